@@ -1,0 +1,103 @@
+//! What a kernel asks of whoever launches it.
+
+/// The launch requirements of one specialized entry point.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Interface {
+    /// The entry point's name.
+    pub entry: String,
+    pub workgroup_size: [u32; 3],
+    pub subgroup_size: u32,
+    /// Everything in the module that can be bound, whether this entry point uses it or not.
+    pub resources: Vec<Resource>,
+}
+
+/// Something that a launch can give data to.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Resource {
+    pub place: Place,
+    /// Every name that the source offers for it (instance, block, only member), the best first. May be empty.
+    pub names: Vec<String>,
+    /// The type of its numbers: that of the closing runtime array if there is one, else of the first member.
+    pub element: Option<Number>,
+    /// Whether the entry point can reach it, so that a launch must bind it.
+    pub used: bool,
+}
+
+/// Where a resource sits in the launch.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Place {
+    /// A Vulkan descriptor. Variables that share a set and a binding are one resource.
+    Binding { set: u32, binding: u32, count: Count },
+    /// The push constants. The members that the module declares end at `size`.
+    PushConstants { size: u32 },
+    /// A push constant that is a buffer reference. Bound, it gets its buffer's address; it is never `used`.
+    PushReference { offset: u32 },
+    /// An argument of an OpenCL kernel.
+    Argument { index: u32, passing: Passing },
+}
+
+/// How many buffers a descriptor binding holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Count {
+    One,
+    Array(u32),
+    /// An array whose length the launch decides.
+    Unsized,
+}
+
+/// How an OpenCL argument reaches the kernel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Passing {
+    /// A pointer to global or constant memory.
+    Buffer,
+    /// A pointer to workgroup memory, whose size the launch decides.
+    Local,
+    /// A copy of `size` bytes. The last `padding` of them hold nothing, so a launch may leave them out.
+    Value { size: u32, padding: u32 },
+}
+
+/// A numeric type as users name it. OpenCL modules do not record signs, so their integers are unsigned.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Number {
+    U8,
+    I8,
+    U16,
+    I16,
+    U32,
+    I32,
+    U64,
+    I64,
+    F16,
+    F32,
+    F64,
+}
+
+/// What a module offers before anything is chosen: its kernels and its specialization constants.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Catalog {
+    /// The names of the compute entry points.
+    pub entries: Vec<String>,
+    /// One for each decorated constant; several may share an id.
+    pub spec_constants: Vec<SpecConstant>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct SpecConstant {
+    pub id: u32,
+    pub name: Option<String>,
+    /// `None` for a boolean.
+    pub number: Option<Number>,
+}
+
+/// The choices that turn a module into one program.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Specialization {
+    /// May be left out if the module has one kernel.
+    pub entry: Option<String>,
+    /// Pairs of an index into [`Catalog::spec_constants`] and the value's bits, in that constant's own type.
+    pub constants: Vec<(usize, u64)>,
+    /// Needed if the module states no size, and refused if it states another.
+    pub workgroup_size: Option<[u32; 3]>,
+    /// Defaults to the size that the module demands, else 32; refused if the module demands another.
+    pub subgroup_size: Option<u32>,
+}

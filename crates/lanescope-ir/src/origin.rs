@@ -1,0 +1,28 @@
+//! Where instructions came from.
+
+/// The SPIR-V instruction, and the place in the source, that an IR instruction was made for.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Location {
+    /// The byte offset of the SPIR-V instruction in its module.
+    pub offset: u32,
+    /// The name of the function that holds it, as the module spells it.
+    pub function: Option<String>,
+    pub source: Option<SourcePosition>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct SourcePosition {
+    /// An index into the program's source files.
+    pub file: u32,
+    pub line: u32,
+    /// Counted from 1; 0 if the module does not say.
+    pub column: u32,
+}
+
+/// A file that a module's line information names.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct SourceFile {
+    pub name: String,
+    /// The text, if the module embeds it, arranged so that its lines have the numbers that positions give.
+    pub text: Option<String>,
+}
