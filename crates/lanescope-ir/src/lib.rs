@@ -3,4 +3,5 @@
 #![forbid(unsafe_code)]
 
 pub mod interface;
+pub mod math;
 pub mod origin;
