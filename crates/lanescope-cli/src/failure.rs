@@ -1,0 +1,56 @@
+//! The ways in which a command ends early, and their exit statuses.
+
+use std::process::ExitCode;
+
+use lanescope_source::Diagnostic;
+
+use crate::terminal;
+
+pub(crate) enum Failure {
+    /// Status 1: an input was refused, or a file could not be read or written.
+    Refused(Diagnostic),
+    /// Status 2: the command line is wrong.
+    Usage(Diagnostic),
+    /// Status 2 for a command line that does not parse, and 0 for a request for help or the version.
+    Arguments(clap::Error),
+    /// Status 3: the kernel ran, and what is wrong with it has been printed.
+    Findings,
+}
+
+impl Failure {
+    pub(crate) fn usage(message: impl Into<String>) -> Self {
+        Self::Usage(Diagnostic::error(message))
+    }
+
+    /// Tells the user, and gives the exit status.
+    pub(crate) fn report(self) -> ExitCode {
+        ExitCode::from(match self {
+            Self::Refused(diagnostic) => {
+                terminal::report(&diagnostic);
+                1
+            }
+            Self::Usage(diagnostic) => {
+                terminal::report(&diagnostic);
+                2
+            }
+            Self::Arguments(error) => {
+                // If the stream is closed, nobody is left to tell.
+                let _ = error.print();
+                if error.use_stderr() { 2 } else { 0 }
+            }
+            Self::Findings => 3,
+        })
+    }
+}
+
+impl From<Diagnostic> for Failure {
+    fn from(diagnostic: Diagnostic) -> Self {
+        Self::Refused(diagnostic)
+    }
+}
+
+impl From<clap::Error> for Failure {
+    fn from(error: clap::Error) -> Self {
+        Self::Arguments(error)
+    }
+}

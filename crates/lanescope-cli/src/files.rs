@@ -1,0 +1,113 @@
+//! Inputs and outputs. The path `-` stands for standard input or output.
+
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Read, Write};
+use std::path::{Path, PathBuf};
+use std::process;
+
+use lanescope_source::Diagnostic;
+
+use crate::failure::Failure;
+
+/// The longest input that is read.
+const MAX_INPUT_BYTES: u64 = 1 << 30;
+
+pub(crate) struct Input {
+    /// What diagnostics call the input.
+    pub name: String,
+    pub bytes: Vec<u8>,
+}
+
+pub(crate) fn is_standard_stream(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+impl Input {
+    pub(crate) fn read(path: &Path) -> Result<Self, Diagnostic> {
+        let (name, bytes) = if is_standard_stream(path) {
+            ("<stdin>".to_owned(), read_limited(io::stdin().lock(), 0))
+        } else {
+            let read = |file: File| read_limited(&file, file.metadata()?.len());
+            (path.display().to_string(), File::open(path).and_then(read))
+        };
+        let bytes = bytes.map_err(|error| refusal("cannot read this file", &error, &name))?;
+        Ok(Self { name, bytes })
+    }
+}
+
+fn read_limited(source: impl Read, expected_length: u64) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    if expected_length <= MAX_INPUT_BYTES {
+        bytes.reserve_exact(expected_length as usize);
+        if source.take(MAX_INPUT_BYTES + 1).read_to_end(&mut bytes)? as u64 <= MAX_INPUT_BYTES {
+            return Ok(bytes);
+        }
+    }
+    Err(io::Error::other(format!("it is larger than {} GiB", MAX_INPUT_BYTES >> 30)))
+}
+
+/// Writes a file whole or not at all.
+pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
+    write_with(path, |out| out.write_all(bytes))
+}
+
+/// Like [`write`], for output that is made piece by piece. `out` has no buffer.
+///
+/// A reader that closes standard output has seen enough, so that is no failure.
+pub(crate) fn write_with(path: &Path, make: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Failure> {
+    let (name, result) = if is_standard_stream(path) {
+        let mut out = io::stdout().lock();
+        ("<stdout>".to_owned(), make(&mut out).and_then(|()| out.flush()))
+    } else {
+        (path.display().to_string(), replace(path, make))
+    };
+    match result {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            Err(refusal("cannot write this file", &error, &name).into())
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Writes to standard output.
+pub(crate) fn print(text: &str) -> Result<(), Failure> {
+    write(Path::new("-"), text.as_bytes())
+}
+
+fn replace(path: &Path, make: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    let existing = fs::metadata(path).ok();
+    if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
+        // A device or a pipe must stay what it is.
+        return make(&mut File::create(path)?);
+    }
+    // Through a link, it is the target that gets replaced.
+    let target =
+        if path.is_symlink() { fs::canonicalize(path).unwrap_or_else(|_| path.to_owned()) } else { path.to_owned() };
+    let (draft, mut file) = create_draft(&target)?;
+    let result = existing
+        .map_or(Ok(()), |existing| file.set_permissions(existing.permissions()))
+        .and_then(|()| make(&mut file))
+        .and_then(|()| fs::rename(&draft, &target));
+    if result.is_err() {
+        let _ = fs::remove_file(&draft);
+    }
+    result
+}
+
+/// A new file in the target's folder, since renaming is atomic only within a file system.
+fn create_draft(target: &Path) -> io::Result<(PathBuf, File)> {
+    let mut attempt = 0;
+    loop {
+        let draft = target.with_file_name(format!(".lanescope-{}-{attempt}", process::id()));
+        match File::create_new(&draft) {
+            Err(error) if error.kind() == ErrorKind::AlreadyExists => attempt += 1,
+            result => return Ok((draft, result?)),
+        }
+    }
+}
+
+fn refusal(what: &str, error: &io::Error, name: &str) -> Diagnostic {
+    let cause = error.to_string();
+    let cause = cause.split(" (os error").next().unwrap_or_default();
+    Diagnostic::error(format!("{what}: {cause}")).in_file(name)
+}

@@ -1,0 +1,20 @@
+//! Standard error, and whether a stream gets colour.
+
+use std::env;
+use std::io::{self, IsTerminal, Write};
+
+use lanescope_source::{Colour, Diagnostic};
+
+/// Colour on a terminal, unless `NO_COLOR` is set or the terminal is dumb.
+pub(crate) fn colour_for(stream: &impl IsTerminal) -> Colour {
+    let unwanted = env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty())
+        || env::var_os("TERM").is_some_and(|name| name == "dumb");
+    if stream.is_terminal() && !unwanted { Colour::On } else { Colour::Off }
+}
+
+pub(crate) fn report(diagnostic: &Diagnostic) {
+    let mut stream = io::stderr().lock();
+    let text = diagnostic.render(colour_for(&stream));
+    // If the stream is closed, nobody is left to tell.
+    let _ = stream.write_all(text.as_bytes());
+}

@@ -1,0 +1,12 @@
+//! Text as people hand it over, and messages that point into it. Nothing here knows about GPUs.
+
+#![forbid(unsafe_code)]
+
+mod diagnostic;
+pub mod encoding;
+mod file;
+mod render;
+
+pub use diagnostic::{Diagnostic, Label, Place, Severity};
+pub use file::{SourceFile, Span};
+pub use render::Colour;

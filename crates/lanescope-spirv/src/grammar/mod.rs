@@ -1,0 +1,155 @@
+//! The SPIR-V grammar as static tables, which drive parsing, printing, assembling and renumbering alike.
+//!
+//! A [`Scope`] is a set of named numbers: the opcodes, an extended instruction set, an enumeration or the bits of a
+//! mask. Each of its [`Entry`] rows lists the parameters that follow that number.
+
+mod expected;
+mod hash;
+mod sets;
+
+pub(crate) use expected::Expected;
+pub(crate) use sets::InstructionSet;
+
+include!(concat!(env!("OUT_DIR"), "/tables.rs"));
+
+#[derive(Debug)]
+pub(crate) struct Entry {
+    pub number: u32,
+    name: Run,
+    parameters: Run,
+    capabilities: Run,
+    extensions: Run,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Parameter {
+    pub kind: Kind,
+    pub count: Count,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Kind {
+    ResultType,
+    Result,
+    Id,
+    Integer,
+    Float,
+    String,
+    /// A number of the instruction's result type.
+    Constant,
+    /// An instruction of the set that the operand before it imports.
+    ExtendedOpcode,
+    /// The operation of an `OpSpecConstantOp`.
+    SpecOpcode,
+    /// A number of the type of a switch's selector, then a label.
+    Case,
+    IdAndInteger,
+    TwoIds,
+    Enum(Scope),
+    Mask(Scope),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Count {
+    One,
+    Optional,
+    Any,
+}
+
+/// The start and length of some rows in another table.
+#[derive(Clone, Copy, Debug)]
+struct Run(u16, u16);
+
+struct ScopeRow {
+    name: Run,
+    entries: Run,
+}
+
+struct Name {
+    text: Run,
+    scope: Scope,
+    entry: u16,
+}
+
+impl Run {
+    fn range(self) -> std::ops::Range<usize> {
+        usize::from(self.0)..usize::from(self.0) + usize::from(self.1)
+    }
+}
+
+/// The core instruction with this opcode.
+pub(crate) fn opcode(number: u32) -> Option<&'static Entry> {
+    ENTRIES.get(usize::from(*BY_OPCODE.get(number as usize)?))
+}
+
+impl Scope {
+    pub(crate) fn name(self) -> &'static str {
+        &TEXT[SCOPES[self as usize].name.range()]
+    }
+
+    /// In the order of their numbers.
+    pub(crate) fn entries(self) -> &'static [Entry] {
+        &ENTRIES[SCOPES[self as usize].entries.range()]
+    }
+
+    pub(crate) fn by_number(self, number: u32) -> Option<&'static Entry> {
+        let entries = self.entries();
+        // Most scopes count up from zero.
+        let direct = entries.get(number as usize).filter(|entry| entry.number == number);
+        direct.or_else(|| entries.binary_search_by_key(&number, |entry| entry.number).ok().map(|at| &entries[at]))
+    }
+
+    /// Finds aliases too.
+    pub(crate) fn by_name(self, name: &[u8]) -> Option<&'static Entry> {
+        let mut slot = hash::first_slot(self as u8, name);
+        loop {
+            let found = &NAMES[usize::from(SLOTS[slot].checked_sub(1)?)];
+            if found.scope == self && &TEXT.as_bytes()[found.text.range()] == name {
+                return Some(&ENTRIES[usize::from(found.entry)]);
+            }
+            slot = (slot + 1) % hash::SLOTS;
+        }
+    }
+}
+
+impl Entry {
+    pub(crate) fn name(&self) -> &'static str {
+        &TEXT[self.name.range()]
+    }
+
+    pub(crate) fn parameters(&self) -> &'static [Parameter] {
+        &OPERANDS[self.parameters.range()]
+    }
+
+    /// Any one of these enables the entry. For a capability, those that it implies.
+    pub(crate) fn capabilities(&self) -> &'static [u16] {
+        &CAPABILITIES[self.capabilities.range()]
+    }
+
+    /// Any one of these provides the entry.
+    pub(crate) fn extensions(&self) -> impl Iterator<Item = &'static str> + use<> {
+        TEXT[self.extensions.range()].split_ascii_whitespace()
+    }
+}
+
+/// The bits that are set in a mask, lowest first.
+pub(crate) fn bits(mask: u32) -> impl DoubleEndedIterator<Item = u32> {
+    (0..u32::BITS - mask.leading_zeros()).map(|shift| 1 << shift).filter(move |bit| mask & bit != 0)
+}
+
+impl Kind {
+    /// What a message calls an operand of this kind.
+    pub(crate) fn description(self) -> String {
+        match self {
+            Self::ResultType => "a result type".to_owned(),
+            Self::Result => "a result id".to_owned(),
+            Self::Id | Self::IdAndInteger | Self::TwoIds => "an id".to_owned(),
+            Self::Integer | Self::Case => "an integer".to_owned(),
+            Self::Float | Self::Constant => "a number".to_owned(),
+            Self::String => "a string".to_owned(),
+            Self::ExtendedOpcode => "an extended instruction".to_owned(),
+            Self::SpecOpcode => "an operation".to_owned(),
+            Self::Enum(scope) | Self::Mask(scope) => format!("a value of {}", scope.name()),
+        }
+    }
+}

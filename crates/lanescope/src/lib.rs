@@ -1,0 +1,10 @@
+//! A compiler explorer and toolchain for GPU compute kernels.
+//!
+//! What this crate makes public keeps working in later releases. The crates behind it make no such promise.
+
+#![forbid(unsafe_code)]
+
+mod module;
+
+pub use lanescope_source::{Diagnostic, Label, Place, Severity};
+pub use module::Module;

@@ -1,0 +1,24 @@
+//! SPIR-V modules.
+
+use crate::Diagnostic;
+
+/// A SPIR-V module: what every source language becomes, and what every runner starts from.
+#[derive(Clone, Debug)]
+pub struct Module(pub(crate) lanescope_spirv::Module);
+
+impl Module {
+    /// Reads SPIR-V in whatever form the bytes have. `name` is what diagnostics call the input.
+    pub fn read(name: &str, bytes: &[u8]) -> Result<Self, Diagnostic> {
+        lanescope_spirv::read(name, bytes).map(Self)
+    }
+
+    /// All words, header included.
+    pub fn words(&self) -> &[u32] {
+        self.0.words()
+    }
+
+    /// The contents of a `.spv` file.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        lanescope_spirv::to_bytes(self.words())
+    }
+}
