@@ -1,9 +1,25 @@
 //! A dispatch as data: grid, bindings, memory and findings. It knows nothing of how a kernel is run.
+//!
+//! Users name a [`Slot`] and describe its [`Data`]. [`bind`] holds both against a kernel's interface, and gives the
+//! [`Launch`] that a runner takes.
 
 #![forbid(unsafe_code)]
 
+mod bind;
+mod data;
+mod error;
 mod finding;
 mod launch;
+pub mod memory;
+pub mod npy;
+pub mod number;
+mod slot;
+mod specialize;
 
+pub use bind::{Bound, MAX_WORKGROUPS, Request, bind};
+pub use data::{Data, Form};
+pub use error::Error;
 pub use finding::{Finding, FindingKind, Side};
 pub use launch::{Binding, Contents, Launch};
+pub use slot::Slot;
+pub use specialize::{Integers, specialize};

@@ -1,0 +1,214 @@
+//! Holds the data that a user gave against what a kernel asks for.
+
+use std::collections::BTreeMap;
+
+use lanescope_ir::interface::{Count, Interface, Passing, Place, Resource};
+
+use crate::error::{Error, list};
+use crate::npy::{Element, Layout};
+use crate::number::{self, Class, Number};
+use crate::slot::{describe, spelling};
+use crate::{Binding, Contents, Data, Form, Launch, Slot, memory};
+
+/// The most workgroups in one dispatch.
+pub const MAX_WORKGROUPS: u64 = 1 << 32;
+
+const ADDRESS_BYTES: u64 = 8;
+
+/// A launch as a user states it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Request {
+    pub groups: [u32; 3],
+    pub slots: Vec<(Slot, Data)>,
+    pub push: Option<Data>,
+}
+
+/// A launch that fits its kernel, and what is needed to read the results.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Bound {
+    pub launch: Launch,
+    /// About data that is allowed, but probably not what was meant.
+    pub warnings: Vec<Error>,
+    interface: Interface,
+    /// One for each of the launch's bindings.
+    forms: Vec<Form>,
+}
+
+/// The data of each element of each resource.
+type Given = BTreeMap<(usize, u32), Data>;
+
+/// Resolves every slot, and checks that the kernel gets all that it uses, each of the right kind and size.
+pub fn bind(interface: Interface, request: Request) -> Result<Bound, Error> {
+    let Request { groups, slots, push } = request;
+    if groups.iter().map(|&count| u128::from(count)).product::<u128>() > MAX_WORKGROUPS.into() {
+        let [x, y, z] = groups;
+        return Err(Error::new(format!("{x} x {y} x {z} workgroups are more than the limit of {MAX_WORKGROUPS}")));
+    }
+
+    let mut given = Given::new();
+    let push =
+        push.map(|data| push_constants(&interface).map(|index| ((index, 0), data)).ok_or_else(no_push_constants));
+    let slots = slots.into_iter().map(|(slot, data)| Ok((slot.resolve(&interface)?, data)));
+    for entry in slots.chain(push) {
+        let ((index, element), mut data) = entry?;
+        let resource = &interface.resources[index];
+        fit(resource, &mut data.contents)?;
+        if given.insert((index, element), data).is_some() {
+            let part = if is_array(resource) { format!("element {element} of ") } else { String::new() };
+            return Err(Error::new(format!("data is given twice for {part}{}", describe(resource))));
+        }
+    }
+    check_all_bound(&interface, &given)?;
+    complete_push_constants(&interface, &mut given)?;
+
+    let warnings = given.iter().filter_map(|(&(index, _), data)| too_wide(&interface.resources[index], data)).collect();
+    let (bindings, forms) = given
+        .into_iter()
+        .map(|((resource, element), Data { contents, form })| (Binding { resource, element, contents }, form))
+        .unzip();
+    Ok(Bound { launch: Launch { groups, bindings }, warnings, interface, forms })
+}
+
+impl Bound {
+    /// What a slot holds now, with its type and shape: those of the array that was bound, else the module's type.
+    pub fn contents(&self, slot: &Slot) -> Result<(&[u8], Layout), Error> {
+        let (index, element) = slot.resolve(&self.interface)?;
+        let mut bindings = self.launch.bindings.iter().zip(&self.forms);
+        let (binding, form) = bindings
+            .find(|(binding, _)| (binding.resource, binding.element) == (index, element))
+            .ok_or_else(|| Error::new(format!("slot `{slot}` is not bound, so there is nothing to read from it")))?;
+        let Contents::Bytes(bytes) = &binding.contents else {
+            return Err(Error::new(format!("slot `{slot}` is workgroup memory, which ends with its workgroup")));
+        };
+        let layout = match form {
+            Form::Array(layout) => layout.clone(),
+            Form::Literal(number) => flat_layout(&self.interface.resources[index], Some(*number), bytes),
+            Form::Raw => flat_layout(&self.interface.resources[index], None, bytes),
+        };
+        Ok((bytes, layout))
+    }
+}
+
+fn flat_layout(resource: &Resource, literal: Option<Number>, bytes: &[u8]) -> Layout {
+    // OpenCL's integers have no sign, so only the literal can tell.
+    let signed = literal.filter(|&literal| {
+        matches!(resource.place, Place::Argument { .. })
+            && number::class(literal) == Class::Signed
+            && resource.element == number::of(Class::Unsigned, number::size(literal))
+    });
+    let number = [signed, resource.element, literal, Some(Number::U32)]
+        .into_iter()
+        .flatten()
+        .find(|&number| bytes.len().is_multiple_of(number::size(number)))
+        .unwrap_or(Number::U8);
+    Layout { element: Element::Number(number), shape: vec![(bytes.len() / number::size(number)) as u64] }
+}
+
+/// Checks the kind and size of the contents, and pads a value to its full size.
+fn fit(resource: &Resource, contents: &mut Contents) -> Result<(), Error> {
+    let refuse = |why: &str| Err(Error::new(format!("{} {why}", describe(resource))).with_help(suggestion(resource)));
+    let passing = if let Place::Argument { passing, .. } = resource.place { passing } else { Passing::Buffer };
+    match (passing, contents) {
+        (Passing::Local, Contents::Local(_)) => Ok(()),
+        (Passing::Local, Contents::Bytes(_)) => refuse("points to workgroup memory, so it takes a size and no data"),
+        (_, Contents::Local(_)) => refuse("does not point to workgroup memory, so `local:` does not fit it"),
+        (Passing::Buffer, Contents::Bytes(bytes)) => memory::check_size(bytes.len() as u64),
+        (Passing::Value { size, padding }, Contents::Bytes(bytes)) => {
+            if !(size.saturating_sub(padding) as usize..=size as usize).contains(&bytes.len()) {
+                return refuse(&format!("is a value of {size} bytes, but its data has {}", bytes.len()));
+            }
+            bytes.resize(size as usize, 0);
+            Ok(())
+        }
+    }
+}
+
+fn check_all_bound(interface: &Interface, given: &Given) -> Result<(), Error> {
+    let is_missing = |&(index, resource): &(usize, &Resource)| {
+        resource.used
+            && !matches!(resource.place, Place::PushConstants { .. })
+            && given.range((index, 0)..=(index, u32::MAX)).next().is_none()
+    };
+    let missing: Vec<_> = interface.resources.iter().enumerate().filter(is_missing).map(|entry| entry.1).collect();
+    let Some(first) = missing.first() else { return Ok(()) };
+    let names = list(missing.iter().copied().map(describe));
+    Err(Error::new(format!("nothing is bound to {names}, which `{}` uses", interface.entry))
+        .with_help(suggestion(first)))
+}
+
+/// Makes room in the push constants for the addresses of bound buffer references, and checks that nothing is left out.
+fn complete_push_constants(interface: &Interface, given: &mut Given) -> Result<(), Error> {
+    let Some(index) = push_constants(interface) else { return Ok(()) };
+    let block = &interface.resources[index];
+    let needed = if let (Place::PushConstants { size }, true) = (block.place, block.used) { size.into() } else { 0 };
+    let addresses: Vec<u64> =
+        given.keys().filter_map(|&(index, _)| reference_offset(&interface.resources[index])).collect();
+    let end = addresses.iter().map(|offset| offset + ADDRESS_BYTES).max().unwrap_or(0);
+
+    let pushed = match given.get(&(index, 0)) {
+        Some(Data { contents: Contents::Bytes(bytes), .. }) => Some(bytes.as_slice()),
+        _ => None,
+    };
+    let length = pushed.map_or(0, <[u8]>::len) as u64;
+    let shortage = match pushed {
+        None => (ADDRESS_BYTES * (addresses.len() as u64) < needed).then(|| "none are given".to_owned()),
+        Some(_) => (length.max(end) < needed).then(|| format!("only {length} are given")),
+    };
+    if let Some(shortage) = shortage {
+        let message = format!("`{}` uses {needed} bytes of push constants, but {shortage}", interface.entry);
+        return Err(Error::new(message).with_help(push_suggestion(interface, needed)));
+    }
+    if end > length {
+        let mut bytes = memory::zeroed(end)?;
+        bytes[..length as usize].copy_from_slice(pushed.unwrap_or_default());
+        given.insert((index, 0), Data::raw(bytes));
+    }
+    Ok(())
+}
+
+fn push_constants(interface: &Interface) -> Option<usize> {
+    let all = interface.resources.iter().enumerate();
+    let blocks = all.filter(|(_, resource)| matches!(resource.place, Place::PushConstants { .. }));
+    blocks.min_by_key(|(_, resource)| !resource.used).map(|(index, _)| index)
+}
+
+fn no_push_constants() -> Error {
+    Error::new("--push is given, but the module has no push constants")
+}
+
+fn reference_offset(resource: &Resource) -> Option<u64> {
+    if let Place::PushReference { offset } = resource.place { Some(offset.into()) } else { None }
+}
+
+fn is_array(resource: &Resource) -> bool {
+    matches!(resource.place, Place::Binding { count: Count::Array(_) | Count::Unsized, .. })
+}
+
+/// NumPy makes 64-bit numbers unless it is told otherwise, and few kernels take them.
+fn too_wide(resource: &Resource, data: &Data) -> Option<Error> {
+    let Form::Array(Layout { element: Element::Number(given), .. }) = data.form else { return None };
+    let wanted = resource.element.filter(|&wanted| number::size(given) == 8 && number::size(wanted) < 8)?;
+    let (given, wanted) = (number::name(given), number::name(wanted));
+    let message = format!("{} holds {wanted}, but is given an array of {given}", describe(resource));
+    Some(Error::new(message).with_help("the bytes are bound as they are; convert the array with astype"))
+}
+
+fn suggestion(resource: &Resource) -> String {
+    let slot = spelling(resource) + if is_array(resource) { "[0]" } else { "" };
+    let number = resource.element.map_or("TYPE", number::name);
+    match resource.place {
+        Place::Argument { passing: Passing::Local, .. } => format!("use --bind {slot}=local:BYTES"),
+        Place::Argument { passing: Passing::Value { .. }, .. } => format!("use --bind {slot}={number}:VALUE"),
+        Place::PushConstants { .. } => "use --push DATA".to_owned(),
+        _ => format!("use --bind {slot}=DATA, where DATA is a file, {number}:v1,v2,... or zeros:BYTES"),
+    }
+}
+
+fn push_suggestion(interface: &Interface, size: u64) -> String {
+    let references = interface.resources.iter().filter(|resource| reference_offset(resource).is_some());
+    let push = format!("use --push DATA, as in --push u32:4,f32:0.5 or --push zeros:{size}");
+    match list(references.map(|resource| format!("--bind {}=DATA", spelling(resource)))) {
+        binds if binds.is_empty() => push,
+        binds => format!("{push}; its buffer references take {binds}"),
+    }
+}

@@ -1,0 +1,128 @@
+//! What a slot is given: a file, a list of numbers, zeros, or an amount of workgroup memory.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use crate::number::{self, Number};
+use crate::{Contents, Error, memory, npy};
+
+const PNG_MAGIC: &[u8] = b"\x89PNG\r\n\x1a\n";
+
+/// Forms whose spelling is reserved, so that they are never taken for the name of a file.
+const UNSUPPORTED_FORMS: [&str; 3] = ["iota", "random", "image"];
+
+/// The contents of a slot, and what their source said about them.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Data {
+    pub contents: Contents,
+    pub form: Form,
+}
+
+/// What is known of the type and shape of some bytes.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Form {
+    Raw,
+    /// A list of numbers that all have this type.
+    Literal(Number),
+    /// A NumPy array.
+    Array(npy::Layout),
+}
+
+impl Data {
+    pub fn raw(bytes: Vec<u8>) -> Self {
+        Self { contents: Contents::Bytes(bytes), form: Form::Raw }
+    }
+
+    /// Reads DATA as the command line spells it. `-` is standard input.
+    pub fn load(text: &str) -> Result<Self, Error> {
+        match Self::inline(text) {
+            Some(data) => data,
+            None if text.is_empty() => Err(Error::new("the data is missing").with_help(FORMS)),
+            None if text == "-" => Self::read(io::stdin().lock(), 0).map_err(|error| error.within("standard input")),
+            None => Self::open(Path::new(text)).map_err(|error| error.within(text)),
+        }
+    }
+
+    /// The data that `text` spells out, or `None` if it names a file.
+    pub fn inline(text: &str) -> Option<Result<Self, Error>> {
+        let (form, rest) = text.split_once(':')?;
+        Some(match form.trim() {
+            "zeros" => number::parse(rest, Number::U64).and_then(memory::zeroed).map(Self::raw),
+            "local" => number::parse(rest, Number::U32)
+                .map(|size| Self { contents: Contents::Local(size as u32), form: Form::Raw }),
+            form if UNSUPPORTED_FORMS.contains(&form) => {
+                Err(Error::new(format!("data of the form `{form}:` is not supported")).with_help(FORMS))
+            }
+            form if form == "bf16" || number::named(form).is_ok() => {
+                number::named(form).and_then(|number| literal(number, rest))
+            }
+            _ => return None,
+        })
+    }
+
+    /// Reads a NumPy array or raw bytes, whichever `source` holds. `size` is its size if that is known, else 0.
+    pub fn read(mut source: impl Read, size: u64) -> Result<Self, Error> {
+        let mut start = Vec::new();
+        source.by_ref().take(PNG_MAGIC.len() as u64).read_to_end(&mut start)?;
+        let whole = start.as_slice().chain(source);
+        if start.starts_with(npy::MAGIC) {
+            let (layout, bytes) = npy::read(whole)?;
+            Ok(Self { contents: Contents::Bytes(bytes), form: Form::Array(layout) })
+        } else if start == PNG_MAGIC {
+            Err(Error::new("PNG images are not supported"))
+        } else {
+            memory::read_all(whole, size).map(Self::raw)
+        }
+    }
+
+    fn open(path: &Path) -> Result<Self, Error> {
+        let file = File::open(path).map_err(|error| unopened(path, error))?;
+        let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+        if extension == "npz" {
+            return Err(Error::new("`.npz` archives are not supported").with_help("save each array with numpy.save"));
+        }
+        let metadata = file.metadata()?;
+        let data = Self::read(file, if metadata.is_file() { metadata.len() } else { 0 })?;
+        if extension == "png" {
+            return Err(Error::new("PNG images are not supported"));
+        }
+        if extension == "npy" && data.form == Form::Raw {
+            return Err(Error::new("this is not a NumPy array: it does not start with \\x93NUMPY")
+                .with_help("to bind raw bytes, give the file a name that does not end in .npy"));
+        }
+        Ok(data)
+    }
+}
+
+const FORMS: &str = "data is a file, TYPE:v1,v2,..., zeros:BYTES or local:BYTES";
+
+/// A file that is not there is often a list of numbers with no type, or a misspelt one.
+fn unopened(path: &Path, error: io::Error) -> Error {
+    let (error, text) = (Error::from(error), path.to_string_lossy());
+    if let Some(Err(Error { help: Some(types), .. })) = text.split_once(':').map(|(form, _)| number::named(form)) {
+        error.with_help(format!("{FORMS}; {types}"))
+    } else if text.split(',').all(|item| item.trim().parse::<f64>().is_ok()) {
+        error.with_help(format!("numbers need a type, as in f32:{text} or u32:{text}"))
+    } else {
+        error
+    }
+}
+
+/// Packs a list of numbers with no padding. Any of them may start with a new type.
+fn literal(first: Number, list: &str) -> Result<Data, Error> {
+    // A list that was pasted from a program keeps its brackets, its line breaks and its last comma.
+    let list = list.trim();
+    let list = list.strip_prefix('[').and_then(|list| list.strip_suffix(']')).unwrap_or(list).trim_end();
+    let (mut bytes, mut current, mut form) = (Vec::new(), first, Form::Literal(first));
+    for mut item in list.strip_suffix(',').unwrap_or(list).split(',') {
+        if let Some((name, rest)) = item.split_once(':') {
+            (current, item) = (number::named(name.trim())?, rest);
+        }
+        if current != first {
+            form = Form::Raw;
+        }
+        bytes.extend(&number::parse(item, current)?.to_le_bytes()[..number::size(current)]);
+    }
+    Ok(Data { contents: Contents::Bytes(bytes), form })
+}

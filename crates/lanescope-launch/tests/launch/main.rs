@@ -1,0 +1,24 @@
+//! Tests of everything that a user types or brings for a launch.
+
+mod binding;
+mod data;
+mod npy;
+mod properties;
+
+use std::fmt::Debug;
+
+use lanescope_launch::{Contents, Data, Error};
+
+fn bytes(data: &Data) -> &[u8] {
+    match &data.contents {
+        Contents::Bytes(bytes) => bytes,
+        Contents::Local(_) => panic!("{data:?} has no bytes"),
+    }
+}
+
+#[track_caller]
+fn assert_refused<T: Debug>(result: Result<T, Error>, words: &str) {
+    let Error { message, help } = result.expect_err(words);
+    let text = format!("{message}\n{}", help.unwrap_or_default());
+    assert!(text.contains(words), "{text:?} lacks {words:?}");
+}

@@ -1,0 +1,71 @@
+use lanescope_launch::npy::{self, Element, Layout};
+use lanescope_launch::number::{self, Number, Value};
+use lanescope_launch::{Contents, Data, Form, Slot};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use crate::bytes;
+
+fn any_number() -> impl Strategy<Value = Number> {
+    let names = vec!["u8", "i8", "u16", "i16", "u32", "i32", "u64", "i64", "f16", "f32", "f64"];
+    prop::sample::select(names).prop_map(|name| number::named(name).unwrap())
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 2000,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn printed_values_read_back_the_same(number in any_number(), raw: [u8; 8]) {
+        let value = Value::read(number, &raw);
+        let data = Data::load(&format!("{}:{value}", number::name(number))).unwrap();
+        let back = Value::read(number, bytes(&data));
+        prop_assert!(back == value || (back.to_f64().is_nan() && value.to_f64().is_nan()));
+    }
+
+    #[test]
+    fn any_literal_has_one_number_for_each_item_or_is_refused(
+        number in any_number(),
+        items in prop::collection::vec("[-+−]{0,2}(0x)?[0-9a.]{0,20}([ep]-?[0-9]{0,11})?|inf|nan|é", 1..3),
+    ) {
+        match Data::load(&format!("{}:{},", number::name(number), items.join(","))) {
+            Ok(data) => prop_assert_eq!(bytes(&data).len(), items.len() * number::size(number)),
+            Err(error) => prop_assert!(error.message.contains("number") || error.message.contains("out of range")),
+        }
+    }
+
+    #[test]
+    fn slots_read_back_the_same(text in r"[0-9a. é]{0,12}(\[[-0-9 ]{0,3}\]?)?") {
+        if let Ok(slot) = text.parse::<Slot>() {
+            prop_assert_eq!(slot.to_string().parse::<Slot>(), Ok(slot));
+        }
+    }
+
+    #[test]
+    fn arrays_read_back_the_same(number in any_number(), shape in prop::collection::vec(0..4_u64, 0..5)) {
+        let size = shape.iter().product::<u64>() as usize * number::size(number);
+        let body: Vec<u8> = (0..size).map(|index| index as u8).collect();
+        let layout = Layout { element: Element::Number(number), shape };
+        let mut file = Vec::new();
+        npy::write(&mut file, &layout, &body).unwrap();
+        let wanted = Data { contents: Contents::Bytes(body), form: Form::Array(layout) };
+        prop_assert_eq!(Data::read(&file[..], 0), Ok(wanted));
+    }
+
+    #[test]
+    fn damaged_arrays_are_consistent_or_refused(edits in prop::collection::vec((6..75_usize, 32..127_u8), 1..3)) {
+        let mut file = crate::npy::file(1, "{'descr': '<u2', 'fortran_order': True, 'shape': (2, 3), }", &[9; 12]);
+        for (place, byte) in edits {
+            file[place] = byte;
+        }
+        if let Ok(data) = Data::read(&file[..], 0) {
+            let Form::Array(layout) = &data.form else { panic!("{data:?} is no array") };
+            let size = layout.shape.iter().product::<u64>() as usize * number::size(layout.element.number());
+            prop_assert_eq!(bytes(&data).len(), size);
+        }
+    }
+}
