@@ -5,6 +5,7 @@
 mod diagnostic;
 pub mod encoding;
 mod file;
+pub mod paste;
 mod render;
 
 pub use diagnostic::{Diagnostic, Label, Place, Severity};

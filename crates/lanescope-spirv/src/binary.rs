@@ -1,5 +1,7 @@
 //! The binary form: bytes to words, and words against the grammar.
 
+use std::sync::OnceLock;
+
 use lanescope_source::{Diagnostic, Label, Place};
 use spirv::{MAGIC_NUMBER, Op};
 
@@ -49,7 +51,7 @@ pub(crate) fn parse(origin: Origin, words: Vec<u32>) -> Result<Module, Diagnosti
         start = parser.instruction(start).map_err(|message| refuse(start, message))?;
     }
     let Parser { roles, definitions, .. } = parser;
-    Ok(Module { origin, words, roles, definitions })
+    Ok(Module { origin, words, roles, definitions, names: OnceLock::new() })
 }
 
 fn check_header(words: &[u32]) -> Result<(), (usize, String)> {

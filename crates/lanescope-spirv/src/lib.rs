@@ -8,15 +8,21 @@
 
 mod binary;
 mod definitions;
+mod excerpt;
 mod grammar;
 mod id_map;
+mod khronos;
+mod listing;
 mod module;
 mod number;
 mod read;
 mod string;
+mod structure;
 
 pub use binary::to_bytes;
+pub use khronos::Numbering;
 pub use module::{Instruction, Module, Version};
-pub use read::read;
+pub use read::{assemble, assemble_clean, read, read_binary};
 pub use spirv as spec;
 pub use string::literal_string;
+pub use structure::check_structure;

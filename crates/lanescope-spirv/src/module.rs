@@ -1,6 +1,7 @@
 //! A module whose instructions are known to follow the grammar.
 
 use std::fmt;
+use std::sync::OnceLock;
 
 use lanescope_source::Diagnostic;
 use spirv::Op;
@@ -8,6 +9,7 @@ use spirv::Op;
 use crate::binary;
 use crate::definitions::Definitions;
 use crate::grammar::{self, Entry, Scope};
+use crate::khronos::Names;
 use crate::number::Format;
 
 /// The words before the first instruction: magic number, version, generator, bound and schema.
@@ -23,6 +25,8 @@ pub struct Module {
     /// One for each word, so that nothing has to follow the grammar a second time.
     pub(crate) roles: Vec<Role>,
     pub(crate) definitions: Definitions,
+    /// Worked out when the first message needs them.
+    pub(crate) names: OnceLock<Names>,
 }
 
 /// The file that a module came from.

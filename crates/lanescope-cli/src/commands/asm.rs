@@ -16,6 +16,6 @@ pub(crate) struct Arguments {
 
 pub(crate) fn run(arguments: &Arguments) -> Result<(), Failure> {
     let input = Input::read(&arguments.file)?;
-    let module = lanescope::Module::read(&input.name, &input.bytes)?;
-    files::write(&arguments.output, &module.to_bytes())
+    let words = lanescope_spirv::assemble(&input.name, &input.bytes)?;
+    files::write(&arguments.output, &lanescope_spirv::to_bytes(&words))
 }

@@ -121,6 +121,14 @@ impl Entry {
         &OPERANDS[self.parameters.range()]
     }
 
+    pub(crate) fn has_result(&self) -> bool {
+        self.parameters().iter().take(2).any(|parameter| parameter.kind == Kind::Result)
+    }
+
+    pub(crate) fn declares_type(&self) -> bool {
+        self.name().starts_with("OpType") && self.has_result()
+    }
+
     /// Any one of these enables the entry. For a capability, those that it implies.
     pub(crate) fn capabilities(&self) -> &'static [u16] {
         &CAPABILITIES[self.capabilities.range()]

@@ -41,3 +41,9 @@ impl InstructionSet {
         (scope.is_some() || non_semantic).then_some(Self { scope, non_semantic })
     }
 }
+
+impl Scope {
+    pub(crate) fn is_instruction_set(self) -> bool {
+        SETS.iter().any(|&(_, scope)| scope == self)
+    }
+}

@@ -1,5 +1,11 @@
 //! Literal numbers, whose size and meaning come from a type.
 
+mod float;
+mod parse;
+mod print;
+
+pub(crate) use parse::{parse, parse_word};
+pub(crate) use print::{print, print_decimal};
 use spirv::Op;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,0 +1,19 @@
+//! The listing style of SPIRV-Tools: `%sum = OpIAdd %uint %a %b`.
+
+mod assemble;
+mod generator;
+mod header;
+mod ids;
+mod lexer;
+mod names;
+mod operands;
+mod recognize;
+
+pub(crate) use assemble::assemble;
+pub use ids::Numbering;
+pub(crate) use names::Names;
+pub(crate) use operands::instruction_text;
+pub(crate) use recognize::recognize;
+
+/// The longest `OpName` that an id goes by, in bytes. C++ names are long.
+pub(crate) const LONGEST_NAME: u16 = 4096;
