@@ -1,0 +1,19 @@
+//! The sizes past which a module is refused. `docs/engine.md` lists them.
+
+/// Invocations in one workgroup.
+pub const WORKGROUP_INVOCATIONS: u32 = 16_384;
+
+/// How deeply types may nest.
+pub const TYPE_DEPTH: u32 = 255;
+
+/// How deeply loops may nest.
+pub const LOOP_DEPTH: usize = 255;
+
+/// Scalars in one value, such as an array that is loaded whole.
+pub const VALUE_SCALARS: u64 = 1 << 20;
+
+/// Scalars that all values of a program hold together, plus its instructions.
+pub const PROGRAM_SCALARS: u64 = 1 << 23;
+
+/// Bytes in one variable of the module.
+pub const VARIABLE_BYTES: u64 = 1 << 26;

@@ -1,0 +1,195 @@
+//! The entry point: which one, at what sizes, and the function of our own that starts it.
+
+use lanescope_spirv::spec::{BuiltIn, Decoration, ExecutionMode, Op as Spv, StorageClass};
+
+use super::index::{Entry, Index};
+use super::shapes::{Kind, ShapeId};
+use super::{Lowerer, Result};
+use crate::function::{Exit, Values};
+use crate::interface::{Passing, Place, Resource, Specialization};
+use crate::op::{Access, Space};
+use crate::program::{GlobalId, Storage, Variable};
+use crate::{Error, Op, Type, limits};
+
+const DEFAULT_SUBGROUP_SIZE: u32 = 32;
+
+pub(super) fn choose<'a>(index: &'a Index, choices: &Specialization) -> Result<&'a Entry> {
+    let kernels: Vec<_> = index.entries.iter().filter(|entry| entry.is_compute).collect();
+    let names = || kernels.iter().map(|entry| format!("`{}`", entry.name)).collect::<Vec<_>>().join(", ");
+    match (&choices.entry, &kernels[..]) {
+        (_, []) => Err(Error::new("the module has no compute entry point, and other stages cannot be run")),
+        (None, [only]) => Ok(only),
+        (None, _) => {
+            Err(Error::new(format!("the module has several kernels, so choose one with --entry: {}", names())))
+        }
+        (Some(name), _) => kernels
+            .iter()
+            .copied()
+            .find(|entry| entry.name == *name)
+            .ok_or_else(|| Error::new(format!("the module has no kernel `{name}`; it has {}", names()))),
+    }
+}
+
+fn spell([x, y, z]: [u32; 3]) -> String {
+    format!("{x},{y},{z}")
+}
+
+impl Lowerer<'_> {
+    pub(super) fn execution_modes(&mut self, entry: &Entry, choices: &Specialization) -> Result<()> {
+        let (mut workgroup, mut subgroup) = (None, None);
+        let narrow =
+            |numbers: Vec<u64>| numbers.into_iter().map(|n| u32::try_from(n).unwrap_or(u32::MAX)).collect::<Vec<_>>();
+        for inst in self.index.modes.iter().filter(|inst| inst.words.first() == Some(&entry.function)) {
+            let operands = inst.from(2).words;
+            match ExecutionMode::from_u32(inst.word(1)?) {
+                Some(ExecutionMode::LocalSize) => workgroup = Some(operands.to_vec()),
+                Some(ExecutionMode::LocalSizeId) => {
+                    let sizes = operands.iter().map(|&id| self.scope_numbers(id)).collect::<Result<Vec<_>>>();
+                    workgroup = Some(narrow(sizes.map_err(|error| error.or_at(inst.offset))?.concat()));
+                }
+                Some(ExecutionMode::SubgroupSize) => subgroup = operands.first().copied(),
+                Some(
+                    mode @ (ExecutionMode::RoundingModeRTZ
+                    | ExecutionMode::RoundingModeRTPINTEL
+                    | ExecutionMode::RoundingModeRTNINTEL
+                    | ExecutionMode::DenormFlushToZero
+                    | ExecutionMode::DerivativeGroupQuadsKHR),
+                ) => return Err(Error::unsupported(format!("the execution mode {mode:?}")).or_at(inst.offset)),
+                _ => {}
+            }
+        }
+        let is_size = |id| self.index.decoration(id, Decoration::BuiltIn) == Some(BuiltIn::WorkgroupSize as u32);
+        if let Some(inst) = self.index.declarations.iter().find(|inst| inst.op != Spv::Variable && is_size(inst.id)) {
+            workgroup = Some(narrow(self.scope_numbers(inst.id).map_err(|error| error.or_at(inst.offset))?));
+        }
+        let workgroup = workgroup.map(<[u32; 3]>::try_from).transpose();
+        let workgroup =
+            workgroup.map_err(|_| Error::at(entry.offset, "the workgroup size must have three components"))?;
+        self.program.interface.workgroup_size = workgroup_size(workgroup, choices.workgroup_size)?;
+        self.program.interface.subgroup_size = subgroup_size(subgroup, choices.subgroup_size)?;
+        Ok(())
+    }
+
+    /// Makes a resource of each of an OpenCL kernel's parameters.
+    pub(super) fn declare_arguments(&mut self, entry: &Entry) -> Result<()> {
+        let index = self.index;
+        let id = index
+            .function_ids
+            .get(&entry.function)
+            .ok_or_else(|| Error::at(entry.offset, "the entry point is no function"))?;
+        let function = &index.functions[*id];
+        // Newer translators wrap the kernel in a function whose parameters have no names.
+        let wrapped = function.blocks.first().and_then(|block| block.get(1)).filter(|call| {
+            call.op == Spv::FunctionCall
+                && call.from(1).words.iter().copied().eq(function.params.iter().map(|param| param.id))
+        });
+        let wrapped =
+            wrapped.and_then(|call| index.function_ids.get(call.words.first()?)).map(|&id| &index.functions[id]);
+        for (number, param) in function.params.iter().enumerate() {
+            let (passing, shape) = self.passing(param.id, param.ty).map_err(|error| error.or_at(param.offset))?;
+            let name = index.name(param.id).or_else(|| index.name(wrapped?.params.get(number)?.id));
+            let size = if let Passing::Value { size, .. } = passing { size.into() } else { 0 };
+            let variable =
+                Variable { name: name.clone().unwrap_or(format!("argument {number}")), size, members: Vec::new() };
+            let resource = Resource {
+                place: Place::Argument { index: number as u32, passing },
+                names: Vec::from_iter(name),
+                element: shape.and_then(|shape| self.shapes.element_number(shape)),
+                used: false,
+            };
+            self.add_resource(resource, variable);
+        }
+        Ok(())
+    }
+
+    /// How a parameter is passed, and the type of the data if that is known.
+    fn passing(&self, param: u32, ty: u32) -> Result<(Passing, Option<ShapeId>)> {
+        let mut shape = self.shapes.of(ty)?;
+        if let Kind::Pointer { class, pointee, .. } = self.shapes[shape].kind {
+            let pointee = pointee.map(|pointee| self.shapes.of(pointee));
+            match pointee {
+                Some(pointee) if self.index.is_by_value(param) => shape = pointee?,
+                _ if class == Some(StorageClass::Workgroup) => {
+                    return Ok((Passing::Local, pointee.and_then(Result::ok)));
+                }
+                _ => return Ok((Passing::Buffer, pointee.and_then(Result::ok))),
+            }
+        }
+        let size = self.sized_variable(param, shape)?.size;
+        let padding = size.saturating_sub(self.shapes.data_end(shape)?);
+        Ok((Passing::Value { size: size as u32, padding: padding as u32 }, Some(shape)))
+    }
+
+    /// Builds the program's entry, which initializes private variables and calls the kernel with its arguments.
+    pub(super) fn entry_wrapper(&mut self, entry: &Entry) -> Result<()> {
+        let kernel = self.function_id(entry.function)?;
+        let declared = &self.index.functions[kernel];
+        self.start_function(self.program.entry, &declared.head);
+        let is_argument = |global: &GlobalId| match self.program.globals[*global].storage {
+            Storage::Resource(index) => matches!(self.program.interface.resources[index].place, Place::Argument { .. }),
+            _ => false,
+        };
+        let globals: Vec<_> = self.program.globals.keys().filter(is_argument).collect();
+        let mut used = cranelift_entity::EntitySet::new();
+        used.extend(self.program.functions[kernel].uses());
+        let mut args = Vec::new();
+        for (param, global) in declared.params.iter().zip(globals) {
+            let shape = self.shapes.of(param.ty)?;
+            let receivers =
+                &self.program.functions[kernel].params()[args.len()..][..self.shapes[shape].scalars as usize];
+            if !receivers.iter().any(|&receiver| used.contains(receiver)) {
+                args.extend(self.zeros(shape)?);
+                continue;
+            }
+            self.use_global(global)?;
+            let address = self.b.constant(Op::Global(global), Type::Ptr);
+            match self.shapes[shape].kind {
+                Kind::Pointer { .. } => args.push(address),
+                _ => args.extend(self.load(address, shape, Access::plain(Space::Device))?),
+            }
+        }
+        while let Some((global, shape, initializer)) = self.variables.uninitialized.pop() {
+            let values = self.operand(initializer)?.scalars;
+            self.store(self.b.constant(Op::Global(global), Type::Ptr), shape, &values, Access::plain(Space::Private))?;
+        }
+        self.b.emit(Op::Call(kernel), Type::Void, &args);
+        self.b.exit(Exit::Return(Values::new()));
+        self.program.functions[self.program.entry] = std::mem::take(&mut self.b).finish();
+        Ok(())
+    }
+}
+
+fn workgroup_size(stated: Option<[u32; 3]>, asked: Option<[u32; 3]>) -> Result<[u32; 3]> {
+    let size = match (stated, asked) {
+        (Some(stated), Some(asked)) if stated != asked => {
+            return Err(Error::new(format!(
+                "the kernel's workgroup size is {}, so --local cannot be {}",
+                spell(stated),
+                spell(asked)
+            )));
+        }
+        (Some(size), _) | (None, Some(size)) => size,
+        (None, None) => return Err(Error::new("the kernel states no workgroup size: give one with --local")),
+    };
+    let invocations = size.iter().try_fold(1u32, |product, &length| product.checked_mul(length));
+    if invocations.is_none_or(|count| !(1..=limits::WORKGROUP_INVOCATIONS).contains(&count)) {
+        let most = limits::WORKGROUP_INVOCATIONS;
+        return Err(Error::new(format!(
+            "the workgroup size is {}, but a workgroup has 1 to {most} invocations",
+            spell(size)
+        )));
+    }
+    Ok(size)
+}
+
+fn subgroup_size(stated: Option<u32>, asked: Option<u32>) -> Result<u32> {
+    match (stated, asked) {
+        (Some(stated), Some(asked)) if stated != asked => {
+            Err(Error::new(format!("the kernel demands subgroup size {stated}, so --subgroup cannot be {asked}")))
+        }
+        _ => match stated.or(asked).unwrap_or(DEFAULT_SUBGROUP_SIZE) {
+            size if size.is_power_of_two() && size <= 128 => Ok(size),
+            size => Err(Error::new(format!("the subgroup size is {size}, but must be a power of two up to 128"))),
+        },
+    }
+}

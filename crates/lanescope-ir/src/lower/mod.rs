@@ -1,0 +1,202 @@
+//! Turns one entry point of a SPIR-V module into a [`Program`].
+//!
+//! Types and constants are evaluated first, in order, by the same code that lowers instructions: the builder folds
+//! what it is given. Whatever fails there is remembered with its id and reported only if the kernel uses it, so a
+//! module may hold other kernels and features that we lack. Functions are lowered as they are first mentioned.
+//!
+//! Nothing here trusts the module beyond its grammar. What would index out of range is checked on the way, and the
+//! verifier then refuses wrong types and uses that their definitions do not dominate.
+
+mod arithmetic;
+mod atomics;
+mod builtins;
+mod calls;
+mod composite;
+mod constants;
+mod control;
+mod convert;
+mod entry;
+mod geometry;
+mod glsl;
+mod index;
+mod lines;
+mod memory;
+mod opencl;
+mod operand;
+mod shapes;
+mod subgroup;
+mod variables;
+mod workgroup;
+
+use cranelift_entity::{EntitySet, PrimaryMap};
+use lanescope_spirv::Module;
+use lanescope_spirv::spec::Op as Spv;
+use rustc_hash::FxHashMap;
+
+use self::index::{ExtendedSet, Index, Inst};
+use self::operand::Operand;
+use self::shapes::Shapes;
+use crate::builder::Builder;
+use crate::interface::{Catalog, Interface, Specialization};
+use crate::program::{FunctionId, GlobalId, OriginData, Program};
+use crate::{Error, Function, limits};
+
+type Result<T> = std::result::Result<T, Error>;
+
+/// The kernels and specialization constants of a module.
+pub fn catalog(module: &Module) -> Result<Catalog> {
+    let index = Index::new(module)?;
+    let entries = index.entries.iter().filter(|entry| entry.is_compute).map(|entry| entry.name.clone()).collect();
+    Ok(Catalog { entries, spec_constants: index.spec_constants().map(|(_, constant)| constant).collect() })
+}
+
+pub fn lower(module: &Module, choices: &Specialization) -> Result<Program> {
+    let index = Index::new(module)?;
+    let entry = entry::choose(&index, choices)?;
+    let mut lowerer = Lowerer::new(&index);
+    lowerer.module_scope(choices)?;
+    lowerer.program.interface.entry.clone_from(&entry.name);
+    lowerer.execution_modes(entry, choices)?;
+    lowerer.declare_arguments(entry)?;
+    lowerer.function_id(entry.function)?;
+    lowerer.pending_functions()?;
+    lowerer.entry_wrapper(entry)?;
+    lowerer.pending_functions()?;
+    crate::verify(&lowerer.program)?;
+    Ok(lowerer.program)
+}
+
+struct Lowerer<'m> {
+    index: &'m Index<'m>,
+    program: Program,
+    shapes: Shapes,
+    /// Holds the values of module-scope ids, which each function copies as it needs them.
+    scope: Function,
+    scope_operands: FxHashMap<u32, Result<Operand>>,
+    variables: variables::Variables,
+    mentioned: EntitySet<FunctionId>,
+    pending: Vec<FunctionId>,
+    /// What is left of [`limits::PROGRAM_SCALARS`].
+    budget: u64,
+    /// Shared memory for workgroup-wide operations, once one needs it.
+    scratch: Option<GlobalId>,
+
+    /// The function being lowered, and the values of its ids.
+    b: Builder,
+    operands: FxHashMap<u32, Operand>,
+    /// `None` at module scope.
+    current: Option<FunctionId>,
+}
+
+impl<'m> Lowerer<'m> {
+    fn new(index: &'m Index<'m>) -> Self {
+        let mut functions: PrimaryMap<FunctionId, Function> = PrimaryMap::new();
+        for function in index.functions.values() {
+            let id = functions.push(Function::default());
+            functions[id].name = index.function_name(function.head.id);
+        }
+        let program = Program {
+            interface: Interface::default(),
+            entry: functions.push(Function::default()),
+            functions,
+            globals: PrimaryMap::new(),
+            signatures: PrimaryMap::new(),
+            origins: [OriginData { offset: 0, function: None, source: None, inlined_at: None }].into_iter().collect(),
+            files: index.lines.files.clone(),
+        };
+        Self {
+            index,
+            program,
+            shapes: Shapes::default(),
+            scope: Function::default(),
+            scope_operands: FxHashMap::default(),
+            variables: variables::Variables::default(),
+            mentioned: EntitySet::new(),
+            pending: Vec::new(),
+            budget: limits::PROGRAM_SCALARS,
+            scratch: None,
+            b: Builder::new(Function::default()),
+            operands: FxHashMap::default(),
+            current: None,
+        }
+    }
+
+    fn pending_functions(&mut self) -> Result<()> {
+        while let Some(id) = self.pending.pop() {
+            self.function(id)?;
+        }
+        Ok(())
+    }
+
+    fn set_origin(&mut self, inst: &Inst) {
+        let data = OriginData { offset: inst.offset, function: self.current, source: inst.source, inlined_at: None };
+        self.b.set_origin(self.program.origins.push(data));
+    }
+
+    fn spend(&mut self, scalars: usize) -> Result<()> {
+        let too_large = || Error::new(format!("the kernel has more than {} scalar values", limits::PROGRAM_SCALARS));
+        self.budget = self.budget.checked_sub(scalars as u64).ok_or_else(too_large)?;
+        Ok(())
+    }
+
+    /// Lowers any instruction that is no part of control flow.
+    fn instruction(&mut self, inst: &Inst) -> Result<()> {
+        type Family<'m> = fn(&mut Lowerer<'m>, &Inst) -> Result<Handled>;
+        let families: [Family; 9] = [
+            Self::memory,
+            Self::arithmetic,
+            Self::composite,
+            Self::conversion,
+            Self::linear_algebra,
+            Self::call,
+            Self::synchronization,
+            Self::subgroup,
+            Self::other,
+        ];
+        let before = self.b.function().nodes.len();
+        for family in families.iter().filter(|_| inst.is_known) {
+            if family(self, inst).map_err(|error| error.or_at(inst.offset))? == Handled::Yes {
+                let added = self.b.function().nodes.len() - before;
+                return self.spend(added).map_err(|error| error.or_at(inst.offset));
+            }
+        }
+        Err(Error::unsupported(inst.name).or_at(inst.offset))
+    }
+
+    fn other(&mut self, inst: &Inst) -> Result<Handled> {
+        match inst.op {
+            Spv::ExtInst | Spv::ExtInstWithForwardRefsKHR => {
+                let (number, operands) = (inst.word(1)?, inst.from(2));
+                match self.index.sets.get(&inst.word(0)?) {
+                    Some(ExtendedSet::Glsl) => self.glsl(&operands, number)?,
+                    Some(ExtendedSet::OpenCl) => self.opencl(&operands, number)?,
+                    Some(ExtendedSet::Debug | ExtendedSet::Notes) => {}
+                    Some(ExtendedSet::Other(name)) => {
+                        return Err(Error::unsupported(format!("the instruction set {name}")));
+                    }
+                    None => return Err(Error::new("the instruction set was never imported")),
+                }
+            }
+            // These are promises and hints to an optimizer.
+            Spv::Nop
+            | Spv::AssumeTrueKHR
+            | Spv::LifetimeStart
+            | Spv::LifetimeStop
+            | Spv::LoopControlINTEL
+            | Spv::UntypedPrefetchKHR
+            | Spv::SubgroupBlockPrefetchINTEL
+            | Spv::AliasDomainDeclINTEL
+            | Spv::AliasScopeDeclINTEL
+            | Spv::AliasScopeListDeclINTEL => {}
+            _ => return Ok(Handled::No),
+        }
+        Ok(Handled::Yes)
+    }
+}
+
+/// Whether an instruction belongs to the family that was asked to lower it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Handled {
+    Yes,
+    No,
+}

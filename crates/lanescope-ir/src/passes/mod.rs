@@ -1,0 +1,90 @@
+//! Transformations of a program. [`optimize`] holds their order.
+
+mod branches;
+mod close_loops;
+mod dead_code;
+mod hoist;
+mod inline;
+mod peephole;
+mod promote;
+mod simplify;
+mod slots;
+mod spaces;
+pub(crate) mod structure;
+mod tables;
+mod taint;
+
+pub use close_loops::close_loops;
+pub use dead_code::remove_dead_code;
+pub use hoist::hoist;
+pub use simplify::simplify;
+pub use slots::live_slots;
+
+use crate::function::{Function, Replacements};
+use crate::op::Op;
+use crate::program::{FunctionId, Program};
+
+/// Promoting a variable that holds a pointer can free the one that it points to. This many levels are followed.
+const PROMOTION_ROUNDS: usize = 6;
+
+/// What the program is prepared for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Goal {
+    Run,
+    /// Also track which values come from memory that was never written.
+    Check,
+}
+
+pub fn optimize(program: &mut Program, goal: Goal) {
+    let mut inliner = inline::Inliner::new(program);
+    for id in inliner.callees_first() {
+        inliner.inline_calls(program, id);
+        run(program, id, "inline and simplify", simplify);
+        if id == program.entry {
+            inline::remove_unreachable_functions(program);
+            slots::localize_private_globals(program);
+        }
+        for _ in 0..PROMOTION_ROUNDS {
+            if !run(program, id, "promote", |function| promote::promote(function, goal)) {
+                break;
+            }
+            run(program, id, "simplify", simplify);
+        }
+        tables::share_constant_tables(program, id);
+        spaces::refine_spaces(program, id);
+        run(program, id, "hoist", hoist);
+        run(program, id, "simplify", simplify);
+    }
+    let bodies: Vec<_> = program.bodies().map(|(id, _)| id).collect();
+    for id in bodies {
+        if goal == Goal::Check {
+            run(program, id, "taint", taint::track_taint);
+        }
+        run(program, id, "forget", |function| forget_unset(function, goal));
+    }
+}
+
+/// Runs one pass. Debug builds verify its result, so that a fault names the guilty pass.
+pub fn run<T>(program: &mut Program, id: FunctionId, name: &str, pass: impl FnOnce(&mut Function) -> T) -> T {
+    let result = pass(&mut program.functions[id]);
+    if cfg!(debug_assertions)
+        && let Err(error) = crate::verify::verify_function(program, id)
+    {
+        panic!("after {name}: {error}\n{program}");
+    }
+    result
+}
+
+/// Turns unset values into zeros, and drops the declarations that only checking needs.
+fn forget_unset(function: &mut Function, goal: Goal) {
+    let mut replacements = Replacements::default();
+    for value in function.nodes.keys() {
+        if function.nodes[value].op == Op::Unset {
+            replacements.insert(value, function.number(function.ty(value), 0));
+        }
+    }
+    function.apply(&replacements);
+    if goal == Goal::Run {
+        function.retain(|node| !matches!(node.op, Op::Declare(_)));
+    }
+}

@@ -1,0 +1,123 @@
+//! A whole kernel: its functions, its globals and its interface.
+
+use cranelift_entity::{PrimaryMap, entity_impl};
+
+use crate::function::Function;
+use crate::interface::Interface;
+use crate::origin::{Location, SourceFile, SourcePosition};
+use crate::types::Type;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct FunctionId(u32);
+entity_impl!(FunctionId, "f");
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct GlobalId(u32);
+entity_impl!(GlobalId, "g");
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct SignatureId(u32);
+entity_impl!(SignatureId, "sig");
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Default)]
+pub struct Origin(u32);
+entity_impl!(Origin, "o");
+
+/// One entry point of a module, specialized, with all that it reaches.
+#[derive(Clone, Debug)]
+pub struct Program {
+    pub interface: Interface,
+    /// Takes no arguments and returns nothing.
+    pub entry: FunctionId,
+    /// A function that the entry cannot reach has no blocks.
+    pub functions: PrimaryMap<FunctionId, Function>,
+    pub globals: PrimaryMap<GlobalId, Global>,
+    pub signatures: PrimaryMap<SignatureId, Signature>,
+    pub origins: PrimaryMap<Origin, OriginData>,
+    pub files: Vec<SourceFile>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Signature {
+    pub params: Vec<Type>,
+    pub results: Vec<Type>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct OriginData {
+    /// The byte offset of the SPIR-V instruction.
+    pub offset: u32,
+    /// The function that held it before any inlining.
+    pub function: Option<FunctionId>,
+    pub source: Option<SourcePosition>,
+    /// The call that it was inlined into.
+    pub inlined_at: Option<Origin>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Global {
+    pub variable: Variable,
+    pub storage: Storage,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Storage {
+    /// An index into the interface's resources. The launch decides the size.
+    Resource(usize),
+    /// One for each workgroup.
+    Shared { zeroed: bool },
+    /// One for each invocation.
+    Private,
+    /// One for the dispatch, with contents from the module.
+    Static(Image),
+}
+
+/// The first contents of a static variable. Bytes past the end of `bytes` are zero.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Image {
+    pub bytes: Vec<u8>,
+    /// At each offset, the symbol's address is added to the eight bytes there.
+    pub addresses: Vec<(usize, Symbol)>,
+    pub constant: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Symbol {
+    Global(GlobalId),
+    Function(FunctionId),
+}
+
+/// A piece of memory as the source knows it.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Variable {
+    pub name: String,
+    pub size: u64,
+    /// For a block without an instance name: the offset and name of each member.
+    pub members: Vec<(u64, String)>,
+}
+
+impl Variable {
+    /// What the source calls the bytes at `offset`. Beyond either end, that is the nearest member.
+    pub fn name_at(&self, offset: i64) -> &str {
+        let before = self.members.iter().filter(|(start, _)| *start as i64 <= offset).max_by_key(|(start, _)| start);
+        before.or(self.members.first()).map_or(&self.name, |(_, name)| name)
+    }
+}
+
+impl Program {
+    /// The functions that have a body.
+    pub fn bodies(&self) -> impl Iterator<Item = (FunctionId, &Function)> {
+        self.functions.iter().filter(|(_, function)| !function.layout.is_empty())
+    }
+
+    /// Where an instruction stood, then each call that it was inlined through.
+    pub fn locations(&self, origin: Origin) -> impl Iterator<Item = Location> {
+        std::iter::successors(Some(origin), |&origin| self.origins[origin].inlined_at).filter_map(|origin| {
+            let data = self.origins[origin];
+            // The wrapper that starts the kernel is ours, not the user's.
+            let is_ours = data.function == Some(self.entry);
+            let function = data.function.and_then(|function| self.functions[function].name.clone());
+            (!is_ours).then_some(Location { offset: data.offset, function, source: data.source })
+        })
+    }
+}
