@@ -6,6 +6,7 @@
 mod commands;
 mod failure;
 mod files;
+mod stand_ins;
 mod terminal;
 
 use std::process::ExitCode;
@@ -16,7 +17,7 @@ use crate::failure::Failure;
 
 /// A compiler explorer and toolchain for GPU compute kernels
 #[derive(Parser)]
-#[command(name = "lanescope", version)]
+#[command(name = "lanescope", version, after_help = stand_ins::summary())]
 struct Arguments {
     #[command(subcommand)]
     command: Command,
@@ -24,8 +25,14 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Print a SPIR-V module as a listing
+    Dis(commands::dis::Arguments),
     /// Turn a SPIR-V listing into a binary
     Asm(commands::asm::Arguments),
+    /// Link SPIR-V modules into one
+    Link(commands::link::Arguments),
+    /// Check that a SPIR-V module is valid
+    Val(commands::val::Arguments),
 }
 
 fn main() -> ExitCode {
@@ -33,7 +40,14 @@ fn main() -> ExitCode {
 }
 
 fn run() -> Result<(), Failure> {
-    match Arguments::try_parse()?.command {
+    let arguments: Vec<_> = std::env::args_os().collect();
+    if let Some(outcome) = stand_ins::run(&arguments) {
+        return outcome;
+    }
+    match Arguments::try_parse_from(arguments)?.command {
+        Command::Dis(arguments) => commands::dis::run(&arguments),
         Command::Asm(arguments) => commands::asm::run(&arguments),
+        Command::Link(arguments) => commands::link::run(&arguments),
+        Command::Val(arguments) => commands::val::run(&arguments),
     }
 }

@@ -35,7 +35,7 @@ fn find_or_add(scopes: &mut Vec<Scope>, name: &str, category: Category) -> usize
 
 fn amend(entries: &mut BTreeMap<u32, Entry>, row: &str) {
     let words = |text: &str| text.split_whitespace().map(str::to_owned).collect::<Vec<_>>();
-    let (row, capabilities) = row.split_once('|').map_or((row, None), |(head, tail)| (head, Some(words(tail))));
+    let (row, needs) = row.split_once('|').map_or((row, None), |(head, tail)| (head, Some(words(tail))));
     let (row, operands) = row.split_once(':').map_or((row, None), |(head, tail)| (head, Some(words(tail))));
     let row = words(row);
     let [number, name, aliases @ ..] = &row[..] else { panic!("a row needs a number and a name: {row:?}") };
@@ -47,7 +47,11 @@ fn amend(entries: &mut BTreeMap<u32, Entry>, row: &str) {
     if let Some(operands) = operands {
         entry.operands = operands;
     }
-    if let Some(capabilities) = capabilities {
-        entry.capabilities = capabilities;
+    if let Some(needs) = needs {
+        let (extensions, capabilities): (Vec<_>, Vec<_>) = needs.into_iter().partition(|name| name.starts_with("SPV_"));
+        entry.extensions.extend(extensions);
+        if !capabilities.is_empty() {
+            entry.capabilities = capabilities;
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 use spirv::Op;
 
-use crate::grammar::{self, InstructionSet, Kind};
+use crate::grammar::{self, InstructionSet};
 use crate::id_map::IdMap;
 use crate::number::NumberType;
 use crate::string;
@@ -43,7 +43,7 @@ impl Definitions {
     /// The type of a value that can select a case of a switch.
     pub(crate) fn selector_type(&self, words: &[u32], value: u32) -> Option<NumberType> {
         let &[first, type_id, ..] = self.instruction(words, value)? else { return None };
-        let typed = grammar::opcode(first & 0xffff)?.parameters().first()?.kind == Kind::ResultType;
+        let typed = grammar::opcode(first & 0xffff)?.has_result_type();
         self.number_type(words, type_id).filter(|number| typed && number.is_integer())
     }
 

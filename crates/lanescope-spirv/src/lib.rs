@@ -4,25 +4,39 @@
 //! number that the input merely states, and nothing recurses on the input.
 
 #![forbid(unsafe_code)]
-#![allow(dead_code, reason = "not every part has a user yet")]
 
 mod binary;
 mod definitions;
+mod demangle;
+mod environment;
 mod excerpt;
+mod functions;
+mod glslang;
 mod grammar;
+mod hex_dump;
 mod id_map;
+mod interface;
 mod khronos;
+mod link;
 mod listing;
 mod module;
 mod number;
+mod output;
 mod read;
+mod section;
 mod string;
 mod structure;
+mod validate;
 
 pub use binary::to_bytes;
-pub use khronos::Numbering;
+pub use environment::Environment;
+pub use functions::Selection;
+pub use glslang::print_glslang;
+pub use khronos::{KhronosStyle, Numbering, print_khronos};
+pub use link::{LinkOptions, link};
 pub use module::{Instruction, Module, Version};
 pub use read::{assemble, assemble_clean, read, read_binary};
 pub use spirv as spec;
 pub use string::literal_string;
 pub use structure::check_structure;
+pub use validate::{check_version, validate};

@@ -1,6 +1,6 @@
 //! What the readers of both listing styles share.
 
-use lanescope_source::Span;
+use lanescope_source::{Diagnostic, Span};
 use spirv::MAGIC_NUMBER;
 
 use crate::grammar::{Entry, Scope};
@@ -24,8 +24,17 @@ pub(crate) struct Header {
 
 #[derive(Debug)]
 pub(crate) struct SyntaxError {
-    pub span: Span,
-    pub message: String,
+    span: Span,
+    message: String,
+    typo: Option<Typo>,
+}
+
+/// The search for the name that was meant waits until the error is shown, which a first try at a paste never is.
+#[derive(Debug)]
+struct Typo {
+    name: String,
+    scope: Scope,
+    prefix: &'static str,
 }
 
 pub(crate) type Parsed<T = ()> = Result<T, Box<SyntaxError>>;
@@ -62,7 +71,7 @@ impl Assembly {
 #[cold]
 #[allow(clippy::unnecessary_box_returns, reason = "a small error keeps results in registers")]
 pub(crate) fn error(span: Span, message: impl Into<String>) -> Box<SyntaxError> {
-    Box::new(SyntaxError { span, message: message.into() })
+    Box::new(SyntaxError { span, message: message.into(), typo: None })
 }
 
 /// A piece of the input for use in a message.
@@ -72,15 +81,33 @@ pub(crate) fn quoted(text: &[u8]) -> String {
     format!("`{}{more}`", String::from_utf8_lossy(&text[..text.len().min(LONGEST)]))
 }
 
-/// The message for a name that a scope lacks. `prefix` is what the listing style leaves off the scope's names.
-pub(crate) fn unknown_name(what: &str, name: &[u8], scope: Scope, prefix: &str) -> String {
-    let wanted = String::from_utf8_lossy(&name[..name.len().min(100)]).to_lowercase();
-    let known = scope.entries().iter().map(Entry::name).map(|known| known.strip_prefix(prefix).unwrap_or(known));
-    let nearest = known.map(|known| (strsim::osa_distance(&wanted, &known.to_lowercase()), known)).min();
-    let hint = nearest.filter(|&(distance, _)| distance <= (wanted.len() / 3).min(3));
-    format!(
-        "unknown {what} {}{}",
-        quoted(name),
-        hint.map_or(String::new(), |(_, known)| format!("; did you mean `{known}`?"))
-    )
+/// The error for a name that a scope lacks. `prefix` is what the listing style leaves off the scope's names.
+#[cold]
+#[allow(clippy::unnecessary_box_returns, reason = "a small error keeps results in registers")]
+pub(crate) fn unknown_name(
+    span: Span,
+    what: &str,
+    name: &[u8],
+    scope: Scope,
+    prefix: &'static str,
+) -> Box<SyntaxError> {
+    let typo = Typo { name: String::from_utf8_lossy(&name[..name.len().min(100)]).to_lowercase(), scope, prefix };
+    Box::new(SyntaxError { span, message: format!("unknown {what} {}", quoted(name)), typo: Some(typo) })
+}
+
+impl SyntaxError {
+    pub(crate) fn into_diagnostic(self, name: &str, text: &[u8]) -> Diagnostic {
+        let hint = self.typo.and_then(|typo| typo.correction()).map(|known| format!("did you mean `{known}`?"));
+        Diagnostic::error(self.message).at(self.span.label(name, text).with_text(hint.unwrap_or_default()))
+    }
+}
+
+impl Typo {
+    fn correction(&self) -> Option<&'static str> {
+        let known =
+            self.scope.entries().iter().map(Entry::name).map(|known| known.strip_prefix(self.prefix).unwrap_or(known));
+        let (distance, nearest) =
+            known.map(|known| (strsim::osa_distance(&self.name, &known.to_lowercase()), known)).min()?;
+        (distance <= (self.name.len() / 3).min(3)).then_some(nearest)
+    }
 }

@@ -9,7 +9,7 @@ use spirv::Op;
 use crate::binary;
 use crate::definitions::Definitions;
 use crate::grammar::{self, Entry, Scope};
-use crate::khronos::Names;
+use crate::khronos::{Names, generator};
 use crate::number::Format;
 
 /// The words before the first instruction: magic number, version, generator, bound and schema.
@@ -96,6 +96,11 @@ impl Module {
     /// The registered number of the tool that made the module, in the upper half, and that tool's version.
     pub fn generator(&self) -> u32 {
         self.words[2]
+    }
+
+    /// The tool that made the module, such as `Google Tint Compiler`.
+    pub fn generator_name(&self) -> String {
+        generator::name(self.generator() >> 16)
     }
 
     /// What the header claims to be above every id. It may be far larger than the module.

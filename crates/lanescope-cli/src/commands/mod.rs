@@ -1,3 +1,6 @@
 //! One module for each subcommand, with its `Arguments` and a `run` function.
 
 pub(crate) mod asm;
+pub(crate) mod dis;
+pub(crate) mod link;
+pub(crate) mod val;

@@ -63,7 +63,7 @@ fn characters(mut text: &[u8]) -> impl Iterator<Item = (Option<u8>, &[u8])> {
 }
 
 /// The text with every typographic character replaced, in strings too. Good for recognizing lines, not for keeping.
-pub(super) fn plain(text: &[u8]) -> Cow<'_, [u8]> {
+pub fn plain(text: &[u8]) -> Cow<'_, [u8]> {
     if text.is_ascii() {
         return Cow::Borrowed(text);
     }

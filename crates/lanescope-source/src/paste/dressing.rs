@@ -76,6 +76,12 @@ fn without_last_bar(line: &[u8]) -> &[u8] {
     line.trim_ascii_end().strip_suffix(b"|").map_or(line, |line| line.strip_suffix(b" ").unwrap_or(line))
 }
 
+/// Whether an empty line follows every line. Such a text may read as a listing, but with wrong strings.
+pub fn is_double_spaced(text: &[u8]) -> bool {
+    let mut fillers = text.split(|&byte| byte == b'\n').skip(1).step_by(2);
+    fillers.clone().nth(3).is_some() && fillers.all(<[u8]>::is_empty)
+}
+
 /// Drops the bars, numbers or blank lines that stand between all lines, and so also inside strings.
 pub(super) fn drop_fillers(lines: &mut Vec<(u32, &[u8])>) {
     let is_bar = |line: &[u8]| line.trim_ascii() == b"|";

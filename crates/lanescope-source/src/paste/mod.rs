@@ -8,8 +8,11 @@ mod dressing;
 
 use std::ops::Range;
 
-pub use characters::{restore_line_ends, without_colour};
+pub use characters::{plain, restore_line_ends, without_colour};
 use dressing::Dressing;
+pub use dressing::is_double_spaced;
+
+use crate::{Diagnostic, Place};
 
 /// What clean-up has to know about a kind of listing.
 #[derive(Clone, Copy)]
@@ -48,6 +51,16 @@ impl Listing {
     pub fn line_in_file(&self, line: u32) -> u32 {
         let known = self.line_numbers.get(line.saturating_sub(1) as usize);
         known.or(self.line_numbers.last()).copied().unwrap_or(1)
+    }
+
+    /// Gives a diagnostic about `text` the line numbers of the file.
+    pub fn relocate(&self, mut diagnostic: Diagnostic) -> Diagnostic {
+        for label in &mut diagnostic.labels {
+            if let Place::Line(line) | Place::Columns { line, .. } = &mut label.place {
+                *line = self.line_in_file(*line);
+            }
+        }
+        diagnostic
     }
 }
 

@@ -125,6 +125,10 @@ impl Entry {
         self.parameters().iter().take(2).any(|parameter| parameter.kind == Kind::Result)
     }
 
+    pub(crate) fn has_result_type(&self) -> bool {
+        self.parameters().first().is_some_and(|parameter| parameter.kind == Kind::ResultType)
+    }
+
     pub(crate) fn declares_type(&self) -> bool {
         self.name().starts_with("OpType") && self.has_result()
     }

@@ -4,17 +4,16 @@
 
 use spirv::Op;
 
-use super::header;
 use super::ids::{Ids, Numbering};
 use super::lexer::{self, Lexer, Token, TokenKind};
 use crate::definitions::Definitions;
-use crate::grammar::{Entry, Expected, Kind, Scope};
-use crate::listing::{Assembly, Header, Parsed, error, quoted, unknown_name};
+use crate::grammar::{Entry, Expected, InstructionSet, Kind, Scope};
+use crate::listing::{Assembly, Parsed, error, quoted, unknown_name};
 use crate::number::{self, Format, NumberType};
 use crate::string;
 
-pub(crate) fn assemble(text: &[u8], numbering: Numbering) -> Parsed<(Assembly, Header, u32)> {
-    let header = header::parse(text)?;
+/// Returns the words, whose header is still to be set, and the highest id.
+pub(crate) fn assemble(text: &[u8], numbering: Numbering) -> Parsed<(Assembly, u32)> {
     let mut lexer = Lexer::new(text);
     let first = lexer.next_token();
     let mut assembler = Assembler {
@@ -32,7 +31,7 @@ pub(crate) fn assemble(text: &[u8], numbering: Numbering) -> Parsed<(Assembly, H
     }
     let Assembler { ids, mut out, .. } = assembler;
     let highest_id = ids.finish(&mut out.words);
-    Ok((out, header, highest_id))
+    Ok((out, highest_id))
 }
 
 struct Assembler<'t> {
@@ -98,9 +97,7 @@ impl<'t> Assembler<'t> {
                 TokenKind::Id if spelling.contains(&b'=') || self.spelling(self.next).starts_with(b"=") => {
                     error(name.span, "`=` needs a blank on both sides")
                 }
-                TokenKind::Opcode | TokenKind::Other => {
-                    error(name.span, unknown_name("instruction", spelling, Scope::Op, ""))
-                }
+                TokenKind::Opcode | TokenKind::Other => unknown_name(name.span, "instruction", spelling, Scope::Op, ""),
                 _ => error(name.span, format!("expected an instruction, found {}", quoted(spelling))),
             });
         };
@@ -158,8 +155,7 @@ impl<'t> Assembler<'t> {
             }
             (Kind::SpecOpcode, TokenKind::Other) => {
                 let entry = Scope::Op.by_name(&[b"Op", spelling].concat());
-                let entry =
-                    entry.ok_or_else(|| error(token.span, unknown_name("operation", spelling, Scope::Op, "Op")))?;
+                let entry = entry.ok_or_else(|| unknown_name(token.span, "operation", spelling, Scope::Op, "Op"))?;
                 self.expected.after_spec_opcode(entry);
                 entry.number
             }
@@ -180,16 +176,14 @@ impl<'t> Assembler<'t> {
         let number =
             entry.map(|entry| entry.number).or_else(|| number::parse_word(spelling).filter(|_| set.non_semantic));
         number.ok_or_else(|| match set.scope {
-            Some(scope) => error(token.span, unknown_name("extended instruction", spelling, scope, "")),
+            Some(scope) => unknown_name(token.span, "extended instruction", spelling, scope, ""),
             None => error(token.span, "instructions of an unknown non-semantic set are given by number"),
         })
     }
 
     fn check_import(&self, start: usize, name: Token) -> Parsed {
         let words = &self.out.words[start..];
-        if words[0] == Op::ExtInstImport as u32
-            && crate::grammar::InstructionSet::named(&string::to_vec(&words[2..])).is_none()
-        {
+        if words[0] == Op::ExtInstImport as u32 && InstructionSet::named(&string::to_vec(&words[2..])).is_none() {
             return Err(error(name.span, format!("unknown extended instruction set {}", quoted(self.spelling(name)))));
         }
         Ok(())
@@ -271,5 +265,5 @@ impl<'t> Assembler<'t> {
 }
 
 fn enumerant(scope: Scope, name: &[u8], token: Token) -> Parsed<&'static Entry> {
-    scope.by_name(name).ok_or_else(|| error(token.span, unknown_name(scope.name(), name, scope, "")))
+    scope.by_name(name).ok_or_else(|| unknown_name(token.span, scope.name(), name, scope, ""))
 }

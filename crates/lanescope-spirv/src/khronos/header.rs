@@ -7,7 +7,7 @@ use crate::listing::{Header, Parsed, error};
 use crate::module::Version;
 
 /// Other comments are free text, so a line that only looks like one of the header is passed over.
-pub(super) fn parse(text: &[u8]) -> Parsed<Header> {
+pub(crate) fn header(text: &[u8]) -> Parsed<Header> {
     let mut header = Header::default();
     let mut end = 0;
     for line in text.split_inclusive(|&byte| byte == b'\n') {

@@ -54,8 +54,15 @@ impl Speller<'_> {
             Role::Number(format) => {
                 self.paint(out, NUMBER);
                 number::print(out, format, operand.words);
+                // Colour too is spirv-dis's to the byte, and that resets twice.
+                self.paint(out, RESET);
             }
             Role::String => self.string(out, operand.words),
+            // spirv-dis does not know this set.
+            Role::Enum(Scope::DebugBreak) => {
+                self.paint(out, NUMBER);
+                number::print_decimal(out, word);
+            }
             Role::Enum(scope) => {
                 if scope.is_instruction_set() {
                     self.paint(out, NUMBER);

@@ -1,0 +1,35 @@
+//! `lanescope link`
+
+use std::path::PathBuf;
+
+use lanescope_spirv::LinkOptions;
+
+use crate::failure::Failure;
+use crate::files::{self, Input};
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    /// SPIR-V binaries or listings
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// Where the binary goes, or `-` for standard output
+    #[arg(short, long, value_name = "OUT")]
+    output: PathBuf,
+    /// Keep the exports, so that the result can be linked again
+    #[arg(long)]
+    create_library: bool,
+    /// Keep the imports that no module exports
+    #[arg(long)]
+    allow_partial_linkage: bool,
+    /// Link modules of different SPIR-V versions into one of the highest
+    #[arg(long)]
+    use_highest_version: bool,
+}
+
+pub(crate) fn run(arguments: &Arguments) -> Result<(), Failure> {
+    let &Arguments { create_library, allow_partial_linkage, use_highest_version, .. } = arguments;
+    let modules = arguments.files.iter().map(|file| Input::read_module(file)).collect::<Result<Vec<_>, _>>()?;
+    let linked =
+        lanescope_spirv::link(&modules, LinkOptions { create_library, allow_partial_linkage, use_highest_version })?;
+    files::write(&arguments.output, &lanescope_spirv::to_bytes(linked.words()))
+}

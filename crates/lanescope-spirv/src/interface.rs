@@ -1,0 +1,86 @@
+//! The global variables that an entry point has to list.
+
+use foldhash::{HashMap, HashSet};
+use spirv::{Op, StorageClass};
+
+use crate::id_map::IdMap;
+use crate::module::{Instruction, Module, Version};
+use crate::string;
+
+/// Works out interfaces, and looks through each function only once.
+pub(crate) struct Interfaces<'m> {
+    module: &'m Module,
+    /// Whether the functions that this instruction names run on behalf of its own.
+    calls: fn(Op) -> bool,
+    uses: HashMap<u32, Uses>,
+    /// The last function that was seen to use each variable or function.
+    last_user: IdMap<u32>,
+}
+
+#[derive(Default)]
+struct Uses {
+    variables: Vec<u32>,
+    callees: Vec<u32>,
+}
+
+/// The ids that an `OpEntryPoint` lists after its name.
+pub(crate) fn listed(entry_point: Instruction<'_>) -> &[u32] {
+    let rest = &entry_point.operands()[2..];
+    &rest[string::word_count(rest).unwrap_or(rest.len())..]
+}
+
+impl<'m> Interfaces<'m> {
+    pub(crate) fn new(module: &'m Module, calls: fn(Op) -> bool) -> Self {
+        Self { module, calls, uses: HashMap::default(), last_user: IdMap::new(module.words().len()) }
+    }
+
+    /// The variables that the function's call tree uses, in the order of their first use, breadth first.
+    pub(crate) fn of(&mut self, entry: u32) -> Vec<u32> {
+        let (mut variables, mut functions) = (Vec::new(), vec![entry]);
+        let mut seen: HashSet<u32> = [entry].into_iter().collect();
+        let mut next = 0;
+        while let Some(&function) = functions.get(next) {
+            if !self.uses.contains_key(&function) {
+                let uses = self.look_through(function);
+                self.uses.insert(function, uses);
+            }
+            let uses = &self.uses[&function];
+            variables.extend(uses.variables.iter().filter(|&&id| seen.insert(id)));
+            functions.extend(uses.callees.iter().filter(|&&id| seen.insert(id)));
+            next += 1;
+        }
+        variables
+    }
+
+    fn look_through(&mut self, function: u32) -> Uses {
+        let (module, mut uses) = (self.module, Uses::default());
+        let Some(header) = module.definition(function).filter(|found| found.is(Op::Function)) else { return uses };
+        for instruction in
+            module.instructions_in(header.end()..module.words().len()).take_while(|next| !next.is(Op::FunctionEnd))
+        {
+            let calls = instruction.op().is_some_and(self.calls);
+            // The arguments of a call are not called.
+            let callees = if instruction.is(Op::FunctionCall) { 1 } else { usize::MAX };
+            for (index, id) in instruction.used_ids().enumerate() {
+                let list = match module.definition(id) {
+                    Some(found) if found.is(Op::Function) && calls && index < callees => &mut uses.callees,
+                    Some(found) if self.belongs_in_interface(found) => &mut uses.variables,
+                    _ => continue,
+                };
+                if std::mem::replace(self.last_user.slot(id), function) != function {
+                    list.push(id);
+                }
+            }
+        }
+        uses
+    }
+
+    fn belongs_in_interface(&self, used: Instruction<'_>) -> bool {
+        (used.is(Op::Variable) || used.is(Op::UntypedVariableKHR))
+            && match StorageClass::from_u32(used.operands()[0]) {
+                Some(StorageClass::Function) => false,
+                Some(StorageClass::Input | StorageClass::Output) => true,
+                _ => self.module.version() >= Version::new(1, 4),
+            }
+    }
+}

@@ -1,0 +1,122 @@
+//! Matches imports to exports.
+
+use foldhash::HashMap;
+use lanescope_source::Diagnostic;
+use spirv::{Decoration, LinkageType, Op};
+
+use super::decorations::Decorations;
+use super::join::Joined;
+use super::{LinkOptions, Merges};
+use crate::module::{Instruction, Module};
+use crate::string::{self, literal_string};
+
+/// What a `LinkageAttributes` decoration says.
+pub(super) struct Symbol<'m> {
+    pub id: u32,
+    name: &'m [u32],
+    /// None for a linkage that is newer than the `spirv` crate.
+    pub linkage: Option<LinkageType>,
+}
+
+impl<'m> Symbol<'m> {
+    pub(super) fn declared_by(instruction: Instruction<'m>) -> Option<Self> {
+        let &[id, decoration, ref name @ .., linkage] = instruction.operands() else { return None };
+        (instruction.is(Op::Decorate) && decoration == Decoration::LinkageAttributes as u32).then(|| Self {
+            id,
+            name,
+            linkage: LinkageType::from_u32(linkage),
+        })
+    }
+
+    fn error(&self, joined: &Joined<'_>, cause: &str) -> Diagnostic {
+        Diagnostic::error(format!("\"{}\" {cause}", literal_string(self.name).0)).at(joined.label(self.id))
+    }
+}
+
+pub(super) fn resolve(
+    joined: &Joined<'_>,
+    decorations: &Decorations<'_>,
+    options: LinkOptions,
+    merges: &mut Merges,
+) -> Result<(), Diagnostic> {
+    let module = &joined.module;
+    let symbols = module.instructions().take_while(|next| !next.is(Op::Function)).filter_map(Symbol::declared_by);
+    let mut imports = Vec::new();
+    let mut exports: HashMap<Vec<u8>, Vec<Symbol<'_>>> = HashMap::default();
+    for symbol in
+        symbols.filter(|symbol| !decorations.on(symbol.id).iter().any(|applied| applied.is(Decoration::BuiltIn)))
+    {
+        if symbol_type(module, symbol.id).is_none() {
+            return Err(symbol.error(joined, "has linkage, but is neither a function nor a variable"));
+        }
+        if symbol.linkage == Some(LinkageType::Import) {
+            imports.push(symbol);
+            continue;
+        }
+        let same_name = exports.entry(string::to_vec(symbol.name)).or_default();
+        match (same_name.first(), symbol.linkage) {
+            (_, None) => return Err(symbol.error(joined, "has weak linkage, which is not supported")),
+            (Some(first), linkage) if first.linkage != linkage => {
+                let diagnostic = symbol.error(joined, "is exported both plainly and as LinkOnceODR");
+                return Err(diagnostic.at(joined.label(first.id).with_text("the other export")));
+            }
+            (Some(_), Some(LinkageType::LinkOnceODR)) => {}
+            _ => same_name.push(symbol),
+        }
+    }
+    let exported: foldhash::HashSet<u32> = exports.values().flatten().map(|export| export.id).collect();
+    for import in imports {
+        match exports.get(&string::to_vec(import.name)).map_or(&[][..], Vec::as_slice) {
+            _ if exported.contains(&import.id) => return Err(import.error(joined, "is imported, but exported as well")),
+            [] if options.allow_partial_linkage => {}
+            [] => {
+                let diagnostic = import.error(joined, "is imported, but no module exports it");
+                return Err(diagnostic.with_note("--allow-partial-linkage leaves it to a later link"));
+            }
+            [export] => bind(joined, decorations, &import, export, merges)?,
+            [first, second, ..] => {
+                let diagnostic = second.error(joined, "is exported more than once");
+                return Err(diagnostic.at(joined.label(first.id).with_text("the first export")));
+            }
+        }
+    }
+    Ok(())
+}
+
+fn bind(
+    joined: &Joined<'_>,
+    decorations: &Decorations<'_>,
+    import: &Symbol<'_>,
+    export: &Symbol<'_>,
+    merges: &mut Merges,
+) -> Result<(), Diagnostic> {
+    let module = &joined.module;
+    let mismatch = |cause| import.error(joined, cause).at(joined.label(export.id).with_text("the export"));
+    let type_of = |symbol: &Symbol<'_>| symbol_type(module, symbol.id).map(|id| merges.resolve(id));
+    if type_of(import) != type_of(export) {
+        return Err(mismatch("is imported with another type than it is exported with"));
+    }
+    let decorations_of = |symbol: &Symbol<'_>| {
+        decorations.on(symbol.id).into_iter().filter(|applied| !applied.is(Decoration::LinkageAttributes))
+    };
+    if !decorations_of(import).eq(decorations_of(export)) {
+        return Err(mismatch("is imported with other decorations than it is exported with"));
+    }
+    merges.merge(import.id, export.id);
+    // What is defined inside a dropped function goes with it, and nothing else can use it.
+    if let Some(function) = module.definition(import.id).filter(|found| found.is(Op::Function)) {
+        let inside =
+            module.instructions_in(function.end()..module.words().len()).take_while(|next| !next.is(Op::FunctionEnd));
+        inside.filter_map(Instruction::result).for_each(|id| merges.merge(id, export.id));
+    }
+    Ok(())
+}
+
+fn symbol_type(module: &Module, id: u32) -> Option<u32> {
+    let definition = module.definition(id)?;
+    match definition.op()? {
+        Op::Function => Some(definition.operands()[1]),
+        Op::Variable | Op::UntypedVariableKHR => definition.result_type(),
+        _ => None,
+    }
+}

@@ -1,0 +1,37 @@
+//! What the printers of both listing styles share.
+
+use std::io::{self, Write};
+
+/// Collects text and hands it on in pieces that stay in the processor's cache.
+pub(crate) struct Output<'w> {
+    pub text: Vec<u8>,
+    sink: &'w mut dyn Write,
+}
+
+impl<'w> Output<'w> {
+    const PIECE: usize = 1 << 16;
+
+    pub(crate) fn new(sink: &'w mut dyn Write) -> Self {
+        Self { text: Vec::new(), sink }
+    }
+
+    #[inline]
+    pub(crate) fn end_line(&mut self) -> io::Result<()> {
+        self.text.push(b'\n');
+        if self.text.len() < Self::PIECE { Ok(()) } else { self.flush() }
+    }
+
+    pub(crate) fn flush(&mut self) -> io::Result<()> {
+        self.sink.write_all(&self.text)?;
+        self.text.clear();
+        Ok(())
+    }
+
+    #[inline]
+    pub(crate) fn blanks(&mut self, count: usize) {
+        self.text.resize(self.text.len() + count, b' ');
+    }
+}
+
+/// Indentation stops growing at this depth, or the text would grow with the square of the module.
+pub(crate) const DEEPEST_INDENT: usize = 1024;
