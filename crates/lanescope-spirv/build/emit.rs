@@ -7,6 +7,9 @@ use std::fmt::Write;
 use crate::hash;
 use crate::model::{Category, Entry, Scope};
 
+/// Every opcode that is not an extension's lies below this.
+const CORE_OPCODES: u32 = 512;
+
 #[derive(Default)]
 struct Pools {
     text: String,
@@ -55,6 +58,10 @@ pub(crate) fn tables(scopes: &[Scope]) -> String {
     array(&mut out, "NAMES", "Name", &names);
     array(&mut out, "SLOTS", "u16", &slots);
     array(&mut out, "BY_OPCODE", "u16", &by_opcode);
+    let core = (0..CORE_OPCODES).map(|opcode| {
+        rspirv::spirv::Op::from_u32(opcode).map_or("None".to_owned(), |op| format!("Some(spirv::Op::{op:?})"))
+    });
+    array(&mut out, "CORE_OPS", "Option<spirv::Op>", &core.collect::<Vec<_>>());
     out
 }
 

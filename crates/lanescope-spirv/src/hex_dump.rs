@@ -65,6 +65,10 @@ fn without_prefix(group: &str) -> Option<&str> {
 impl Layout {
     /// The layout in which these lines start with the magic number.
     fn starting(lines: &[&str]) -> Option<Self> {
+        // Nearly every line of a listing ends here.
+        if !lines[0].as_bytes().windows(2).any(|pair| matches!(pair, b"03" | b"07")) {
+            return None;
+        }
         let mut first = groups(lines[0]);
         let offsets = first.next()?.bytes().all(|byte| byte == b'0');
         let group = if offsets { first.next()? } else { groups(lines[0]).next()? };

@@ -158,7 +158,7 @@ impl<'m> Instruction<'m> {
     /// None for an opcode that is newer than the `spirv` crate.
     #[inline]
     pub fn op(self) -> Option<Op> {
-        Op::from_u32(self.opcode())
+        grammar::op(self.opcode())
     }
 
     #[inline]

@@ -29,7 +29,15 @@ impl<'w> Output<'w> {
 
     #[inline]
     pub(crate) fn blanks(&mut self, count: usize) {
-        self.text.resize(self.text.len() + count, b' ');
+        const FEW: [u8; 16] = [b' '; 16];
+        let end = self.text.len() + count;
+        // A copy of a fixed size needs no call.
+        if count <= FEW.len() {
+            self.text.extend_from_slice(&FEW);
+            self.text.truncate(end);
+        } else {
+            self.text.resize(end, b' ');
+        }
     }
 }
 

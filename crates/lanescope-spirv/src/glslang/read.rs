@@ -138,23 +138,28 @@ impl<'t> Reader<'t> {
             Some(Op::TypeImage) => self.image()?,
             Some(Op::Switch) => self.with_lines("case", ":")?,
             Some(Op::GroupMemberDecorate) => self.with_lines("Type", ", member")?,
-            _ => self.operands(entry)?,
+            _ => self.operands(entry, start)?,
         }
         self.end_line()?;
         self.out.end(start, span)
     }
 
-    fn operands(&mut self, entry: &Entry) -> Parsed {
-        let mut named = entry
-            .parameters()
-            .iter()
-            .map(|parameter| parameter.kind)
-            .filter(|kind| matches!(kind, Kind::Enum(scope) | Kind::Mask(scope) if !spelling::is_numeric(*scope)));
+    fn operands(&mut self, entry: &Entry, start: usize) -> Parsed {
+        let is_named =
+            |kind: &Kind| matches!(kind, Kind::Enum(scope) | Kind::Mask(scope) if !spelling::is_numeric(*scope));
+        let kinds = entry.parameters().iter().map(|parameter| parameter.kind);
+        let first_name = kinds.clone().position(|kind| is_named(&kind)).map(|index| start + 1 + index);
+        let mut named = kinds.filter(is_named);
         let mut parameter = None;
         while let Some(next) = self.scanner.peek() {
             if next == b'"' {
                 self.string(entry)?;
             } else if self.scanner.at_number() {
+                if first_name == Some(self.out.words.len()) {
+                    let message =
+                        "a name is missing before this; glslang leaves out the mask bits that it does not know";
+                    return Err(error(self.scanner.peek_word().1, message));
+                }
                 self.number()?;
             } else {
                 match parameter.take().or_else(|| named.next()) {

@@ -54,26 +54,27 @@ pub(super) fn name(scope: Scope, entry: &Entry) -> String {
 }
 
 #[rustfmt::skip]
+const ODD_NAMES: [(Scope, u32, &str); 16] = [
+    (Scope::Op,                        5267, "HitObjectGetFrontFaceNV"),
+    (Scope::Op,                        5288, "TypeCooperativeVectorNV"),
+    (Scope::Op,                        5293, "CooperativeMatrixConvertNV"),
+    (Scope::Op,                        5310, "HitObjectReorderExecuteEXT"),
+    (Scope::ExecutionMode,             4421, "SubgroupUniformControlFlow"),
+    (Scope::ExecutionMode,             6023, "MaximallyReconverges"),
+    (Scope::Decoration,                39,   "FP Rounding Mode"),
+    (Scope::Decoration,                40,   "FP Fast Math Mode"),
+    (Scope::Decoration,                41,   "Linkage Attributes"),
+    (Scope::Decoration,                5634, "DecorationHlslCounterBufferGOOGLE"),
+    (Scope::Decoration,                5635, "DecorationHlslSemanticGOOGLE"),
+    (Scope::BuiltIn,                   5421, "HitLLSSRadiiNV"),
+    (Scope::Capability,                4433, "StorageUniformBufferBlock16"),
+    (Scope::Capability,                4434, "StorageUniform16"),
+    (Scope::CooperativeMatrixOperands, 0,    "None"),
+    (Scope::Glsl,                      47,   "Unknown"),
+];
+
 fn odd_name(scope: Scope, number: u32) -> Option<&'static str> {
-    Some(match (scope, number) {
-        (Scope::Op, 5267)                     => "HitObjectGetFrontFaceNV",
-        (Scope::Op, 5288)                     => "TypeCooperativeVectorNV",
-        (Scope::Op, 5293)                     => "CooperativeMatrixConvertNV",
-        (Scope::Op, 5310)                     => "HitObjectReorderExecuteEXT",
-        (Scope::ExecutionMode, 4421)          => "SubgroupUniformControlFlow",
-        (Scope::ExecutionMode, 6023)          => "MaximallyReconverges",
-        (Scope::Decoration, 39)               => "FP Rounding Mode",
-        (Scope::Decoration, 40)               => "FP Fast Math Mode",
-        (Scope::Decoration, 41)               => "Linkage Attributes",
-        (Scope::Decoration, 5634)             => "DecorationHlslCounterBufferGOOGLE",
-        (Scope::Decoration, 5635)             => "DecorationHlslSemanticGOOGLE",
-        (Scope::BuiltIn, 5421)                => "HitLLSSRadiiNV",
-        (Scope::Capability, 4433)             => "StorageUniformBufferBlock16",
-        (Scope::Capability, 4434)             => "StorageUniform16",
-        (Scope::CooperativeMatrixOperands, 0) => "None",
-        (Scope::Glsl, 47)                     => "Unknown",
-        _ => return None,
-    })
+    ODD_NAMES.iter().find(|odd| (odd.0, odd.1) == (scope, number)).map(|odd| odd.2)
 }
 
 /// Takes the grammar's names as well, which other versions of glslang print.
@@ -83,12 +84,11 @@ pub(super) fn find(scope: Scope, spelling: &[u8]) -> Option<&'static Entry> {
         return plain;
     }
     let unprefixed = spelling.strip_prefix(scope.name().as_bytes()).and_then(|rest| scope.by_name(rest));
-    let is_odd_name = |entry: &&Entry| odd_name(scope, entry.number).is_some_and(|odd| odd.as_bytes() == spelling);
     unprefixed
         .or_else(|| {
-            scope.by_name(&[b"Matrix", spelling].concat()).filter(|_| scope == Scope::CooperativeMatrixOperands)
+            (scope == Scope::CooperativeMatrixOperands).then(|| scope.by_name(&[b"Matrix", spelling].concat()))?
         })
-        .or_else(|| scope.entries().iter().find(is_odd_name))
+        .or_else(|| scope.by_number(ODD_NAMES.iter().find(|odd| odd.0 == scope && odd.2.as_bytes() == spelling)?.1))
 }
 
 /// Scopes whose values glslang prints as numbers even where the instruction itself takes them.

@@ -77,7 +77,14 @@ impl Run {
     }
 }
 
-/// The core instruction with this opcode.
+/// `Op::from_u32`, which compares range after range, by way of a table.
+#[inline]
+pub(crate) fn op(opcode: u32) -> Option<spirv::Op> {
+    CORE_OPS.get(opcode as usize).copied().unwrap_or_else(|| spirv::Op::from_u32(opcode))
+}
+
+/// The instruction with this opcode.
+#[inline]
 pub(crate) fn opcode(number: u32) -> Option<&'static Entry> {
     ENTRIES.get(usize::from(*BY_OPCODE.get(number as usize)?))
 }
@@ -113,6 +120,7 @@ impl Scope {
 }
 
 impl Entry {
+    #[inline]
     pub(crate) fn name(&self) -> &'static str {
         &TEXT[self.name.range()]
     }
@@ -129,8 +137,9 @@ impl Entry {
         self.parameters().first().is_some_and(|parameter| parameter.kind == Kind::ResultType)
     }
 
+    #[inline]
     pub(crate) fn declares_type(&self) -> bool {
-        self.name().starts_with("OpType") && self.has_result()
+        TEXT.as_bytes()[self.name.range()].starts_with(b"OpType") && self.has_result()
     }
 
     /// Any one of these enables the entry. For a capability, those that it implies.

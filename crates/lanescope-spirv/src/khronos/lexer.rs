@@ -48,8 +48,7 @@ impl<'t> Lexer<'t> {
             [b'O', b'p', b'A'..=b'Z', ..] => TokenKind::Opcode,
             _ => TokenKind::Other,
         };
-        let rest = &self.text[self.at..];
-        self.at += rest.iter().position(|&byte| ends_word(byte)).unwrap_or(rest.len());
+        self.at += word_length(&self.text[self.at..]);
         let span = Span::new(start, self.at);
         self.skip_blanks();
         if kind == TokenKind::Id
@@ -72,8 +71,12 @@ impl<'t> Lexer<'t> {
                     self.line += 1;
                     self.at += 1;
                     // Indentation is a good part of a listing.
-                    while self.text[self.at..].starts_with(b"    ") {
-                        self.at += 4;
+                    while let Some(&chunk) = self.text[self.at..].first_chunk() {
+                        let blanks = (u64::from_le_bytes(chunk) ^ repeated(b' ')).trailing_zeros() as usize / 8;
+                        self.at += blanks;
+                        if blanks < chunk.len() {
+                            break;
+                        }
                     }
                 }
                 b';' => self.at += memchr::memchr(b'\n', &self.text[self.at..]).unwrap_or(self.text.len() - self.at),
@@ -102,6 +105,26 @@ pub(super) fn string_length(text: &[u8]) -> Option<usize> {
         }
         at += 2;
     }
+}
+
+/// Looks at eight bytes at once. Subtracting a limit from each sets the top bit of the first that lies below it.
+#[inline]
+fn word_length(text: &[u8]) -> usize {
+    let below = |bytes: u64, limit: u8| bytes.wrapping_sub(repeated(limit)) & !bytes & repeated(0x80);
+    let mut length = 0;
+    while let Some(&chunk) = text[length..].first_chunk() {
+        let bytes = u64::from_le_bytes(chunk);
+        let plain = (below(bytes, b' ' + 1) | below(bytes ^ repeated(b';'), 1)).trailing_zeros() as usize / 8;
+        length += plain;
+        if plain < chunk.len() {
+            break;
+        }
+    }
+    length + text[length..].iter().take_while(|&&byte| !ends_word(byte)).count()
+}
+
+const fn repeated(byte: u8) -> u64 {
+    u64::from_le_bytes([byte; 8])
 }
 
 #[inline]

@@ -36,9 +36,19 @@ impl Speller<'_> {
     #[inline]
     pub(super) fn opcode_and_operands(self, out: &mut Vec<u8>, instruction: Instruction<'_>) {
         out.extend_from_slice(instruction.name().as_bytes());
-        for operand in instruction.parts().filter(|operand| operand.role != Role::Result) {
-            out.push(b' ');
-            self.operand(out, operand);
+        for operand in instruction.parts() {
+            match operand.role {
+                Role::Result => {}
+                // Most operands are these.
+                Role::ResultType | Role::Id if self.colour == Colour::Off => {
+                    out.extend_from_slice(b" %");
+                    self.names.print(out, operand.words[0]);
+                }
+                _ => {
+                    out.push(b' ');
+                    self.operand(out, operand);
+                }
+            }
         }
     }
 

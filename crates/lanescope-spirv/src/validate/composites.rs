@@ -1,6 +1,6 @@
 //! Constants, and the instructions that build and take apart composites.
 
-use spirv::Op;
+use spirv::{Capability, Op};
 
 use super::types::{Class, Type};
 use super::{Checked, Context, require};
@@ -83,17 +83,20 @@ impl Context<'_> {
     fn parts(&self, whole: u32, parts: &[u32]) -> Checked {
         let count = match self.as_type(whole) {
             Type::Vector { count, .. } | Type::Matrix { count, .. } => Some(count.into()),
-            Type::Array { length, .. } => length.and_then(|length| self.integer(length)),
+            // `spirv-val` counts only against a length of 32 bits.
+            Type::Array { length, .. } => length
+                .filter(|&length| self.shape(self.type_of(length)).is_some_and(|shape| shape.scalar.width == 32))
+                .and_then(|length| self.integer(length)),
             Type::Struct(members) => Some(members.len() as i128),
             _ => return Err(format!("{} is not a composite type", self.text(whole))),
         };
         // The rest of a long composite follows in instructions of its own.
-        let continued = self.features.has(spirv::Capability::LongCompositesINTEL);
+        let continued = self.features.has(Capability::LongCompositesINTEL);
         if let Some(count) = count.filter(|&count| count != parts.len() as i128 && !continued) {
             return Err(format!("{} has {count} parts, not {}", self.text(whole), parts.len()));
         }
         (0..).zip(parts).try_for_each(|(index, &part)| {
-            self.part_type(whole, Some(index))?.map_or(Ok(()), |wanted| self.expect_type(part, wanted))
+            self.part_type(whole, count.and(Some(index)))?.map_or(Ok(()), |wanted| self.expect_type(part, wanted))
         })
     }
 

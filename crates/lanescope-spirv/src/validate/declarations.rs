@@ -52,7 +52,14 @@ impl Context<'_> {
         let features = &self.features;
         match (op, declaration.operands()) {
             (Op::TypeInt, &[width, signedness]) => {
-                require(signedness <= 1, || "the signedness must be 0 or 1")?;
+                // `spirv-val` looks at the signedness of no other width.
+                if width == 32 {
+                    require(signedness <= 1, || "the signedness must be 0 or 1")?;
+                    require(
+                        signedness == 0 || !features.has(Capability::Kernel),
+                        || "the integers of a kernel have the signedness 0",
+                    )?;
+                }
                 self.integer_width(width)
             }
             (Op::TypeFloat, &[width]) => self.float_width(width),
@@ -71,6 +78,10 @@ impl Context<'_> {
                     self.shape(column).is_some_and(|shape| shape.scalar.class == Class::Float && shape.count > 1);
                 require(floats, || "the columns of a matrix must be vectors of floats")?;
                 require((2..=4).contains(&count), || format!("a matrix has 2, 3 or 4 columns, not {count}"))
+            }
+            (Op::TypeImage, &[_, _, depth, arrayed, multi_sampled, sampled, ..]) => {
+                require(depth.max(sampled) <= 2, || "the depth and sampled operands must be 0, 1 or 2")?;
+                require(arrayed.max(multi_sampled) <= 1, || "the arrayed and multi-sampled operands must be 0 or 1")
             }
             (Op::TypeArray, &[element, length]) => {
                 self.part(element)?;
@@ -101,18 +112,6 @@ impl Context<'_> {
             }
             _ => Ok(()),
         }
-    }
-
-    /// An instruction that names or decorates a member.
-    pub(super) fn member(&self, instruction: Instruction<'_>) -> Checked {
-        let &[id, index, ..] = instruction.operands() else { return Ok(()) };
-        let Type::Struct(members) = self.as_type(id) else {
-            return require(instruction.is(Op::MemberDecorateString), || {
-                format!("{} is not a struct type", self.text(id))
-            });
-        };
-        let known = (index as usize) < members.len() || instruction.is(Op::MemberDecorateString);
-        require(known, || format!("{} has no member {index}", self.text(id)))
     }
 
     fn integer_width(&self, width: u32) -> Checked {

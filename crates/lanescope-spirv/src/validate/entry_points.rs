@@ -2,7 +2,7 @@
 
 use foldhash::HashSet;
 use lanescope_source::Diagnostic;
-use spirv::{Capability, Op};
+use spirv::{Capability, ExecutionMode, ExecutionModel, Op};
 
 use super::types::Type;
 use super::{Checked, Context, require};
@@ -13,8 +13,15 @@ pub(super) fn check(context: &Context<'_>) -> Result<(), Diagnostic> {
     let module = context.module;
     let mut interfaces = Interfaces::new(module, |op| op == Op::FunctionCall);
     let mut functions = HashSet::default();
+    let with_origin: HashSet<u32> =
+        module.instructions().take_while(|next| !next.is(Op::Function)).filter_map(origin_of).collect();
     for instruction in module.instructions().take_while(|next| !next.is(Op::Function)) {
         let checked = match (instruction.op(), instruction.operands()) {
+            (Some(Op::EntryPoint), &[model, function, ..])
+                if model == ExecutionModel::Fragment as u32 && !with_origin.contains(&function) =>
+            {
+                Err("a fragment shader needs the execution mode OriginUpperLeft or OriginLowerLeft".to_owned())
+            }
             (Some(Op::EntryPoint), &[_, function, ..]) => {
                 functions.insert(function);
                 context.entry_point(instruction, function, &mut interfaces)
@@ -35,6 +42,14 @@ pub(super) fn check(context: &Context<'_>) -> Result<(), Diagnostic> {
             .in_file(module.name()));
     }
     Ok(())
+}
+
+/// The entry point that an instruction gives an origin to.
+fn origin_of(instruction: Instruction<'_>) -> Option<u32> {
+    let &[function, mode] = instruction.operands() else { return None };
+    let is_origin =
+        matches!(ExecutionMode::from_u32(mode)?, ExecutionMode::OriginUpperLeft | ExecutionMode::OriginLowerLeft);
+    (instruction.is(Op::ExecutionMode) && is_origin).then_some(function)
 }
 
 impl Context<'_> {

@@ -7,6 +7,7 @@ mod arithmetic;
 mod composites;
 mod control_flow;
 mod declarations;
+mod decorations;
 mod dominators;
 mod entry_points;
 mod features;
@@ -74,7 +75,8 @@ impl Context<'_> {
             Op::AccessChain | Op::InBoundsAccessChain => self.access_chain(instruction, 1),
             Op::PtrAccessChain | Op::InBoundsPtrAccessChain => self.access_chain(instruction, 2),
             Op::Function | Op::FunctionCall => self.function(op, instruction),
-            Op::MemberName | Op::MemberDecorate | Op::MemberDecorateString => self.member(instruction),
+            Op::Decorate => self.decoration(instruction),
+            Op::MemberName | Op::MemberDecorate => self.member(instruction),
             _ if op.is_type() => self.type_declaration(op, instruction),
             _ if (Op::AtomicLoad..=Op::AtomicXor).contains(&op) => self.atomic(op, instruction),
             _ if op.is_constant() || (Op::VectorExtractDynamic..=Op::CopyObject).contains(&op) => {
