@@ -72,7 +72,7 @@ impl Layout {
         let mut first = groups(lines[0]);
         let offsets = first.next()?.bytes().all(|byte| byte == b'0');
         let group = if offsets { first.next()? } else { groups(lines[0]).next()? };
-        let digits = without_prefix(group).map_or(group.len(), |digits| digits.len().next_multiple_of(2));
+        let digits = without_prefix(group).map_or(group.len(), |digits| digits.len().next_multiple_of(2).min(8));
         [false, true].map(|swapped| Self { offsets, digits, swapped }).into_iter().find(|layout| {
             let mut bytes = Vec::new();
             // A dump may have as little as one byte on each line.

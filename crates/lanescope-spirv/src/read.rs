@@ -73,8 +73,15 @@ impl Style {
 
     fn syntax(self) -> Syntax {
         match self {
-            Self::Khronos => Syntax { recognize: khronos::recognize, comment: Some(b';'), escape: Some(b'\\') },
-            Self::Glslang => Syntax { recognize: glslang::recognize, comment: None, escape: None },
+            Self::Khronos => Syntax {
+                recognize: khronos::recognize,
+                landmark: "OpCapability",
+                comment: Some(b';'),
+                escape: Some(b'\\'),
+            },
+            Self::Glslang => {
+                Syntax { recognize: glslang::recognize, landmark: "Capability", comment: None, escape: None }
+            }
         }
     }
 

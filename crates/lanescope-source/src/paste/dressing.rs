@@ -2,10 +2,14 @@
 
 use std::collections::BTreeMap;
 
+use memchr::memmem::Finder;
+
 use super::{Syntax, characters};
 
 /// Dressing is looked for in this many bytes of a line.
 const LONGEST_PREFIX: usize = 96;
+/// Trying every start of a line is slow, so only so many lines are tried from the top and from each landmark.
+const LINES_SEARCHED: usize = 2000;
 /// This many instructions settle what the dressing is.
 const ENOUGH_VOTES: usize = 200;
 
@@ -17,7 +21,14 @@ impl Dressing {
     /// The dressing that most instructions have, which may be none, and how many have it.
     pub(super) fn shared_by(lines: &[&[u8]], syntax: Syntax) -> Option<(Self, usize)> {
         let mut votes = BTreeMap::new();
-        for dressing in lines.iter().filter_map(|line| Self::of(line, syntax)) {
+        let (landmark, mut search_end) = (Finder::new(syntax.landmark), LINES_SEARCHED);
+        let searched = lines.iter().enumerate().filter(|&(index, line)| {
+            if index >= search_end && landmark.find(line).is_some() {
+                search_end = index + LINES_SEARCHED;
+            }
+            index < search_end
+        });
+        for dressing in searched.filter_map(|(_, line)| Self::of(line, syntax)) {
             let count = votes.entry(dressing).or_insert(0);
             *count += 1;
             if *count == ENOUGH_VOTES {
@@ -44,26 +55,40 @@ impl Dressing {
         Some(Self(shape.collect()))
     }
 
-    /// The line without its dressing, or as it is if it has none.
-    pub(super) fn strip<'l>(&self, line: &'l [u8]) -> &'l [u8] {
+    /// The lines without their dressing. One that has none stays as it is.
+    pub(super) fn strip<'l>(&self, lines: impl Iterator<Item = &'l [u8]> + Clone) -> Vec<&'l [u8]> {
         if self.0.is_empty() {
-            return line;
+            return lines.collect();
         }
+        // A blank after the dressing belongs to it only if every line has one. Otherwise it may be part of a string.
+        let padded = lines
+            .clone()
+            .filter_map(|line| self.after(line))
+            .all(|rest| rest.is_empty() || after_blank(rest).is_some());
+        let undress = |line: &'l [u8]| {
+            let Some(rest) = self.after(line) else { return line };
+            let rest = after_blank(rest).filter(|_| padded).unwrap_or(rest);
+            if self.0.starts_with(b"|") { without_last_bar(rest) } else { rest }
+        };
+        lines.map(undress).collect()
+    }
+
+    fn after<'l>(&self, line: &'l [u8]) -> Option<&'l [u8]> {
         let mut rest = line;
         for &wanted in &self.0 {
             while let Some(after) = after_blank(rest) {
                 rest = after;
             }
-            rest = match characters::first(rest) {
+            let length = match characters::first(rest) {
                 (Some(b'0'..=b'9'), _) if wanted == b'0' => {
-                    &rest[rest.iter().take_while(|byte| byte.is_ascii_digit()).count()..]
+                    rest.iter().take_while(|byte| byte.is_ascii_digit()).count()
                 }
-                (found, length) if !rest.is_empty() && found.unwrap_or(b'_') == wanted => &rest[length..],
-                _ => return line,
+                (found, length) if found.unwrap_or(b'_') == wanted => length,
+                _ => return None,
             };
+            rest = rest.get(length..)?;
         }
-        let rest = after_blank(rest).unwrap_or(rest);
-        if self.0.starts_with(b"|") { without_last_bar(rest) } else { rest }
+        Some(rest)
     }
 }
 

@@ -18,6 +18,8 @@ use crate::{Diagnostic, Place};
 #[derive(Clone, Copy)]
 pub struct Syntax {
     pub recognize: fn(&[u8]) -> Line,
+    /// A word that a whole listing has near its start.
+    pub landmark: &'static str,
     /// Starts a comment that runs to the end of the line.
     pub comment: Option<u8>,
     /// In a string, takes the meaning from the next byte. Without one, a string ends with its line.
@@ -81,8 +83,7 @@ pub fn find_listing(text: &[u8], syntaxes: &[Syntax]) -> Option<Listing> {
     let (_, index, dressing) = candidates.max_by_key(|&(votes, ..)| votes)?;
     let syntax = syntaxes[index];
 
-    let lines = (1..).zip(text.split(|&byte| byte == b'\n'));
-    let mut lines: Vec<(u32, &[u8])> = lines.map(|(number, line)| (number, dressing.strip(line))).collect();
+    let mut lines: Vec<(u32, &[u8])> = (1..).zip(dressing.strip(text.split(|&byte| byte == b'\n'))).collect();
     dressing::drop_fillers(&mut lines);
     let kinds: Vec<Line> = lines.iter().map(|(_, line)| (syntax.recognize)(&characters::plain(line))).collect();
     let Range { start, end } = extent(&lines, &kinds)?;

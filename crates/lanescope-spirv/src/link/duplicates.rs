@@ -77,9 +77,11 @@ fn key(
 
 /// Lengths are the same when their values are, or the numbers by which they are specialized.
 fn push_length(module: &Module, decorations: &Decorations<'_>, length: u32, key: &mut Vec<u32>) {
-    let spec_id = decorations.on(length).into_iter().find(|applied| applied.is(Decoration::SpecId));
+    let spec_id = decorations.find(length, Decoration::SpecId);
     let (kind, words) = match (module.definition(length), spec_id) {
-        (Some(constant), _) if constant.is(Op::Constant) => (Op::Constant, constant.operands()),
+        (Some(constant), _) if constant.is(Op::Constant) && constant.operands().len() <= 2 => {
+            (Op::Constant, constant.operands())
+        }
         (_, Some(spec_id)) => (Op::SpecConstant, spec_id.words),
         _ => (Op::SpecConstantOp, &[length][..]),
     };

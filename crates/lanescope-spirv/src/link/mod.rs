@@ -27,7 +27,7 @@ pub struct LinkOptions {
 pub fn link(modules: &[Module], options: LinkOptions) -> Result<Module, Diagnostic> {
     modules.iter().try_for_each(check_structure)?;
     let joined = join::join(modules, options)?;
-    let decorations = Decorations::of(&joined.module);
+    let decorations = Decorations::of(&joined.module)?;
     let mut merges = Merges(IdMap::new(joined.module.words().len()));
     duplicates::merge_instruction_sets(&joined.module, &mut merges);
     duplicates::merge_types(&joined.module, &decorations, &mut merges);

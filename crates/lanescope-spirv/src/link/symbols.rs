@@ -1,6 +1,6 @@
 //! Matches imports to exports.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use lanescope_source::Diagnostic;
 use spirv::{Decoration, LinkageType, Op};
 
@@ -43,9 +43,7 @@ pub(super) fn resolve(
     let symbols = module.instructions().take_while(|next| !next.is(Op::Function)).filter_map(Symbol::declared_by);
     let mut imports = Vec::new();
     let mut exports: HashMap<Vec<u8>, Vec<Symbol<'_>>> = HashMap::default();
-    for symbol in
-        symbols.filter(|symbol| !decorations.on(symbol.id).iter().any(|applied| applied.is(Decoration::BuiltIn)))
-    {
+    for symbol in symbols.filter(|symbol| decorations.find(symbol.id, Decoration::BuiltIn).is_none()) {
         if symbol_type(module, symbol.id).is_none() {
             return Err(symbol.error(joined, "has linkage, but is neither a function nor a variable"));
         }
@@ -64,7 +62,7 @@ pub(super) fn resolve(
             _ => same_name.push(symbol),
         }
     }
-    let exported: foldhash::HashSet<u32> = exports.values().flatten().map(|export| export.id).collect();
+    let exported: HashSet<u32> = exports.values().flatten().map(|export| export.id).collect();
     for import in imports {
         match exports.get(&string::to_vec(import.name)).map_or(&[][..], Vec::as_slice) {
             _ if exported.contains(&import.id) => return Err(import.error(joined, "is imported, but exported as well")),
@@ -97,7 +95,7 @@ fn bind(
         return Err(mismatch("is imported with another type than it is exported with"));
     }
     let decorations_of = |symbol: &Symbol<'_>| {
-        decorations.on(symbol.id).into_iter().filter(|applied| !applied.is(Decoration::LinkageAttributes))
+        decorations.on(symbol.id).iter().filter(|applied| !applied.is(Decoration::LinkageAttributes))
     };
     if !decorations_of(import).eq(decorations_of(export)) {
         return Err(mismatch("is imported with other decorations than it is exported with"));

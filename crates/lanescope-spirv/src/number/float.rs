@@ -52,7 +52,9 @@ impl Format {
         let (odd, exponent) =
             (mantissa >> (mantissa.trailing_zeros() % 64), exponent + i64::from(mantissa.trailing_zeros()));
         match self {
-            Self::E8M0 => (!negative && odd == 1 && exponent.abs() <= 127).then_some((exponent + 127) as u64),
+            Self::E8M0 => {
+                (!negative && odd == 1 && (-127..=128).contains(&exponent)).then_some((exponent + 127) as u64)
+            }
             Self::MxInt8 if mantissa == 0 => Some(0),
             Self::MxInt8 => {
                 let size = i128::from(odd) << u32::try_from(exponent + 6).ok().filter(|&shift| shift < 8)?;
