@@ -207,10 +207,11 @@ impl Lowerer<'_> {
 
     fn push_constants(&mut self, inst: &Inst, shape: ShapeId) -> Result<GlobalId> {
         let variable = self.sized_variable(inst.id, shape)?;
+        let mut references = Vec::new();
         if let Kind::Struct { id, members } = &self.shapes[shape].kind {
             for (number, member) in members.iter().enumerate() {
                 if let Kind::Pointer { pointee, .. } = self.shapes[member.shape].kind {
-                    self.program.interface.resources.push(Resource {
+                    references.push(Resource {
                         place: Place::PushReference { offset: member.offset as u32 },
                         names: Vec::from_iter(self.index.member_name(*id, number)),
                         element: pointee.and_then(|pointee| self.shapes.element_number(self.shapes.of(pointee).ok()?)),
@@ -218,6 +219,10 @@ impl Lowerer<'_> {
                     });
                 }
             }
+        }
+        for reference in references {
+            let name = reference.names.first().cloned().unwrap_or_else(|| "a push constant's buffer".to_owned());
+            self.add_resource(reference, Variable { name, ..Variable::default() });
         }
         let place = Place::PushConstants { size: self.shapes.data_end(shape)? as u32 };
         let resource = Resource {

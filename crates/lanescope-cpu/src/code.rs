@@ -1,0 +1,89 @@
+//! A compiled program.
+
+use cranelift_entity::SecondaryMap;
+use lanescope_ir::function::SlotId;
+use lanescope_ir::program::Signature;
+use lanescope_ir::scalar::OnBits;
+use lanescope_ir::{FunctionId, Op, Origin, Type};
+
+use crate::vector::{Handler, Reg};
+
+#[derive(Default)]
+pub(crate) struct Code {
+    /// All functions, each with its blocks in layout order. Lanes take the lowest index at which any of them waits.
+    pub insts: Vec<Inst>,
+    pub functions: SecondaryMap<FunctionId, FunctionCode>,
+    pub sites: Vec<Site>,
+    pub calls: Vec<Call>,
+}
+
+/// What the operands mean is up to the step. Those that access memory agree: see [`crate::steps::address`].
+#[derive(Clone, Copy)]
+pub(crate) struct Inst {
+    pub handler: Handler,
+    pub result: Reg,
+    pub args: [Reg; 4],
+    pub immediates: [u32; 2],
+    pub index: IndexKind,
+    pub site: SiteId,
+}
+
+/// How an access reads its index register.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum IndexKind {
+    None,
+    Signed,
+    Unsigned,
+    Wide,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct SiteId(pub u32);
+
+/// The IR instruction behind an instruction, for slow paths and findings.
+#[derive(Clone, Copy)]
+pub(crate) struct Site {
+    /// `None` for a block's exit.
+    pub op: Option<Op>,
+    pub function: FunctionId,
+    pub origin: Origin,
+    /// The operation that an atomic or a combination repeats.
+    pub operation: Option<OnBits>,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct FunctionCode {
+    /// `None` for a function that was not compiled.
+    pub start: Option<usize>,
+    pub signature: Signature,
+    pub params: Vec<Reg>,
+    pub register_bytes: usize,
+    pub constants: Vec<(Reg, u64)>,
+    pub slots: Vec<SlotCode>,
+    /// For one lane.
+    pub private_bytes: u64,
+}
+
+/// A variable in a function's frame. Each call makes an allocation of it.
+#[derive(Clone, Copy)]
+pub(crate) struct SlotCode {
+    pub slot: SlotId,
+    /// The register that gets its address.
+    pub address: Reg,
+    pub offset: u64,
+    pub size: u64,
+}
+
+/// The values that cross between two frames, at a call or at a return.
+#[derive(Default)]
+pub(crate) struct Call {
+    pub args: Vec<(Reg, Type)>,
+    /// `None` for a result that is not used.
+    pub results: Vec<Option<Reg>>,
+}
+
+impl Code {
+    pub(crate) fn site(&self, id: SiteId) -> &Site {
+        &self.sites[id.0 as usize]
+    }
+}

@@ -1,0 +1,125 @@
+//! Loads, stores and atomics: how much of an address an access computes itself, and which step does it.
+
+use lanescope_ir::op::{AtomicOp, Space};
+use lanescope_ir::scalar::ScalarOp;
+use lanescope_ir::uniformity::Uniformity;
+use lanescope_ir::{Function, Op, Type, Value};
+
+use super::emit::Emitter;
+use super::survey::global_of;
+use crate::check::steps::CheckAccess;
+use crate::code::{IndexKind, Inst};
+use crate::steps::atomic::{Atomic, AtomicAdd};
+use crate::steps::by_width;
+use crate::steps::memory::{Load, LoadScattered, LoadUniform, Narrow, NoIndex, Store, StoreScattered, Wide};
+use crate::vector::{Handler, Reg};
+
+/// See [`crate::steps::address`].
+pub(super) struct Address {
+    base: Value,
+    index: Option<Value>,
+    bias: Option<Value>,
+    kind: IndexKind,
+    scale: u32,
+    displacement: i32,
+}
+
+impl Address {
+    pub(super) fn of(function: &Function, uniformity: &Uniformity, pointer: Value) -> Self {
+        let mut address =
+            Self { base: pointer, index: None, bias: None, kind: IndexKind::None, scale: 0, displacement: 0 };
+        if let Some(&[base, index, scale]) = function.made_by(ScalarOp::Advance, pointer)
+            && let Some(bytes) = function.distance(index, scale).and_then(|bytes| i32::try_from(bytes).ok())
+        {
+            (address.base, address.displacement) = (base, bytes);
+        }
+        let Some(&[base, mut index, scale]) = function.made_by(ScalarOp::Advance, address.base) else { return address };
+        let scale = function.bits(scale).and_then(|scale| u32::try_from(scale).ok()).filter(|&scale| scale > 0);
+        let Some(scale) = scale.filter(|_| uniformity.varies(index) && !uniformity.varies(base)) else {
+            return address;
+        };
+        address.kind = if function.ty(index) == Type::I32 { IndexKind::Signed } else { IndexKind::Wide };
+        if let Some(&[narrow]) = function.made_by(ScalarOp::UConvert, index)
+            && (function.ty(narrow), function.ty(index)) == (Type::I32, Type::I64)
+        {
+            (index, address.kind) = (narrow, IndexKind::Unsigned);
+        }
+        if let Some(&[a, b]) = function.made_by(ScalarOp::Add, index)
+            && uniformity.varies(a) != uniformity.varies(b)
+        {
+            (index, address.bias) = if uniformity.varies(a) { (a, Some(b)) } else { (b, Some(a)) };
+        }
+        Self { base, index: Some(index), scale, ..address }
+    }
+
+    pub(super) fn values(&self) -> impl Iterator<Item = Value> + use<> {
+        [Some(self.base), self.index, self.bias].into_iter().flatten()
+    }
+}
+
+/// Expands `$body` with `$I` as the type that reads an index of this kind.
+#[rustfmt::skip]
+macro_rules! by_index {
+    ($kind:expr, $I:ident => $body:expr) => {
+        match $kind {
+            IndexKind::None => { type $I = NoIndex; $body }
+            IndexKind::Signed => { type $I = Narrow<true>; $body }
+            IndexKind::Unsigned => { type $I = Narrow<false>; $body }
+            IndexKind::Wide => { type $I = Wide; $body }
+        }
+    };
+}
+
+impl Emitter<'_> {
+    /// `taint` is the instruction that takes a load's taint.
+    pub(super) fn access(&mut self, value: Value, taint: Option<Value>) {
+        let (function, isa) = (self.function, self.target.isa);
+        let node = &function.nodes[value];
+        let address = Address::of(function, self.uniformity, node.args[0]);
+        let data = node.args.get(1).copied();
+        let ty = data.map_or(node.ty, |data| function.ty(data));
+        let [base, index, bias, data] =
+            [Some(address.base), address.index, address.bias, data].map(|arg| self.optional(arg));
+        let result = self.optional(Some(value).filter(|_| node.ty != Type::Void));
+        let handler = by_width!(ty, T => match node.op {
+            Op::Load(_) if result.is_uniform() => Handler::scalar::<LoadUniform<T>>(),
+            Op::Load(_) if base.is_uniform() => by_index!(address.kind, I => isa.handler::<Load<T, I>>()),
+            Op::Load(_) => Handler::scalar::<LoadScattered<T>>(),
+            Op::Store(_) if base.is_uniform() => by_index!(address.kind, I => isa.handler::<Store<T, I>>()),
+            Op::Store(_) => Handler::scalar::<StoreScattered<T>>(),
+            Op::Atomic(AtomicOp::Update(ScalarOp::Add), ..) if ty == Type::I32 && base.is_uniform() => {
+                by_index!(address.kind, I => isa.handler::<AtomicAdd<I>>())
+            }
+            _ => Handler::scalar::<Atomic<T>>(),
+        });
+        let immediates = [address.scale, address.displacement as u32];
+        let inst =
+            Inst { handler, result, args: [base, index, bias, data], immediates, index: address.kind, site: self.site };
+        if self.target.check && self.needs_checking(value) {
+            let stored_taint = self.optional(node.args.get(2).copied().filter(|_| matches!(node.op, Op::Store(_))));
+            let handler = by_width!(ty, T => Handler::scalar::<CheckAccess<T>>());
+            self.code.insts.push(Inst {
+                handler,
+                result: self.optional(taint),
+                args: [base, index, bias, stored_taint],
+                ..inst
+            });
+        }
+        if let Op::Atomic(AtomicOp::CompareExchange, ..) = node.op {
+            self.copy(ty, result, self.reg(node.args[2]));
+        }
+        self.code.insts.push(inst);
+    }
+
+    /// Reads of a buffer that nothing writes cannot race.
+    fn needs_checking(&self, value: Value) -> bool {
+        let node = &self.function.nodes[value];
+        let root = global_of(self.function, self.roots[node.args[0]].unwrap_or(node.args[0]));
+        !matches!(node.op, Op::Load(access) if access.space == Space::Device
+            && (access.invariant || root.is_some_and(|global| !self.target.survey.may_write(global))))
+    }
+
+    fn optional(&self, value: Option<Value>) -> Reg {
+        value.map_or(Reg::ZERO, |value| self.reg(value))
+    }
+}

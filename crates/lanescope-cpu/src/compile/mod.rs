@@ -1,0 +1,59 @@
+//! Turns the IR into the engine's code.
+
+mod access;
+mod addressing;
+mod emit;
+mod exits;
+mod fuse;
+mod lifetimes;
+mod registers;
+mod survey;
+
+use lanescope_ir::flow::Flow;
+use lanescope_ir::passes::{self, close_loops, hoist, simplify};
+use lanescope_ir::uniformity::Uniformity;
+use lanescope_ir::{Function, Op, Program, Type};
+pub(crate) use survey::Survey;
+
+use crate::code::Code;
+use crate::geometry::Geometry;
+use crate::vector::Isa;
+use crate::{Error, Settings};
+
+pub(crate) fn compile(
+    program: &mut Program,
+    survey: &Survey,
+    geometry: &Geometry,
+    settings: &Settings,
+) -> Result<Code, Error> {
+    let path = settings.vector_path;
+    let isa =
+        Isa::new(path).ok_or_else(|| Error(format!("this processor cannot run the {} vector path", path.name())))?;
+    let uniformity = |function: &Function| Uniformity::new(function, &Flow::new(function), geometry.together());
+    let mut code = Code::default();
+    for id in program.bodies().map(|(id, _)| id).collect::<Vec<_>>() {
+        passes::run(program, id, "fix the grid", |function| fix_workgroup_counts(function, geometry.groups));
+        passes::run(program, id, "addressing", |function| {
+            addressing::regroup(function, &uniformity(function), geometry)
+        });
+        passes::run(program, id, "simplify", simplify);
+        passes::run(program, id, "hoist", hoist);
+        passes::run(program, id, "simplify", simplify);
+        passes::run(program, id, "fuse", |function| fuse::fuse(function, &uniformity(function)));
+        passes::run(program, id, "close loops", close_loops);
+        let target = emit::Target { isa, check: settings.check, survey };
+        code.functions[id] = emit::function(&mut code, program, id, &uniformity(&program.functions[id]), target)?;
+    }
+    Ok(code)
+}
+
+fn fix_workgroup_counts(function: &mut Function, groups: [u32; 3]) {
+    let mut replacements = lanescope_ir::function::Replacements::default();
+    for value in function.instructions().collect::<Vec<_>>() {
+        if let Op::Builtin(lanescope_ir::op::Builtin::WorkgroupCount(dimension)) = function.nodes[value].op {
+            replacements.insert(value, function.number(Type::I32, groups[usize::from(dimension)].into()));
+        }
+    }
+    function.apply(&replacements);
+    passes::remove_dead_code(function);
+}

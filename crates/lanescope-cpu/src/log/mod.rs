@@ -1,0 +1,163 @@
+//! Collects faults as they happen. One mistake makes one finding, with a count, however many invocations commit it.
+
+mod wording;
+
+use lanescope_ir::FunctionId;
+use lanescope_launch::{Finding, FindingKind};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::Kernel;
+use crate::code::SiteId;
+use crate::memory::Owner;
+
+/// One invocation at one instruction.
+#[derive(Clone, Copy)]
+pub(crate) struct Sighting {
+    pub site: SiteId,
+    /// The workgroup's linear index.
+    pub group: u64,
+    pub local_index: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Action {
+    Read,
+    Write,
+    AtomicRead,
+    AtomicWrite,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Fault {
+    OutOfBounds {
+        action: Action,
+        owner: Owner,
+        offset: i64,
+        bytes: u64,
+        size: u64,
+    },
+    /// The number that arrived is known if the rest could not still be on their way.
+    BarrierDivergence {
+        arrived: Option<u32>,
+        absent: Sighting,
+        absence: Absence,
+    },
+    /// A callee is given if the pointer names a function, but one of another type.
+    BadCall {
+        address: u64,
+        callee: Option<FunctionId>,
+    },
+    StackOverflow {
+        depth: usize,
+    },
+    StepLimit,
+    Race {
+        action: Action,
+        owner: Owner,
+        offset: i64,
+        earlier: Sighting,
+        earlier_action: Action,
+    },
+    Unwritten {
+        owner: Owner,
+        offset: Option<i64>,
+    },
+    InactiveLane {
+        source: usize,
+        is_empty: bool,
+    },
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Absence {
+    AtAnotherBarrier,
+    Elsewhere,
+}
+
+/// A source line or, in a module without lines, a SPIR-V instruction.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+enum Place {
+    Line { file: u32, line: u32 },
+    Instruction(u32),
+}
+
+/// Faults with the same key are taken for one mistake.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Key {
+    kind: FindingKind,
+    owner: Owner,
+    /// Both sides of a race, in no order. Other faults have one place twice.
+    places: [Place; 2],
+}
+
+struct Entry {
+    key: Key,
+    fault: Fault,
+    first: Sighting,
+    callers: Vec<SiteId>,
+    count: u64,
+}
+
+#[derive(Default)]
+pub(crate) struct Log {
+    entries: Vec<Entry>,
+    by_key: FxHashMap<Key, usize>,
+}
+
+impl Log {
+    pub(crate) fn record(
+        &mut self,
+        kernel: &Kernel,
+        at: Sighting,
+        fault: Fault,
+        callers: impl Iterator<Item = SiteId>,
+    ) {
+        let key = key(kernel, at, &fault);
+        let index = *self.by_key.entry(key).or_insert_with(|| {
+            self.entries.push(Entry { key, fault, first: at, callers: callers.collect(), count: 0 });
+            self.entries.len() - 1
+        });
+        self.entries[index].count += 1;
+    }
+}
+
+fn key(kernel: &Kernel, at: Sighting, fault: &Fault) -> Key {
+    let place = |site| {
+        let origin = &kernel.program.origins[kernel.code.site(site).origin];
+        origin.source.map_or(Place::Instruction(origin.offset), |at| Place::Line { file: at.file, line: at.line })
+    };
+    let (kind, owner, other) = match *fault {
+        Fault::OutOfBounds { owner, .. } => (FindingKind::OutOfBounds, owner, at),
+        Fault::BarrierDivergence { .. } => (FindingKind::BarrierDivergence, Owner::Nobody, at),
+        Fault::BadCall { .. } => (FindingKind::BadCall, Owner::Nobody, at),
+        Fault::StackOverflow { .. } => (FindingKind::StackOverflow, Owner::Nobody, at),
+        Fault::StepLimit => (FindingKind::StepLimit, Owner::Nobody, at),
+        Fault::Race { owner, earlier, .. } => (FindingKind::DataRace, owner, earlier),
+        Fault::Unwritten { owner, .. } => (FindingKind::UninitializedRead, owner, at),
+        Fault::InactiveLane { .. } => (FindingKind::InactiveLaneRead, Owner::Nobody, at),
+    };
+    let (here, there) = (place(at.site), place(other.site));
+    Key { kind, owner: owner.global().map_or(owner, Owner::Global), places: [here.min(there), here.max(there)] }
+}
+
+/// Joins the threads' logs, in the order in which one thread would have met the faults of workgroups before `end`.
+pub(crate) fn findings(kernel: &Kernel, logs: Vec<Log>, end: u64) -> Vec<Finding> {
+    let mut entries: Vec<_> =
+        logs.into_iter().flat_map(|log| log.entries).filter(|entry| entry.first.group < end).collect();
+    entries.sort_by_key(|entry| entry.first.group / kernel.geometry.groups_per_team as u64);
+    let mut joined = Log::default();
+    for entry in entries {
+        if let Some(&index) = joined.by_key.get(&entry.key) {
+            joined.entries[index].count += entry.count;
+        } else {
+            joined.by_key.insert(entry.key, joined.entries.len());
+            joined.entries.push(entry);
+        }
+    }
+    // A read that comes too early races with the write that it should have waited for. That is one mistake.
+    let races = joined.entries.iter().filter(|entry| entry.key.kind == FindingKind::DataRace);
+    let racing: FxHashSet<_> = races.flat_map(|race| race.key.places.map(|place| (race.key.owner, place))).collect();
+    let is_echo =
+        |key: &Key| key.kind == FindingKind::UninitializedRead && racing.contains(&(key.owner, key.places[0]));
+    joined.entries.iter().filter(|entry| !is_echo(&entry.key)).map(|entry| wording::finding(kernel, entry)).collect()
+}

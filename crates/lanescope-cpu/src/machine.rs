@@ -1,0 +1,348 @@
+//! The state of one batch: its registers, its calls, and where its lanes wait.
+
+use std::cell::RefCell;
+use std::ops::Range;
+
+use lanescope_ir::{FunctionId, pointer};
+
+use crate::check::{Checker, PrivateShadow};
+use crate::code::SiteId;
+use crate::geometry::Member;
+use crate::log::{Fault, Log, Sighting};
+use crate::mask::{Bits, CHUNK, CHUNKS, LANES, Mask};
+use crate::memory::{Allocation, Home, Owner};
+use crate::vector::{Frame, Region, RegisterStack};
+use crate::{Kernel, limits};
+
+/// What a step returns to leave the interpreter's loop. [`Machine::state`] says why.
+pub(crate) const STOP: usize = usize::MAX;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum State {
+    Running,
+    AtBarrier,
+    Finished,
+    /// Its team cannot go on.
+    Abandoned,
+    /// Nor should the dispatch.
+    Fatal,
+}
+
+/// What all machines of one thread share.
+#[derive(Clone, Copy)]
+pub(crate) struct Context<'a> {
+    pub kernel: &'a Kernel,
+    pub allocations: &'a [Allocation<'a>],
+    /// The shared memory of each workgroup of the team, one after another.
+    pub shared: Region<'a>,
+    pub log: &'a RefCell<Log>,
+    pub checker: Option<&'a RefCell<Checker>>,
+}
+
+/// A call in progress.
+#[derive(Clone, Copy)]
+pub(crate) struct Activation {
+    pub function: FunctionId,
+    /// The index of the calling instruction, and the lanes that made the call.
+    pub call: usize,
+    pub callers: Mask,
+    pub first_allocation: usize,
+    pub register_start: usize,
+    private_start: usize,
+    first_waiting: usize,
+}
+
+pub(crate) struct Machine<'a> {
+    pub frame: Frame,
+    pub active: Mask,
+    /// The chunks of `active`.
+    pub chunks: Bits,
+    /// The lowest index at which lanes of this call wait, or [`STOP`].
+    next_waiting: usize,
+    /// Where inactive lanes go on, for each call from the outermost, and within a call from the highest index.
+    waiting: Vec<(usize, Mask)>,
+    pub calls: Vec<Activation>,
+    pub registers: RegisterStack,
+    pub allocations: Vec<Allocation<'a>>,
+    /// Interleaved by words: word 0 of every lane, then word 1, so that lanes at one offset are neighbours.
+    pub private: Vec<u8>,
+    pub private_shadow: PrivateShadow,
+
+    pub state: State,
+    /// Where a machine that is not running goes on.
+    pub resume: usize,
+    pub steps: u64,
+    pub context: Context<'a>,
+    pub seats: Box<Seats>,
+    /// The lanes that have an invocation in the current team.
+    pub present: Mask,
+    pub first_group: u64,
+}
+
+/// Which invocation each lane runs.
+pub(crate) struct Seats {
+    pub members: [Member; LANES],
+    /// The three components of the local id, then the local index.
+    pub local: [[u32; LANES]; 4],
+    /// The components of the workgroup's id. With one workgroup in a team, only lane 0 is filled in.
+    pub group_id: [[u32; LANES]; 3],
+    pub subgroups: Vec<Range<usize>>,
+    /// The lanes of each workgroup of the team.
+    pub groups: Vec<Mask>,
+    /// For each chunk, where its workgroup's shared memory starts.
+    pub shared_start: [usize; CHUNKS],
+}
+
+impl Seats {
+    fn new(kernel: &Kernel, machine: usize) -> Box<Self> {
+        let geometry = &kernel.geometry;
+        let mut seats = Box::new(Self {
+            members: [Member::default(); LANES],
+            local: [[0; LANES]; 4],
+            group_id: [[0; LANES]; 3],
+            subgroups: Vec::new(),
+            groups: vec![Mask::NONE; geometry.groups_per_team],
+            shared_start: [0; CHUNKS],
+        });
+        for (lane, member) in (0..geometry.width).filter_map(|lane| Some((lane, geometry.member(machine, lane)?))) {
+            seats.members[lane] = member;
+            let [x, y, z] = geometry.local_id(member.local_index);
+            for (row, value) in seats.local.iter_mut().zip([x, y, z, member.local_index as u32]) {
+                row[lane] = value;
+            }
+            match seats.subgroups.last_mut() {
+                Some(subgroup) if member.local_index % geometry.subgroup_size != 0 => subgroup.end = lane + 1,
+                _ => seats.subgroups.push(lane..lane + 1),
+            }
+            seats.groups[member.group] = seats.groups[member.group] | Mask::from_iter([lane]);
+            seats.shared_start[lane / CHUNK] = member.group * kernel.layout.shared_bytes as usize;
+        }
+        seats
+    }
+}
+
+impl<'a> Machine<'a> {
+    /// Makes machine number `index` of a team.
+    pub(crate) fn new(context: Context<'a>, index: usize) -> Self {
+        let mut registers = RegisterStack::default();
+        Self {
+            frame: registers.frame(0, 0),
+            active: Mask::NONE,
+            chunks: Bits(0),
+            next_waiting: STOP,
+            waiting: Vec::new(),
+            calls: Vec::new(),
+            registers,
+            allocations: context.allocations.to_vec(),
+            private: Vec::new(),
+            private_shadow: PrivateShadow::default(),
+            state: State::Finished,
+            resume: STOP,
+            steps: 0,
+            context,
+            seats: Seats::new(context.kernel, index),
+            present: Mask::NONE,
+            first_group: 0,
+        }
+    }
+
+    /// Gets ready to run its share of these workgroups from the start.
+    pub(crate) fn start(&mut self, groups: Range<u64>) {
+        let kernel = self.context.kernel;
+        (self.first_group, self.present, self.steps, self.state) = (groups.start, Mask::NONE, 0, State::Running);
+        let seats = &mut *self.seats;
+        for (group, &lanes) in groups.zip(&seats.groups) {
+            self.present = self.present | lanes;
+            let first = lanes.lanes().next().unwrap_or(0);
+            let count = if seats.groups.len() == 1 { 1 } else { kernel.geometry.invocations };
+            for (row, coordinate) in seats.group_id.iter_mut().zip(kernel.geometry.group_id(group)) {
+                row[first..first + count].fill(coordinate);
+            }
+        }
+        self.calls.clear();
+        self.waiting.clear();
+        self.allocations.truncate(self.context.allocations.len());
+        self.activate(self.present);
+        self.resize_private(0);
+        self.resize_private(kernel.layout.private_bytes as usize);
+        self.resume = self.enter(kernel.program.entry, STOP);
+    }
+
+    /// Runs at most `quantum` instructions.
+    pub(crate) fn run(&mut self, quantum: u64) {
+        let insts = &self.context.kernel.code.insts[..];
+        let (mut next, mut left) = (self.resume, quantum);
+        while let Some(inst) = insts.get(next) {
+            if left == 0 {
+                self.resume = next;
+                break;
+            }
+            left -= 1;
+            next = inst.handler.call(self, inst, next + 1);
+        }
+        self.steps = self.steps.saturating_add(quantum - left);
+    }
+
+    pub(crate) fn stop(&mut self, state: State, resume: usize) -> usize {
+        (self.state, self.resume) = (state, resume);
+        STOP
+    }
+
+    #[inline(always)]
+    pub(crate) fn activate(&mut self, lanes: Mask) {
+        (self.active, self.chunks) = (lanes, lanes.chunks());
+    }
+
+    /// Sends the active lanes to `target`, and returns where the batch goes on.
+    #[inline(always)]
+    pub(crate) fn jump(&mut self, target: usize) -> usize {
+        if target < self.next_waiting {
+            return target;
+        }
+        let mut joining = self.active;
+        if target > self.next_waiting {
+            self.park(target, joining);
+            joining = Mask::NONE;
+        }
+        self.wake(joining)
+    }
+
+    /// Makes lanes wait at `target`.
+    #[inline(always)]
+    pub(crate) fn park(&mut self, target: usize, lanes: Mask) {
+        if target < self.next_waiting {
+            self.next_waiting = target;
+            return self.waiting.push((target, lanes));
+        }
+        let own = self.first_waiting();
+        let at = own + self.waiting[own..].partition_point(|&(index, _)| index > target);
+        if self.waiting[at].0 == target {
+            self.waiting[at].1 = self.waiting[at].1 | lanes;
+        } else {
+            self.waiting.insert(at, (target, lanes));
+        }
+    }
+
+    pub(crate) fn has_waiting_lanes(&self) -> bool {
+        self.next_waiting != STOP
+    }
+
+    /// Activates the lanes that wait at the lowest index, with `joining`, and returns that index.
+    #[inline(always)]
+    pub(crate) fn wake(&mut self, joining: Mask) -> usize {
+        let (target, lanes) = self.waiting.pop().unwrap_or((STOP, Mask::NONE));
+        self.activate(lanes | joining);
+        self.find_next_waiting();
+        target
+    }
+
+    #[inline(always)]
+    fn first_waiting(&self) -> usize {
+        self.calls.last().map_or(0, |call| call.first_waiting)
+    }
+
+    #[inline(always)]
+    fn find_next_waiting(&mut self) {
+        self.next_waiting = self.waiting[self.first_waiting()..].last().map_or(STOP, |&(index, _)| index);
+    }
+
+    fn register_end(&self) -> usize {
+        let code = &self.context.kernel.code;
+        self.calls.last().map_or(0, |call| call.register_start + code.functions[call.function].register_bytes)
+    }
+
+    /// Whether the stack has room for a call of `function`.
+    pub(crate) fn can_enter(&self, function: FunctionId) -> bool {
+        let (code, geometry) = (&self.context.kernel.code.functions[function], &self.context.kernel.geometry);
+        let bytes = (self.register_end() + code.register_bytes + self.private.len()) as u64
+            + code.private_bytes * geometry.width as u64;
+        self.calls.len() <= limits::CALL_DEPTH
+            && bytes * geometry.machines as u64 <= limits::TEAM_BYTES
+            && self.allocations.len() + code.slots.len() < pointer::ALLOCATIONS as usize
+    }
+
+    /// Starts a call by the active lanes, from the instruction at `call`, and returns where it starts.
+    pub(crate) fn enter(&mut self, function: FunctionId, call: usize) -> usize {
+        let code = &self.context.kernel.code.functions[function];
+        let (register_start, private_start) = (self.register_end(), self.private.len() / self.width());
+        let (first_allocation, first_waiting) = (self.allocations.len(), self.waiting.len());
+        self.calls.push(Activation {
+            function,
+            call,
+            callers: self.active,
+            first_allocation,
+            register_start,
+            private_start,
+            first_waiting,
+        });
+        self.next_waiting = STOP;
+        self.frame = self.registers.frame(register_start, code.register_bytes);
+        for &(reg, bits) in &code.constants {
+            self.frame.set_uniform(reg, bits);
+        }
+        for slot in &code.slots {
+            self.frame.set_uniform(slot.address, pointer::new(self.allocations.len() as u32, 0));
+            let home = Home::Private(private_start + slot.offset as usize);
+            self.allocations.push(Allocation { home, size: slot.size, owner: Owner::Slot(function, slot.slot) });
+        }
+        self.resize_private(private_start + code.private_bytes as usize);
+        code.start.unwrap_or(STOP)
+    }
+
+    /// The frame of the function that called the current one.
+    pub(crate) fn caller_frame(&mut self) -> Option<Frame> {
+        let [.., caller, _] = self.calls[..] else { return None };
+        Some(
+            self.registers
+                .frame(caller.register_start, self.context.kernel.code.functions[caller.function].register_bytes),
+        )
+    }
+
+    /// Ends the current call, and returns where the caller goes on.
+    pub(crate) fn leave(&mut self) -> usize {
+        let (Some(frame), Some(ended)) = (self.caller_frame(), self.calls.pop()) else {
+            return self.stop(State::Finished, STOP);
+        };
+        self.frame = frame;
+        self.activate(ended.callers);
+        self.find_next_waiting();
+        self.allocations.truncate(ended.first_allocation);
+        self.resize_private(ended.private_start);
+        ended.call + 1
+    }
+
+    #[inline(always)]
+    pub(crate) fn width(&self) -> usize {
+        self.context.kernel.geometry.width
+    }
+
+    /// New bytes are zero, so that even a kernel that reads them gives the same result on every run.
+    fn resize_private(&mut self, bytes_per_lane: usize) {
+        self.private.resize(bytes_per_lane * self.width(), 0);
+        if self.context.checker.is_some() {
+            self.private_shadow.resize(self.private.len());
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn allocation(&self, address: u64) -> Allocation<'a> {
+        self.allocations.get(pointer::allocation(address) as usize).copied().unwrap_or_else(Allocation::nothing)
+    }
+
+    /// The calls that led to the current function, innermost first.
+    pub(crate) fn callers(&self) -> impl Iterator<Item = SiteId> {
+        self.calls.iter().rev().filter_map(|call| Some(self.context.kernel.code.insts.get(call.call)?.site))
+    }
+
+    pub(crate) fn sighting(&self, site: SiteId, lane: usize) -> Sighting {
+        let Member { group, local_index } = self.seats.members[lane];
+        Sighting { site, group: self.first_group + group as u64, local_index }
+    }
+
+    /// Each fault also counts as a step, so that a loop that runs off for ever is not slow to stop.
+    #[cold]
+    pub(crate) fn report(&mut self, site: SiteId, lane: usize, fault: Fault) {
+        self.steps += 1;
+        self.context.log.borrow_mut().record(self.context.kernel, self.sighting(site, lane), fault, self.callers());
+    }
+}

@@ -1,0 +1,44 @@
+//! Steps that read what the launch has set up. The first immediate says which part.
+
+use lanescope_ir::{GlobalId, pointer};
+
+use super::step;
+use crate::machine::Machine;
+use crate::mask::{CHUNK, LANES};
+use crate::vector::{Reg, chunk_of};
+
+#[inline(always)]
+fn copy_row(m: &Machine, result: Reg, row: &[u32; LANES]) {
+    let frame = m.frame;
+    if result.is_uniform() {
+        return frame.set_uniform(result, row[0]);
+    }
+    for chunk in m.chunks.clone() {
+        frame.set_chunk(result, chunk, chunk_of(|lane| row[chunk * CHUNK + lane]));
+    }
+}
+
+step!(LocalId(m, inst) {
+    copy_row(m, inst.result, &m.seats.local[inst.immediates[0] as usize]);
+});
+
+step!(WorkgroupId(m, inst) {
+    copy_row(m, inst.result, &m.seats.group_id[inst.immediates[0] as usize]);
+});
+
+/// Sets the result to a function of the first argument. Both are uniform, or neither.
+#[inline(always)]
+fn map<T: lanescope_ir::scalar::Lane>(m: &Machine, inst: &crate::code::Inst, function: impl Fn(T) -> u64) {
+    for lane in m.active.lanes().take(if inst.result.is_uniform() { 1 } else { LANES }) {
+        m.frame.set_any(inst.result, lane, function(m.frame.lane(inst.args[0], lane)));
+    }
+}
+
+step!(Element(m, inst) {
+    let (first, count) = m.context.kernel.layout.elements[GlobalId::from_u32(inst.immediates[0])];
+    map(m, inst, |index: u32| if index < count { pointer::new(first + index, 0) } else { 0 });
+});
+
+step!(Extent(m, inst) {
+    map(m, inst, |address: u64| m.allocation(address).size.saturating_sub(pointer::offset(address) as u64));
+});

@@ -1,0 +1,153 @@
+//! Operations across the lanes of each subgroup. A subgroup is a run of a batch's lanes.
+
+use std::ops::Range;
+
+use lanescope_ir::Op;
+use lanescope_ir::op::{Shuffle as Kind, Span};
+use lanescope_ir::scalar::{Lane, Operation, Visitor};
+
+use super::step;
+use crate::code::Inst;
+use crate::log::Fault;
+use crate::machine::Machine;
+use crate::mask::Mask;
+use crate::vector::{Frame, Handler, Reg};
+
+/// The subgroups that have an active lane, each with the set of those.
+#[inline(always)]
+pub(crate) fn active_subgroups<'m>(m: &'m Machine) -> impl Iterator<Item = (Range<usize>, u128)> + 'm {
+    m.seats.subgroups.iter().map(|lanes| (lanes.clone(), m.active.within(lanes))).filter(|&(_, active)| active != 0)
+}
+
+#[inline(always)]
+fn fill<T: Lane>(frame: Frame, result: Reg, lanes: Range<usize>, value: T) {
+    if result.is_uniform() {
+        return frame.set_uniform(result, value);
+    }
+    for lane in lanes {
+        frame.set_lane(result, lane, value);
+    }
+}
+
+step!(
+    /// The first immediate is the word.
+    Ballot(m, inst) {
+        let holds = m.frame.mask(inst.args[0]);
+        for (lanes, active) in active_subgroups(m) {
+            let word = ((holds.within(&lanes) & active) >> (32 * inst.immediates[0])) as u32;
+            fill(m.frame, inst.result, lanes, word);
+        }
+    }
+);
+
+step!(First<T: Lane>(m, inst) {
+    for (lanes, active) in active_subgroups(m) {
+        let value = m.frame.lane::<T>(inst.args[0], lanes.start + active.trailing_zeros() as usize);
+        fill(m.frame, inst.result, lanes, value);
+    }
+});
+
+step!(
+    /// A lane whose source is not active gets zero.
+    Shuffle<T: Lane>(m, inst) {
+        match m.context.kernel.code.site(inst.site).op {
+            Some(Op::Shuffle(Kind::Xor)) => shuffle::<T>(m, inst, |own, operand| own ^ operand),
+            Some(Op::Shuffle(Kind::Up)) => shuffle::<T>(m, inst, u64::wrapping_sub),
+            Some(Op::Shuffle(Kind::Down)) => shuffle::<T>(m, inst, |own, operand| own + operand),
+            _ => shuffle::<T>(m, inst, |_, operand| operand),
+        }
+    }
+);
+
+#[inline(always)]
+fn shuffle<T: Lane>(m: &mut Machine, inst: &Inst, source_of: impl Fn(u64, u64) -> u64) {
+    let (frame, result, [value, operand, ..]) = (m.frame, inst.result, inst.args);
+    let size = m.context.kernel.geometry.subgroup_size as u64;
+    let source = |lanes: &Range<usize>, lane: usize| {
+        let own = (lane - lanes.start) as u64;
+        Some(source_of(own, frame.lane::<u32>(operand, lane).into())).filter(|&source| source < size).unwrap_or(own)
+            as usize
+    };
+    let mut starved = Vec::new();
+    for (lanes, active) in active_subgroups(m) {
+        if u64::from(active.count_ones()) == size {
+            for lane in lanes.clone() {
+                frame.set_lane(result, lane, frame.lane::<T>(value, lanes.start + source(&lanes, lane)));
+            }
+            continue;
+        }
+        for lane in lanes.clone().filter(|lane| active >> (lane - lanes.start) & 1 != 0) {
+            let source = source(&lanes, lane);
+            let is_active = active >> source & 1 != 0;
+            frame.set_lane(
+                result,
+                lane,
+                if is_active { frame.lane(value, lanes.start + source) } else { T::default() },
+            );
+            if !is_active && m.context.checker.is_some() {
+                starved.push((lane, Fault::InactiveLane { source, is_empty: source >= lanes.len() }));
+            }
+        }
+    }
+    for (lane, fault) in starved {
+        m.report(inst.site, lane, fault);
+    }
+}
+
+/// Picks a step with the operation compiled in, for the common 32-bit ones.
+pub(crate) struct CombineChoice;
+
+impl Visitor for CombineChoice {
+    type Output = Option<Handler>;
+
+    fn visit<O: Operation>(self) -> Option<Handler> {
+        if const { !O::BY_LANE && O::A::BITS == 32 && O::B::BITS == 32 && O::C::BITS == 0 && O::R::BITS == 32 } {
+            Some(Handler::scalar::<CombineWords<O>>())
+        } else {
+            None
+        }
+    }
+}
+
+step!(CombineWords<O: Operation>(m, inst) {
+    combine(m, inst, |a: u32, b: u32| O::apply(Lane::from_bits(a.into()), Lane::from_bits(b.into()), O::C::default()).to_bits() as u32);
+});
+
+step!(Combine<T: Lane>(m, inst) {
+    let Some(operation) = m.context.kernel.code.site(inst.site).operation else { unreachable!("the site is this combination's") };
+    combine(m, inst, |a: T, b: T| T::from_bits(operation(a.to_bits(), b.to_bits(), 0)));
+});
+
+/// Combines from the lowest lane up. The identity is only ever a result, never an operand, since adding a zero would
+/// change the sign of a negative one.
+#[inline(always)]
+fn combine<T: Lane>(m: &Machine, inst: &Inst, operation: impl Fn(T, T) -> T) {
+    let Some(Op::Combine(_, span)) = m.context.kernel.code.site(inst.site).op else {
+        unreachable!("the site is this combination's")
+    };
+    let (frame, result, value) = (m.frame, inst.result, inst.args[0]);
+    let identity = frame.uniform::<T>(inst.args[1]);
+    let cluster = if let Span::Cluster(size) = span { size.into() } else { m.context.kernel.geometry.subgroup_size };
+    let scan = |lanes: Range<usize>, mask: Option<&Mask>| {
+        let mut members = lanes.filter(|&lane| mask.is_none_or(|mask| mask.has(lane)));
+        let first = members.next()?;
+        let mut total = frame.lane::<T>(value, first);
+        frame.set_lane(result, first, if span == Span::Exclusive { identity } else { total });
+        for lane in members {
+            let before = total;
+            total = operation(total, frame.lane(value, lane));
+            frame.set_lane(result, lane, if span == Span::Exclusive { before } else { total });
+        }
+        Some(total)
+    };
+    for (subgroup, active) in active_subgroups(m) {
+        let is_full = active.count_ones() as usize == subgroup.len();
+        for start in subgroup.clone().step_by(cluster) {
+            let lanes = start..subgroup.end.min(start + cluster);
+            let total = if is_full { scan(lanes.clone(), None) } else { scan(lanes.clone(), Some(&m.active)) };
+            if let (Span::Cluster(_), Some(total)) = (span, total) {
+                fill(frame, result, lanes, total);
+            }
+        }
+    }
+}
