@@ -1,4 +1,4 @@
-//! The `GLSL.std.450` instructions.
+//! The `GLSL.std.450` instructions, and AMD's additions to them.
 
 use lanescope_spirv::spec::GlslStd450Op as G;
 
@@ -86,6 +86,16 @@ impl Lowerer<'_> {
             }
             _ => self.glsl_packing(inst, op),
         }
+    }
+
+    /// The instructions count from 1: minimum, maximum and median, each of floats, unsigned and signed integers.
+    pub(super) fn trinary(&mut self, inst: &Inst, number: u32) -> Result<()> {
+        let (min, max) = [(S::SMin, S::SMax), (S::FMin, S::FMax), (S::UMin, S::UMax)][number as usize % 3];
+        self.map(inst, |b, [x, y, z]| match number {
+            ..=3 => b.binary(min, b.binary(min, x, y), z),
+            4..=6 => b.binary(max, b.binary(max, x, y), z),
+            _ => clamp(max, min)(b, [z, b.binary(min, x, y), b.binary(max, x, y)]),
+        })
     }
 
     /// Applies one operation to all of an instruction's operands.

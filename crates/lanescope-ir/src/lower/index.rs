@@ -45,6 +45,8 @@ impl Inst<'_> {
 pub(super) enum ExtendedSet {
     Glsl,
     OpenCl,
+    /// AMD's minimum, maximum and median of three values.
+    Trinary,
     /// Debug information that may give lines.
     Debug,
     /// Any other set that cannot affect a run.
@@ -265,6 +267,7 @@ fn extended_set(name: String) -> ExtendedSet {
     match name.as_str() {
         "GLSL.std.450" => ExtendedSet::Glsl,
         "OpenCL.std" => ExtendedSet::OpenCl,
+        "SPV_AMD_shader_trinary_minmax" => ExtendedSet::Trinary,
         "NonSemantic.DebugPrintf" => ExtendedSet::Other(name),
         "DebugInfo" | "OpenCL.DebugInfo.100" | "SPIRV.debug" => ExtendedSet::Notes,
         _ if name.starts_with("NonSemantic.Shader.DebugInfo.") => ExtendedSet::Debug,

@@ -15,6 +15,7 @@ mod composite;
 mod constants;
 mod control;
 mod convert;
+mod dot_product;
 mod entry;
 mod geometry;
 mod glsl;
@@ -142,12 +143,13 @@ impl<'m> Lowerer<'m> {
     /// Lowers any instruction that is no part of control flow.
     fn instruction(&mut self, inst: &Inst) -> Result<()> {
         type Family<'m> = fn(&mut Lowerer<'m>, &Inst) -> Result<Handled>;
-        let families: [Family; 9] = [
+        let families: [Family; 10] = [
             Self::memory,
             Self::arithmetic,
             Self::composite,
             Self::conversion,
             Self::linear_algebra,
+            Self::dot_product,
             Self::call,
             Self::synchronization,
             Self::subgroup,
@@ -170,6 +172,7 @@ impl<'m> Lowerer<'m> {
                 match self.index.sets.get(&inst.word(0)?) {
                     Some(ExtendedSet::Glsl) => self.glsl(&operands, number)?,
                     Some(ExtendedSet::OpenCl) => self.opencl(&operands, number)?,
+                    Some(ExtendedSet::Trinary) => self.trinary(&operands, number)?,
                     Some(ExtendedSet::Debug | ExtendedSet::Notes) => {}
                     Some(ExtendedSet::Other(name)) => {
                         return Err(Error::unsupported(format!("the instruction set {name}")));

@@ -162,10 +162,7 @@ impl Lowerer<'_> {
             C::u_mad_hi => self.map(inst, high_plus(S::UMulHigh)),
             C::u_add_sat => self.map(inst, |b, [x, y]| unsigned_saturated_sum(b, x, y)),
             C::u_sub_sat => self.map(inst, |b, [x, y]| b.sub(x, b.binary(S::UMin, x, y))),
-            C::s_add_sat => self.map(inst, |b, [x, y]| {
-                let sum = b.add(x, y);
-                b.select(b.slt(b.and(b.xor(sum, x), b.xor(sum, y)), 0), signed_limit(b, x), sum)
-            }),
+            C::s_add_sat => self.map(inst, |b, [x, y]| signed_saturated_sum(b, x, y)),
             C::s_sub_sat => self.map(inst, |b, [x, y]| {
                 let rest = b.sub(x, y);
                 b.select(b.slt(b.and(b.xor(x, y), b.xor(rest, x)), 0), signed_limit(b, x), rest)
@@ -245,7 +242,12 @@ fn fract(b: &Builder, [x]: [Value; 1]) -> (Value, Value) {
     (b.select(b.and(is_finite(b, x), b.fne(x, 0.0)), b.fmin(b.fsub(x, floor), below_one), special), floor)
 }
 
-fn unsigned_saturated_sum(b: &Builder, x: Value, y: Value) -> Value {
+pub(super) fn signed_saturated_sum(b: &Builder, x: Value, y: Value) -> Value {
+    let sum = b.add(x, y);
+    b.select(b.slt(b.and(b.xor(sum, x), b.xor(sum, y)), 0), signed_limit(b, x), sum)
+}
+
+pub(super) fn unsigned_saturated_sum(b: &Builder, x: Value, y: Value) -> Value {
     b.add(x, b.binary(S::UMin, y, b.not(x)))
 }
 

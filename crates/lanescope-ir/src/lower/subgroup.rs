@@ -31,12 +31,12 @@ fn combining(op: Spv) -> Option<S> {
 
 impl Lowerer<'_> {
     pub(super) fn subgroup(&mut self, inst: &Inst) -> Result<Handled> {
-        if !inst.name.starts_with("OpGroup") && !inst.name.starts_with("OpSubgroup") {
+        let is_group = inst.name.starts_with("OpGroup") && inst.op != Spv::GroupNonUniformPartitionEXT;
+        if !is_group && !inst.name.starts_with("OpSubgroup") {
             return Ok(Handled::No);
         }
         // The older extensions and the quad votes take no scope.
-        let has_scope = inst.name.starts_with("OpGroup")
-            && !matches!(inst.op, Spv::GroupNonUniformQuadAllKHR | Spv::GroupNonUniformQuadAnyKHR);
+        let has_scope = is_group && !matches!(inst.op, Spv::GroupNonUniformQuadAllKHR | Spv::GroupNonUniformQuadAnyKHR);
         let (scope, inst) = if has_scope { (self.scope(inst, 0)?, &inst.from(1)) } else { (Scope::Subgroup, inst) };
         let results = match (inst.op, combining(inst.op)) {
             (_, Some(op)) => {

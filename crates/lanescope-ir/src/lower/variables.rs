@@ -35,7 +35,8 @@ impl Lowerer<'_> {
     pub(super) fn variable_parts(&self, inst: &Inst) -> Result<(Option<StorageClass>, ShapeId, Option<u32>)> {
         let class = StorageClass::from_u32(inst.word(0)?);
         if inst.op == Spv::UntypedVariableKHR {
-            return Ok((class, self.shapes.of(inst.word(1)?)?, inst.word(2).ok()));
+            let ty = inst.word(1).map_err(|_| Error::unsupported("an untyped variable with no data type"))?;
+            return Ok((class, self.shapes.of(ty)?, inst.word(2).ok()));
         }
         let Kind::Pointer { pointee: Some(pointee), .. } = self.shapes[self.shapes.of(inst.ty)?].kind else {
             return Err(inst.invalid("needs a pointer type"));
