@@ -75,6 +75,27 @@ pub(crate) fn write_with(path: &Path, make: impl FnOnce(&mut dyn Write) -> io::R
     }
 }
 
+/// Finds out, before a long job, whether its result could be written.
+pub(crate) fn check_writable(path: &Path) -> Result<(), Diagnostic> {
+    let result = match fs::metadata(path) {
+        _ if is_standard_stream(path) => Ok(()),
+        Ok(existing) if existing.is_dir() => Err(ErrorKind::IsADirectory.into()),
+        Ok(existing) if !existing.is_file() => Ok(()),
+        _ => create_draft(path).and_then(|(draft, _)| fs::remove_file(draft)),
+    };
+    result.map_err(|error| refusal("cannot write this file", &error, &path.display().to_string()))
+}
+
+/// Whether writing to one path would replace the file at the other. Neither has to exist yet.
+pub(crate) fn is_same_file(first: &Path, second: &Path) -> bool {
+    let resolve = |path: &Path| match fs::canonicalize(path) {
+        _ if is_standard_stream(path) => None,
+        Ok(resolved) => resolved.is_file().then_some(resolved),
+        Err(_) => Some(fs::canonicalize(path.with_file_name(".")).ok()?.join(path.file_name()?)),
+    };
+    resolve(first).is_some_and(|first| resolve(second) == Some(first))
+}
+
 /// Writes to standard output.
 pub(crate) fn print(text: &str) -> Result<(), Failure> {
     write(Path::new("-"), text.as_bytes())

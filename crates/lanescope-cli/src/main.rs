@@ -6,6 +6,7 @@
 mod commands;
 mod failure;
 mod files;
+mod kernel;
 mod stand_ins;
 mod terminal;
 
@@ -25,6 +26,10 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Run a kernel on the CPU, and report what is wrong with it
+    Run(Box<commands::run::Arguments>),
+    /// Show a module in another form
+    Compile(commands::compile::Arguments),
     /// Print a SPIR-V module as a listing
     Dis(commands::dis::Arguments),
     /// Turn a SPIR-V listing into a binary
@@ -45,6 +50,8 @@ fn run() -> Result<(), Failure> {
         return outcome;
     }
     match Arguments::try_parse_from(arguments)?.command {
+        Command::Run(arguments) => commands::run::run(&arguments),
+        Command::Compile(arguments) => commands::compile::run(&arguments),
         Command::Dis(arguments) => commands::dis::run(&arguments),
         Command::Asm(arguments) => commands::asm::run(&arguments),
         Command::Link(arguments) => commands::link::run(&arguments),

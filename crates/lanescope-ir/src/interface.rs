@@ -98,6 +98,8 @@ pub struct Specialization {
     pub constants: Vec<(usize, u64)>,
     /// Needed if the module states no size, and refused if it states another.
     pub workgroup_size: Option<[u32; 3]>,
+    /// Used where neither the module nor `workgroup_size` gives one.
+    pub assumed_workgroup_size: Option<[u32; 3]>,
     /// Defaults to the size that the module demands, else 32; refused if the module demands another.
     pub subgroup_size: Option<u32>,
 }

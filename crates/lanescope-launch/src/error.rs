@@ -34,7 +34,8 @@ impl std::error::Error for Error {}
 
 impl From<std::io::Error> for Error {
     fn from(error: std::io::Error) -> Self {
-        Self::new(format!("cannot be read: {error}"))
+        let cause = error.to_string();
+        Self::new(format!("cannot be read: {}", cause.split(" (os error").next().unwrap_or_default()))
     }
 }
 

@@ -4,7 +4,10 @@
 
 #![forbid(unsafe_code)]
 
+mod ir;
 mod module;
+pub mod run;
 
+pub use ir::KernelChoice;
 pub use lanescope_source::{Diagnostic, Label, Place, Severity};
 pub use module::Module;

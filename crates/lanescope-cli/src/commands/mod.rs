@@ -1,6 +1,8 @@
 //! One module for each subcommand, with its `Arguments` and a `run` function.
 
 pub(crate) mod asm;
+pub(crate) mod compile;
 pub(crate) mod dis;
 pub(crate) mod link;
+pub(crate) mod run;
 pub(crate) mod val;

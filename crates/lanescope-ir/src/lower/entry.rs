@@ -65,7 +65,8 @@ impl Lowerer<'_> {
         let workgroup = workgroup.map(<[u32; 3]>::try_from).transpose();
         let workgroup =
             workgroup.map_err(|_| Error::at(entry.offset, "the workgroup size must have three components"))?;
-        self.program.interface.workgroup_size = workgroup_size(workgroup, choices.workgroup_size)?;
+        let asked = choices.workgroup_size.or(choices.assumed_workgroup_size.filter(|_| workgroup.is_none()));
+        self.program.interface.workgroup_size = workgroup_size(workgroup, asked)?;
         self.program.interface.subgroup_size = subgroup_size(subgroup, choices.subgroup_size)?;
         Ok(())
     }

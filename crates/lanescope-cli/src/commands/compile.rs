@@ -1,0 +1,81 @@
+//! `lanescope compile`
+
+use std::path::{Path, PathBuf};
+
+use lanescope::{Diagnostic, Module};
+use lanescope_spirv::{KhronosStyle, Selection};
+
+use crate::failure::Failure;
+use crate::files;
+use crate::kernel::{self, KernelArguments, SOURCE_FLAGS, unsupported_flags};
+
+#[derive(clap::Args)]
+#[command(args = unsupported_flags(&SOURCE_FLAGS), args = unsupported_flags(&["stats", "json"]))]
+pub(crate) struct Arguments {
+    /// A SPIR-V binary or listing, or `-` for standard input
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// What to make: spv, spvasm, spv-glslang or ir [default: spv with -o, else spvasm]
+    #[arg(long, value_name = "KIND", value_parser = kind)]
+    emit: Option<Kind>,
+    /// Where it goes [default: standard output]
+    #[arg(short, long, value_name = "OUT")]
+    output: Option<PathBuf>,
+    #[command(flatten, next_help_heading = "With --emit ir")]
+    kernel: KernelArguments,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Kind {
+    Binary,
+    Listing,
+    GlslangListing,
+    Ir,
+}
+
+fn kind(name: &str) -> Result<Kind, String> {
+    match name {
+        "spv" => Ok(Kind::Binary),
+        "spvasm" => Ok(Kind::Listing),
+        "spv-glslang" => Ok(Kind::GlslangListing),
+        "ir" => Ok(Kind::Ir),
+        _ => Err(format!("`{name}` is not supported; the kinds are spv, spvasm, spv-glslang and ir")),
+    }
+}
+
+pub(crate) fn run(arguments: &Arguments) -> Result<(), Failure> {
+    let kind = arguments.emit.unwrap_or(if arguments.output.is_some() { Kind::Binary } else { Kind::Listing });
+    if let Some(flag) = arguments.kernel.first_given().filter(|_| kind != Kind::Ir) {
+        return Err(Failure::usage(format!("`{flag}` is supported only with `--emit ir`")));
+    }
+    let output = arguments.output.as_deref().unwrap_or(Path::new("-"));
+    if arguments.files.iter().any(|input| files::is_same_file(input, output)) {
+        return Err(Failure::usage(format!("`{}` is an input, and inputs are never changed", output.display())));
+    }
+    if kind == Kind::Ir {
+        return files::write(
+            output,
+            ir(&kernel::read_module(&arguments.files, Module::read)?, &arguments.kernel)?.as_bytes(),
+        );
+    }
+    let (module, all) = (kernel::read_module(&arguments.files, lanescope_spirv::read)?, Selection::everything());
+    files::write_with(output, |out| match kind {
+        Kind::Listing => lanescope_spirv::print_khronos(&module, &all, KhronosStyle::default(), out),
+        Kind::GlslangListing => lanescope_spirv::print_glslang(&module, &all, out),
+        _ => out.write_all(&lanescope_spirv::to_bytes(module.words())),
+    })
+}
+
+/// The chosen kernel, or else all of them.
+fn ir(module: &Module, arguments: &KernelArguments) -> Result<String, Diagnostic> {
+    let mut choice = arguments.choice();
+    let kernels = module.kernels()?;
+    if choice.entry.is_some() || kernels.is_empty() {
+        return module.ir_listing(&choice);
+    }
+    let listings = kernels.into_iter().map(|kernel| {
+        choice.entry = Some(kernel);
+        module.ir_listing(&choice)
+    });
+    Ok(listings.collect::<Result<Vec<_>, _>>()?.join("\n"))
+}

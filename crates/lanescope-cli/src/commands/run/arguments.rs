@@ -1,0 +1,121 @@
+//! The flags of `lanescope run`.
+
+use std::num::{NonZeroU32, NonZeroUsize};
+use std::path::{Path, PathBuf};
+
+use crate::failure::Failure;
+use crate::files::is_standard_stream;
+use crate::kernel::{KernelArguments, SOURCE_FLAGS, assignment, dimensions, unsupported_flags};
+
+const UNSUPPORTED_FLAGS: [&str; 9] =
+    ["fill", "expect", "tolerance", "nan", "undefined", "robust", "allow", "trace", "isa"];
+
+const AFTER_HELP: &str = "\
+SLOT is BINDING, SET.BINDING, an OpenCL argument's index, or a name from the source.
+In an array of buffers, [INDEX] follows it.
+
+DATA is one of:
+  a file           a NumPy .npy array, else raw bytes; - is standard input
+  TYPE:v1,v2,...   TYPE is u8 i8 u16 i16 u32 i32 u64 i64 f16 f32 f64, and may change: u32:4,f32:0.5
+  zeros:BYTES
+  local:BYTES      an OpenCL local-memory argument
+
+Exit status: 0 done, 1 an input was refused, 2 wrong usage, 3 the kernel ran and has findings.
+
+Example:
+  lanescope run saxpy.spv --groups 16 --bind x=x.npy --bind y=y.npy --push f32:2 --save y=out.npy --check";
+
+#[derive(clap::Args)]
+#[command(args = unsupported_flags(&SOURCE_FLAGS), args = unsupported_flags(&UNSUPPORTED_FLAGS), after_help = AFTER_HELP)]
+pub(crate) struct Arguments {
+    /// A SPIR-V binary or listing, or `-` for standard input
+    #[arg(required = true, value_name = "FILE")]
+    pub(super) files: Vec<PathBuf>,
+    /// The number of workgroups
+    #[arg(long, value_name = "X[,Y[,Z]]", default_value = "1", value_parser = dimensions)]
+    pub(super) groups: [u32; 3],
+    #[command(flatten)]
+    pub(super) kernel: KernelArguments,
+    /// Give data to a buffer or an argument
+    #[arg(long, value_name = "SLOT=DATA", value_parser = assignment)]
+    pub(super) bind: Vec<(String, String)>,
+    /// The push constants
+    #[arg(long, value_name = "DATA")]
+    pub(super) push: Option<String>,
+    /// Show a slot after the run
+    #[arg(long, value_name = "SLOT[:TYPE]", value_parser = slot_and_type)]
+    pub(super) print: Vec<(String, Option<String>)>,
+    /// Write a slot after the run: as .npy if the path ends so, else as raw bytes
+    #[arg(long, value_name = "SLOT=PATH", value_parser = slot_and_path)]
+    pub(super) save: Vec<(String, PathBuf)>,
+    /// Also find data races, uninitialized reads and reads of inactive lanes
+    #[arg(long)]
+    pub(super) check: bool,
+    /// Print the values, findings and times as one JSON object
+    #[arg(long)]
+    pub(super) json: bool,
+    /// Threads to spread the workgroups over [default: one for each core]
+    #[arg(long, value_name = "N")]
+    pub(super) threads: Option<NonZeroUsize>,
+    /// The limit on steps, which ends an endless loop
+    #[arg(long, value_name = "N")]
+    pub(super) max_steps: Option<u64>,
+    /// Run N times, each from the bound data, and report the times
+    #[arg(long, value_name = "N", default_value = "1")]
+    pub(super) repeat: NonZeroU32,
+    /// avx512, avx2, neon or portable [default: the widest that this CPU has]
+    #[arg(long, value_name = "NAME")]
+    pub(super) vector_path: Option<String>,
+    /// What runs the kernel
+    #[arg(long = "on", value_name = "RUNNER", value_parser = runner, hide = true)]
+    runner: Option<Runner>,
+}
+
+#[derive(Clone, Copy)]
+enum Runner {
+    Cpu,
+}
+
+impl Arguments {
+    /// Everything that may name an input file.
+    pub(super) fn inputs(&self) -> impl Iterator<Item = &Path> {
+        let data = self.bind.iter().map(|(_, data)| data).chain(&self.push);
+        self.files.iter().map(PathBuf::as_path).chain(data.map(Path::new))
+    }
+
+    /// Refuses flags that would read the same stream twice, or mix up what is printed.
+    pub(super) fn check_streams(&self) -> Result<(), Failure> {
+        if self.inputs().filter(|path| is_standard_stream(path)).count() > 1 {
+            return Err(Failure::usage("standard input, `-`, can be read only once"));
+        }
+        let saves = self.save.iter().filter(|(_, path)| is_standard_stream(path)).count();
+        if saves + usize::from(self.json || !self.print.is_empty()) > 1 {
+            return Err(Failure::usage("a --save to `-` needs standard output for itself"));
+        }
+        let mut prints = self.print.iter().enumerate();
+        let repeated = prints.find(|&(index, (slot, _))| self.print[..index].iter().any(|earlier| earlier.0 == *slot));
+        match repeated {
+            Some((_, (slot, _))) if self.json => {
+                Err(Failure::usage(format!("slot `{slot}` is printed twice, but --json has one list for each slot")))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+fn slot_and_type(text: &str) -> Result<(String, Option<String>), &'static str> {
+    match text.rsplit_once(':') {
+        Some((_, "")) => Err("the type is missing"),
+        Some((slot, type_name)) => Ok((slot.to_owned(), Some(type_name.to_owned()))),
+        None => Ok((text.to_owned(), None)),
+    }
+}
+
+fn slot_and_path(text: &str) -> Result<(String, PathBuf), &'static str> {
+    let (slot, path) = assignment(text)?;
+    if path.is_empty() { Err("the path is missing") } else { Ok((slot, path.into())) }
+}
+
+fn runner(name: &str) -> Result<Runner, String> {
+    if name == "cpu" { Ok(Runner::Cpu) } else { Err(format!("`{name}` is not supported; the only runner is cpu")) }
+}

@@ -1,0 +1,120 @@
+//! `lanescope run`
+
+mod arguments;
+mod json;
+mod progress;
+mod save;
+mod table;
+
+use std::io::{self, BufWriter, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use lanescope::run::{Buffer, Data, Dispatch, Launch, Report};
+use lanescope::{Diagnostic, Module, Severity};
+
+pub(crate) use arguments::Arguments;
+
+use crate::failure::Failure;
+use crate::{files, kernel, terminal};
+
+/// A slot as the user spelled it, and what it holds.
+type Printed<'a> = (&'a str, Buffer<'a>);
+
+pub(crate) fn run(arguments: &Arguments) -> Result<(), Failure> {
+    arguments.check_streams()?;
+    save::check_paths(arguments)?;
+    let module = kernel::read_module(&arguments.files, Module::read)?;
+    let mut dispatch = Dispatch::new(&module, launch(arguments)?)?;
+    // A misspelt slot must not cost a long run.
+    printed(arguments, &dispatch)?;
+    save::check_slots(arguments, &dispatch)?;
+    dispatch.warnings().iter().for_each(terminal::report);
+
+    let report = progress::show_while(&dispatch.progress(), || dispatch.run())?;
+
+    // A file that cannot be written must not hide the findings.
+    let saved = save::write_all(arguments, &dispatch);
+    let printed = printed(arguments, &dispatch)?;
+    if arguments.json {
+        print(|out| json::write(out, &printed, &report))?;
+    } else {
+        print(|out| write_tables(out, &printed))?;
+        report_repeats(report.durations.clone());
+        report_findings(arguments, &report);
+    }
+    saved?;
+    if report.findings.is_empty() { Ok(()) } else { Err(Failure::Findings) }
+}
+
+fn launch(arguments: &Arguments) -> Result<Launch, Diagnostic> {
+    let mut launch = Launch::default();
+    launch.kernel = arguments.kernel.choice();
+    launch.groups = arguments.groups;
+    for (slot, text) in &arguments.bind {
+        let data = Data::load(text).map_err(|error| about(&format!("--bind {slot}"), error))?;
+        launch.bindings.push((slot.clone(), data));
+    }
+    launch.push_constants =
+        arguments.push.as_deref().map(Data::load).transpose().map_err(|error| about("--push", error))?;
+    launch.check = arguments.check;
+    launch.threads = arguments.threads;
+    launch.max_steps = arguments.max_steps;
+    launch.repeats = arguments.repeat;
+    launch.vector_path.clone_from(&arguments.vector_path);
+    launch.source_folders =
+        arguments.files[0].parent().map(Path::to_owned).into_iter().chain([PathBuf::new()]).collect();
+    Ok(launch)
+}
+
+fn printed<'a>(arguments: &'a Arguments, dispatch: &'a Dispatch) -> Result<Vec<Printed<'a>>, Diagnostic> {
+    let read = |(slot, type_name): &'a (String, Option<String>)| {
+        let buffer = dispatch.buffer(slot);
+        let typed =
+            buffer.and_then(|buffer| type_name.as_ref().map_or(Ok(buffer.clone()), |name| buffer.with_type(name)));
+        typed.map(|buffer| (slot.as_str(), buffer)).map_err(|error| about(&format!("--print {slot}"), error))
+    };
+    arguments.print.iter().map(read).collect()
+}
+
+/// Names the flag that an error is about.
+fn about(flag: &str, mut error: Diagnostic) -> Diagnostic {
+    error.message = format!("{flag}: {}", error.message);
+    error
+}
+
+fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Failure> {
+    files::write_with(Path::new("-"), |out| {
+        let mut out = BufWriter::with_capacity(1 << 16, out);
+        write(&mut out).and_then(|()| out.flush())
+    })
+}
+
+fn write_tables(out: &mut dyn Write, printed: &[Printed]) -> io::Result<()> {
+    let length = if io::stdout().is_terminal() { table::Length::Abridged } else { table::Length::Whole };
+    printed.iter().try_for_each(|(slot, buffer)| table::write(out, slot, buffer, length))
+}
+
+fn report_repeats(mut durations: Vec<Duration>) {
+    durations.sort_unstable();
+    if let count @ 2.. = durations.len() {
+        let [best, median] = [0, count / 2].map(|rank| durations[rank].as_secs_f64() * 1e3);
+        let message = format!("{count} dispatches: best {best:.3} ms, median {median:.3} ms");
+        terminal::report(&Diagnostic::new(Severity::Note, message));
+    }
+}
+
+fn report_findings(arguments: &Arguments, report: &Report) {
+    for finding in &report.findings {
+        terminal::report(&finding.diagnostic);
+    }
+    let summary = match report.findings.len() {
+        0 if arguments.check => "no findings".to_owned(),
+        0 if arguments.print.is_empty() && arguments.save.is_empty() => {
+            "the kernel ran; --print SLOT shows a result, and --check looks for races".to_owned()
+        }
+        0 | 1 => return,
+        count => format!("{count} findings"),
+    };
+    terminal::report(&Diagnostic::new(Severity::Note, summary));
+}

@@ -1,0 +1,130 @@
+//! What `run` and `compile` share: reading the module, and choosing one of its kernels.
+
+use std::path::{Path, PathBuf};
+
+use clap::builder::TypedValueParser;
+use clap::error::ErrorKind;
+use lanescope::{Diagnostic, KernelChoice};
+
+use crate::failure::Failure;
+use crate::files::Input;
+
+/// Flags for source languages, which no input that can be read has a use for.
+pub(crate) const SOURCE_FLAGS: [&str; 6] = ["target-env", "lang", "stage", "D", "I", "g"];
+
+#[derive(clap::Args)]
+pub(crate) struct KernelArguments {
+    /// The kernel, if the module has several
+    #[arg(long, value_name = "NAME")]
+    entry: Option<String>,
+    /// The size of a workgroup, if the module states none
+    #[arg(long, value_name = "X[,Y[,Z]]", value_parser = workgroup_size)]
+    local: Option<[u32; 3]>,
+    /// Lanes in a subgroup: a power of two from 4 to 128 [default: what the module demands, else 32]
+    #[arg(long, value_name = "N", value_parser = subgroup_size)]
+    subgroup: Option<u32>,
+    /// Set a specialization constant, by id or by name
+    #[arg(long, value_name = "ID=VALUE", value_parser = assignment)]
+    spec: Vec<(String, String)>,
+}
+
+impl KernelArguments {
+    pub(crate) fn choice(&self) -> KernelChoice {
+        let mut choice = KernelChoice::default();
+        choice.entry.clone_from(&self.entry);
+        choice.constants.clone_from(&self.spec);
+        choice.workgroup_size = self.local;
+        choice.subgroup_size = self.subgroup;
+        choice
+    }
+
+    /// The first of these flags that is given.
+    pub(crate) fn first_given(&self) -> Option<&'static str> {
+        let flags = [
+            ("--entry", self.entry.is_some()),
+            ("--local", self.local.is_some()),
+            ("--subgroup", self.subgroup.is_some()),
+            ("--spec", !self.spec.is_empty()),
+        ];
+        flags.into_iter().find_map(|(flag, given)| given.then_some(flag))
+    }
+}
+
+/// Reads the one module that the paths must name.
+pub(crate) fn read_module<M>(paths: &[PathBuf], read: fn(&str, &[u8]) -> Result<M, Diagnostic>) -> Result<M, Failure> {
+    let input = Input::read(&paths[0])?;
+    let module = read(&input.name, &input.bytes)
+        .map_err(|error| unsupported_language(&paths[0]).map_or(error, |refusal| refusal.in_file(&input.name)))?;
+    if let Some(second) = paths.get(1) {
+        let message = format!("one module is expected, but `{}` is a second", second.display());
+        return Err(Failure::Usage(Diagnostic::error(message).with_note("`lanescope link` joins SPIR-V modules")));
+    }
+    Ok(module)
+}
+
+fn unsupported_language(path: &Path) -> Option<Diagnostic> {
+    let (language, way) = match path.extension()?.to_str()? {
+        "comp" | "glsl" => ("GLSL", "`glslang -V -g`"),
+        "cl" => ("OpenCL C", "clang and llvm-spirv"),
+        "wgsl" => ("WGSL", "Tint or naga"),
+        "hlsl" => ("HLSL", "`dxc -spirv`"),
+        "mlir" => ("MLIR", "`mlir-translate --serialize-spirv`"),
+        "metal" => return Some(Diagnostic::error("Metal source is not supported")),
+        _ => return None,
+    };
+    Some(
+        Diagnostic::error(format!("{language} source is not supported"))
+            .with_note(format!("turn it into SPIR-V with {way}")),
+    )
+}
+
+/// Hidden flags that are refused by name. Without them, a near miss among the real flags would be suggested.
+pub(crate) fn unsupported_flags(names: &[&'static str]) -> Vec<clap::Arg> {
+    let flag = |&name: &&'static str| {
+        let flag = clap::Arg::new(name).hide(true).num_args(0..=1).default_missing_value("").value_parser(Unsupported);
+        if let [letter] = name.as_bytes() { flag.short(char::from(*letter)) } else { flag.long(name) }
+    };
+    names.iter().map(flag).collect()
+}
+
+#[derive(Clone)]
+struct Unsupported;
+
+impl TypedValueParser for Unsupported {
+    type Value = ();
+
+    fn parse_ref(&self, _: &clap::Command, flag: Option<&clap::Arg>, _: &std::ffi::OsStr) -> Result<(), clap::Error> {
+        let name = flag.map_or("", |flag| flag.get_id().as_str());
+        let dashes = if name.len() == 1 { "-" } else { "--" };
+        Err(clap::Error::raw(ErrorKind::UnknownArgument, format!("`{dashes}{name}` is not supported\n")))
+    }
+}
+
+/// Splits `KEY=VALUE` at the first `=`.
+pub(crate) fn assignment(text: &str) -> Result<(String, String), &'static str> {
+    let (key, value) = text.split_once('=').ok_or("it has no `=`")?;
+    Ok((key.to_owned(), value.to_owned()))
+}
+
+/// One to three numbers. Those that are left out are 1.
+pub(crate) fn dimensions(text: &str) -> Result<[u32; 3], String> {
+    let mut sizes = [1; 3];
+    for (axis, part) in text.split(',').enumerate() {
+        let size = sizes.get_mut(axis).ok_or("there are at most three dimensions")?;
+        *size = part.trim().parse().map_err(|_| format!("`{part}` is not a whole number below 2^32"))?;
+    }
+    Ok(sizes)
+}
+
+fn workgroup_size(text: &str) -> Result<[u32; 3], String> {
+    let size = dimensions(text)?;
+    if size.contains(&0) { Err("a workgroup cannot be empty".to_owned()) } else { Ok(size) }
+}
+
+fn subgroup_size(text: &str) -> Result<u32, &'static str> {
+    if text.contains(',') {
+        return Err("a sweep over several subgroup sizes is not supported");
+    }
+    let size = text.parse().ok().filter(|size: &u32| size.is_power_of_two() && (4..=128).contains(size));
+    size.ok_or("the subgroup sizes are 4, 8, 16, 32, 64 and 128")
+}

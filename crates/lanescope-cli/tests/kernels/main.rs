@@ -1,0 +1,155 @@
+//! The second tier: kernels in GLSL and OpenCL C, compiled by the peer tools in several ways and then run.
+//!
+//! Each file is a test. `// run:` lines give the flags of its launch. It either states its results with `EXPECT`,
+//! all of which must be reached and hold with no finding, or marks the lines of its mistake with `// finding: KIND`.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitCode};
+
+use libtest_mimic::{Failed, Trial};
+use serde_json::Value;
+
+/// A way to turn a source into SPIR-V: commands in which `IN` is the source, and `OUT` and `TEMP` are scratch files.
+struct Recipe {
+    name: &'static str,
+    extension: &'static str,
+    commands: &'static [&'static str],
+    /// Whether each access stays as it was written and keeps its line, so that findings are foreseeable.
+    has_lines: bool,
+}
+
+macro_rules! clang {
+    ($level:literal) => {
+        concat!(
+            "clang-15 -target spir64 -cl-std=CL2.0 -Xclang -finclude-default-header -emit-llvm -c IN -o TEMP ",
+            $level
+        )
+    };
+}
+const TRANSLATE: &str = "llvm-spirv-15 --spirv-ext=+SPV_INTEL_function_pointers TEMP -o OUT";
+
+#[rustfmt::skip]
+const RECIPES: [Recipe; 6] = [
+    Recipe { name: "plain", extension: "comp", has_lines: false,
+             commands: &["glslang --target-env vulkan1.1 IN -o OUT"] },
+    Recipe { name: "lines", extension: "comp", has_lines: true,
+             commands: &["glslang --target-env vulkan1.3 -g IN -o OUT"] },
+    Recipe { name: "debug-info", extension: "comp", has_lines: true,
+             commands: &["glslang --target-env vulkan1.2 -gVS IN -o OUT"] },
+    Recipe { name: "optimized", extension: "comp", has_lines: false,
+             commands: &["glslang --target-env vulkan1.3 IN -o TEMP", "spirv-opt -O TEMP -o OUT"] },
+    Recipe { name: "lines", extension: "cl", has_lines: true,
+             commands: &[clang!("-O0 -gline-tables-only"), TRANSLATE] },
+    Recipe { name: "optimized", extension: "cl", has_lines: false,
+             commands: &[clang!("-O2 -fno-slp-vectorize -fno-vectorize"), TRANSLATE] },
+];
+
+fn main() -> ExitCode {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/kernels");
+    let folders = ["glsl", "opencl"].map(|folder| fs::read_dir(root.join(folder)).unwrap());
+    let paths: BTreeSet<PathBuf> = folders.into_iter().flatten().map(|entry| entry.unwrap().path()).collect();
+    let mut trials = Vec::new();
+    for path in paths {
+        for recipe in RECIPES.iter().filter(|recipe| path.extension().unwrap() == recipe.extension) {
+            let kernel = Kernel::read(&path);
+            if recipe.has_lines || kernel.mistake.is_empty() {
+                let name = format!("{}-{}", path.file_name().unwrap().display(), recipe.name);
+                let module = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{name}.spv"));
+                trials.push(Trial::test(name, move || {
+                    kernel.compile(recipe, &module).and_then(|()| kernel.test(&module))
+                }));
+            }
+        }
+    }
+    libtest_mimic::run(&libtest_mimic::Arguments::from_args(), trials).exit_code()
+}
+
+struct Kernel {
+    path: PathBuf,
+    flags: Vec<String>,
+    /// The lines that have an `EXPECT`.
+    expectations: Vec<usize>,
+    /// The kinds and lines that a finding may have.
+    mistake: Vec<(String, u64)>,
+}
+
+impl Kernel {
+    fn read(path: &Path) -> Self {
+        let mut kernel =
+            Self { path: path.to_owned(), flags: Vec::new(), expectations: Vec::new(), mistake: Vec::new() };
+        for (number, line) in (1..).zip(fs::read_to_string(path).unwrap().lines()) {
+            if let Some(flags) = line.strip_prefix("// run:") {
+                kernel.flags.extend(flags.split_whitespace().map(str::to_owned));
+            } else if let Some((_, kind)) = line.split_once("// finding: ") {
+                kernel.mistake.push((kind.to_owned(), number as u64));
+            } else if line.contains("EXPECT") {
+                kernel.expectations.push(number);
+            }
+        }
+        assert!(kernel.expectations.is_empty() != kernel.mistake.is_empty(), "{} states nothing", path.display());
+        kernel
+    }
+
+    fn compile(&self, recipe: &Recipe, module: &Path) -> Result<(), Failed> {
+        for command in recipe.commands {
+            let mut words = command.split(' ').map(|word| match word {
+                "IN" => self.path.clone(),
+                "OUT" => module.to_owned(),
+                "TEMP" => module.with_extension("temp"),
+                _ => word.into(),
+            });
+            let output = Command::new(words.next().unwrap()).args(words).output();
+            let output = output.map_err(|error| format!("`{command}` needs its tool on the PATH: {error}"))?;
+            if !output.status.success() {
+                let said = [output.stdout, output.stderr].concat();
+                return Err(format!("`{command}` failed: {}", String::from_utf8_lossy(&said)).into());
+            }
+        }
+        Ok(())
+    }
+
+    fn test(&self, module: &Path) -> Result<(), Failed> {
+        if !self.mistake.is_empty() {
+            return self.judge_findings(&self.run(module, "--check")?);
+        }
+        let [outcomes, zeros] = if self.path.extension().unwrap() == "cl" { ["0", "1"] } else { ["3.0", "3.1"] };
+        let harness = format!("--bind {outcomes}=zeros:1024 --bind {zeros}=zeros:4096 --print {outcomes}:u32");
+        for flags in ["", "--subgroup 4 --vector-path portable", "--subgroup 128", "--check", "--check --subgroup 8"] {
+            let report = self.run(module, &format!("{harness} {flags}"))?;
+            if let Some(finding) = report["findings"].get(0) {
+                return Err(format!("with `{flags}` there is a false alarm: {finding}").into());
+            }
+            let failed: Vec<_> =
+                self.expectations.iter().filter(|&&line| report["values"][outcomes][line] != 1).collect();
+            if !failed.is_empty() {
+                return Err(format!("with `{flags}` the lines {failed:?} do not hold or are not reached").into());
+            }
+        }
+        Ok(())
+    }
+
+    fn judge_findings(&self, report: &Value) -> Result<(), Failed> {
+        let is_marked = |finding: &Value| {
+            self.mistake.iter().any(|(kind, line)| finding["kind"] == *kind && finding["line"] == *line)
+        };
+        match report["findings"].as_array().unwrap().as_slice() {
+            [] => Err("nothing was found".into()),
+            findings => findings
+                .iter()
+                .find(|finding| !is_marked(finding))
+                .map_or(Ok(()), |stray| Err(format!("stray finding: {stray}").into())),
+        }
+    }
+
+    fn run(&self, module: &Path, flags: &str) -> Result<Value, Failed> {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_lanescope"));
+        let output =
+            command.args(["run", "--json"]).arg(module).args(&self.flags).args(flags.split_whitespace()).output()?;
+        match output.status.code() {
+            Some(0 | 3) => Ok(serde_json::from_slice(&output.stdout)?),
+            _ => Err(format!("with `{flags}`, {}: {}", output.status, String::from_utf8_lossy(&output.stderr)).into()),
+        }
+    }
+}

@@ -1,0 +1,81 @@
+//! The step from a module to the IR of one of its kernels.
+
+use lanescope_ir::Program;
+use lanescope_ir::interface::{Catalog, Specialization};
+use lanescope_ir::passes::{self, Goal};
+use lanescope_launch::Integers;
+use lanescope_spirv::spec::{Capability, Op};
+
+use crate::{Diagnostic, Module};
+
+/// Which kernel of a module is meant, and the values that the module leaves open.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct KernelChoice {
+    /// The entry point's name. It may be left out if the module has one kernel.
+    pub entry: Option<String>,
+    /// Specialization constants by id or name, each with its value as text.
+    pub constants: Vec<(String, String)>,
+    /// Needed if the module states no size, and refused if it states another.
+    pub workgroup_size: Option<[u32; 3]>,
+    /// By default the size that the module demands, else 32.
+    pub subgroup_size: Option<u32>,
+}
+
+impl Module {
+    /// The names of the compute entry points.
+    pub fn kernels(&self) -> Result<Vec<String>, Diagnostic> {
+        catalog(&self.0).map(|catalog| catalog.entries)
+    }
+
+    /// The optimized IR of a kernel, for people to read. The text may change in any release.
+    ///
+    /// A kernel that has no workgroup size is shown with 64 invocations.
+    pub fn ir_listing(&self, choice: &KernelChoice) -> Result<String, Diagnostic> {
+        let mut program = lower(self, choice, Some([64, 1, 1]))?;
+        passes::optimize(&mut program, Goal::Run);
+        Ok(program.to_string())
+    }
+}
+
+pub(crate) fn lower(
+    Module(module): &Module,
+    choice: &KernelChoice,
+    assumed_workgroup_size: Option<[u32; 3]>,
+) -> Result<Program, Diagnostic> {
+    let constants = lanescope_launch::specialize(&catalog(module)?, &choice.constants, integers(module))
+        .map_err(|error| refusal(error).in_file(module.name()))?;
+    let specialization = Specialization {
+        entry: choice.entry.clone(),
+        constants,
+        workgroup_size: choice.workgroup_size,
+        assumed_workgroup_size,
+        subgroup_size: choice.subgroup_size,
+    };
+    lanescope_ir::lower(module, &specialization).map_err(|error| lowering_error(module, error))
+}
+
+fn catalog(module: &lanescope_spirv::Module) -> Result<Catalog, Diagnostic> {
+    lanescope_spirv::check_structure(module)?;
+    lanescope_ir::catalog(module).map_err(|error| lowering_error(module, error))
+}
+
+fn integers(module: &lanescope_spirv::Module) -> Integers {
+    let mut capabilities = module.instructions().take_while(|instruction| instruction.op() == Some(Op::Capability));
+    if capabilities.any(|instruction| instruction.operands() == [Capability::Kernel as u32]) {
+        Integers::Signless
+    } else {
+        Integers::WithSigns
+    }
+}
+
+fn lowering_error(module: &lanescope_spirv::Module, error: lanescope_ir::Error) -> Diagnostic {
+    match error.offset {
+        Some(offset) => module.error_at(offset as usize, error.message),
+        None => Diagnostic::error(error.message).in_file(module.name()),
+    }
+}
+
+pub(crate) fn refusal(error: lanescope_launch::Error) -> Diagnostic {
+    error.help.into_iter().fold(Diagnostic::error(error.message), Diagnostic::with_note)
+}
