@@ -24,6 +24,8 @@ pub enum Op {
     Element(GlobalId),
     /// `pointer`: the number of bytes from there to the end of its allocation.
     Extent,
+    /// `pointer`: itself if it leads into that space, else null.
+    Within(Space),
 
     /// The variable's life starts again, with nothing written.
     Declare(SlotId),
@@ -77,7 +79,7 @@ impl Op {
 
     /// Whether it depends on its arguments alone and cannot fault, so that it may be moved or merged.
     pub fn is_pure(self) -> bool {
-        matches!(self, Self::Scalar(_) | Self::Builtin(_) | Self::Element(_) | Self::Extent)
+        matches!(self, Self::Scalar(_) | Self::Builtin(_) | Self::Element(_) | Self::Extent | Self::Within(_))
             || matches!(self, Self::Load(access) if access.invariant)
     }
 

@@ -146,6 +146,7 @@ impl Verifier<'_> {
             (Op::Builtin(_), [], I32)
             | (Op::Element(_), [I32], Ptr)
             | (Op::Extent, [Ptr], I64)
+            | (Op::Within(_), [Ptr], Ptr)
             | (Op::Declare(_) | Op::Fence(_) | Op::Barrier(_), [], Void)
             | (Op::Copy, [Ptr, Ptr, I64], Void)
             | (Op::Ballot { word: 0..4 }, [Bool], I32)

@@ -39,7 +39,7 @@ const RECIPES: [Recipe; 6] = [
     Recipe { name: "debug-info", extension: "comp", has_lines: true,
              commands: &["glslang --target-env vulkan1.2 -gVS IN -o OUT"] },
     Recipe { name: "optimized", extension: "comp", has_lines: false,
-             commands: &["glslang --target-env vulkan1.3 IN -o TEMP", "spirv-opt -O TEMP -o OUT"] },
+             commands: &["glslang --target-env vulkan1.3 IN -o TEMP", "spirv-opt -O --preserve-bindings --preserve-spec-constants TEMP -o OUT"] },
     Recipe { name: "lines", extension: "cl", has_lines: true,
              commands: &[clang!("-O0 -gline-tables-only"), TRANSLATE] },
     Recipe { name: "optimized", extension: "cl", has_lines: false,

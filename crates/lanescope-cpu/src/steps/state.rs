@@ -1,10 +1,12 @@
 //! Steps that read what the launch has set up. The first immediate says which part.
 
+use lanescope_ir::op::Space;
 use lanescope_ir::{GlobalId, pointer};
 
 use super::step;
 use crate::machine::Machine;
 use crate::mask::{CHUNK, LANES};
+use crate::memory::Home;
 use crate::vector::{Reg, chunk_of};
 
 #[inline(always)]
@@ -41,4 +43,15 @@ step!(Element(m, inst) {
 
 step!(Extent(m, inst) {
     map(m, inst, |address: u64| m.allocation(address).size.saturating_sub(pointer::offset(address) as u64));
+});
+
+step!(Within(m, inst) {
+    map(m, inst, |address: u64| {
+        let space = match m.allocation(address).home {
+            Home::Device(_) => Space::Device,
+            Home::Shared(_) => Space::Shared,
+            Home::Private(_) => Space::Private,
+        };
+        if space as u32 == inst.immediates[0] { address } else { 0 }
+    });
 });

@@ -9,7 +9,7 @@ use crate::scalar::{Rounding, ScalarOp as S};
 use crate::{Error, Type, Value};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Sign {
+pub(super) enum Sign {
     Signed,
     Unsigned,
 }
@@ -97,7 +97,7 @@ fn whole(b: &Builder, x: Value, mode: Option<FPRoundingMode>) -> Value {
     }
 }
 
-fn saturate(b: &Builder, mut x: Value, from_sign: Sign, to: Type, to_sign: Sign) -> Value {
+pub(super) fn saturate(b: &Builder, mut x: Value, from_sign: Sign, to: Type, to_sign: Sign) -> Value {
     let highest = |ty: Type, sign| if sign == Sign::Signed { ty.ones() >> 1 } else { ty.ones() };
     let top = highest(to, to_sign).min(highest(b.ty(x), from_sign));
     if from_sign == Sign::Unsigned {

@@ -3,7 +3,7 @@
 use lanescope_spirv::spec::GlslStd450Op as G;
 
 use super::arithmetic::negate;
-use super::convert::repack;
+use super::convert::{Sign, repack, saturate};
 use super::geometry::{self, clamp, difference, dot, length};
 use super::index::Inst;
 use super::{Lowerer, Result};
@@ -62,9 +62,9 @@ impl Lowerer<'_> {
                     (mantissa, b.convert(S::SConvert, power, exponent))
                 })
             }
-            G::Ldexp => {
-                self.map(inst, |b, [x, n]| b.binary(S::Library(L::Ldexp), x, b.convert(S::SConvert, n, Type::I32)))
-            }
+            G::Ldexp => self.map(inst, |b, [x, n]| {
+                b.binary(S::Library(L::Ldexp), x, saturate(b, n, Sign::Signed, Type::I32, Sign::Signed))
+            }),
             G::FindILsb => self.map(inst, |b, [x]| b.select(b.ne(x, 0), b.unary(S::TrailingZeros, x), -1)),
             G::FindUMsb => self.map(inst, |b, [x]| highest_bit(b, x)),
             G::FindSMsb => self.map(inst, |b, [x]| highest_bit(b, b.select(b.slt(x, 0), b.not(x), x))),

@@ -1,6 +1,6 @@
 //! Variables of a function, access chains, loads and stores.
 
-use lanescope_spirv::spec::{MemoryAccess, Op as Spv, StorageClass};
+use lanescope_spirv::spec::{MemoryAccess, MemorySemantics, Op as Spv, StorageClass};
 
 use super::index::Inst;
 use super::operand::Operand;
@@ -64,6 +64,20 @@ impl Lowerer<'_> {
                 self.array_length(inst, self.pointee(&block)?)?;
             }
             Spv::UntypedArrayLengthKHR => self.array_length(&inst.from(1), self.shapes.of(inst.word(0)?)?)?,
+            Spv::GenericCastToPtrExplicit => {
+                let space = space_of(StorageClass::from_u32(inst.word(1)?));
+                self.map(inst, |b, [pointer]| b.emit(Op::Within(space), Type::Ptr, &[pointer]))?;
+            }
+            Spv::GenericPtrMemSemantics => self.map(inst, |b, [pointer]| {
+                let is_within = |space| b.ne(b.as_int(b.emit(Op::Within(space), Type::Ptr, &[pointer])), 0);
+                let [shared, device] = [MemorySemantics::WORKGROUP_MEMORY, MemorySemantics::CROSS_WORKGROUP_MEMORY]
+                    .map(|semantics| b.int(Type::I32, semantics.bits().into()));
+                b.select(is_within(Space::Shared), shared, b.select(is_within(Space::Device), device, 0))
+            })?,
+            Spv::SizeOf => {
+                let pointee = self.operand(inst.word(0)?).and_then(|pointer| self.pointee(&pointer))?;
+                self.define(inst, [self.b.int(self.result_component(inst)?, self.shapes[pointee].size)])?;
+            }
             Spv::PtrEqual => self.map(inst, |b, [x, y]| b.eq(x, y))?,
             Spv::PtrNotEqual => self.map(inst, |b, [x, y]| b.ne(x, y))?,
             Spv::PtrDiff => {
@@ -110,12 +124,7 @@ impl Lowerer<'_> {
         else {
             return Err(inst.invalid("needs a pointer"));
         };
-        let space = match class {
-            Some(StorageClass::Function | StorageClass::Private | StorageClass::Input) => Space::Private,
-            Some(StorageClass::Workgroup) => Space::Shared,
-            Some(StorageClass::Generic) | None => Space::Generic,
-            Some(_) => Space::Device,
-        };
+        let space = space_of(*class);
         let pointee = pointee.map(|_| self.pointee(&operand)).transpose()?;
         Ok(Pointer { address, access: Access { volatile: self.is_volatile(address), ..Access::plain(space) }, pointee })
     }
@@ -213,5 +222,14 @@ impl Lowerer<'_> {
         };
         let bytes = self.b.emit(Op::Extent, Type::I64, &[self.b.offset(address, offset)]);
         self.define(inst, [self.b.resize(self.b.binary(ScalarOp::UDiv, bytes, stride), self.result_component(inst)?)])
+    }
+}
+
+fn space_of(class: Option<StorageClass>) -> Space {
+    match class {
+        Some(StorageClass::Function | StorageClass::Private | StorageClass::Input) => Space::Private,
+        Some(StorageClass::Workgroup) => Space::Shared,
+        Some(StorageClass::Generic) | None => Space::Generic,
+        Some(_) => Space::Device,
     }
 }

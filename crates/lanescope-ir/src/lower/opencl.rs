@@ -110,10 +110,7 @@ impl Lowerer<'_> {
                 self.vectors(inst).and_then(|[x, y]| self.define(inst, [length(&self.b, &difference(&self.b, &x, &y))]))
             }
             C::normalize | C::fast_normalize => {
-                let ([x], b) = (self.vectors(inst)?, &self.b);
-                let size = length(b, &x);
-                let unit: Vec<_> = x.iter().map(|&x| b.select(b.feq(size, 0.0), x, b.fdiv(x, size))).collect();
-                self.define(inst, unit)
+                self.vectors(inst).and_then(|[x]| self.define(inst, normalize(&self.b, &x)))
             }
             C::prefetch => Ok(()),
             C::vloadn | C::vload_half | C::vload_halfn | C::vloada_halfn => self.vector_load(inst, op),
@@ -232,6 +229,15 @@ fn length(b: &Builder, x: &[Value]) -> Value {
     }
     let wide: Vec<_> = x.iter().map(|&x| b.convert(S::FConvert, x, Type::F64)).collect();
     b.convert(S::FConvert, geometry::length(b, &wide), ty)
+}
+
+/// Zeros stay as they are. Beside an infinity, which counts as 1, a finite component counts as 0.
+fn normalize(b: &Builder, x: &[Value]) -> Vec<Value> {
+    let any_infinite = x.iter().fold(b.int(Type::Bool, 0), |any, &x| b.or(any, is_infinite(b, x)));
+    let limit = |x| b.select(is_infinite(b, x), b.binary(S::CopySign, b.like(x, 1.0), x), b.fmul(x, 0.0));
+    let x: Vec<_> = x.iter().map(|&x| b.select(any_infinite, limit(x), x)).collect();
+    let size = length(b, &x);
+    x.iter().map(|&x| b.select(b.feq(size, 0.0), x, b.fdiv(x, size))).collect()
 }
 
 /// The fraction, which stays below 1, and the floor.

@@ -132,8 +132,11 @@ impl Lowerer<'_> {
         };
         let overlaid = class == Some(StorageClass::Workgroup) && self.is_block(shape);
         if let Some(global) = self.variables.shared_blocks.filter(|_| overlaid) {
-            let size = &mut self.program.globals[global].variable.size;
-            *size = variable.size.max(*size);
+            let whole = &mut self.program.globals[global];
+            whole.variable.size = whole.variable.size.max(variable.size);
+            if storage == (Storage::Shared { zeroed: true }) {
+                whole.storage = storage;
+            }
             return Ok(global);
         }
         let global = self.program.globals.push(Global { variable, storage });

@@ -1,5 +1,6 @@
 // What the self-checking shaders share. A shader defines test(), and states its results with EXPECT.
 
+#extension GL_EXT_maximal_reconvergence : require
 #extension GL_EXT_shader_explicit_arithmetic_types : require
 
 layout(set = 3, binding = 0) buffer Outcomes { uint outcomes[]; };
@@ -15,7 +16,8 @@ uint me;
 
 void test();
 
-void main() {
+// Without the attribute, spirv-opt may merge blocks in ways that change which lanes run together.
+void main() [[maximally_reconverges]] {
     me = gl_LocalInvocationIndex;
     zero = zeros[me];
     test();

@@ -10,7 +10,7 @@ layout(constant_id = 3) const bool FAST = false;
 layout(constant_id = 4) const uint KEPT = 3;
 layout(constant_id = 5) const uint64_t WIDE = 1;
 const uint LENGTH = gl_WorkGroupSize.x * 2 + KEPT;
-const ivec2 DERIVED = ivec2(OFFSET / 2, FAST ? -OFFSET : OFFSET).yx;
+const ivec2 DERIVED = ivec2(FAST ? -OFFSET : OFFSET, OFFSET / 2);
 shared uint tile[LENGTH];
 
 void test() {

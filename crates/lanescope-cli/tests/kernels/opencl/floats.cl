@@ -21,6 +21,7 @@ kernel void test(HARNESS) {
     EXPECT_NEAR(expm1(V(1e-8f)) + log1p(V(1e-8f)), 2e-8f);
     EXPECT_NEAR(sinpi(V(0.25f)) + atan2pi(V(1.0f), V(-1.0f)) + log10(V(1000.0f)) + exp10(V(2.0f)), 104.457107f);
     EXPECT_NEAR(hypot(V(3e30f), V(4e30f)), 5e30f);
+    EXPECT(all(normalize(V((float2)(-INFINITY, 5))) == (float2)(-1, 0)) && normalize(V(0.0)) == 0);
 
     EXPECT(convert_int_rtn(V(-1.5f)) == -2 && convert_int_rtp(V(1.25f)) == 2 && convert_int_rte(V(2.5f)) == 2);
     EXPECT(convert_int_sat(V(3e9f)) == INT_MAX && convert_uchar_sat(V(-1.0f)) == 0 && convert_int_sat(V(NAN)) == 0);

@@ -17,6 +17,7 @@ kernel void test(HARNESS, global uint *data, local uint *sized) {
     bump(places[ME % 4], 1);
     EXPECT(*places[ME % 4] == 10 * (ME % 4) + 1 && *mine + sized[ME] + fixed[ME] + own == 61);
     EXPECT((to_global(places[ME % 4]) != 0) == (ME % 4 == 0) && (to_private(places[ME % 4]) != 0) == (ME % 4 == 3));
+    EXPECT(ME % 4 == 3 || get_fence(places[ME % 4]) == (ME % 4 == 0 ? CLK_GLOBAL_MEM_FENCE : CLK_LOCAL_MEM_FENCE));
 
     // A pointer may leave its buffer as long as nothing is read there.
     global uint *outside = mine - V(1000);
