@@ -1,7 +1,7 @@
 //! Findings, tied to the source that a user can read.
 
 use lanescope_ir::origin::Location;
-use lanescope_launch::{FindingKind, Side};
+use lanescope_launch::Side;
 
 use super::sources::Sources;
 use crate::Diagnostic;
@@ -94,21 +94,20 @@ fn diagnostic(finding: &lanescope_launch::Finding, sources: &Sources) -> Diagnos
     if finding.count > 1 {
         diagnostic.notes.push(format!("this happened {} times", finding.count));
     }
-    if finding.kind == FindingKind::StepLimit {
-        diagnostic.notes.push("if the kernel is only slow, raise the limit with --max-steps".to_owned());
-    }
     diagnostic
 }
 
 /// Adds the calls that led to the first location. A recursion gives one label, however deep it is.
 fn add_calls(diagnostic: &mut Diagnostic, stack: &[Location], sources: &Sources) {
-    let calls: Vec<_> = stack.iter().zip(&stack[1..]).collect();
+    let mut calls: Vec<_> = stack.iter().zip(&stack[1..]).collect();
+    // llvm-spirv calls a kernel from a wrapper of the same name, which the user never wrote.
+    calls.pop_if(|(callee, call)| call.source.is_none() && callee.source.is_some() && call.function == callee.function);
     let mut runs = calls.chunk_by(|inner, outer| inner.1 == outer.1);
     for run in runs.by_ref().take(MOST_CALLS_SHOWN) {
         let (callee, call) = run[0];
         let callee = callee.function.as_ref().map_or("a function".to_owned(), |name| format!("`{}`", plain_name(name)));
-        let depth = if run.len() > 1 { format!(", {} calls deep", run.len()) } else { String::new() };
-        diagnostic.labels.push(sources.label(call).with_text(format!("in {callee}, called from here{depth}")));
+        let recursion = if run.len() > 1 { ", recursively" } else { "" };
+        diagnostic.labels.push(sources.label(call).with_text(format!("in {callee}, called from here{recursion}")));
     }
     if let more @ 1.. = runs.map(<[_]>::len).sum::<usize>() {
         diagnostic.notes.push(format!("{more} outer calls are not shown"));

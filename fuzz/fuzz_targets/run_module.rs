@@ -1,0 +1,22 @@
+//! Modules, through lowering, the passes and the engine. Seed it with real kernels.
+
+#![no_main]
+
+use lanescope::Module;
+use lanescope::run::{Data, Dispatch, Launch};
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let Ok(module) = Module::read("input", bytes) else { return };
+    // Which launch fits is not known, so the likely ones are tried in turn.
+    for (buffers, workgroup_size) in (0..4).flat_map(|buffers| [(buffers, None), (buffers, Some([8, 1, 1]))]) {
+        let mut launch = Launch::default();
+        launch.kernel.workgroup_size = workgroup_size;
+        launch.bindings = (0..buffers).map(|slot: u8| (slot.to_string(), Data::from(vec![slot; 1024]))).collect();
+        launch.max_steps = Some(10_000);
+        launch.check = bytes.len() % 8 == 0;
+        if let Ok(mut dispatch) = Dispatch::new(&module, launch) {
+            dispatch.run().unwrap();
+            return;
+        }
+    }
+});
