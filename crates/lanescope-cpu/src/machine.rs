@@ -11,7 +11,7 @@ use crate::geometry::Member;
 use crate::log::{Fault, Log, Sighting};
 use crate::mask::{Bits, CHUNK, CHUNKS, LANES, Mask};
 use crate::memory::{Allocation, Home, Owner};
-use crate::vector::{Frame, Region, RegisterStack};
+use crate::vector::{Frame, Region, RegisterStack, pack};
 use crate::{Kernel, limits};
 
 /// What a step returns to leave the interpreter's loop. [`Machine::state`] says why.
@@ -91,6 +91,8 @@ pub(crate) struct Seats {
     pub groups: Vec<Mask>,
     /// For each chunk, where its workgroup's shared memory starts.
     pub shared_start: [usize; CHUNKS],
+    /// For each chunk, those that have the same shared memory.
+    pub group_chunks: [u16; CHUNKS],
 }
 
 impl Seats {
@@ -103,6 +105,7 @@ impl Seats {
             subgroups: Vec::new(),
             groups: vec![Mask::NONE; geometry.groups_per_team],
             shared_start: [0; CHUNKS],
+            group_chunks: [0; CHUNKS],
         });
         for (lane, member) in (0..geometry.width).filter_map(|lane| Some((lane, geometry.member(machine, lane)?))) {
             seats.members[lane] = member;
@@ -117,6 +120,7 @@ impl Seats {
             seats.groups[member.group] = seats.groups[member.group] | Mask::from_iter([lane]);
             seats.shared_start[lane / CHUNK] = member.group * kernel.layout.shared_bytes as usize;
         }
+        seats.group_chunks = seats.shared_start.map(|start| pack(seats.shared_start.map(|other| other == start)));
         seats
     }
 }

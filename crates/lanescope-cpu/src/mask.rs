@@ -2,6 +2,8 @@
 
 use std::ops::{BitAnd, BitOr, BitXor, Not, Range};
 
+use crate::vector::{chunk, pack};
+
 /// The most lanes in a batch.
 pub(crate) const LANES: usize = 256;
 
@@ -20,7 +22,7 @@ impl Mask {
 
     #[inline(always)]
     pub(crate) fn is_empty(self) -> bool {
-        self == Self::NONE
+        self.chunks().0 == 0
     }
 
     #[inline(always)]
@@ -35,7 +37,7 @@ impl Mask {
     /// The chunks that hold a lane.
     #[inline(always)]
     pub(crate) fn chunks(self) -> Bits {
-        Bits(crate::vector::pack(self.0.map(|bits| bits != 0)))
+        Bits(pack(chunk!(|at| self.0[at] != 0)))
     }
 
     #[inline(always)]
@@ -98,7 +100,10 @@ impl Iterator for Bits {
 
     #[inline(always)]
     fn next(&mut self) -> Option<usize> {
-        let lowest = std::num::NonZeroU32::new(self.0.into())?.trailing_zeros();
+        if self.0 == 0 {
+            return None;
+        }
+        let lowest = u32::from(self.0).trailing_zeros();
         self.0 &= self.0 - 1;
         Some(lowest as usize % CHUNK)
     }

@@ -21,7 +21,7 @@ use crate::steps::memory::copy_operands;
 use crate::steps::private::position;
 use crate::steps::subgroup::active_subgroups;
 use crate::steps::{atomic, step};
-use crate::vector::{chunk_of, pack};
+use crate::vector::{chunk, pack};
 
 fn checker<'a>(m: &Machine<'a>) -> RefMut<'a, Checker> {
     m.context.checker.expect("checks are compiled only for a checked run").borrow_mut()
@@ -59,7 +59,7 @@ fn for_each_access<'a>(
 
 step!(
     /// The result, if there is one, is a load's taint. The last argument is the taint of a value to store.
-    CheckAccess<T: Lane>(m, inst) {
+    CheckAccess<T: Lane>(m, inst, next) {
         let checker = &mut *checker(m);
         match m.context.kernel.code.site(inst.site).op {
             Some(Op::Load(_)) => for_each_access(m, inst, size_of::<T>(), #[inline(always)] |m, access| match checker.read(m, access, Action::Read) {
@@ -79,6 +79,9 @@ step!(
                 0
             }),
         }
+        // No other machine may get a turn between an atomic and its check.
+        let access = &m.context.kernel.code.insts[next];
+        access.handler.call(m, access, next + 1)
     }
 );
 
@@ -193,7 +196,7 @@ step!(
         let blamed = checker(m).blames.taint(inst.site, owner, None);
         for chunk in m.chunks.clone() {
             let taints = m.frame.any_chunk::<u64>(inst.args[0], chunk);
-            m.frame.set_chunk(inst.result, chunk, chunk_of(|lane| if taints[lane] == UNREAD { blamed } else { taints[lane] }));
+            m.frame.set_chunk(inst.result, chunk, chunk!(|lane| if taints[lane] == UNREAD { blamed } else { taints[lane] }));
         }
     }
 );
@@ -201,7 +204,7 @@ step!(
 step!(RequireClean(m, inst) {
     for chunk in m.chunks.clone() {
         let taints = m.frame.any_chunk::<u64>(inst.args[0], chunk);
-        for lane in Bits(pack(chunk_of(|lane| taints[lane] != 0)) & m.active.0[chunk]) {
+        for lane in Bits(pack(chunk!(|lane| taints[lane] != 0)) & m.active.0[chunk]) {
             checker(m).report_taint(m, inst.site, chunk * CHUNK + lane, taints[lane]);
         }
     }

@@ -63,8 +63,7 @@ macro_rules! by_index {
     ($kind:expr, $I:ident => $body:expr) => {
         match $kind {
             IndexKind::None => { type $I = NoIndex; $body }
-            IndexKind::Signed => { type $I = Narrow<true>; $body }
-            IndexKind::Unsigned => { type $I = Narrow<false>; $body }
+            IndexKind::Signed | IndexKind::Unsigned => { type $I = Narrow; $body }
             IndexKind::Wide => { type $I = Wide; $body }
         }
     };
@@ -81,7 +80,7 @@ impl Emitter<'_> {
         let [base, index, bias, data] =
             [Some(address.base), address.index, address.bias, data].map(|arg| self.optional(arg));
         let result = self.optional(Some(value).filter(|_| node.ty != Type::Void));
-        let handler = by_width!(ty, T => match node.op {
+        let handler = by_width!(ty.bits(), T => match node.op {
             Op::Load(_) if result.is_uniform() => Handler::scalar::<LoadUniform<T>>(),
             Op::Load(_) if base.is_uniform() => by_index!(address.kind, I => isa.handler::<Load<T, I>>()),
             Op::Load(_) => Handler::scalar::<LoadScattered<T>>(),
@@ -95,18 +94,18 @@ impl Emitter<'_> {
         let immediates = [address.scale, address.displacement as u32];
         let inst =
             Inst { handler, result, args: [base, index, bias, data], immediates, index: address.kind, site: self.site };
+        if let Op::Atomic(AtomicOp::CompareExchange, ..) = node.op {
+            self.copy(ty, result, self.reg(node.args[2]));
+        }
         if self.target.check && self.needs_checking(value) {
             let stored_taint = self.optional(node.args.get(2).copied().filter(|_| matches!(node.op, Op::Store(_))));
-            let handler = by_width!(ty, T => Handler::scalar::<CheckAccess<T>>());
+            let handler = by_width!(ty.bits(), T => Handler::scalar::<CheckAccess<T>>());
             self.code.insts.push(Inst {
                 handler,
                 result: self.optional(taint),
                 args: [base, index, bias, stored_taint],
                 ..inst
             });
-        }
-        if let Op::Atomic(AtomicOp::CompareExchange, ..) = node.op {
-            self.copy(ty, result, self.reg(node.args[2]));
         }
         self.code.insts.push(inst);
     }

@@ -44,6 +44,7 @@ pub(super) struct Emitter<'a> {
     /// Registers for values that live only within one instruction's expansion.
     scratch: FxHashMap<(Option<u32>, usize), Reg>,
     slot_numbers: SecondaryMap<SlotId, Option<u32>>,
+    last_shuffle: Option<Origin>,
 }
 
 pub(super) fn function(
@@ -73,6 +74,7 @@ pub(super) fn function(
         frame,
         scratch: FxHashMap::default(),
         slot_numbers: SecondaryMap::new(),
+        last_shuffle: None,
     };
     emitter.constants(&lifetimes, &mut compiled);
     let mut starts = Vec::new();
@@ -151,7 +153,7 @@ impl Emitter<'_> {
         let handler = match ty {
             _ if to.is_uniform() => Handler::scalar::<control::MoveUniform>(),
             Type::Bool => self.target.isa.handler::<control::Move<bool>>(),
-            _ => by_width!(ty, T => self.target.isa.handler::<control::Move<T>>()),
+            _ => by_width!(ty.bits(), T => self.target.isa.handler::<control::Move<T>>()),
         };
         self.push(handler, to, &[from], [0; 2]);
     }
@@ -193,11 +195,18 @@ impl Emitter<'_> {
             Op::Barrier(Scope::Workgroup) => (isa.handler::<control::WorkgroupBarrier>(), 0),
             Op::Barrier(Scope::Subgroup) if check => (Handler::scalar::<check::SubgroupBarrier>(), 0),
             Op::Ballot { word } => (isa.handler::<subgroup::Ballot>(), word.into()),
-            Op::First => (by_width!(node.ty, T => isa.handler::<subgroup::First<T>>()), 0),
-            Op::Shuffle(_) => (by_width!(node.ty, T => isa.handler::<subgroup::Shuffle<T>>()), 0),
+            Op::First => (by_width!(node.ty.bits(), T => isa.rare_handler::<subgroup::First<T>>()), 0),
+            Op::Shuffle(_) => (
+                by_width!(node.ty.bits(), T => isa.rare_handler::<subgroup::Shuffle<T>>()),
+                self.repeats_shuffle(value).into(),
+            ),
             Op::Combine(op, _) => {
                 let special = scalar::visit(op, &[node.ty, node.ty], node.ty, subgroup::CombineChoice).flatten();
-                (special.unwrap_or_else(|| by_width!(node.ty, T => Handler::scalar::<subgroup::Combine<T>>())), 0)
+                (
+                    special
+                        .unwrap_or_else(|| by_width!(node.ty.bits(), T => Handler::scalar::<subgroup::Combine<T>>())),
+                    0,
+                )
             }
             Op::Declare(slot) => match self.slot_numbers[slot] {
                 Some(number) => (Handler::scalar::<check::Declare>(), number),
@@ -209,6 +218,12 @@ impl Emitter<'_> {
             op => unreachable!("{op:?} is gone before code is emitted"),
         };
         self.plain(value, handler, immediate);
+    }
+
+    /// Whether this shuffle only moves one more part of the value that the one before it moved.
+    fn repeats_shuffle(&mut self, value: Value) -> bool {
+        let origin = Some(self.function.nodes[value].origin);
+        std::mem::replace(&mut self.last_shuffle, origin) == origin
     }
 
     /// Emits a step whose arguments are the instruction's own.
@@ -246,10 +261,10 @@ impl Emitter<'_> {
         let args = &function.nodes[value].args;
         if let Op::Call(callee) = function.nodes[value].op {
             let crossing = self.crossing(args, results);
-            return self.push(isa.handler::<calls::Call>(), Reg::ZERO, &[], [crossing, callee.as_u32()]);
+            return self.push(Handler::scalar::<calls::Call>(), Reg::ZERO, &[], [crossing, callee.as_u32()]);
         }
         let crossing = self.crossing(&args[1..], results);
-        self.push(isa.handler::<calls::CallIndirect>(), Reg::ZERO, &[self.reg(args[0])], [crossing, 0]);
+        self.push(Handler::scalar::<calls::CallIndirect>(), Reg::ZERO, &[self.reg(args[0])], [crossing, 0]);
         self.push(isa.handler::<control::Jump>(), Reg::ZERO, &[], [self.code.insts.len() as u32 + 1, 0]);
     }
 }

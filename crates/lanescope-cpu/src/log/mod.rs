@@ -102,7 +102,12 @@ struct Entry {
 pub(crate) struct Log {
     entries: Vec<Entry>,
     by_key: FxHashMap<Key, usize>,
+    /// The lanes of a batch tend to commit one fault together.
+    latest: Option<(Exact, usize)>,
 }
+
+/// What a key is made from.
+type Exact = (FindingKind, Owner, [SiteId; 2]);
 
 impl Log {
     pub(crate) fn record(
@@ -112,20 +117,24 @@ impl Log {
         fault: Fault,
         callers: impl Iterator<Item = SiteId>,
     ) {
-        let key = key(kernel, at, &fault);
-        let index = *self.by_key.entry(key).or_insert_with(|| {
-            self.entries.push(Entry { key, fault, first: at, callers: callers.collect(), count: 0 });
-            self.entries.len() - 1
-        });
+        let (kind, owner, other) = identity(at, &fault);
+        let exact = (kind, owner, [at.site, other]);
+        let index = match self.latest {
+            Some((latest, index)) if latest == exact => index,
+            _ => {
+                let key = key(kernel, exact);
+                *self.by_key.entry(key).or_insert_with(|| {
+                    self.entries.push(Entry { key, fault, first: at, callers: callers.collect(), count: 0 });
+                    self.entries.len() - 1
+                })
+            }
+        };
+        self.latest = Some((exact, index));
         self.entries[index].count += 1;
     }
 }
 
-fn key(kernel: &Kernel, at: Sighting, fault: &Fault) -> Key {
-    let place = |site| {
-        let origin = &kernel.program.origins[kernel.code.site(site).origin];
-        origin.source.map_or(Place::Instruction(origin.offset), |at| Place::Line { file: at.file, line: at.line })
-    };
+fn identity(at: Sighting, fault: &Fault) -> (FindingKind, Owner, SiteId) {
     let (kind, owner, other) = match *fault {
         Fault::OutOfBounds { owner, .. } => (FindingKind::OutOfBounds, owner, at),
         Fault::BarrierDivergence { .. } => (FindingKind::BarrierDivergence, Owner::Nobody, at),
@@ -136,8 +145,16 @@ fn key(kernel: &Kernel, at: Sighting, fault: &Fault) -> Key {
         Fault::Unwritten { owner, .. } => (FindingKind::UninitializedRead, owner, at),
         Fault::InactiveLane { .. } => (FindingKind::InactiveLaneRead, Owner::Nobody, at),
     };
-    let (here, there) = (place(at.site), place(other.site));
-    Key { kind, owner: owner.global().map_or(owner, Owner::Global), places: [here.min(there), here.max(there)] }
+    (kind, owner.global().map_or(owner, Owner::Global), other.site)
+}
+
+fn key(kernel: &Kernel, (kind, owner, sites): Exact) -> Key {
+    let mut places = sites.map(|site| {
+        let origin = &kernel.program.origins[kernel.code.site(site).origin];
+        origin.source.map_or(Place::Instruction(origin.offset), |at| Place::Line { file: at.file, line: at.line })
+    });
+    places.sort_unstable();
+    Key { kind, owner, places }
 }
 
 /// Joins the threads' logs, in the order in which one thread would have met the faults of workgroups before `end`.

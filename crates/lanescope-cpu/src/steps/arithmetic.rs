@@ -1,10 +1,12 @@
 //! Scalar operations over a batch, made from the IR's one definition of each.
 
-use lanescope_ir::scalar::{Lane, Operation, Visitor};
+use lanescope_ir::scalar::{self, Lane, OnBits, Operation, Visitor};
 
-use super::step;
+use super::{by_width, step};
+use crate::code::Inst;
+use crate::machine::Machine;
 use crate::mask::CHUNK;
-use crate::vector::{Frame, Handler, Isa, Reg, chunk_of};
+use crate::vector::{Handler, Isa, Reg, chunk, pack};
 
 /// Picks the step for an operation, given which of its arguments are uniform.
 pub(crate) struct Choice {
@@ -45,63 +47,69 @@ impl Visitor for Choice {
                 [true, true, false] => form!(Same, Same, Each),
                 _ => {}
             }
-        } else if const { O::C::BITS == 0 && O::B::BITS >= 32 } {
+        } else if const { O::C::BITS == 0 && O::B::BITS == 32 } {
             match self.uniform {
                 [false, true, _] => form!(Each, Same, Each),
                 [true, false, _] => form!(Same, Each, Each),
                 _ => {}
             }
         }
-        Chosen { handler: self.isa.handler::<Vector<O, Each, Each, Each>>(), needs_varying: true }
+        let handler = if const { O::A::BITS >= 32 && O::R::BITS != 8 && O::R::BITS != 16 || O::B::BITS == 32 } {
+            self.isa.handler::<Vector<O, Each, Each, Each>>()
+        } else {
+            self.isa.rare_handler::<Vector<O, Each, Each, Each>>()
+        };
+        Chosen { handler, needs_varying: true }
     }
 }
 
 /// How an argument is held.
 trait Form {
-    /// Reads the argument once, before the loop, if it is uniform.
-    fn prepare<T: Lane>(frame: Frame, reg: Reg) -> T;
-    fn chunk<T: Lane>(frame: Frame, reg: Reg, prepared: T, chunk: usize) -> [T; CHUNK];
+    const UNIFORM: bool;
 }
 
 struct Each;
 struct Same;
 
 impl Form for Each {
-    #[inline(always)]
-    fn prepare<T: Lane>(_: Frame, _: Reg) -> T {
-        T::default()
-    }
-
-    #[inline(always)]
-    fn chunk<T: Lane>(frame: Frame, reg: Reg, _: T, chunk: usize) -> [T; CHUNK] {
-        frame.chunk(reg, chunk)
-    }
+    const UNIFORM: bool = false;
 }
 
 impl Form for Same {
-    #[inline(always)]
-    fn prepare<T: Lane>(frame: Frame, reg: Reg) -> T {
-        frame.uniform(reg)
-    }
-
-    #[inline(always)]
-    fn chunk<T: Lane>(_: Frame, _: Reg, prepared: T, _: usize) -> [T; CHUNK] {
-        [prepared; CHUNK]
-    }
+    const UNIFORM: bool = true;
 }
 
-step!(Vector<O: Operation, A: Form, B: Form, C: Form>(m, inst) {
-    let (frame, result, [a, b, c, _]) = (m.frame, inst.result, inst.args);
-    let prepared = (A::prepare(frame, a), B::prepare(frame, b), C::prepare(frame, c));
-    for chunk in m.chunks.clone() {
-        let (a, b, c) = (A::chunk(frame, a, prepared.0, chunk), B::chunk(frame, b, prepared.1, chunk), C::chunk(frame, c, prepared.2, chunk));
-        if (0..CHUNK).fold(true, |all, lane| all & O::is_quick(a[lane])) {
-            frame.set_chunk(result, chunk, chunk_of(#[inline(always)] |lane| O::quick(a[lane], b[lane], c[lane])));
-        } else {
-            frame.set_chunk(result, chunk, chunk_of(|lane| O::apply(a[lane], b[lane], c[lane])));
-        }
+step!(Vector<O: Operation, A: Form, B: Form, C: Form>(m, inst, next) {
+    let (frame, result, [a, b, c, _], chunks) = (m.frame, inst.result, inst.args, m.chunks.clone());
+    if const { O::HAS_SLOW_CASES } && !all_quick::<O>(m, a) {
+        return ByLane::<O>::run(m, inst, next);
     }
+    // A uniform argument is read once, before the loop.
+    macro_rules! argument {
+        ($reg:ident: $ty:ty, $form:ty) => {
+            if const { <$form>::UNIFORM } { frame.uniform::<$ty>($reg) } else { <$ty>::default() }
+        };
+        ($reg:ident, $form:ty, $same:expr, $chunk:expr) => {
+            if const { <$form>::UNIFORM } { [$same; CHUNK] } else { frame.chunk($reg, $chunk) }
+        };
+    }
+    let same = (argument!(a: O::A, A), argument!(b: O::B, B), argument!(c: O::C, C));
+    for at in chunks {
+        let (a, b, c) = (argument!(a, A, same.0, at), argument!(b, B, same.1, at), argument!(c, C, same.2, at));
+        frame.set_chunk::<O::R>(result, at, chunk!(|lane| O::quick(a[lane], b[lane], c[lane])));
+    }
+    next
 });
+
+#[inline(always)]
+fn all_quick<O: Operation>(m: &Machine, first: Reg) -> bool {
+    let mut slow = 0;
+    for at in m.chunks.clone() {
+        let values = m.frame.chunk::<O::A>(first, at);
+        slow |= pack(chunk!(|lane| !O::is_quick(values[lane]))) & m.active.0[at];
+    }
+    slow == 0
+}
 
 step!(Scalar<O: Operation>(m, inst) {
     let (frame, [a, b, c, _]) = (m.frame, inst.args);
@@ -109,11 +117,20 @@ step!(Scalar<O: Operation>(m, inst) {
 });
 
 step!(ByLane<O: Operation>(m, inst) {
-    let (frame, result, [a, b, c, _]) = (m.frame, inst.result, inst.args);
-    for lane in m.active.lanes() {
-        frame.set_lane(result, lane, O::apply(frame.lane(a, lane), frame.lane(b, lane), frame.lane(c, lane)));
-    }
+    let widths = [O::A::BITS, O::B::BITS, O::C::BITS, O::R::BITS];
+    by_lane(m, inst, widths, scalar::apply_to_bits::<O>);
 });
+
+/// One loop serves all these operations, since each lane costs far more than calling through a pointer.
+#[inline(never)]
+fn by_lane(m: &Machine, inst: &Inst, [a, b, c, result]: [u32; 4], operation: OnBits) {
+    let frame = m.frame;
+    for lane in m.active.lanes() {
+        let read = |arg: usize, bits: u32| by_width!(bits, T => frame.lane::<T>(inst.args[arg], lane).to_bits());
+        let value = operation(read(0, a), read(1, b), read(2, c));
+        by_width!(result, T => frame.set_lane(inst.result, lane, T::from_bits(value)));
+    }
+}
 
 step!(
     /// An operation on booleans, applied to whole masks through its truth table.

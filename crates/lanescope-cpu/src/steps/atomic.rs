@@ -1,12 +1,13 @@
 //! Atomics and fences. Lanes take their turns in order. A compare-exchange finds its expected value in its result.
 
+use std::hint::black_box;
 use std::sync::atomic::{Ordering, fence};
 
 use lanescope_ir::Op;
 use lanescope_ir::op::AtomicOp;
 use lanescope_ir::scalar::Lane;
 
-use super::memory::{Index, Windows};
+use super::memory::{Index, next_window, origin};
 use super::step;
 use crate::code::Inst;
 use crate::log::Action;
@@ -23,19 +24,23 @@ step!(Atomic<T: Lane>(m, inst) {
 step!(
     /// Counting in shared memory, which no other thread sees, is common enough for a loop of its own.
     AtomicAdd<I: Index>(m, inst, next) {
-        let Ok(mut windows @ Windows { is_shared: true, .. }) = Windows::<u32>::new::<I>(m, inst) else {
+        let origin = origin(m, inst);
+        if !matches!(origin.allocation.home, Home::Shared(_)) {
             return <Atomic<u32> as crate::vector::Step>::run(m, inst, next);
-        };
-        let (frame, operands) = (m.frame, *inst);
-        for chunk in m.chunks.clone() {
-            let (window, indices) = (windows.at::<I>(m, inst, chunk), I::chunk(frame, &operands, chunk));
-            let values = frame.any_chunk::<u32>(operands.args[3], chunk);
-            for lane in Bits(m.active.0[chunk]) {
-                if let Some(old) = window.read(indices[lane]) {
-                    window.write(indices[lane], old.wrapping_add(values[lane]));
-                    frame.set_lane(operands.result, chunk * CHUNK + lane, old);
-                } else {
-                    one_lane::<u32>(m, inst, chunk * CHUNK + lane);
+        }
+        let (frame, result, [_, index, _, value], bias) = (m.frame, inst.result, inst.args, m.frame.uniform(inst.args[2]));
+        let mut pending = m.chunks.0;
+        while pending != 0 {
+            let (chunks, window) = next_window::<u32>(m, inst, origin, &mut pending);
+            for at in chunks {
+                let (indices, values) = black_box((I::chunk(frame, index, bias, at).lanes, frame.any_chunk::<u32>(value, at)));
+                for lane in Bits(m.active.0[at]) {
+                    if let Some(old) = window.read(indices[lane]) {
+                        window.write(indices[lane], old.wrapping_add(values[lane]));
+                        frame.set_lane(result, at * CHUNK + lane, old);
+                    } else {
+                        one_lane::<u32>(m, inst, at * CHUNK + lane);
+                    }
                 }
             }
         }

@@ -3,147 +3,159 @@
 //! With a uniform base, the bounds become a range of indices once for the whole batch. Each chunk is then tested for
 //! indices that are consecutive or equal. Whatever fails goes the exact way, lane by lane.
 
+use std::hint::black_box;
+
 use lanescope_ir::pointer;
 use lanescope_ir::scalar::Lane;
 
 use super::address::{Target, displacement};
 use super::{private, step};
-use crate::code::Inst;
+use crate::code::{IndexKind, Inst};
 use crate::log::Action;
 use crate::machine::Machine;
-use crate::mask::{Bits, CHUNK};
+use crate::mask::{Bits, CHUNK, CHUNKS, Mask};
 use crate::memory::Home;
-use crate::vector::{Frame, Window, chunk_of};
+use crate::vector::{Frame, Indices, Reg, Region, Window, chunk};
 
 /// How a chunk of indices is read. One that does not fit in 32 bits becomes `i32::MIN`, which no window holds.
 pub(crate) trait Index {
-    /// The lowest index that the bits can stand for.
-    const LEAST: i32;
-    fn chunk(frame: Frame, inst: &Inst, chunk: usize) -> [u32; CHUNK];
+    fn chunk(frame: Frame, index: Reg, bias: u64, at: usize) -> Indices;
 }
 
 pub(crate) struct NoIndex;
-pub(crate) struct Narrow<const SIGNED: bool>;
+pub(crate) struct Narrow;
 pub(crate) struct Wide;
 
 impl Index for NoIndex {
-    const LEAST: i32 = 0;
-
     #[inline(always)]
-    fn chunk(_: Frame, _: &Inst, _: usize) -> [u32; CHUNK] {
-        [0; CHUNK]
+    fn chunk(_: Frame, _: Reg, _: u64, _: usize) -> Indices {
+        Indices { lanes: [0; CHUNK], first: 0 }
     }
 }
 
-impl<const SIGNED: bool> Index for Narrow<SIGNED> {
-    const LEAST: i32 = if SIGNED { i32::MIN + 1 } else { 0 };
-
+impl Index for Narrow {
     #[inline(always)]
-    fn chunk(frame: Frame, inst: &Inst, chunk: usize) -> [u32; CHUNK] {
-        let (indices, bias) = (frame.chunk::<u32>(inst.args[1], chunk), frame.uniform::<u32>(inst.args[2]));
-        chunk_of(|lane| indices[lane].wrapping_add(bias))
+    fn chunk(frame: Frame, index: Reg, bias: u64, at: usize) -> Indices {
+        let (indices, bias) = (frame.chunk::<u32>(index, at), bias as u32);
+        Indices {
+            lanes: chunk!(|lane| indices[lane].wrapping_add(bias)),
+            first: frame.leader::<u32>(index, at).wrapping_add(bias),
+        }
     }
 }
 
 impl Index for Wide {
-    const LEAST: i32 = i32::MIN + 1;
-
     #[inline(always)]
-    fn chunk(frame: Frame, inst: &Inst, chunk: usize) -> [u32; CHUNK] {
-        let (indices, bias) = (frame.chunk::<u64>(inst.args[1], chunk), frame.uniform::<u64>(inst.args[2]));
-        chunk_of(|lane| {
-            let index = indices[lane].wrapping_add(bias);
+    fn chunk(frame: Frame, index: Reg, bias: u64, at: usize) -> Indices {
+        #[inline(always)]
+        fn narrow(index: u64) -> u32 {
             if index.wrapping_add(1 << 31) >> 32 == 0 { index as u32 } else { 1 << 31 }
-        })
-    }
-}
-
-/// The window of an access with a uniform base, for each chunk in turn.
-pub(crate) struct Windows<'a, T> {
-    window: Window<'a, T>,
-    /// Whether no other thread can see the memory.
-    pub is_shared: bool,
-    /// For shared memory when the batch has several workgroups: whose window it is, and how to make the next.
-    moving: Option<(usize, usize, u64, i64)>,
-}
-
-impl<'a, T: Lane> Windows<'a, T> {
-    /// Gives the target instead if it is private memory.
-    #[inline(always)]
-    pub(crate) fn new<I: Index>(m: &Machine<'a>, inst: &Inst) -> Result<Self, Target<'a>> {
-        let base = m.frame.uniform(inst.args[0]);
-        let (allocation, offset) = (m.allocation(base), pointer::offset(base) + displacement(inst));
-        let (region, moving) = match allocation.home {
-            Home::Device(region) => (region, None),
-            Home::Shared(start) => (
-                m.shared_region(start, allocation.size, 0),
-                (m.seats.groups.len() > 1).then_some((0, start, allocation.size, offset)),
-            ),
-            Home::Private(_) => return Err(Target { allocation, offset }),
-        };
-        Ok(Self {
-            window: region.window(offset, inst.immediates[0], I::LEAST),
-            is_shared: matches!(allocation.home, Home::Shared(_)),
-            moving,
-        })
-    }
-
-    #[inline(always)]
-    pub(crate) fn at<I: Index>(&mut self, m: &Machine<'a>, inst: &Inst, chunk: usize) -> Window<'a, T> {
-        if let Some((group_start, start, size, offset)) = &mut self.moving
-            && *group_start != m.seats.shared_start[chunk]
-        {
-            *group_start = m.seats.shared_start[chunk];
-            self.window = m.shared_region(*start, *size, chunk).window(*offset, inst.immediates[0], I::LEAST);
         }
-        self.window
+        let indices = frame.chunk::<u64>(index, at);
+        Indices {
+            lanes: chunk!(|lane| narrow(indices[lane].wrapping_add(bias))),
+            first: narrow(frame.leader::<u64>(index, at).wrapping_add(bias)),
+        }
     }
+}
+
+/// Where an access with a uniform base points before its index is added.
+#[inline(always)]
+pub(crate) fn origin<'a>(m: &Machine<'a>, inst: &Inst) -> Target<'a> {
+    let base = m.frame.uniform(inst.args[0]);
+    Target { allocation: m.allocation(base), offset: pointer::offset(base) + displacement(inst) }
+}
+
+/// Takes the first chunks that see the same memory out of `chunks`, and gives them with their window. Private memory
+/// has none.
+#[inline(always)]
+pub(crate) fn next_window<'a, T: Lane>(
+    m: &Machine<'a>,
+    inst: &Inst,
+    origin: Target<'a>,
+    chunks: &mut u16,
+) -> (Bits, Window<'a, T>) {
+    let first = chunks.trailing_zeros() as usize % CHUNKS;
+    let (region, alike) = match origin.allocation.home {
+        Home::Device(region) => (region, *chunks),
+        Home::Shared(start) => {
+            (m.shared_region(start, origin.allocation.size, first), *chunks & m.seats.group_chunks[first])
+        }
+        Home::Private(_) => (Region::empty(), *chunks),
+    };
+    *chunks ^= alike;
+    let least = if inst.index == IndexKind::Unsigned { 0 } else { i32::MIN + 1 };
+    (Bits(alike), region.window(origin.offset, inst.immediates[0], least))
+}
+
+/// The active lanes of some chunks.
+#[inline(always)]
+pub(crate) fn lanes_in(m: &Machine, chunks: u16) -> Mask {
+    m.active & Mask(chunk!(|at| if chunks >> at & 1 == 0 { 0 } else { u16::MAX }))
 }
 
 step!(Load<T: Lane, I: Index>(m, inst, next) {
-    let mut windows = match Windows::<T>::new::<I>(m, inst) {
-        Ok(windows) => windows,
-        Err(target) => {
-            private::load::<T>(m, inst, target);
-            return next;
-        }
-    };
-    let (frame, operands, mut failed) = (m.frame, *inst, 0);
-    for chunk in m.chunks.clone() {
-        let (window, indices) = (windows.at::<I>(m, inst, chunk), I::chunk(frame, &operands, chunk));
-        if window.read_chunk(&indices, #[inline(always)] |values| frame.set_chunk(operands.result, chunk, values)).is_none() {
-            failed |= 1 << chunk;
+    let origin = origin(m, inst);
+    if let Home::Private(_) = origin.allocation.home {
+        private::load::<T>(m, inst, origin);
+        return next;
+    }
+    let (frame, result, index, bias) = (m.frame, inst.result, inst.args[1], m.frame.uniform(inst.args[2]));
+    let (mut pending, mut failed) = (m.chunks.0, 0);
+    while pending != 0 {
+        let (chunks, window) = next_window::<T>(m, inst, origin, &mut pending);
+        for at in chunks {
+            let indices = I::chunk(frame, index, bias, at);
+            if !window.read_chunk(&indices, frame, result, at) && !read_active(window, &indices.lanes, m, result, at) {
+                failed |= 1 << at;
+            }
         }
     }
-    for chunk in Bits(failed) {
-        load_lanes::<T>(m, inst, Bits(m.active.0[chunk]).map(|lane| chunk * CHUNK + lane));
+    if failed != 0 {
+        load_lanes::<T>(m, inst, lanes_in(m, failed));
     }
     next
 });
 
+/// For a chunk whose inactive lanes hold wild indices.
+#[inline(always)]
+fn read_active<T: Lane>(window: Window<T>, indices: &[u32; CHUNK], m: &Machine, result: Reg, at: usize) -> bool {
+    let indices = black_box(*indices);
+    for lane in Bits(m.active.0[at]) {
+        let Some(value) = window.read(indices[lane]) else { return false };
+        m.frame.set_lane(result, at * CHUNK + lane, value);
+    }
+    true
+}
+
 step!(Store<T: Lane, I: Index>(m, inst, next) {
-    let mut windows = match Windows::<T>::new::<I>(m, inst) {
-        Ok(windows) => windows,
-        Err(target) => {
-            private::store::<T>(m, inst, target);
-            return next;
-        }
-    };
-    let (frame, operands, mut failed) = (m.frame, *inst, 0);
-    for chunk in m.chunks.clone() {
-        let (window, indices) = (windows.at::<I>(m, inst, chunk), I::chunk(frame, &operands, chunk));
-        let (values, lanes) = (frame.any_chunk::<T>(operands.args[3], chunk), m.active.0[chunk]);
-        let done = match lanes {
-            u16::MAX => window.write_run(&indices, values),
-            _ if windows.is_shared => window.blend_run(&indices, values, lanes),
-            _ => None,
-        };
-        if done.or_else(#[inline(always)] || Bits(lanes).try_for_each(|lane| window.write(indices[lane], values[lane]))).is_none() {
-            failed |= 1 << chunk;
+    let origin = origin(m, inst);
+    if let Home::Private(_) = origin.allocation.home {
+        private::store::<T>(m, inst, origin);
+        return next;
+    }
+    let (frame, [_, index, _, value], bias) = (m.frame, inst.args, m.frame.uniform(inst.args[2]));
+    let (is_ours_alone, mut pending, mut failed) = (matches!(origin.allocation.home, Home::Shared(_)), m.chunks.0, 0);
+    while pending != 0 {
+        let (chunks, window) = next_window::<T>(m, inst, origin, &mut pending);
+        for at in chunks {
+            let (indices, lanes) = (I::chunk(frame, index, bias, at), m.active.0[at]);
+            let is_done = match lanes {
+                u16::MAX => window.write_run(&indices, frame.any_chunk(value, at)),
+                _ => is_ours_alone && window.blend_run(&indices, frame.any_chunk(value, at), lanes),
+            };
+            if !is_done {
+                let indices = black_box(indices.lanes);
+                for lane in Bits(lanes) {
+                    if window.write(indices[lane], frame.lane(value, at * CHUNK + lane)).is_none() {
+                        failed |= 1 << at;
+                    }
+                }
+            }
         }
     }
-    for chunk in Bits(failed) {
-        store_lanes::<T>(m, inst, Bits(m.active.0[chunk]).map(|lane| chunk * CHUNK + lane));
+    if failed != 0 {
+        store_lanes::<T>(m, inst, lanes_in(m, failed));
     }
     next
 });
@@ -151,8 +163,7 @@ step!(Store<T: Lane, I: Index>(m, inst, next) {
 step!(
     /// All lanes read one place, which they see alike.
     LoadUniform<T: Lane>(m, inst) {
-        let base = m.frame.uniform(inst.args[0]);
-        let target = Target { allocation: m.allocation(base), offset: pointer::offset(base) + displacement(inst) };
+        let target = origin(m, inst);
         let value = m.read::<T>(target, 0).unwrap_or_else(|| {
             for lane in m.active.lanes() {
                 m.out_of_bounds(inst, lane, Action::Read, target, size_of::<T>() as u64);
@@ -164,16 +175,16 @@ step!(
 );
 
 step!(LoadScattered<T: Lane>(m, inst) {
-    load_lanes::<T>(m, inst, m.active.lanes());
+    load_lanes::<T>(m, inst, m.active);
 });
 
 step!(StoreScattered<T: Lane>(m, inst) {
-    store_lanes::<T>(m, inst, m.active.lanes());
+    store_lanes::<T>(m, inst, m.active);
 });
 
 #[inline(never)]
-pub(crate) fn load_lanes<T: Lane>(m: &mut Machine, inst: &Inst, lanes: impl Iterator<Item = usize>) {
-    for lane in lanes {
+pub(crate) fn load_lanes<T: Lane>(m: &mut Machine, inst: &Inst, lanes: Mask) {
+    for lane in lanes.lanes() {
         let target = m.target(inst, lane);
         let value = m.read::<T>(target, lane).unwrap_or_else(|| {
             m.out_of_bounds(inst, lane, Action::Read, target, size_of::<T>() as u64);
@@ -184,8 +195,8 @@ pub(crate) fn load_lanes<T: Lane>(m: &mut Machine, inst: &Inst, lanes: impl Iter
 }
 
 #[inline(never)]
-pub(crate) fn store_lanes<T: Lane>(m: &mut Machine, inst: &Inst, lanes: impl Iterator<Item = usize>) {
-    for lane in lanes {
+pub(crate) fn store_lanes<T: Lane>(m: &mut Machine, inst: &Inst, lanes: Mask) {
+    for lane in lanes.lanes() {
         let target = m.target(inst, lane);
         if m.write::<T>(target, lane, m.frame.lane(inst.args[3], lane)).is_none() {
             m.out_of_bounds(inst, lane, Action::Write, target, size_of::<T>() as u64);

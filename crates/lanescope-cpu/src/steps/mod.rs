@@ -30,11 +30,11 @@ macro_rules! step {
 }
 pub(crate) use step;
 
-/// Expands `$body` with `$T` as the unsigned type that is as wide as the IR type `$ty`.
+/// Expands `$body` with `$T` as the unsigned type of `$bits` bits.
 #[rustfmt::skip]
 macro_rules! by_width {
-    ($ty:expr, $T:ident => $body:expr) => {
-        match $ty.bits() {
+    ($bits:expr, $T:ident => $body:expr) => {
+        match $bits {
             8 => { type $T = u8; $body }
             16 => { type $T = u16; $body }
             32 => { type $T = u32; $body }

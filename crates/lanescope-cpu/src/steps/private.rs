@@ -8,7 +8,7 @@ use crate::code::{IndexKind, Inst};
 use crate::machine::Machine;
 use crate::mask::CHUNK;
 use crate::memory::Home;
-use crate::vector::chunk_of;
+use crate::vector::chunk;
 
 const WORD: usize = 4;
 
@@ -61,33 +61,33 @@ fn common_offset<T: Lane>(inst: &Inst, Target { allocation, offset }: Target) ->
 fn read_rows<T: Lane>(m: &Machine, offset: usize, chunk: usize) -> [u64; CHUNK] {
     let row = |offset: usize| &m.private[position(m.width(), offset / WORD * WORD, chunk * CHUNK)..][..CHUNK * WORD];
     let (low, high) = (row(offset), (size_of::<T>() > WORD).then(|| row(offset + WORD)));
-    chunk_of(|lane| u64::from(word(low, lane * WORD)) | high.map_or(0, |high| u64::from(word(high, lane * WORD)) << 32))
+    chunk!(|lane| u64::from(word(low, lane * WORD)) | high.map_or(0, |high| u64::from(word(high, lane * WORD)) << 32))
 }
 
 #[inline(always)]
 pub(crate) fn load<T: Lane>(m: &mut Machine, inst: &Inst, target: Target) {
-    let Some(offset) = common_offset::<T>(inst, target) else { return load_lanes::<T>(m, inst, m.active.lanes()) };
+    let Some(offset) = common_offset::<T>(inst, target) else { return load_lanes::<T>(m, inst, m.active) };
     let shift = if size_of::<T>() < WORD { 8 * (offset % WORD) } else { 0 };
     for chunk in m.chunks.clone() {
         let words = read_rows::<T>(m, offset, chunk);
-        m.frame.set_chunk(inst.result, chunk, chunk_of(|lane| T::from_bits(words[lane] >> shift)));
+        m.frame.set_chunk(inst.result, chunk, chunk!(|lane| T::from_bits(words[lane] >> shift)));
     }
 }
 
 #[inline(always)]
 pub(crate) fn store<T: Lane>(m: &mut Machine, inst: &Inst, target: Target) {
-    let Some(offset) = common_offset::<T>(inst, target) else { return store_lanes::<T>(m, inst, m.active.lanes()) };
+    let Some(offset) = common_offset::<T>(inst, target) else { return store_lanes::<T>(m, inst, m.active) };
     let shift = if size_of::<T>() < WORD { 8 * (offset % WORD) } else { 0 };
     let (width, field) = (m.width(), u64::MAX >> (64 - T::BITS) << shift);
     for chunk in m.chunks.clone() {
         let (values, lanes) = (m.frame.any_chunk::<T>(inst.args[3], chunk), u32::from(m.active.0[chunk]));
         let old = read_rows::<T>(m, offset, chunk);
-        let new = chunk_of(|lane| {
+        let new = chunk!(|lane| {
             if lanes & 1 << lane == 0 { old[lane] } else { old[lane] & !field | values[lane].to_bits() << shift }
         });
         for step in (0..size_of::<T>()).step_by(WORD) {
             let row = &mut m.private[position(width, offset / WORD * WORD + step, chunk * CHUNK)..][..CHUNK * WORD];
-            row.copy_from_slice(chunk_of(|lane| ((new[lane] >> (8 * step)) as u32).to_le_bytes()).as_flattened());
+            row.copy_from_slice(chunk!(|lane| ((new[lane] >> (8 * step)) as u32).to_le_bytes()).as_flattened());
         }
     }
 }

@@ -7,7 +7,7 @@ use super::step;
 use crate::machine::Machine;
 use crate::mask::{CHUNK, LANES};
 use crate::memory::Home;
-use crate::vector::{Reg, chunk_of};
+use crate::vector::{Reg, chunk};
 
 #[inline(always)]
 fn copy_row(m: &Machine, result: Reg, row: &[u32; LANES]) {
@@ -16,7 +16,7 @@ fn copy_row(m: &Machine, result: Reg, row: &[u32; LANES]) {
         return frame.set_uniform(result, row[0]);
     }
     for chunk in m.chunks.clone() {
-        frame.set_chunk(result, chunk, chunk_of(|lane| row[chunk * CHUNK + lane]));
+        frame.set_chunk(result, chunk, chunk!(|lane| row[chunk * CHUNK + lane]));
     }
 }
 

@@ -4,13 +4,13 @@ use std::ops::Range;
 
 use lanescope_ir::Op;
 use lanescope_ir::op::{Shuffle as Kind, Span};
-use lanescope_ir::scalar::{Lane, Operation, Visitor};
+use lanescope_ir::scalar::{Lane, Operation, Visitor, apply_to_bits};
 
 use super::step;
-use crate::code::Inst;
+use crate::code::{Inst, Site};
 use crate::log::Fault;
 use crate::machine::Machine;
-use crate::mask::Mask;
+
 use crate::vector::{Frame, Handler, Reg};
 
 /// The subgroups that have an active lane, each with the set of those.
@@ -48,7 +48,7 @@ step!(First<T: Lane>(m, inst) {
 });
 
 step!(
-    /// A lane whose source is not active gets zero.
+    /// A lane whose source is not active gets zero. That is reported unless the first immediate is set.
     Shuffle<T: Lane>(m, inst) {
         match m.context.kernel.code.site(inst.site).op {
             Some(Op::Shuffle(Kind::Xor)) => shuffle::<T>(m, inst, |own, operand| own ^ operand),
@@ -84,7 +84,7 @@ fn shuffle<T: Lane>(m: &mut Machine, inst: &Inst, source_of: impl Fn(u64, u64) -
                 lane,
                 if is_active { frame.lane(value, lanes.start + source) } else { T::default() },
             );
-            if !is_active && m.context.checker.is_some() {
+            if !is_active && m.context.checker.is_some() && inst.immediates[0] == 0 {
                 starved.push((lane, Fault::InactiveLane { source, is_empty: source >= lanes.len() }));
             }
         }
@@ -109,44 +109,63 @@ impl Visitor for CombineChoice {
     }
 }
 
+/// Writes the running totals of a run of lanes from one register to another.
+type Scan = fn(Frame, &Inst, Range<usize>);
+
 step!(CombineWords<O: Operation>(m, inst) {
-    combine(m, inst, |a: u32, b: u32| O::apply(Lane::from_bits(a.into()), Lane::from_bits(b.into()), O::C::default()).to_bits() as u32);
+    combine::<u32>(m, inst, Some(|frame, inst, lanes| {
+        let mut total = frame.lane::<u32>(inst.args[0], lanes.start);
+        frame.set_lane(inst.result, lanes.start, total);
+        for lane in lanes.start + 1..lanes.end {
+            total = apply_to_bits::<O>(total.into(), frame.lane::<u32>(inst.args[0], lane).into(), 0) as u32;
+            frame.set_lane(inst.result, lane, total);
+        }
+    }));
 });
 
 step!(Combine<T: Lane>(m, inst) {
-    let Some(operation) = m.context.kernel.code.site(inst.site).operation else { unreachable!("the site is this combination's") };
-    combine(m, inst, |a: T, b: T| T::from_bits(operation(a.to_bits(), b.to_bits(), 0)));
+    combine::<T>(m, inst, None);
 });
 
 /// Combines from the lowest lane up. The identity is only ever a result, never an operand, since adding a zero would
 /// change the sign of a negative one.
-#[inline(always)]
-fn combine<T: Lane>(m: &Machine, inst: &Inst, operation: impl Fn(T, T) -> T) {
-    let Some(Op::Combine(_, span)) = m.context.kernel.code.site(inst.site).op else {
+#[inline(never)]
+fn combine<T: Lane>(m: &Machine, inst: &Inst, quick: Option<Scan>) {
+    let &Site { op: Some(Op::Combine(_, span)), operation: Some(operation), .. } =
+        m.context.kernel.code.site(inst.site)
+    else {
         unreachable!("the site is this combination's")
     };
     let (frame, result, value) = (m.frame, inst.result, inst.args[0]);
-    let identity = frame.uniform::<T>(inst.args[1]);
     let cluster = if let Span::Cluster(size) = span { size.into() } else { m.context.kernel.geometry.subgroup_size };
-    let scan = |lanes: Range<usize>, mask: Option<&Mask>| {
-        let mut members = lanes.filter(|&lane| mask.is_none_or(|mask| mask.has(lane)));
-        let first = members.next()?;
-        let mut total = frame.lane::<T>(value, first);
-        frame.set_lane(result, first, if span == Span::Exclusive { identity } else { total });
-        for lane in members {
-            let before = total;
-            total = operation(total, frame.lane(value, lane));
-            frame.set_lane(result, lane, if span == Span::Exclusive { before } else { total });
-        }
-        Some(total)
-    };
     for (subgroup, active) in active_subgroups(m) {
-        let is_full = active.count_ones() as usize == subgroup.len();
+        let quick = quick.filter(|_| active == u128::MAX >> (128 - subgroup.len()));
         for start in subgroup.clone().step_by(cluster) {
             let lanes = start..subgroup.end.min(start + cluster);
-            let total = if is_full { scan(lanes.clone(), None) } else { scan(lanes.clone(), Some(&m.active)) };
-            if let (Span::Cluster(_), Some(total)) = (span, total) {
-                fill(frame, result, lanes, total);
+            let identity = frame.uniform::<T>(inst.args[1]);
+            if let Some(scan) = quick {
+                scan(frame, inst, lanes.clone());
+            } else {
+                // An inactive lane repeats the total so far.
+                let mut total = None;
+                for lane in lanes.clone() {
+                    if m.active.has(lane) {
+                        let own = frame.lane::<T>(value, lane).to_bits();
+                        total = Some(total.map_or(own, |total| operation(total, own, 0)));
+                    }
+                    frame.set_lane(result, lane, total.map_or(identity, T::from_bits));
+                }
+            }
+            match span {
+                Span::Inclusive => {}
+                Span::Cluster(_) => fill(frame, result, lanes.clone(), frame.lane::<T>(result, lanes.end - 1)),
+                Span::Exclusive => {
+                    lanes.fold(identity, |before, lane| {
+                        let own = frame.lane(result, lane);
+                        frame.set_lane(result, lane, before);
+                        own
+                    });
+                }
             }
         }
     }

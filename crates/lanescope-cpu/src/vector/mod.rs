@@ -6,7 +6,7 @@
 mod region;
 mod registers;
 
-pub(crate) use region::{Region, Window};
+pub(crate) use region::{Indices, Region, Window};
 pub(crate) use registers::{Frame, Reg, RegisterStack};
 
 use crate::code::Inst;
@@ -86,26 +86,38 @@ macro_rules! instruction_sets {
                 path.is_available().then_some(Self(path))
             }
 
+            /// For a step that is seldom hot. It is not compiled again for the widest vectors.
+            pub(crate) fn rare_handler<S: Step>(self) -> Handler {
+                #[cfg(target_arch = "x86_64")]
+                if self.0 != VectorPath::Portable {
+                    return Handler(avx2::run::<S>);
+                }
+                Handler::scalar::<S>()
+            }
+
             pub(crate) fn handler<S: Step>(self) -> Handler {
                 match self.0 {
-                    $(#[cfg(target_arch = $arch)] VectorPath::$path => Handler($wrapper::<S>),)*
+                    $(#[cfg(target_arch = $arch)] VectorPath::$path => Handler($wrapper::run::<S>),)*
                     _ => Handler::scalar::<S>(),
                 }
             }
         }
 
         $(
+            // A module of its own is a unit of its own for the Rust compiler, which then works on them in parallel.
             #[cfg(target_arch = $arch)]
-            $(#[target_feature(enable = $feature)])*
-            fn $wrapper<S: Step>(machine: &mut Machine, inst: &Inst, next: usize) -> usize {
-                S::run(machine, inst, next)
+            mod $wrapper {
+                $(#[target_feature(enable = $feature)])*
+                pub(super) fn run<S: super::Step>(machine: &mut super::Machine, inst: &super::Inst, next: usize) -> usize {
+                    S::run(machine, inst, next)
+                }
             }
         )*
     };
 }
 
 instruction_sets! {
-    "x86_64" is_x86_feature_detected: Avx512 avx512 ["avx512f", "avx512bw", "avx512cd", "avx512dq", "avx512vl", "bmi1", "bmi2", "lzcnt", "popcnt"];
+    "x86_64" is_x86_feature_detected: Avx512 avx512 ["avx2", "fma", "avx512f", "avx512bw", "avx512cd", "avx512dq", "avx512vl", "bmi1", "bmi2", "lzcnt", "popcnt"];
     "x86_64" is_x86_feature_detected: Avx2 avx2 ["avx2", "fma", "bmi1", "bmi2", "lzcnt", "popcnt"];
     "aarch64" is_aarch64_feature_detected: Neon neon ["neon"];
 }
@@ -113,31 +125,34 @@ instruction_sets! {
 /// One bit for each flag, the first lowest.
 #[inline(always)]
 pub(crate) fn pack(flags: [bool; CHUNK]) -> u16 {
-    let mut bytes = [0u8; CHUNK];
-    for lane in 0..CHUNK {
-        bytes[lane] = u8::from(flags[lane]).wrapping_neg();
-    }
     #[cfg(target_arch = "x86_64")]
     // SAFETY: Every x86-64 processor has SSE2, and the array is as large as the vector.
     unsafe {
-        use std::arch::x86_64::{_mm_loadu_si128, _mm_movemask_epi8};
-        _mm_movemask_epi8(_mm_loadu_si128(bytes.as_ptr().cast())) as u16
+        use std::arch::x86_64::{__m128i, _mm_movemask_epi8};
+        _mm_movemask_epi8(std::mem::transmute::<[u8; CHUNK], __m128i>(chunk!(
+            |lane| u8::from(flags[lane]).wrapping_neg()
+        ))) as u16
     }
     #[cfg(not(target_arch = "x86_64"))]
     {
         // Each byte keeps one bit of its own, and the product sums the bytes into the highest.
         let gather = |half: u64| (half & 0x8040_2010_0804_0201).wrapping_mul(0x0101_0101_0101_0101) >> 56;
-        let both = u128::from_le_bytes(bytes);
+        let both = u128::from_le_bytes(chunk!(|lane| u8::from(flags[lane]).wrapping_neg()));
         (gather(both as u64) | gather((both >> 64) as u64) << 8) as u16
     }
 }
 
-/// Builds a chunk lane by lane. Unlike `std::array::from_fn`, it is always inlined.
-#[inline(always)]
-pub(crate) fn chunk_of<T: Copy + Default>(mut lane: impl FnMut(usize) -> T) -> [T; CHUNK] {
-    let mut values = [T::default(); CHUNK];
-    for (index, value) in values.iter_mut().enumerate() {
-        *value = lane(index);
-    }
-    values
+/// Builds a chunk lane by lane. With a closure or an iterator, the thousand steps that use it would take the Rust
+/// compiler several times as long.
+macro_rules! chunk {
+    (|$lane:ident| $value:expr) => {{
+        let mut values = [Default::default(); crate::mask::CHUNK];
+        let mut $lane = 0;
+        while $lane < crate::mask::CHUNK {
+            values[$lane] = $value;
+            $lane += 1;
+        }
+        values
+    }};
 }
+pub(crate) use chunk;

@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicU8, AtomicU16, AtomicU32, AtomicU64, Ordering::Seq
 
 use lanescope_ir::scalar::Lane;
 
-use super::chunk_of;
+use super::{Frame, Reg, chunk, pack};
 use crate::mask::CHUNK;
 
 /// Serves the atomics that the host cannot, because they are not aligned.
@@ -117,11 +117,13 @@ impl<'a> Region<'a> {
         let offset = offset.clamp(-1 << 60, 1 << 60);
         let low = (-floor(offset)).max(least.into());
         let high = floor(self.size as i64 - size_of::<T>() as i64 - offset).min(i64::from(i32::MAX) - 1);
+        let count = (high - low + 1).max(0) as u32;
         Window {
             first: self.start.wrapping_offset(offset.wrapping_add(low.wrapping_mul(scale.max(1).into())) as isize),
             scale: scale.max(1) as usize,
             low: low as u32,
-            count: (high - low + 1).max(0) as u32,
+            count,
+            runs: if scale as usize == size_of::<T>() { count.saturating_sub(CHUNK as u32 - 1) } else { 0 },
             borrow: PhantomData,
         }
     }
@@ -135,12 +137,25 @@ pub(crate) struct Window<'a, T> {
     /// The index of the first element.
     low: u32,
     count: u32,
+    /// How many of the elements start a chunk of neighbours.
+    runs: u32,
     borrow: PhantomData<&'a mut [T]>,
 }
 
-#[inline(always)]
-fn all(mut holds: impl FnMut(usize) -> bool) -> bool {
-    super::pack(chunk_of(&mut holds)) == u16::MAX
+/// The indices of one chunk.
+#[derive(Clone, Copy)]
+pub(crate) struct Indices {
+    pub lanes: [u32; CHUNK],
+    /// A copy of the first, read separately.
+    pub first: u32,
+}
+
+impl Indices {
+    /// Whether each is `step` more than the one before.
+    #[inline(always)]
+    fn rise_by(&self, step: u32) -> bool {
+        pack(chunk!(|lane| self.lanes[lane].wrapping_sub(step * lane as u32) == self.first)) == u16::MAX
+    }
 }
 
 impl<T: Lane> Window<'_, T> {
@@ -169,49 +184,58 @@ impl<T: Lane> Window<'_, T> {
 
     /// The place of a whole chunk, if its indices name neighbouring elements of the window.
     #[inline(always)]
-    fn run(self, indices: &[u32; CHUNK]) -> Option<*mut [T; CHUNK]> {
-        let position = indices[0].wrapping_sub(self.low);
-        let fits = self.scale == size_of::<T>() && u64::from(position) + CHUNK as u64 <= self.count.into();
-        let stray = (0..CHUNK).fold(0, |stray, lane| stray | indices[lane] ^ indices[0].wrapping_add(lane as u32));
-        (fits && stray == 0).then(|| self.place(position).cast())
+    fn run(self, indices: &Indices) -> Option<*mut [T; CHUNK]> {
+        let position = indices.first.wrapping_sub(self.low);
+        if position < self.runs && indices.rise_by(1) { Some(self.place(position).cast()) } else { None }
     }
 
-    /// Reads a chunk, if every index is inside.
+    /// Reads a chunk into a register, if every index is inside.
     #[inline(always)]
-    pub(crate) fn read_chunk(self, indices: &[u32; CHUNK], mut take: impl FnMut([T; CHUNK])) -> Option<()> {
-        if indices[0] == indices[CHUNK - 1] {
-            if (0..CHUNK).fold(0, |stray, lane| stray | indices[lane] ^ indices[0]) == 0 {
-                return self.read(indices[0]).map(|value| take([value; CHUNK]));
-            }
-        } else if let Some(run) = self.run(indices) {
+    pub(crate) fn read_chunk(self, indices: &Indices, frame: Frame, result: Reg, at: usize) -> bool {
+        if let Some(run) = self.run(indices) {
             // SAFETY: All the elements are the window's.
-            take(unsafe { run.read_unaligned() });
-            return Some(());
+            frame.set_chunk(result, at, unsafe { run.read_unaligned() });
+        } else if indices.rise_by(0) {
+            let Some(value) = self.read(indices.first) else { return false };
+            frame.set_chunk(result, at, [value; CHUNK]);
+        } else {
+            let positions = chunk!(|lane| indices.lanes[lane].wrapping_sub(self.low));
+            if pack(chunk!(|lane| positions[lane] < self.count)) != u16::MAX {
+                return false;
+            }
+            // Scalar loads from memory are cheaper than taking a vector apart, which the optimizer would do.
+            let positions = std::hint::black_box(&positions);
+            for (lane, &position) in positions.iter().enumerate() {
+                // SAFETY: Each position was just checked.
+                frame.set_lane(result, at * CHUNK + lane, unsafe { self.place(position).read_unaligned() });
+            }
         }
-        let positions = chunk_of(|lane| indices[lane].wrapping_sub(self.low));
-        all(|lane| positions[lane] < self.count).then(|| {
-            // SAFETY: Each position was just checked.
-            take(chunk_of(|lane| unsafe { self.place(positions[lane]).read_unaligned() }));
-        })
+        true
     }
 
     /// Writes a chunk, if its indices are consecutive and inside.
     #[inline(always)]
-    pub(crate) fn write_run(self, indices: &[u32; CHUNK], values: [T; CHUNK]) -> Option<()> {
+    pub(crate) fn write_run(self, indices: &Indices, values: [T; CHUNK]) -> bool {
+        let Some(run) = self.run(indices) else { return false };
         // SAFETY: All the elements are the window's.
-        self.run(indices).map(|run| unsafe { run.write_unaligned(values) })
+        unsafe { run.write_unaligned(values) };
+        true
     }
 
     /// As `write_run`, for some lanes. It writes the others' elements back, so no other thread may share the memory.
     #[inline(always)]
-    pub(crate) fn blend_run(self, indices: &[u32; CHUNK], values: [T; CHUNK], lanes: u16) -> Option<()> {
+    pub(crate) fn blend_run(self, indices: &Indices, values: [T; CHUNK], lanes: u16) -> bool {
+        let Some(run) = self.run(indices) else { return false };
         // SAFETY: All the elements are the window's.
-        self.run(indices).map(|run| unsafe {
+        unsafe {
             let old = run.read_unaligned();
-            run.write_unaligned(chunk_of(
-                |lane| if u32::from(lanes) & 1 << lane == 0 { old[lane] } else { values[lane] },
-            ));
-        })
+            run.write_unaligned(chunk!(|lane| if u32::from(lanes) & 1 << lane == 0 {
+                old[lane]
+            } else {
+                values[lane]
+            }));
+        }
+        true
     }
 }
 

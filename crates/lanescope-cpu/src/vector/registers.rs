@@ -8,7 +8,7 @@
 use lanescope_ir::Type;
 use lanescope_ir::scalar::Lane;
 
-use super::{chunk_of, pack};
+use super::{chunk, pack};
 use crate::mask::{CHUNK, CHUNKS, LANES, Mask};
 
 const WIDEST_REGISTER: usize = LANES * size_of::<u64>();
@@ -38,6 +38,9 @@ impl Reg {
 #[derive(Clone, Copy)]
 #[repr(C, align(64))]
 struct CacheLine([u8; 64]);
+
+#[repr(C, packed)]
+struct Unaligned<T>(T);
 
 #[derive(Default)]
 pub(crate) struct RegisterStack(Vec<CacheLine>);
@@ -69,13 +72,13 @@ impl Frame {
     #[inline(always)]
     fn read<T: Copy>(self, reg: Reg, index: usize) -> T {
         // SAFETY: See the module's comment. Callers keep the index within the widest register.
-        unsafe { self.address(reg).cast::<T>().add(index).read_unaligned() }
+        unsafe { (*self.address(reg).cast::<Unaligned<T>>().add(index)).0 }
     }
 
     #[inline(always)]
     fn write<T: Copy>(self, reg: Reg, index: usize, value: T) {
         // SAFETY: As for `read`.
-        unsafe { self.address(reg).cast::<T>().add(index).write_unaligned(value) }
+        unsafe { (*self.address(reg).cast::<Unaligned<T>>().add(index)).0 = value }
     }
 
     #[inline(always)]
@@ -113,14 +116,22 @@ impl Frame {
     /// One chunk of a varying register.
     #[inline(always)]
     pub(crate) fn chunk<T: Lane>(self, reg: Reg, chunk: usize) -> [T; CHUNK] {
-        match T::BITS {
-            0 => [T::default(); CHUNK],
-            1 => {
-                let bits = u32::from(self.read::<u16>(reg, chunk % CHUNKS));
-                chunk_of(|lane| T::from_bits((bits & 1 << lane != 0).into()))
-            }
-            _ => self.read(reg, chunk % CHUNKS),
+        if const { T::BITS == 0 } {
+            [T::default(); CHUNK]
+        } else if const { T::BITS == 1 } {
+            let bits = u32::from(self.read::<u16>(reg, chunk % CHUNKS));
+            chunk!(|lane| T::from_bits((bits & 1 << lane != 0).into()))
+        } else {
+            self.read(reg, chunk % CHUNKS)
         }
+    }
+
+    /// The first lane of a chunk. The optimizer must not see that it is part of the chunk, or it takes that apart.
+    #[inline(always)]
+    pub(crate) fn leader<T: Lane>(self, reg: Reg, chunk: usize) -> T {
+        const { assert!(T::BITS >= 8) }
+        // SAFETY: As for `read`. A varying register is aligned to a cache line.
+        unsafe { self.address(reg).cast::<T>().add(chunk % CHUNKS * CHUNK).read_volatile() }
     }
 
     /// One chunk of a register, uniform or not.
@@ -131,8 +142,8 @@ impl Frame {
 
     #[inline(always)]
     pub(crate) fn set_chunk<T: Lane>(self, reg: Reg, chunk: usize, values: [T; CHUNK]) {
-        if T::BITS == 1 {
-            self.write(reg, chunk % CHUNKS, pack(chunk_of(|lane| values[lane].to_bits() != 0)));
+        if const { T::BITS == 1 } {
+            self.write(reg, chunk % CHUNKS, pack(chunk!(|lane| values[lane].to_bits() != 0)));
         } else {
             self.write(reg, chunk % CHUNKS, values);
         }
@@ -141,18 +152,21 @@ impl Frame {
     /// One lane of a register, uniform or not.
     #[inline(always)]
     pub(crate) fn lane<T: Lane>(self, reg: Reg, lane: usize) -> T {
-        match T::BITS {
-            0 => T::default(),
-            1 => T::from_bits(self.mask(reg).has(lane).into()),
-            _ if reg.is_uniform() => self.uniform(reg),
-            _ => self.read(reg, lane % LANES),
+        if const { T::BITS == 0 } {
+            T::default()
+        } else if const { T::BITS == 1 } {
+            T::from_bits(self.mask(reg).has(lane).into())
+        } else {
+            // A uniform register holds its number in its first bytes, so it needs no branch.
+            const { assert!(cfg!(target_endian = "little")) }
+            self.read(reg, (lane % LANES) & (reg.0 as usize & 1).wrapping_sub(1))
         }
     }
 
     /// Sets one lane of a varying register.
     #[inline(always)]
     pub(crate) fn set_lane<T: Lane>(self, reg: Reg, lane: usize, value: T) {
-        if T::BITS == 1 {
+        if const { T::BITS == 1 } {
             let (chunk, bit) = (lane / CHUNK % CHUNKS, lane % CHUNK);
             self.write(reg, chunk, self.read::<u16>(reg, chunk) & !(1 << bit) | (value.to_bits() as u16) << bit);
         } else {
@@ -169,7 +183,7 @@ impl Frame {
     /// Copies the lanes of `mask` into a varying register, from a register of this frame or another.
     #[inline(always)]
     pub(crate) fn blend<T: Lane>(self, to: Reg, source: Self, from: Reg, mask: &Mask) {
-        if T::BITS == 1 {
+        if const { T::BITS == 1 } {
             return self.set_mask(to, self.mask(to) & !*mask | source.mask(from) & *mask);
         }
         for chunk in mask.chunks() {
@@ -181,13 +195,13 @@ impl Frame {
                 self.set_chunk(
                     to,
                     chunk,
-                    chunk_of(|lane| if u32::from(bits) & 1 << lane == 0 { old[lane] } else { new[lane] }),
+                    chunk!(|lane| if u32::from(bits) & 1 << lane == 0 { old[lane] } else { new[lane] }),
                 );
             }
         }
     }
 
-    #[inline(always)]
+    #[inline(never)]
     pub(crate) fn blend_typed(self, ty: Type, to: Reg, source: Self, from: Reg, mask: &Mask) {
         match ty.bits() {
             1 => self.blend::<bool>(to, source, from, mask),

@@ -1,7 +1,7 @@
 //! Follows values that may come from unwritten memory to the places where they are used.
 //!
 //! Correct code often moves such values about: it copies a half-filled struct, or an `out` parameter that was not set,
-//! or loads both sides of a selection. So a value that may be unwritten gets a companion, its *taint*, which moves
+//! loads both sides of a selection, or broadcasts a variable that only one lane has set. So a value that may be unwritten gets a companion, its *taint*, which moves
 //! with it, and only computing with the value, branching on it or giving it to others is a finding.
 
 use cranelift_entity::{EntitySet, SecondaryMap, packed_option::PackedOption};
@@ -52,7 +52,9 @@ pub(super) fn track_taint(function: &mut Function) {
 /// The arguments that an instruction merely passes on. Booleans are kept in memory as numbers, hence the conversions.
 fn moved<'a>(function: &Function, node: &'a Node) -> &'a [Value] {
     match node.op {
-        Op::Read(_) | Op::Scalar(ScalarOp::Bitcast | ScalarOp::UConvert) => &node.args,
+        Op::Read(_) | Op::First | Op::Shuffle(_) | Op::Scalar(ScalarOp::Bitcast | ScalarOp::UConvert) => {
+            &node.args[..1]
+        }
         Op::Scalar(ScalarOp::Ne) if function.bits(node.args[1]) == Some(0) => &node.args[..1],
         Op::Scalar(ScalarOp::Select) => &node.args[1..],
         _ => &[],
@@ -136,6 +138,9 @@ impl Tracker<'_> {
             Op::Read(slot) => self.append(Op::Blame(slot), Type::I64, &taints, node.origin),
             Op::Scalar(ScalarOp::Select) => {
                 self.append(node.op, Type::I64, &[node.args[0], taints[0], taints[1]], node.origin)
+            }
+            Op::First | Op::Shuffle(_) => {
+                self.append(node.op, Type::I64, &[&taints, &node.args[1..]].concat(), node.origin)
             }
             _ => taints[0],
         };

@@ -65,6 +65,8 @@ pub trait Operation: 'static {
     type R: Lane;
     /// Whether it is so slow, or so rare, that it is best run one active lane at a time.
     const BY_LANE: bool = false;
+    /// Whether some arguments are not [quick](Self::is_quick).
+    const HAS_SLOW_CASES: bool = false;
 
     /// The result for arguments that are [quick](Self::is_quick).
     fn quick(a: Self::A, b: Self::B, c: Self::C) -> Self::R;
@@ -90,13 +92,17 @@ pub trait Visitor {
 /// An operation on the bits of its arguments. It ignores those that it does not take.
 pub type OnBits = fn(u64, u64, u64) -> u64;
 
+pub fn apply_to_bits<O: Operation>(a: u64, b: u64, c: u64) -> u64 {
+    O::apply(Lane::from_bits(a), Lane::from_bits(b), Lane::from_bits(c)).to_bits()
+}
+
 /// The function that computes `op`, or `None` if it does not exist for these types.
 pub fn on_bits(op: ScalarOp, args: &[Type], result: Type) -> Option<OnBits> {
     struct Erase;
     impl Visitor for Erase {
         type Output = OnBits;
         fn visit<O: Operation>(self) -> OnBits {
-            |a, b, c| O::apply(Lane::from_bits(a), Lane::from_bits(b), Lane::from_bits(c)).to_bits()
+            apply_to_bits::<O>
         }
     }
     visit(op, args, result, Erase)

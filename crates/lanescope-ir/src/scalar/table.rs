@@ -253,6 +253,7 @@ fn transcendental<V: Visitor>(op: ScalarOp, arity: usize, ty: Type, v: V) -> Opt
     macro_rules! periodic {
         ($F:ty, $near:path, $anywhere:path) => {
             row!(v, |a: $F| -> $F { <$F>::from_native($near(a.native())) },
+                const HAS_SLOW_CASES: bool = true;
                 #[inline(always)]
                 fn is_quick(a: $F) -> bool { a.native().abs() <= math::NEAR_LIMIT }
                 fn apply(a: $F, (): (), (): ()) -> $F {
