@@ -96,7 +96,7 @@ impl Layout {
             match global.storage {
                 Storage::Static(_) => static_bytes += global.variable.size,
                 Storage::Shared { .. } if survey.used.contains(id) => {
-                    place(&mut layout.shared_bytes, global.variable.size)
+                    place(&mut layout.shared_bytes, global.variable.size);
                 }
                 Storage::Private if survey.used.contains(id) => place(&mut layout.private_bytes, global.variable.size),
                 Storage::Shared { .. } | Storage::Private => {}

@@ -125,6 +125,7 @@ impl Builder {
         self.function_mut().constant(op, ty)
     }
 
+    #[inline(never)]
     pub fn int(&self, ty: Type, bits: u64) -> Value {
         self.function_mut().number(ty, bits)
     }
@@ -138,6 +139,7 @@ impl Builder {
         literal.into_value(self, self.ty(value))
     }
 
+    #[inline(never)]
     pub fn emit(&self, op: Op, ty: Type, args: &[Value]) -> Value {
         let mut function = self.function_mut();
         if let Op::Scalar(op) = op
@@ -151,6 +153,7 @@ impl Builder {
     }
 
     /// An operation whose result has the type of its first argument, or is a boolean.
+    #[inline(never)]
     pub fn scalar(&self, op: ScalarOp, args: &[Value]) -> Value {
         let ty = if op.is_comparison() { Type::Bool } else { args.first().map_or(Type::Void, |&arg| self.ty(arg)) };
         self.emit(Op::Scalar(op), ty, args)
@@ -176,6 +179,7 @@ impl Builder {
         self.emit(Op::Scalar(ScalarOp::Select), self.ty(a), &[condition, a, self.like(a, b)])
     }
 
+    #[inline(never)]
     pub fn convert(&self, op: ScalarOp, a: Value, to: Type) -> Value {
         let keeps_value =
             matches!(op, ScalarOp::UConvert | ScalarOp::SConvert | ScalarOp::FConvert | ScalarOp::Bitcast);

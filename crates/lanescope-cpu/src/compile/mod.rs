@@ -34,7 +34,7 @@ pub(crate) fn compile(
     for id in program.bodies().map(|(id, _)| id).collect::<Vec<_>>() {
         passes::run(program, id, "fix the grid", |function| fix_workgroup_counts(function, geometry.groups));
         passes::run(program, id, "addressing", |function| {
-            addressing::regroup(function, &uniformity(function), geometry)
+            addressing::regroup(function, &uniformity(function), geometry);
         });
         passes::run(program, id, "simplify", simplify);
         passes::run(program, id, "hoist", hoist);

@@ -51,7 +51,7 @@ impl Survey {
         for node in function.instructions().map(|value| &function.nodes[value]) {
             match node.op {
                 Op::Element(array) => {
-                    self.named_elements.extend(function.bits(node.args[0]).map(|index| (array, index as u32)))
+                    self.named_elements.extend(function.bits(node.args[0]).map(|index| (array, index as u32)));
                 }
                 Op::Atomic(AtomicOp::Load, ..) => {}
                 Op::Store(_) | Op::Atomic(..) | Op::Copy => {

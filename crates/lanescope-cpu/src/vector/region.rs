@@ -3,6 +3,7 @@
 //! A kernel's plain loads and stores are plain ones here. If its workgroups race they race on the host too, where each
 //! load sees some mix of the stored bytes; no address or length ever depends on such a load without being checked.
 
+use std::hint::black_box;
 use std::marker::PhantomData;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU8, AtomicU16, AtomicU32, AtomicU64, Ordering::SeqCst};
@@ -122,6 +123,7 @@ impl<'a> Region<'a> {
             first: self.start.wrapping_offset(offset.wrapping_add(low.wrapping_mul(scale.max(1).into())) as isize),
             scale: scale.max(1) as usize,
             low: low as u32,
+            consecutive: black_box(&CONSECUTIVE),
             count,
             runs: if scale as usize == size_of::<T>() { count.saturating_sub(CHUNK as u32 - 1) } else { 0 },
             borrow: PhantomData,
@@ -139,6 +141,8 @@ pub(crate) struct Window<'a, T> {
     count: u32,
     /// How many of the elements start a chunk of neighbours.
     runs: u32,
+    /// Hidden from the optimizer, which would treat lane 0 apart from the others.
+    consecutive: &'static [u32; CHUNK],
     borrow: PhantomData<&'a mut [T]>,
 }
 
@@ -151,12 +155,14 @@ pub(crate) struct Indices {
 }
 
 impl Indices {
-    /// Whether each is `step` more than the one before.
+    /// Whether each is that far from the first.
     #[inline(always)]
-    fn rise_by(&self, step: u32) -> bool {
-        pack(chunk!(|lane| self.lanes[lane].wrapping_sub(step * lane as u32) == self.first)) == u16::MAX
+    fn follow(&self, distances: &[u32; CHUNK]) -> bool {
+        pack(chunk!(|lane| self.lanes[lane].wrapping_sub(distances[lane]) == self.first)) == u16::MAX
     }
 }
+
+static CONSECUTIVE: [u32; CHUNK] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
 
 impl<T: Lane> Window<'_, T> {
     #[inline(always)]
@@ -186,7 +192,7 @@ impl<T: Lane> Window<'_, T> {
     #[inline(always)]
     fn run(self, indices: &Indices) -> Option<*mut [T; CHUNK]> {
         let position = indices.first.wrapping_sub(self.low);
-        if position < self.runs && indices.rise_by(1) { Some(self.place(position).cast()) } else { None }
+        if position < self.runs && indices.follow(self.consecutive) { Some(self.place(position).cast()) } else { None }
     }
 
     /// Reads a chunk into a register, if every index is inside.
@@ -195,7 +201,7 @@ impl<T: Lane> Window<'_, T> {
         if let Some(run) = self.run(indices) {
             // SAFETY: All the elements are the window's.
             frame.set_chunk(result, at, unsafe { run.read_unaligned() });
-        } else if indices.rise_by(0) {
+        } else if indices.follow(&[0; CHUNK]) {
             let Some(value) = self.read(indices.first) else { return false };
             frame.set_chunk(result, at, [value; CHUNK]);
         } else {
@@ -204,7 +210,7 @@ impl<T: Lane> Window<'_, T> {
                 return false;
             }
             // Scalar loads from memory are cheaper than taking a vector apart, which the optimizer would do.
-            let positions = std::hint::black_box(&positions);
+            let positions = black_box(&positions);
             for (lane, &position) in positions.iter().enumerate() {
                 // SAFETY: Each position was just checked.
                 frame.set_lane(result, at * CHUNK + lane, unsafe { self.place(position).read_unaligned() });

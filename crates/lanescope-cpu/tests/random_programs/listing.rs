@@ -202,7 +202,7 @@ impl Writer {
     fn statement(&mut self, statement: &Statement) {
         match statement {
             Statement::Assign(variable, value) => {
-                put!(self, "OpStore {1} {0}", self.expression(value), self.variable(*variable))
+                put!(self, "OpStore {1} {0}", self.expression(value), self.variable(*variable));
             }
             Statement::Rotate => {
                 let values: Vec<_> =
@@ -211,15 +211,15 @@ impl Writer {
                     .for_each(|at| put!(self, "OpStore {} {}", self.variable(at), values[(at + 1) % VARIABLES]));
             }
             Statement::SetElement(index, value) => {
-                put!(self, "OpStore {} {}", self.element(index), self.expression(value))
+                put!(self, "OpStore {} {}", self.element(index), self.expression(value));
             }
             Statement::If(condition, then, otherwise) => self.when(condition, |this| this.statements(then), otherwise),
             Statement::Break(condition, body) => {
-                self.when(condition, |this| this.statements(body).or(this.leave_loop(0)), &[])
+                self.when(condition, |this| this.statements(body).or(this.leave_loop(0)), &[]);
             }
             Statement::Continue(condition) => self.when(condition, |this| this.leave_loop(1), &[]),
             Statement::Return(condition, value) => {
-                self.when(condition, |this| Some(format!("OpReturnValue {}", this.expression(value))), &[])
+                self.when(condition, |this| Some(format!("OpReturnValue {}", this.expression(value))), &[]);
             }
             Statement::Switch(selector, cases) => self.switch(selector, cases),
             Statement::Loop(count, body) => {

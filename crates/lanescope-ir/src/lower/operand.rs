@@ -123,6 +123,16 @@ impl Lowerer<'_> {
         inst: &Inst,
         formula: impl Fn(&Builder, [Value; N]) -> Value,
     ) -> Result<()> {
+        self.map_erased(inst, &formula)
+    }
+
+    /// Compiled once for each `N`, instead of once for each of some hundred formulas.
+    #[inline(never)]
+    fn map_erased<const N: usize>(
+        &mut self,
+        inst: &Inst,
+        formula: &dyn Fn(&Builder, [Value; N]) -> Value,
+    ) -> Result<()> {
         let results: Vec<_> = self.components(inst)?.into_iter().map(|args| formula(&self.b, args)).collect();
         self.define(inst, results)
     }
