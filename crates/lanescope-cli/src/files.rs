@@ -103,8 +103,9 @@ pub(crate) fn print(text: &str) -> Result<(), Failure> {
 
 fn replace(path: &Path, make: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
     let existing = fs::metadata(path).ok();
-    if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
-        // A device or a pipe must stay what it is.
+    let is_descriptor = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"].iter().any(|start| path.starts_with(start));
+    if is_descriptor || existing.as_ref().is_some_and(|existing| !existing.is_file()) {
+        // A device, a pipe, or a file that the caller holds open must stay what it is.
         return make(&mut File::create(path)?);
     }
     // Through a link, it is the target that gets replaced.

@@ -1,7 +1,6 @@
 //! The `lanescope` command.
 
 #![forbid(unsafe_code)]
-#![allow(dead_code, reason = "not every part has a user yet")]
 
 mod commands;
 mod failure;

@@ -1,6 +1,6 @@
 //! What the readers of both listing styles share.
 
-use lanescope_source::{Diagnostic, Span};
+use lanescope_source::{Diagnostic, Span, paste};
 use spirv::MAGIC_NUMBER;
 
 use crate::grammar::{Entry, Scope};
@@ -72,6 +72,11 @@ impl Assembly {
 #[allow(clippy::unnecessary_box_returns, reason = "a small error keeps results in registers")]
 pub(crate) fn error(span: Span, message: impl Into<String>) -> Box<SyntaxError> {
     Box::new(SyntaxError { span, message: message.into(), typo: None })
+}
+
+/// A comment of the header with single, plain blanks, whatever a paste has made of them.
+pub(crate) fn comment_text(comment: &[u8]) -> String {
+    String::from_utf8_lossy(&paste::plain(comment)).split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 /// A piece of the input for use in a message.

@@ -12,6 +12,11 @@ impl Module {
         lanescope_spirv::read(name, bytes).map(Self)
     }
 
+    /// Finds the first fault in the module. What `spirv-val` accepts always passes.
+    pub fn validate(&self) -> Result<(), Diagnostic> {
+        lanescope_spirv::validate(&self.0, None)
+    }
+
     /// All words, header included.
     pub fn words(&self) -> &[u32] {
         self.0.words()

@@ -3,7 +3,7 @@
 use lanescope_source::Span;
 
 use super::generator;
-use crate::listing::{Header, Parsed, error};
+use crate::listing::{Header, Parsed, comment_text, error};
 use crate::module::Version;
 
 /// Other comments are free text, so a line that only looks like one of the header is passed over.
@@ -15,7 +15,7 @@ pub(crate) fn header(text: &[u8]) -> Parsed<Header> {
         end += line.len();
         let comment = match line.trim_ascii() {
             [] => continue,
-            [b';', comment @ ..] => String::from_utf8_lossy(comment),
+            [b';', comment @ ..] => comment_text(comment),
             _ => break,
         };
         let Some((key, value)) = comment.split_once(':') else { continue };

@@ -1,5 +1,7 @@
 //! Matches imports to exports.
 
+use std::collections::hash_map::Entry;
+
 use foldhash::{HashMap, HashSet};
 use lanescope_source::Diagnostic;
 use spirv::{Decoration, LinkageType, Op};
@@ -42,7 +44,8 @@ pub(super) fn resolve(
     let module = &joined.module;
     let symbols = module.instructions().take_while(|next| !next.is(Op::Function)).filter_map(Symbol::declared_by);
     let mut imports = Vec::new();
-    let mut exports: HashMap<Vec<u8>, Vec<Symbol<'_>>> = HashMap::default();
+    let mut exports: HashMap<Vec<u8>, Symbol<'_>> = HashMap::default();
+    let mut exported = HashSet::default();
     for symbol in symbols.filter(|symbol| decorations.find(symbol.id, Decoration::BuiltIn).is_none()) {
         if symbol_type(module, symbol.id).is_none() {
             return Err(symbol.error(joined, "has linkage, but is neither a function nor a variable"));
@@ -51,30 +54,28 @@ pub(super) fn resolve(
             imports.push(symbol);
             continue;
         }
-        let same_name = exports.entry(string::to_vec(symbol.name)).or_default();
-        match (same_name.first(), symbol.linkage) {
-            (_, None) => return Err(symbol.error(joined, "has weak linkage, which is not supported")),
-            (Some(first), linkage) if first.linkage != linkage => {
-                let diagnostic = symbol.error(joined, "is exported both plainly and as LinkOnceODR");
-                return Err(diagnostic.at(joined.label(first.id).with_text("the other export")));
+        let Some(linkage) = symbol.linkage else {
+            return Err(symbol.error(joined, "has weak linkage, which is not supported"));
+        };
+        match exports.entry(string::to_vec(symbol.name)) {
+            Entry::Vacant(free) => {
+                exported.insert(free.insert(symbol).id);
             }
-            (Some(_), Some(LinkageType::LinkOnceODR)) => {}
-            _ => same_name.push(symbol),
+            Entry::Occupied(first) if linkage == LinkageType::LinkOnceODR && first.get().linkage == Some(linkage) => {}
+            Entry::Occupied(first) => {
+                let diagnostic = symbol.error(joined, "is exported more than once");
+                return Err(diagnostic.at(joined.label(first.get().id).with_text("the first export")));
+            }
         }
     }
-    let exported: HashSet<u32> = exports.values().flatten().map(|export| export.id).collect();
     for import in imports {
-        match exports.get(&string::to_vec(import.name)).map_or(&[][..], Vec::as_slice) {
+        match exports.get(&string::to_vec(import.name)) {
             _ if exported.contains(&import.id) => return Err(import.error(joined, "is imported, but exported as well")),
-            [] if options.allow_partial_linkage => {}
-            [] => {
+            Some(export) => bind(joined, decorations, &import, export, merges)?,
+            None if options.allow_partial_linkage => {}
+            None => {
                 let diagnostic = import.error(joined, "is imported, but no module exports it");
                 return Err(diagnostic.with_note("--allow-partial-linkage leaves it to a later link"));
-            }
-            [export] => bind(joined, decorations, &import, export, merges)?,
-            [first, second, ..] => {
-                let diagnostic = second.error(joined, "is exported more than once");
-                return Err(diagnostic.at(joined.label(first.id).with_text("the first export")));
             }
         }
     }

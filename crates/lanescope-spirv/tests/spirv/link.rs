@@ -45,7 +45,7 @@ fn what_does_not_fit_together_is_refused() {
     let newer = CALLEE.replace("1.0", "1.2");
     for (texts, message) in [
         (&[CALLER][..], "input:24: error: \"visit\" is imported, but no module exports it"),
-        (&[CALLER, CALLEE, CALLEE], "\"visit\" is exported more than once"),
+        (&[CALLEE, CALLEE], "\"visit\" is exported more than once"),
         (&[CALLER, CALLER, CALLEE], "an entry point \"walk\""),
         (&[CALLER, &CALLEE.replace("%u32 2", "%u32 3")], "\"visit\" is imported with another type"),
         (&[CALLER, &CALLEE.replace("%u32 =", "OpDecorate %Node CPacked %u32 =")], "another type"),

@@ -40,6 +40,7 @@ fn pastes(text: &str) -> Vec<Vec<u8>> {
         in_prose(text),
         curly(text),
         text.replace(' ', "\u{a0}"),
+        text.replace("bound by", "bound\u{a0}by").replace("Tint ", "Tint\u{a0}"),
         format!("\u{feff}{}", in_prose(&each_line(&curly(text), "NUMBER | LINE")).replace('\n', "\r\n")),
     ]);
     let utf16 = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
@@ -87,6 +88,7 @@ fn a_bad_line_is_refused_by_its_number_in_the_file() {
 #[test]
 fn prose_is_no_listing_and_two_listings_are_not_one() {
     assert_refused(read("input", in_prose("").as_bytes()), "not a SPIR-V binary, hex dump or listing");
+    assert_refused(read("input", b"0:7  Function Definition: main( ( global void)\n"), "not a SPIR-V binary");
     for text in [raw(&module(COLLATZ)), glslang(&module(COLLATZ))] {
         assert_refused(
             read("input", format!("Before:\n{text}After:\n{text}").as_bytes()),
