@@ -111,8 +111,10 @@ impl Typo {
     fn correction(&self) -> Option<&'static str> {
         let known =
             self.scope.entries().iter().map(Entry::name).map(|known| known.strip_prefix(self.prefix).unwrap_or(known));
+        let most = (self.name.len() / 3).min(3);
+        let near = known.filter(|known| known.len().abs_diff(self.name.len()) <= most);
         let (distance, nearest) =
-            known.map(|known| (strsim::osa_distance(&self.name, &known.to_lowercase()), known)).min()?;
-        (distance <= (self.name.len() / 3).min(3)).then_some(nearest)
+            near.map(|known| (strsim::osa_distance(&self.name, &known.to_lowercase()), known)).min()?;
+        (distance <= most).then_some(nearest)
     }
 }
