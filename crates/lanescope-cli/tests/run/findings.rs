@@ -82,6 +82,18 @@ fn a_finding_in_a_callee_shows_the_way_from_the_kernel() {
 }
 
 #[test]
+fn a_flood_of_findings_is_cut_short_but_for_json() {
+    let folder = Folder::new();
+    let loads = (100..130).map(|line| format!("OpLine %file {line} 0\n%again{line} = OpLoad %float %x_at\n"));
+    let loads = loads.collect::<Vec<_>>().concat();
+    folder.edit("examples/saxpy.spvasm", |text| text.replace("%y_at = ", &format!("{loads}%y_at = ")));
+    let outcome = folder.run(&format!("{SAXPY} {OVERRUN}")).with_status(3).saying("31 findings");
+    assert_eq!(outcome.stderr.matches("error:").count(), 20);
+    let report = folder.run(&format!("{SAXPY} {OVERRUN} --json")).with_status(3).json();
+    assert_eq!(report["findings"].as_array().unwrap().len(), 31);
+}
+
+#[test]
 fn the_step_limit_can_be_lowered() {
     Folder::new()
         .run(&format!("{FACTORIAL} --bind first=u64:100 --max-steps 20"))

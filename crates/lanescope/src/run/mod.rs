@@ -112,7 +112,9 @@ impl<'m> Dispatch<'m> {
         let launch = &mut self.bound.launch;
         let mut originals = Vec::new();
         if self.repeats.get() > 1 {
-            originals = buffers(launch).map(|bytes| memory::copy(bytes)).collect::<Result<_, _>>().map_err(refusal)?;
+            let copies: Result<_, _> = buffers(launch).map(|bytes| memory::copy(bytes)).collect();
+            originals =
+                copies.map_err(|error| refusal(error).with_note("repeats need a second copy of each buffer"))?;
         }
         self.progress.finished.store(0, Ordering::Relaxed);
         let (mut findings, mut durations) = (Vec::new(), Vec::new());

@@ -67,12 +67,12 @@ pub(crate) struct Arguments {
     #[arg(long, value_name = "NAME")]
     pub(super) vector_path: Option<String>,
     /// What runs the kernel
-    #[arg(long = "on", value_name = "RUNNER", value_parser = runner, hide = true)]
-    runner: Option<Runner>,
+    #[arg(long, value_name = "RUNNER", default_value = "cpu", value_parser = runner, hide = true)]
+    pub(super) on: Runner,
 }
 
 #[derive(Clone, Copy)]
-enum Runner {
+pub(super) enum Runner {
     Cpu,
 }
 

@@ -14,9 +14,13 @@ use lanescope::run::{Buffer, Data, Dispatch, Launch, Report};
 use lanescope::{Diagnostic, Module, Severity};
 
 pub(crate) use arguments::Arguments;
+use arguments::Runner;
 
 use crate::failure::Failure;
 use crate::{files, kernel, terminal};
+
+/// More would only push the first, which is often the cause of the rest, off the screen.
+const MOST_FINDINGS_SHOWN: usize = 20;
 
 /// A slot as the user spelled it, and what it holds.
 type Printed<'a> = (&'a str, Buffer<'a>);
@@ -25,7 +29,9 @@ pub(crate) fn run(arguments: &Arguments) -> Result<(), Failure> {
     arguments.check_streams()?;
     save::check_paths(arguments)?;
     let module = kernel::read_module(&arguments.files, Module::read)?;
-    let mut dispatch = Dispatch::new(&module, launch(arguments)?)?;
+    let mut dispatch = match arguments.on {
+        Runner::Cpu => Dispatch::new(&module, launch(arguments)?)?,
+    };
     // A misspelt slot must not cost a long run.
     printed(arguments, &dispatch)?;
     save::check_slots(arguments, &dispatch)?;
@@ -105,7 +111,7 @@ fn report_repeats(mut durations: Vec<Duration>) {
 }
 
 fn report_findings(arguments: &Arguments, report: &Report) {
-    for finding in &report.findings {
+    for finding in report.findings.iter().take(MOST_FINDINGS_SHOWN) {
         terminal::report(&finding.diagnostic);
     }
     let summary = match report.findings.len() {
@@ -114,7 +120,8 @@ fn report_findings(arguments: &Arguments, report: &Report) {
             "the kernel ran; --print SLOT shows a result, and --check looks for races".to_owned()
         }
         0 | 1 => return,
-        count => format!("{count} findings"),
+        count @ ..=MOST_FINDINGS_SHOWN => format!("{count} findings"),
+        count => format!("{count} findings, of which the first {MOST_FINDINGS_SHOWN} are shown; --json has them all"),
     };
     terminal::report(&Diagnostic::new(Severity::Note, summary));
 }

@@ -33,7 +33,6 @@ fn draw(progress: &Progress, ended: &Receiver<()>) {
     if goes_on_after(FIRST_DRAW) {
         while goes_on_after(REDRAW) {
             bar.set_position(progress.finished());
-            bar.tick();
         }
         bar.finish_and_clear();
     }
