@@ -78,6 +78,12 @@ impl Kernel {
         optimize(&mut program, if settings.check { Goal::Check } else { Goal::Run });
         let survey = Survey::new(&program);
         let layout = Layout::new(&program, &survey, launch)?;
+        if settings.check && layout.writable_bytes > limits::CHECKED_BYTES {
+            let (size, most) = (layout.writable_bytes, limits::CHECKED_BYTES);
+            return Err(Error(format!(
+                "the kernel may write to {size} bytes of buffers, and --check tracks at most {most}"
+            )));
+        }
         let geometry = Geometry::new(&program, &survey, &layout, launch.groups, settings)?;
         let code = compile::compile(&mut program, &survey, &geometry, settings)?;
         let kernel = Self { program, settings: settings.clone(), geometry, layout, code };

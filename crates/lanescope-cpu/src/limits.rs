@@ -15,6 +15,9 @@ pub const SHARED_BYTES: u64 = 1 << 24;
 /// Bytes of variables that the module itself holds for the whole dispatch.
 pub const STATIC_BYTES: u64 = 1 << 30;
 
+/// Bytes of buffers that a checked run may write to. Each costs the checker nine or more, once it is touched.
+pub const CHECKED_BYTES: u64 = 1 << 30;
+
 /// Buffers in one array of buffers.
 pub const ARRAY_BUFFERS: u32 = 1 << 16;
 

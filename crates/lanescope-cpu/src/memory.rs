@@ -81,12 +81,19 @@ pub(crate) struct Layout {
     pub shared_bytes: u64,
     /// For one invocation.
     pub private_bytes: u64,
+    /// The size of the buffers that the kernel may write to.
+    pub writable_bytes: u64,
 }
 
 impl Layout {
     pub(crate) fn new(program: &Program, survey: &Survey, launch: &Launch) -> Result<Self, Error> {
-        let mut layout =
-            Self { places: SecondaryMap::new(), elements: SecondaryMap::new(), shared_bytes: 0, private_bytes: 0 };
+        let mut layout = Self {
+            places: SecondaryMap::new(),
+            elements: SecondaryMap::new(),
+            shared_bytes: 0,
+            private_bytes: 0,
+            writable_bytes: 0,
+        };
         let (mut allocations, mut static_bytes) = (FIRST_GLOBAL + program.globals.len() as u32, 0);
         for (id, global) in &program.globals {
             let mut place = |total: &mut u64, size: u64| {
@@ -102,8 +109,14 @@ impl Layout {
                 Storage::Shared { .. } | Storage::Private => {}
                 Storage::Resource(index) => {
                     let bindings = || launch.bindings.iter().filter(move |binding| binding.resource == index);
-                    if let Some(Contents::Local(size)) = bindings().next().map(|binding| &binding.contents) {
-                        place(&mut layout.shared_bytes, (*size).into());
+                    for binding in bindings() {
+                        match &binding.contents {
+                            Contents::Local(size) => place(&mut layout.shared_bytes, (*size).into()),
+                            Contents::Bytes(bytes) if survey.may_write(id) => {
+                                layout.writable_bytes += bytes.len() as u64;
+                            }
+                            Contents::Bytes(_) => {}
+                        }
                     }
                     let Place::Binding { set, binding, count: Count::Array(_) | Count::Unsized } =
                         program.interface.resources[index].place

@@ -44,7 +44,7 @@ pub(super) struct Emitter<'a> {
     /// Registers for values that live only within one instruction's expansion.
     scratch: FxHashMap<(Option<u32>, usize), Reg>,
     slot_numbers: SecondaryMap<SlotId, Option<u32>>,
-    last_shuffle: Option<Origin>,
+    last_shuffle: Option<(Origin, Value)>,
 }
 
 pub(super) fn function(
@@ -222,8 +222,8 @@ impl Emitter<'_> {
 
     /// Whether this shuffle only moves one more part of the value that the one before it moved.
     fn repeats_shuffle(&mut self, value: Value) -> bool {
-        let origin = Some(self.function.nodes[value].origin);
-        std::mem::replace(&mut self.last_shuffle, origin) == origin
+        let node = &self.function.nodes[value];
+        self.last_shuffle.replace((node.origin, node.args[1])) == self.last_shuffle
     }
 
     /// Emits a step whose arguments are the instruction's own.

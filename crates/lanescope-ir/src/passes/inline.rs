@@ -1,7 +1,7 @@
 //! Replaces calls with a copy of the callee.
 //!
 //! It declines for a function that is recursive, that asks to stay a call or whose address is taken, and once the
-//! caller or the program has grown too much.
+//! program has grown too much.
 
 use cranelift_entity::{EntitySet, PrimaryMap, SecondaryMap, packed_option::PackedOption};
 use rustc_hash::FxHashMap;
@@ -11,9 +11,9 @@ use crate::graph;
 use crate::op::Op;
 use crate::program::{FunctionId, Origin, OriginData, Program, Storage, Symbol};
 
-/// Instructions that inlining may add to one function, and to the whole program.
-const FUNCTION_BUDGET: usize = 100_000;
-const PROGRAM_BUDGET: usize = 1_000_000;
+/// Inlining may add this many instructions to a program, and this many more for each that it has.
+const BASE_BUDGET: usize = 50_000;
+const BUDGET_PER_INSTRUCTION: usize = 8;
 
 pub(super) struct Inliner {
     order: Vec<FunctionId>,
@@ -76,7 +76,8 @@ impl Inliner {
                 }
             }
         }
-        Self { order: components.into_iter().flatten().collect(), declined, budget: PROGRAM_BUDGET }
+        let budget = BASE_BUDGET + BUDGET_PER_INSTRUCTION * program.functions.values().map(size).sum::<usize>();
+        Self { order: components.into_iter().flatten().collect(), declined, budget }
     }
 
     /// The order in which to work, so that what is copied is already simple. The entry comes last.
@@ -87,7 +88,7 @@ impl Inliner {
     pub(super) fn inline_calls(&mut self, program: &mut Program, id: FunctionId) {
         // The entry only sets up the kernel's arguments, so the kernel is copied whatever its size.
         let is_free = id == program.entry;
-        let mut room = FUNCTION_BUDGET.min(self.budget);
+
         let mut caller = std::mem::take(&mut program.functions[id]);
         let mut replacements = Replacements::default();
         let mut slots = FxHashMap::default();
@@ -104,10 +105,11 @@ impl Inliner {
                         replacements.insert(value, caller.blocks[block].params[index as usize]);
                     }
                     Op::Call(callee)
-                        if !self.declined.contains(callee) && (is_free || size(&program.functions[callee]) <= room) =>
+                        if !self.declined.contains(callee)
+                            && (is_free || size(&program.functions[callee]) <= self.budget) =>
                     {
                         let (origins, body) = (&mut program.origins, &program.functions[callee]);
-                        room = room.saturating_sub(size(body));
+
                         self.budget = self.budget.saturating_sub(size(body));
                         let slots = slots.entry(callee).or_default();
                         block = Copier::new(&mut caller, body, origins, slots, value).splice(block);

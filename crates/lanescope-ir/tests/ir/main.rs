@@ -1,0 +1,4 @@
+//! The IR from outside: what operations compute, and what lowering and the passes make of small listings.
+
+mod passes;
+mod scalar;

@@ -1,0 +1,80 @@
+use lanescope_ir::interface::Specialization;
+use lanescope_ir::passes::{Goal, optimize};
+use lanescope_ir::{Error, Op, Program};
+
+/// The kernel's body may use `%out`, `%n`, and `%twice`, which doubles its argument on line 7.
+fn lower(control: &str, body: &str) -> Result<Program, Error> {
+    let listing = format!(
+        "OpCapability Kernel\nOpMemoryModel Physical64 OpenCL\nOpEntryPoint Kernel %main \"main\"\nOpExecutionMode %main LocalSize 4 1 1
+        %file = OpString \"k.cl\"\nOpName %twice \"twice\"\n%void = OpTypeVoid\n%bool = OpTypeBool\n%u32 = OpTypeInt 32 0\n%f32 = OpTypeFloat 32
+        %p_word = OpTypePointer CrossWorkgroup %u32\n%p_own = OpTypePointer Function %u32\n%kernel = OpTypeFunction %void %p_word %u32
+        %unary = OpTypeFunction %u32 %u32\n%p_unary = OpTypePointer CodeSectionINTEL %unary\n%zero = OpConstant %u32 0\n%one = OpConstant %u32 1
+        %address = OpConstantFunctionPointerINTEL %p_unary %twice\n%image = OpTypeImage %void 2D 0 0 0 0 Unknown\n%no_image = OpUndef %image
+        %twice = OpFunction %u32 {control} %unary\n%x = OpFunctionParameter %u32\n%top = OpLabel\nOpLine %file 7 0
+        %doubled = OpIAdd %u32 %x %x\nOpReturnValue %doubled\nOpFunctionEnd
+        %main = OpFunction %void None %kernel\n%out = OpFunctionParameter %p_word\n%n = OpFunctionParameter %u32\n%start = OpLabel
+        {body}\nOpReturn\nOpFunctionEnd"
+    );
+    lanescope_ir::lower(&lanescope_spirv::read("k.spvasm", listing.as_bytes()).unwrap(), &Specialization::default())
+}
+
+fn optimized(control: &str, body: &str) -> Program {
+    let mut program = lower(control, body).unwrap();
+    optimize(&mut program, Goal::Run);
+    program
+}
+
+const CALL: &str = "OpLine %file 2 0\n%result = OpFunctionCall %u32 %twice %n\nOpStore %out %result";
+
+#[test]
+fn inlining_declines_when_asked_and_for_a_function_whose_address_is_taken() {
+    let functions = |control, body: &str| optimized(control, body).bodies().count();
+    assert_eq!(["None", "DontInline", "OptNoneEXT"].map(|control| functions(control, CALL)), [1, 2, 2]);
+    let program = optimized("None", &format!("{CALL}\n%other = OpFunctionPointerCallINTEL %u32 %address %n"));
+    let entry = &program.functions[program.entry];
+    assert_eq!(entry.instructions().filter(|&value| matches!(entry.nodes[value].op, Op::Call(_))).count(), 1);
+}
+
+#[test]
+fn an_inlined_instruction_keeps_its_origin_and_its_call() {
+    let program = optimized("None", CALL);
+    let entry = &program.functions[program.entry];
+    let sum = entry.instructions().find(|&value| matches!(entry.nodes[value].op, Op::Scalar(_))).unwrap();
+    let trail: Vec<_> =
+        program.locations(entry.nodes[sum].origin).map(|at| (at.function.unwrap(), at.source.unwrap().line)).collect();
+    assert_eq!(trail, [("twice".to_owned(), 7), ("main".to_owned(), 2)]);
+}
+
+#[test]
+fn variables_become_parameters_and_invariants_leave_the_loop() {
+    let body = "%i = OpVariable %p_own Function %zero\nOpBranch %head\n%head = OpLabel\n%now = OpLoad %u32 %i
+        %limit = OpFunctionCall %u32 %twice %n\n%more = OpULessThan %bool %now %limit\nOpBranchConditional %more %body %end
+        %body = OpLabel\n%next = OpIAdd %u32 %now %one\nOpStore %i %next\nOpBranch %head\n%end = OpLabel\nOpStore %out %now";
+    let text = optimized("None", body).to_string();
+    let code = text.lines().skip_while(|line| !line.starts_with("function")).skip(1);
+    // Numbers are left out, so that a change in how values are counted is no failure.
+    let shape: Vec<String> = code
+        .map(|line| line.split(';').next().unwrap().trim().chars().filter(|c| !c.is_ascii_digit()).collect())
+        .collect();
+    let expected = "b(): | v: i = load.invariant &g | v: i = add v, v | jump b() | b(v: i): | v: bool = ult v, v | branch v, b, b \
+        | b(): | v: i = add v,  | jump b(v) | b(): | store.device &g, v | return";
+    assert_eq!(shape.join(" | "), expected, "{text}");
+}
+
+#[test]
+fn faulty_and_unsupported_instructions_are_refused_with_their_place() {
+    let split = "%test = OpIEqual %bool %n %one\nOpBranchConditional %test %a %b\n%a = OpLabel\n%v = OpIAdd %u32 %n %n";
+    for (body, words) in [
+        ("%sum = OpFAdd %u32 %n %n", "there is no `fadd` from (i32, i32)"),
+        ("%sum = OpIAdd %f32 %n %n", "OpIAdd has a result type that does not fit"),
+        ("%r = OpFunctionCall %u32 %twice %out", "the types do not fit"),
+        ("%size = OpImageQuerySize %u32 %no_image", "OpImageQuerySize is not supported"),
+        ("%copy = OpCopyObject %image %no_image", "OpTypeImage is not supported"),
+        ("OpBranch %top\n%rest = OpLabel", "outside its function"),
+        (&format!("{split}\nOpBranch %b\n%b = OpLabel\nOpStore %out %v"), "may not have run"),
+        (&format!("{split}\nOpBranch %b\n%b = OpLabel\n%p = OpPhi %u32 %v %a"), "wrong types"),
+    ] {
+        let error = lower("None", body).unwrap_err();
+        assert!(error.message.contains(words) && error.offset.is_some(), "{body}: {error:?}");
+    }
+}
