@@ -61,7 +61,23 @@ impl Span {
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
     use super::*;
+    use crate::{Colour, Diagnostic};
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+
+        #[test]
+        fn any_span_of_any_bytes_can_be_shown(mark in 0..3usize, bytes: Vec<u8>, start in 0..120usize, end in 0..120usize) {
+            let bytes = [[&[][..], &[0xff, 0xfe], &[0, 0, 0xfe, 0xff]][mark], &bytes].concat();
+            let label = SourceFile::new("a", &bytes).label(Span::new(start, end));
+            let text = Diagnostic::error("b").at(label).render(Colour::Off);
+            prop_assert!(text.starts_with("a:") && text.lines().count() == 3);
+        }
+    }
 
     #[test]
     fn columns_count_characters() {

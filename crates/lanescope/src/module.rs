@@ -13,6 +13,12 @@ impl Module {
     }
 
     /// Finds the first fault in the module. What `spirv-val` accepts always passes.
+    ///
+    /// ```
+    /// let module = lanescope::Module::read("a.spvasm", b"OpCapability Shader")?;
+    /// assert_eq!(module.validate().unwrap_err().message, "the module has no OpMemoryModel");
+    /// # Ok::<(), lanescope::Diagnostic>(())
+    /// ```
     pub fn validate(&self) -> Result<(), Diagnostic> {
         lanescope_spirv::validate(&self.0, None)
     }
