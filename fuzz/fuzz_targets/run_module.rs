@@ -13,7 +13,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         launch.kernel.workgroup_size = workgroup_size;
         launch.bindings = (0..buffers).map(|slot: u8| (slot.to_string(), Data::from(vec![slot; 1024]))).collect();
         launch.max_steps = Some(10_000);
-        launch.check = bytes.len() % 8 == 0;
+        launch.check = bytes.len().is_multiple_of(8);
         if let Ok(mut dispatch) = Dispatch::new(&module, launch) {
             dispatch.run().unwrap();
             return;
