@@ -1,7 +1,7 @@
 //! The SSA form that every runner and back end shares.
 //!
 //! [`lower`] turns one entry point of a SPIR-V module, of either flavour, into a [`Program`]. There, every value is a
-//! scalar, every pointer is a [byte address that carries its allocation](pointer), control flow has
+//! scalar, every pointer is a [byte address that carries its allocation](mod@pointer), control flow has
 //! [structure](function), and every instruction has an [`Origin`]. Calls, recursion and function pointers stay what
 //! they are; [`passes`] may inline the calls that allow it.
 

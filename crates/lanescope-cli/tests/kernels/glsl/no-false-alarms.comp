@@ -62,6 +62,12 @@ void test() {
     partly.xz = uvec2(1, 2);
     EXPECT(partly == uvec3(1, me, 2));
 
+    // Only the lane that is read has to hold a value.
+    uint elected, third;
+    if (subgroupElect()) elected = me;
+    if (lane == 3) third = me;
+    EXPECT(subgroupBroadcastFirst(elected) == me - lane && subgroupShuffle(third, 3) == me - lane + 3);
+
     uint scan = 1;
     for (uint distance = 1; distance < min(gl_SubgroupSize, 64); distance *= 2) {
         uint earlier = subgroupShuffleUp(scan, distance);
