@@ -11,6 +11,7 @@ use crate::geometry::Member;
 use crate::log::{Fault, Log, Sighting};
 use crate::mask::{Bits, CHUNK, CHUNKS, LANES, Mask};
 use crate::memory::{Allocation, Home, Owner};
+use crate::steps::private::WORD;
 use crate::vector::{Frame, Region, RegisterStack, pack};
 use crate::{Kernel, limits};
 
@@ -65,7 +66,7 @@ pub(crate) struct Machine<'a> {
     pub registers: RegisterStack,
     pub allocations: Vec<Allocation<'a>>,
     /// Interleaved by words: word 0 of every lane, then word 1, so that lanes at one offset are neighbours.
-    pub private: Vec<u8>,
+    pub private: Vec<u32>,
     pub private_shadow: PrivateShadow,
 
     pub state: State,
@@ -87,6 +88,8 @@ pub(crate) struct Seats {
     /// The components of the workgroup's id. With one workgroup in a team, only lane 0 is filled in.
     pub group_id: [[u32; LANES]; 3],
     pub subgroups: Vec<Range<usize>>,
+    /// Whether no subgroup is partly filled.
+    pub whole_subgroups: bool,
     /// The lanes of each workgroup of the team.
     pub groups: Vec<Mask>,
     /// For each chunk, where its workgroup's shared memory starts.
@@ -103,6 +106,7 @@ impl Seats {
             local: [[0; LANES]; 4],
             group_id: [[0; LANES]; 3],
             subgroups: Vec::new(),
+            whole_subgroups: false,
             groups: vec![Mask::NONE; geometry.groups_per_team],
             shared_start: [0; CHUNKS],
             group_chunks: [0; CHUNKS],
@@ -120,6 +124,7 @@ impl Seats {
             seats.groups[member.group] = seats.groups[member.group] | Mask::from_iter([lane]);
             seats.shared_start[lane / CHUNK] = member.group * kernel.layout.shared_bytes as usize;
         }
+        seats.whole_subgroups = seats.subgroups.iter().all(|lanes| lanes.len() == geometry.subgroup_size);
         seats.group_chunks = seats.shared_start.map(|start| pack(seats.shared_start.map(|other| other == start)));
         seats
     }
@@ -258,7 +263,7 @@ impl<'a> Machine<'a> {
     /// Whether the stack has room for a call of `function`.
     pub(crate) fn can_enter(&self, function: FunctionId) -> bool {
         let (code, geometry) = (&self.context.kernel.code.functions[function], &self.context.kernel.geometry);
-        let bytes = (self.register_end() + code.register_bytes + self.private.len()) as u64
+        let bytes = (self.register_end() + code.register_bytes + self.private.len() * WORD) as u64
             + code.private_bytes * geometry.width as u64;
         self.calls.len() <= limits::CALL_DEPTH
             && bytes * geometry.machines as u64 <= limits::TEAM_BYTES
@@ -268,7 +273,7 @@ impl<'a> Machine<'a> {
     /// Starts a call by the active lanes, from the instruction at `call`, and returns where it starts.
     pub(crate) fn enter(&mut self, function: FunctionId, call: usize) -> usize {
         let code = &self.context.kernel.code.functions[function];
-        let (register_start, private_start) = (self.register_end(), self.private.len() / self.width());
+        let (register_start, private_start) = (self.register_end(), self.private.len() * WORD / self.width());
         let (first_allocation, first_waiting) = (self.allocations.len(), self.waiting.len());
         self.calls.push(Activation {
             function,
@@ -322,9 +327,9 @@ impl<'a> Machine<'a> {
 
     /// New bytes are zero, so that even a kernel that reads them gives the same result on every run.
     fn resize_private(&mut self, bytes_per_lane: usize) {
-        self.private.resize(bytes_per_lane * self.width(), 0);
+        self.private.resize(bytes_per_lane / WORD * self.width(), 0);
         if self.context.checker.is_some() {
-            self.private_shadow.resize(self.private.len());
+            self.private_shadow.resize(self.private.len() * WORD);
         }
     }
 

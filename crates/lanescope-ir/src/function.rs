@@ -182,6 +182,11 @@ impl Function {
         param
     }
 
+    /// The number of parameters, instructions and exits in some blocks.
+    pub fn size_of(&self, blocks: &[Block]) -> usize {
+        blocks.iter().map(|&block| &self.blocks[block]).map(|block| 1 + block.params.len() + block.body.len()).sum()
+    }
+
     /// Every instruction, in layout order.
     pub fn instructions(&self) -> impl Iterator<Item = Value> {
         self.layout.iter().flat_map(|&block| &self.blocks[block].body).copied()

@@ -22,12 +22,10 @@ step!(Atomic<T: Lane>(m, inst) {
 });
 
 step!(
-    /// Counting in shared memory, which no other thread sees, is common enough for a loop of its own.
-    AtomicAdd<I: Index>(m, inst, next) {
+    /// Counting is common enough for a loop of its own. No other thread sees shared memory, so there it is plain.
+    AtomicAdd<I: Index>(m, inst) {
         let origin = origin(m, inst);
-        if !matches!(origin.allocation.home, Home::Shared(_)) {
-            return <Atomic<u32> as crate::vector::Step>::run(m, inst, next);
-        }
+        let is_ours_alone = matches!(origin.allocation.home, Home::Shared(_));
         let (frame, result, [_, index, _, value], bias) = (m.frame, inst.result, inst.args, m.frame.uniform(inst.args[2]));
         let mut pending = m.chunks.0;
         while pending != 0 {
@@ -35,8 +33,9 @@ step!(
             for at in chunks {
                 let (indices, values) = black_box((I::chunk(frame, index, bias, at).lanes, frame.any_chunk::<u32>(value, at)));
                 for lane in Bits(m.active.0[at]) {
-                    if let Some(old) = window.read(indices[lane]) {
-                        window.write(indices[lane], old.wrapping_add(values[lane]));
+                    let (index, value) = (indices[lane], values[lane]);
+                    let add_plainly = || window.read(index).filter(|old| window.write(index, old.wrapping_add(value)).is_some());
+                    if let Some(old) = if is_ours_alone { add_plainly() } else { window.fetch_add(index, value) } {
                         frame.set_lane(result, at * CHUNK + lane, old);
                     } else {
                         one_lane::<u32>(m, inst, at * CHUNK + lane);
@@ -44,7 +43,6 @@ step!(
                 }
             }
         }
-        next
     }
 );
 

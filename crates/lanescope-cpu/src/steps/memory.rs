@@ -19,6 +19,7 @@ use crate::vector::{Frame, Indices, Reg, Region, Window, chunk};
 
 /// How a chunk of indices is read. One that does not fit in 32 bits becomes `i32::MIN`, which no window holds.
 pub(crate) trait Index {
+    const IS_ABSENT: bool = false;
     fn chunk(frame: Frame, index: Reg, bias: u64, at: usize) -> Indices;
 }
 
@@ -27,6 +28,8 @@ pub(crate) struct Narrow;
 pub(crate) struct Wide;
 
 impl Index for NoIndex {
+    const IS_ABSENT: bool = true;
+
     #[inline(always)]
     fn chunk(_: Frame, _: Reg, _: u64, _: usize) -> Indices {
         Indices { lanes: [0; CHUNK], first: 0 }
@@ -97,7 +100,7 @@ pub(crate) fn lanes_in(m: &Machine, chunks: u16) -> Mask {
 step!(Load<T: Lane, I: Index>(m, inst, next) {
     let origin = origin(m, inst);
     if let Home::Private(_) = origin.allocation.home {
-        private::load::<T>(m, inst, origin);
+        private::load::<T, I>(m, inst, origin);
         return next;
     }
     let (frame, result, index, bias) = (m.frame, inst.result, inst.args[1], m.frame.uniform(inst.args[2]));
@@ -131,7 +134,7 @@ fn read_active<T: Lane>(window: Window<T>, indices: &[u32; CHUNK], m: &Machine, 
 step!(Store<T: Lane, I: Index>(m, inst, next) {
     let origin = origin(m, inst);
     if let Home::Private(_) = origin.allocation.home {
-        private::store::<T>(m, inst, origin);
+        private::store::<T, I>(m, inst, origin);
         return next;
     }
     let (frame, [_, index, _, value], bias) = (m.frame, inst.args, m.frame.uniform(inst.args[2]));
@@ -141,7 +144,7 @@ step!(Store<T: Lane, I: Index>(m, inst, next) {
         for at in chunks {
             let (indices, lanes) = (I::chunk(frame, index, bias, at), m.active.0[at]);
             let is_done = match lanes {
-                u16::MAX => window.write_run(&indices, frame.any_chunk(value, at)),
+                u16::MAX => window.write_chunk(&indices, frame.any_chunk(value, at)),
                 _ => is_ours_alone && window.blend_run(&indices, frame.any_chunk(value, at), lanes),
             };
             if !is_done {

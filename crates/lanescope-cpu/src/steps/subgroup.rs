@@ -1,5 +1,6 @@
 //! Operations across the lanes of each subgroup. A subgroup is a run of a batch's lanes.
 
+use std::hint::black_box;
 use std::ops::Range;
 
 use lanescope_ir::Op;
@@ -11,7 +12,8 @@ use crate::code::{Inst, Site};
 use crate::log::Fault;
 use crate::machine::Machine;
 
-use crate::vector::{Frame, Handler, Reg};
+use crate::mask::CHUNK;
+use crate::vector::{Frame, Handler, Reg, chunk};
 
 /// The subgroups that have an active lane, each with the set of those.
 #[inline(always)]
@@ -52,7 +54,7 @@ step!(
     Shuffle<T: Lane>(m, inst) {
         match m.context.kernel.code.site(inst.site).op {
             Some(Op::Shuffle(Kind::Xor)) => shuffle::<T>(m, inst, |own, operand| own ^ operand),
-            Some(Op::Shuffle(Kind::Up)) => shuffle::<T>(m, inst, u64::wrapping_sub),
+            Some(Op::Shuffle(Kind::Up)) => shuffle::<T>(m, inst, u32::wrapping_sub),
             Some(Op::Shuffle(Kind::Down)) => shuffle::<T>(m, inst, |own, operand| own + operand),
             _ => shuffle::<T>(m, inst, |_, operand| operand),
         }
@@ -60,24 +62,34 @@ step!(
 );
 
 #[inline(always)]
-fn shuffle<T: Lane>(m: &mut Machine, inst: &Inst, source_of: impl Fn(u64, u64) -> u64) {
+fn shuffle<T: Lane>(m: &mut Machine, inst: &Inst, source_of: impl Fn(u32, u32) -> u32) {
     let (frame, result, [value, operand, ..]) = (m.frame, inst.result, inst.args);
-    let size = m.context.kernel.geometry.subgroup_size as u64;
-    let source = |lanes: &Range<usize>, lane: usize| {
-        let own = (lane - lanes.start) as u64;
-        Some(source_of(own, frame.lane::<u32>(operand, lane).into())).filter(|&source| source < size).unwrap_or(own)
-            as usize
+    let size = m.context.kernel.geometry.subgroup_size as u32;
+    // Bounding the operand changes no outcome, and keeps a sum or difference from wrapping into range.
+    let source = |own: u32, operand: u32| {
+        let source = source_of(own, operand.min(2 * size));
+        if source < size { source } else { own }
     };
+    if !(m.seats.whole_subgroups && m.active == m.present) {
+        return shuffle_among_some::<T>(m, inst, &source);
+    }
+    for at in m.chunks.clone() {
+        let operands = frame.any_chunk::<u32>(operand, at);
+        let lanes = black_box(chunk!(|lane| (at * CHUNK + lane) as u32));
+        let sources = chunk!(|lane| (lanes[lane] & !(size - 1)) | source(lanes[lane] & (size - 1), operands[lane]));
+        for (lane, &source) in black_box(&sources).iter().enumerate() {
+            frame.set_lane(result, at * CHUNK + lane, frame.lane::<T>(value, source as usize));
+        }
+    }
+}
+
+#[inline(never)]
+fn shuffle_among_some<T: Lane>(m: &mut Machine, inst: &Inst, source_of: &dyn Fn(u32, u32) -> u32) {
+    let (frame, result, [value, operand, ..]) = (m.frame, inst.result, inst.args);
     let mut starved = Vec::new();
     for (lanes, active) in active_subgroups(m) {
-        if u64::from(active.count_ones()) == size {
-            for lane in lanes.clone() {
-                frame.set_lane(result, lane, frame.lane::<T>(value, lanes.start + source(&lanes, lane)));
-            }
-            continue;
-        }
         for lane in lanes.clone().filter(|lane| active >> (lane - lanes.start) & 1 != 0) {
-            let source = source(&lanes, lane);
+            let source = source_of((lane - lanes.start) as u32, frame.lane(operand, lane)) as usize;
             let is_active = active >> source & 1 != 0;
             frame.set_lane(
                 result,

@@ -195,6 +195,14 @@ impl<T: Lane> Window<'_, T> {
         if position < self.runs && indices.follow(self.consecutive) { Some(self.place(position).cast()) } else { None }
     }
 
+    /// Where each lane's element is, if all are inside. Users hide the result from the optimizer, since scalar loads from
+    /// memory are cheaper than taking a vector apart.
+    #[inline(always)]
+    fn positions(self, indices: &Indices) -> Option<[u32; CHUNK]> {
+        let positions = chunk!(|lane| indices.lanes[lane].wrapping_sub(self.low));
+        (pack(chunk!(|lane| positions[lane] < self.count)) == u16::MAX).then_some(positions)
+    }
+
     /// Reads a chunk into a register, if every index is inside.
     #[inline(always)]
     pub(crate) fn read_chunk(self, indices: &Indices, frame: Frame, result: Reg, at: usize) -> bool {
@@ -205,13 +213,8 @@ impl<T: Lane> Window<'_, T> {
             let Some(value) = self.read(indices.first) else { return false };
             frame.set_chunk(result, at, [value; CHUNK]);
         } else {
-            let positions = chunk!(|lane| indices.lanes[lane].wrapping_sub(self.low));
-            if pack(chunk!(|lane| positions[lane] < self.count)) != u16::MAX {
-                return false;
-            }
-            // Scalar loads from memory are cheaper than taking a vector apart, which the optimizer would do.
-            let positions = black_box(&positions);
-            for (lane, &position) in positions.iter().enumerate() {
+            let Some(positions) = self.positions(indices) else { return false };
+            for (lane, &position) in black_box(&positions).iter().enumerate() {
                 // SAFETY: Each position was just checked.
                 frame.set_lane(result, at * CHUNK + lane, unsafe { self.place(position).read_unaligned() });
             }
@@ -219,16 +222,26 @@ impl<T: Lane> Window<'_, T> {
         true
     }
 
-    /// Writes a chunk, if its indices are consecutive and inside.
+    /// Writes a chunk, if every index is inside. Of lanes with one index, the highest wins.
     #[inline(always)]
-    pub(crate) fn write_run(self, indices: &Indices, values: [T; CHUNK]) -> bool {
-        let Some(run) = self.run(indices) else { return false };
-        // SAFETY: All the elements are the window's.
-        unsafe { run.write_unaligned(values) };
+    pub(crate) fn write_chunk(self, indices: &Indices, values: [T; CHUNK]) -> bool {
+        if let Some(run) = self.run(indices) {
+            // SAFETY: All the elements are the window's.
+            unsafe { run.write_unaligned(values) };
+        } else {
+            let Some(positions) = self.positions(indices) else { return false };
+            let scattered = (positions, values);
+            let (positions, values) = black_box(&scattered);
+            for (&position, &value) in positions.iter().zip(values) {
+                // SAFETY: Each position was just checked.
+                unsafe { self.place(position).write_unaligned(value) };
+            }
+        }
         true
     }
 
-    /// As `write_run`, for some lanes. It writes the others' elements back, so no other thread may share the memory.
+    /// Writes some lanes of a chunk whose indices are consecutive and inside. It writes the other lanes' elements back,
+    /// so no other thread may share the memory.
     #[inline(always)]
     pub(crate) fn blend_run(self, indices: &Indices, values: [T; CHUNK], lanes: u16) -> bool {
         let Some(run) = self.run(indices) else { return false };
@@ -242,6 +255,16 @@ impl<T: Lane> Window<'_, T> {
             }));
         }
         true
+    }
+}
+
+impl Window<'_, u32> {
+    /// Atomically adds to an element that is inside and aligned, and returns the old value.
+    #[inline(always)]
+    pub(crate) fn fetch_add(self, index: u32, value: u32) -> Option<u32> {
+        let place = self.checked(index).filter(|place| place.is_aligned())?;
+        // SAFETY: The element is one of the window's, and aligned.
+        Some(unsafe { AtomicU32::from_ptr(place) }.fetch_add(value, SeqCst))
     }
 }
 

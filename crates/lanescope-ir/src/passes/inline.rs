@@ -126,12 +126,7 @@ impl Inliner {
 }
 
 fn size(function: &Function) -> usize {
-    function
-        .layout
-        .iter()
-        .map(|&block| &function.blocks[block])
-        .map(|block| 1 + block.params.len() + block.body.len())
-        .sum()
+    function.size_of(&function.layout)
 }
 
 /// One copy of a callee.

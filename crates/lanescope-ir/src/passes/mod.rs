@@ -13,6 +13,7 @@ mod spaces;
 pub(crate) mod structure;
 mod tables;
 mod taint;
+mod unroll;
 
 pub use close_loops::close_loops;
 pub use dead_code::remove_dead_code;
@@ -27,6 +28,10 @@ use crate::program::{FunctionId, Program};
 /// Promoting a variable that holds a pointer can free the one that it points to. This many levels are followed.
 const PROMOTION_ROUNDS: usize = 6;
 
+/// How many nested loops may be unrolled, and how many instructions that may add to a program.
+const UNROLLED_DEPTH: usize = 3;
+const UNROLLING_BUDGET: usize = 30_000;
+
 /// What the program is prepared for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Goal {
@@ -37,6 +42,7 @@ pub enum Goal {
 
 pub fn optimize(program: &mut Program, goal: Goal) {
     let mut inliner = inline::Inliner::new(program);
+    let mut unrolling_budget = UNROLLING_BUDGET;
     for id in inliner.callees_first() {
         inliner.inline_calls(program, id);
         run(program, id, "inline and simplify", simplify);
@@ -44,13 +50,15 @@ pub fn optimize(program: &mut Program, goal: Goal) {
             inline::remove_unreachable_functions(program);
             slots::localize_private_globals(program);
         }
-        for _ in 0..PROMOTION_ROUNDS {
-            if !run(program, id, "promote", |function| promote::promote(function, goal)) {
+        promote_variables(program, id, goal);
+        tables::share_constant_tables(program, id);
+        for _ in 0..UNROLLED_DEPTH {
+            if !run(program, id, "unroll", |function| unroll::unroll(function, &mut unrolling_budget)) {
                 break;
             }
             run(program, id, "simplify", simplify);
+            promote_variables(program, id, goal);
         }
-        tables::share_constant_tables(program, id);
         spaces::refine_spaces(program, id);
         run(program, id, "hoist", hoist);
         run(program, id, "simplify", simplify);
@@ -61,6 +69,15 @@ pub fn optimize(program: &mut Program, goal: Goal) {
             run(program, id, "taint", taint::track_taint);
         }
         run(program, id, "forget", |function| forget_unset(function, goal));
+    }
+}
+
+fn promote_variables(program: &mut Program, id: FunctionId, goal: Goal) {
+    for _ in 0..PROMOTION_ROUNDS {
+        if !run(program, id, "promote", |function| promote::promote(function, goal)) {
+            break;
+        }
+        run(program, id, "simplify", simplify);
     }
 }
 
