@@ -75,10 +75,13 @@ fn shuffle<T: Lane>(m: &mut Machine, inst: &Inst, source_of: impl Fn(u32, u32) -
     }
     for at in m.chunks.clone() {
         let operands = frame.any_chunk::<u32>(operand, at);
-        let lanes = black_box(chunk!(|lane| (at * CHUNK + lane) as u32));
-        let sources = chunk!(|lane| (lanes[lane] & !(size - 1)) | source(lanes[lane] & (size - 1), operands[lane]));
-        for (lane, &source) in black_box(&sources).iter().enumerate() {
-            frame.set_lane(result, at * CHUNK + lane, frame.lane::<T>(value, source as usize));
+        let local_indices = &m.seats.local[3][at * CHUNK..][..CHUNK];
+        let distances = chunk!(|lane| {
+            let own = local_indices[lane] & (size - 1);
+            source(own, operands[lane]).wrapping_sub(own)
+        });
+        for (lane, &distance) in (at * CHUNK..).zip(black_box(&distances)) {
+            frame.set_lane(result, lane, frame.lane::<T>(value, lane.wrapping_add(distance as usize)));
         }
     }
 }
