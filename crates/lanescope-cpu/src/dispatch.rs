@@ -17,6 +17,7 @@ use crate::vector::Region;
 
 /// Fewer threads are used if their variables would fill more than this many bytes.
 const THREADS_BYTES: u64 = 64 << 20;
+const MAX_THREADS: u64 = 256;
 
 /// A thread takes teams in runs, so that it reads neighbouring memory and rarely touches the shared counter. There are
 /// about this many runs for each thread, to even out their work.
@@ -59,7 +60,7 @@ fn thread_count(kernel: &Kernel) -> u64 {
         return 1;
     }
     let wanted = kernel.settings.threads.or_else(|| thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
-    useful.min(wanted as u64)
+    useful.min(wanted as u64).min(MAX_THREADS)
 }
 
 fn work(kernel: &Kernel, allocations: &[Allocation], queue: &Queue) -> Log {

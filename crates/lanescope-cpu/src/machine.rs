@@ -192,6 +192,14 @@ impl<'a> Machine<'a> {
         self.steps = self.steps.saturating_add(quantum - left);
     }
 
+    /// Counts clearing or copying memory as steps, so that a loop of such instructions is not slow to stop. Returns
+    /// `next`, or ends the turn there.
+    pub(crate) fn charge(&mut self, bytes: u64, next: usize) -> usize {
+        const BYTES_PER_STEP: u64 = 4096;
+        self.steps = self.steps.saturating_add(bytes / BYTES_PER_STEP);
+        if bytes < 16 * BYTES_PER_STEP { next } else { self.stop(State::Running, next) }
+    }
+
     pub(crate) fn stop(&mut self, state: State, resume: usize) -> usize {
         (self.state, self.resume) = (state, resume);
         STOP

@@ -18,7 +18,7 @@ use crate::mask::{Bits, CHUNK};
 use crate::memory::{Home, Owner};
 use crate::steps::address::{Target, address};
 use crate::steps::memory::copy_operands;
-use crate::steps::private::position;
+use crate::steps::private::{WORD, position};
 use crate::steps::subgroup::active_subgroups;
 use crate::steps::{atomic, step};
 use crate::vector::{chunk, pack};
@@ -180,12 +180,12 @@ step!(
 
 step!(
     /// The first immediate numbers the variable within its frame. No lane outside the active ones is in that call.
-    Declare(m, inst) {
+    Declare(m, inst, next) {
         let allocation = m.allocations[m.calls.last().map_or(0, |call| call.first_allocation) + inst.immediates[0] as usize];
-        if let Home::Private(start) = allocation.home {
-            let end = start + (allocation.size as usize).next_multiple_of(4);
-            m.private_shadow.forget(start * m.width()..end * m.width());
-        }
+        let Home::Private(start) = allocation.home else { return next };
+        let positions = start * m.width()..(start + (allocation.size as usize).next_multiple_of(WORD)) * m.width();
+        m.private_shadow.forget(positions.clone());
+        m.charge(positions.len() as u64, next)
     }
 );
 

@@ -61,7 +61,7 @@ fn call(m: &mut Machine, inst: &Inst, callee: FunctionId, next: usize) -> usize 
             m.frame.blend_typed(ty, param, caller, arg, &m.active);
         }
     }
-    start
+    m.charge(code.functions[callee].private_bytes * m.width() as u64, start)
 }
 
 step!(Return(m, inst, _) {

@@ -207,8 +207,8 @@ pub(crate) fn store_lanes<T: Lane>(m: &mut Machine, inst: &Inst, lanes: Mask) {
     }
 }
 
-/// A copy of this many bytes counts as a step, so that no single instruction outlasts the limit by much.
-const COPIED_BYTES_PER_STEP: u64 = 256;
+/// Copying goes lane by lane, so it costs this many times what clearing as many bytes does.
+const COPY_COST: u64 = 256;
 
 /// The target, source and length of one lane's copy, whose arguments are in that order.
 pub(crate) fn copy_operands<'a>(m: &Machine<'a>, inst: &Inst, lane: usize) -> ([Target<'a>; 2], u64) {
@@ -216,21 +216,25 @@ pub(crate) fn copy_operands<'a>(m: &Machine<'a>, inst: &Inst, lane: usize) -> ([
     ([to, from].map(|address| Target { allocation: m.allocation(address), offset: pointer::offset(address) }), bytes)
 }
 
-step!(CopyBytes(m, inst) {
+step!(CopyBytes(m, inst, next) {
+    let mut copied = 0;
     for lane in m.active.lanes() {
         let ([to, from], bytes) = copy_operands(m, inst, lane);
-        let outside = [(from, Action::Read), (to, Action::Write)].into_iter().find(|(side, _)| !side.allocation.holds(side.offset, bytes));
-        match outside {
+        let sides = [(from, Action::Read), (to, Action::Write)];
+        match sides.into_iter().find(|(side, _)| !side.allocation.holds(side.offset, bytes)) {
             _ if bytes == 0 => {}
             Some((side, action)) => m.out_of_bounds(inst, lane, action, side, bytes),
-            None if bytes.is_multiple_of(4) => copy_pieces::<u32>(m, lane, [to, from], bytes),
-            None => copy_pieces::<u8>(m, lane, [to, from], bytes),
+            None => {
+                let copy = if bytes.is_multiple_of(4) { copy_pieces::<u32> } else { copy_pieces::<u8> };
+                copy(m, lane, [to, from], bytes);
+                copied += bytes;
+            }
         }
     }
+    m.charge(copied * COPY_COST, next)
 });
 
 fn copy_pieces<T: Lane>(m: &mut Machine, lane: usize, sides: [Target; 2], bytes: u64) {
-    m.steps += bytes / COPIED_BYTES_PER_STEP;
     for at in (0..bytes as i64).step_by(size_of::<T>()) {
         let [to, from] = sides.map(|side| Target { offset: side.offset + at, ..side });
         m.read::<T>(from, lane).and_then(|piece| m.write(to, lane, piece));

@@ -1,6 +1,6 @@
 //! Recursion, function pointers and `invoke_simd`.
 
-use lanescope_launch::FindingKind::{BadCall, InactiveLaneRead, OutOfBounds, StackOverflow};
+use lanescope_launch::FindingKind::{BadCall, InactiveLaneRead, OutOfBounds, StackOverflow, StepLimit};
 
 use crate::{Case, case};
 
@@ -21,6 +21,18 @@ fn calls_nest_a_thousand_deep_and_no_further() {
     let overflow = Case { declarations: TRIANGLE, ..case(&call(147)) }.finds(StackOverflow);
     assert_eq!(overflow.side.invocation, [7, 0, 0]);
     assert!(overflow.side.stack.len() > 1);
+}
+
+#[test]
+fn clearing_a_large_frame_counts_toward_the_step_limit() {
+    let declarations = "%big = OpTypeArray %u32 %c1000000\n%p_big = OpTypePointer Function %big
+        %hoard = OpFunction %u32 DontInline %unary\n%n = OpFunctionParameter %u32\n%top = OpLabel
+        %all = OpVariable %p_big Function\n%one = OpAccessChain %p_own %all %n\nOpStore %one %n\nOpReturnValue %n\nOpFunctionEnd";
+    let body = "OpBranch %again\n%again = OpLabel\n%before = OpAtomicIIncrement %u32 %data %c1 %c0
+        %same = OpFunctionCall %u32 %hoard %me\nOpBranch %again\n%never = OpLabel";
+    let outcome = Case { declarations, size: 1, ..case(body).unchecked(1) }.try_run().unwrap();
+    assert_eq!(outcome.findings[0].kind, StepLimit);
+    assert!((1..10).contains(&outcome.words[0]), "{} calls", outcome.words[0]);
 }
 
 #[test]

@@ -121,7 +121,9 @@ impl Generator {
             0..=2 if depth > 0 => {
                 Statement::If(self.condition(), self.statements(inner, in_loop), self.statements(inner, in_loop))
             }
-            3..=6 if depth > 0 => Statement::Loop(self.expression(1), self.statements(inner, true)),
+            // These are unrolled.
+            3 if depth > 0 => Statement::Loop(Expression::Constant(self.below(5) as u32), self.statements(inner, true)),
+            4..=6 if depth > 0 => Statement::Loop(self.expression(1), self.statements(inner, true)),
             7 if depth > 0 => {
                 // Vulkan leaves open whether lanes that fall into a case meet those that start there.
                 let may_fall = self.flavour != Flavour::Subgroups;

@@ -9,6 +9,7 @@ fn lower(control: &str, body: &str) -> Result<Program, Error> {
         %file = OpString \"k.cl\"\nOpName %twice \"twice\"\n%void = OpTypeVoid\n%bool = OpTypeBool\n%u32 = OpTypeInt 32 0\n%f32 = OpTypeFloat 32
         %p_word = OpTypePointer CrossWorkgroup %u32\n%p_own = OpTypePointer Function %u32\n%kernel = OpTypeFunction %void %p_word %u32
         %unary = OpTypeFunction %u32 %u32\n%p_unary = OpTypePointer CodeSectionINTEL %unary\n%zero = OpConstant %u32 0\n%one = OpConstant %u32 1
+        %two = OpConstant %u32 2\n%pair = OpTypeArray %u32 %two\n%p_pair = OpTypePointer Function %pair
         %address = OpConstantFunctionPointerINTEL %p_unary %twice\n%image = OpTypeImage %void 2D 0 0 0 0 Unknown\n%no_image = OpUndef %image
         %twice = OpFunction %u32 {control} %unary\n%x = OpFunctionParameter %u32\n%top = OpLabel\nOpLine %file 7 0
         %doubled = OpIAdd %u32 %x %x\nOpReturnValue %doubled\nOpFunctionEnd
@@ -59,6 +60,18 @@ fn variables_become_parameters_and_invariants_leave_the_loop() {
     let expected = "b(): | v: i = load.invariant &g | v: i = add v, v | jump b() | b(v: i): | v: bool = ult v, v | branch v, b, b \
         | b(): | v: i = add v,  | jump b(v) | b(): | store.device &g, v | return";
     assert_eq!(shape.join(" | "), expected, "{text}");
+}
+
+#[test]
+fn a_loop_of_constant_length_is_unrolled_and_frees_its_array() {
+    let body =
+        "%all = OpVariable %p_pair Function\nOpBranch %head\n%head = OpLabel\n%i = OpPhi %u32 %zero %start %next %head
+        %element = OpAccessChain %p_own %all %i\nOpStore %element %n\n%next = OpIAdd %u32 %i %one
+        %more = OpULessThan %bool %next %two\nOpBranchConditional %more %head %end
+        %end = OpLabel\n%last = OpAccessChain %p_own %all %one\n%value = OpLoad %u32 %last\nOpStore %out %value";
+    let program = optimized("None", body);
+    let entry = &program.functions[program.entry];
+    assert_eq!((entry.layout.len(), entry.instructions().count()), (1, 2), "{program}");
 }
 
 #[test]
