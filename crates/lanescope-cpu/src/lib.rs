@@ -23,6 +23,7 @@ mod log;
 mod machine;
 mod mask;
 mod memory;
+mod seats;
 mod steps;
 mod team;
 #[expect(unsafe_code, reason = "vector kernels")]

@@ -9,10 +9,11 @@ use crate::check::{Checker, PrivateShadow};
 use crate::code::SiteId;
 use crate::geometry::Member;
 use crate::log::{Fault, Log, Sighting};
-use crate::mask::{Bits, CHUNK, CHUNKS, LANES, Mask};
+use crate::mask::{Bits, Mask};
 use crate::memory::{Allocation, Home, Owner};
+use crate::seats::Seats;
 use crate::steps::private::WORD;
-use crate::vector::{Frame, Region, RegisterStack, pack};
+use crate::vector::{Frame, Region, RegisterStack};
 use crate::{Kernel, limits};
 
 /// What a step returns to leave the interpreter's loop. [`Machine::state`] says why.
@@ -78,56 +79,6 @@ pub(crate) struct Machine<'a> {
     /// The lanes that have an invocation in the current team.
     pub present: Mask,
     pub first_group: u64,
-}
-
-/// Which invocation each lane runs.
-pub(crate) struct Seats {
-    pub members: [Member; LANES],
-    /// The three components of the local id, then the local index.
-    pub local: [[u32; LANES]; 4],
-    /// The components of the workgroup's id. With one workgroup in a team, only lane 0 is filled in.
-    pub group_id: [[u32; LANES]; 3],
-    pub subgroups: Vec<Range<usize>>,
-    /// Whether no subgroup is partly filled.
-    pub whole_subgroups: bool,
-    /// The lanes of each workgroup of the team.
-    pub groups: Vec<Mask>,
-    /// For each chunk, where its workgroup's shared memory starts.
-    pub shared_start: [usize; CHUNKS],
-    /// For each chunk, those that have the same shared memory.
-    pub group_chunks: [u16; CHUNKS],
-}
-
-impl Seats {
-    fn new(kernel: &Kernel, machine: usize) -> Box<Self> {
-        let geometry = &kernel.geometry;
-        let mut seats = Box::new(Self {
-            members: [Member::default(); LANES],
-            local: [[0; LANES]; 4],
-            group_id: [[0; LANES]; 3],
-            subgroups: Vec::new(),
-            whole_subgroups: false,
-            groups: vec![Mask::NONE; geometry.groups_per_team],
-            shared_start: [0; CHUNKS],
-            group_chunks: [0; CHUNKS],
-        });
-        for (lane, member) in (0..geometry.width).filter_map(|lane| Some((lane, geometry.member(machine, lane)?))) {
-            seats.members[lane] = member;
-            let [x, y, z] = geometry.local_id(member.local_index);
-            for (row, value) in seats.local.iter_mut().zip([x, y, z, member.local_index as u32]) {
-                row[lane] = value;
-            }
-            match seats.subgroups.last_mut() {
-                Some(subgroup) if member.local_index % geometry.subgroup_size != 0 => subgroup.end = lane + 1,
-                _ => seats.subgroups.push(lane..lane + 1),
-            }
-            seats.groups[member.group] = seats.groups[member.group] | Mask::from_iter([lane]);
-            seats.shared_start[lane / CHUNK] = member.group * kernel.layout.shared_bytes as usize;
-        }
-        seats.whole_subgroups = seats.subgroups.iter().all(|lanes| lanes.len() == geometry.subgroup_size);
-        seats.group_chunks = seats.shared_start.map(|start| pack(seats.shared_start.map(|other| other == start)));
-        seats
-    }
 }
 
 impl<'a> Machine<'a> {
@@ -198,6 +149,12 @@ impl<'a> Machine<'a> {
         const BYTES_PER_STEP: u64 = 4096;
         self.steps = self.steps.saturating_add(bytes / BYTES_PER_STEP);
         if bytes < 16 * BYTES_PER_STEP { next } else { self.stop(State::Running, next) }
+    }
+
+    /// Counts the further steps of an instruction that takes these lanes one by one.
+    pub(crate) fn charge_lanes(&mut self, lanes: Mask) {
+        const LANES_PER_STEP: u32 = 8;
+        self.steps += u64::from(lanes.count() / LANES_PER_STEP);
     }
 
     pub(crate) fn stop(&mut self, state: State, resume: usize) -> usize {

@@ -29,7 +29,8 @@ impl Demangled {
     }
 }
 
-pub(crate) fn demangle(name: &str) -> Option<String> {
+/// The C++ spelling of an Itanium name, if it is one.
+pub fn demangle(name: &str) -> Option<String> {
     if !name.starts_with("_Z") || name.len() > LONGEST {
         return None;
     }

@@ -29,6 +29,7 @@ mod structure;
 mod validate;
 
 pub use binary::to_bytes;
+pub use demangle::demangle;
 pub use environment::Environment;
 pub use functions::Selection;
 pub use glslang::print_glslang;

@@ -46,6 +46,7 @@ fn for_each_access<'a>(
     bytes: usize,
     mut check: impl FnMut(&mut Machine<'a>, Access<'a>) -> u64,
 ) {
+    m.charge_lanes(m.active);
     for lane in m.active.lanes() {
         let (base, offset) = address(m.frame, inst, lane);
         let target = Target { allocation: m.allocation(base), offset };

@@ -6,7 +6,7 @@ use super::{by_width, step};
 use crate::code::Inst;
 use crate::machine::Machine;
 use crate::mask::CHUNK;
-use crate::vector::{Handler, Isa, Reg, chunk, pack};
+use crate::vector::{Handler, Isa, Reg, chunk, each_chunk, pack};
 
 /// Picks the step for an operation, given which of its arguments are uniform.
 pub(crate) struct Choice {
@@ -94,10 +94,10 @@ step!(Vector<O: Operation, A: Form, B: Form, C: Form>(m, inst, next) {
         };
     }
     let same = (argument!(a: O::A, A), argument!(b: O::B, B), argument!(c: O::C, C));
-    for at in chunks {
+    each_chunk!(chunks, O::A::BITS == 32 || O::B::BITS == 32, |at| {
         let (a, b, c) = (argument!(a, A, same.0, at), argument!(b, B, same.1, at), argument!(c, C, same.2, at));
         frame.set_chunk::<O::R>(result, at, chunk!(|lane| O::quick(a[lane], b[lane], c[lane])));
-    }
+    });
     next
 });
 
@@ -123,7 +123,8 @@ step!(ByLane<O: Operation>(m, inst) {
 
 /// One loop serves all these operations, since each lane costs far more than calling through a pointer.
 #[inline(never)]
-fn by_lane(m: &Machine, inst: &Inst, [a, b, c, result]: [u32; 4], operation: OnBits) {
+fn by_lane(m: &mut Machine, inst: &Inst, [a, b, c, result]: [u32; 4], operation: OnBits) {
+    m.charge_lanes(m.active);
     let frame = m.frame;
     for lane in m.active.lanes() {
         let read = |arg: usize, bits: u32| by_width!(bits, T => frame.lane::<T>(inst.args[arg], lane).to_bits());

@@ -16,6 +16,7 @@ use crate::mask::{Bits, CHUNK};
 use crate::memory::Home;
 
 step!(Atomic<T: Lane>(m, inst) {
+    m.charge_lanes(m.active);
     for lane in m.active.lanes() {
         one_lane::<T>(m, inst, lane);
     }
@@ -24,6 +25,7 @@ step!(Atomic<T: Lane>(m, inst) {
 step!(
     /// Counting is common enough for a loop of its own. No other thread sees shared memory, so there it is plain.
     AtomicAdd<I: Index>(m, inst) {
+        m.charge_lanes(m.active);
         let origin = origin(m, inst);
         let is_ours_alone = matches!(origin.allocation.home, Home::Shared(_));
         let (frame, result, [_, index, _, value], bias) = (m.frame, inst.result, inst.args, m.frame.uniform(inst.args[2]));
@@ -31,7 +33,11 @@ step!(
         while pending != 0 {
             let (chunks, window) = next_window::<u32>(m, inst, origin, &mut pending);
             for at in chunks {
-                let (indices, values) = black_box((I::chunk(frame, index, bias, at).lanes, frame.any_chunk::<u32>(value, at)));
+                let (indices, values) = (I::chunk(frame, index, bias, at), frame.any_chunk::<u32>(value, at));
+                if is_ours_alone && m.active.0[at] == u16::MAX && window.add_chunk(&indices, values, frame, result, at) {
+                    continue;
+                }
+                let (indices, values) = black_box((indices.lanes, values));
                 for lane in Bits(m.active.0[at]) {
                     let (index, value) = (indices[lane], values[lane]);
                     let add_plainly = || window.read(index).filter(|old| window.write(index, old.wrapping_add(value)).is_some());

@@ -187,6 +187,7 @@ step!(StoreScattered<T: Lane>(m, inst) {
 
 #[inline(never)]
 pub(crate) fn load_lanes<T: Lane>(m: &mut Machine, inst: &Inst, lanes: Mask) {
+    m.charge_lanes(lanes);
     for lane in lanes.lanes() {
         let target = m.target(inst, lane);
         let value = m.read::<T>(target, lane).unwrap_or_else(|| {
@@ -199,6 +200,7 @@ pub(crate) fn load_lanes<T: Lane>(m: &mut Machine, inst: &Inst, lanes: Mask) {
 
 #[inline(never)]
 pub(crate) fn store_lanes<T: Lane>(m: &mut Machine, inst: &Inst, lanes: Mask) {
+    m.charge_lanes(lanes);
     for lane in lanes.lanes() {
         let target = m.target(inst, lane);
         if m.write::<T>(target, lane, m.frame.lane(inst.args[3], lane)).is_none() {

@@ -7,7 +7,7 @@ use super::step;
 use crate::machine::Machine;
 use crate::mask::{CHUNK, LANES};
 use crate::memory::Home;
-use crate::vector::{Reg, chunk};
+use crate::vector::{Reg, chunk, each_chunk};
 
 #[inline(always)]
 fn copy_row(m: &Machine, result: Reg, row: &[u32; LANES]) {
@@ -15,9 +15,9 @@ fn copy_row(m: &Machine, result: Reg, row: &[u32; LANES]) {
     if result.is_uniform() {
         return frame.set_uniform(result, row[0]);
     }
-    for chunk in m.chunks.clone() {
-        frame.set_chunk(result, chunk, chunk!(|lane| row[chunk * CHUNK + lane]));
-    }
+    each_chunk!(m.chunks.clone(), true, |at| {
+        frame.set_chunk(result, at, chunk!(|lane| row[at * CHUNK + lane]));
+    });
 }
 
 step!(LocalId(m, inst) {

@@ -5,9 +5,11 @@
 
 mod region;
 mod registers;
+mod window;
 
-pub(crate) use region::{Indices, Region, Window};
+pub(crate) use region::Region;
 pub(crate) use registers::{Frame, Reg, RegisterStack};
+pub(crate) use window::{Indices, Window};
 
 use crate::code::Inst;
 use crate::machine::Machine;
@@ -156,3 +158,21 @@ macro_rules! chunk {
     }};
 }
 pub(crate) use chunk;
+
+/// Runs `$body` for each chunk in the set. For a full batch of a common type (`$is_common`) the loop has a constant
+/// length and gets unrolled: without its branches in their history, the host predicts the next step.
+macro_rules! each_chunk {
+    ($chunks:expr, $is_common:expr, |$at:ident| $body:block) => {{
+        let chunks: crate::mask::Bits = $chunks;
+        if const { $is_common } && chunks.0 == u16::MAX {
+            let mut $at = 0;
+            while $at < crate::mask::CHUNKS {
+                $body
+                $at += 1;
+            }
+        } else {
+            for $at in chunks $body
+        }
+    }};
+}
+pub(crate) use each_chunk;

@@ -8,8 +8,8 @@
 use lanescope_ir::Type;
 use lanescope_ir::scalar::Lane;
 
-use super::{chunk, pack};
-use crate::mask::{CHUNK, CHUNKS, LANES, Mask};
+use super::{chunk, each_chunk, pack};
+use crate::mask::{Bits, CHUNK, CHUNKS, LANES, Mask};
 
 const WIDEST_REGISTER: usize = LANES * size_of::<u64>();
 
@@ -186,19 +186,15 @@ impl Frame {
         if const { T::BITS == 1 } {
             return self.set_mask(to, self.mask(to) & !*mask | source.mask(from) & *mask);
         }
-        for chunk in mask.chunks() {
-            let (bits, new) = (mask.0[chunk], source.any_chunk::<T>(from, chunk));
-            if bits == u16::MAX {
-                self.set_chunk(to, chunk, new);
-            } else {
-                let old = self.chunk::<T>(to, chunk);
-                self.set_chunk(
-                    to,
-                    chunk,
-                    chunk!(|lane| if u32::from(bits) & 1 << lane == 0 { old[lane] } else { new[lane] }),
-                );
-            }
+        if *mask == Mask::ALL {
+            return each_chunk!(Bits(u16::MAX), T::BITS == 32, |at| {
+                self.set_chunk(to, at, source.any_chunk::<T>(from, at));
+            });
         }
+        each_chunk!(mask.chunks(), T::BITS == 32, |at| {
+            let (bits, old, new) = (u32::from(mask.0[at]), self.chunk::<T>(to, at), source.any_chunk::<T>(from, at));
+            self.set_chunk(to, at, chunk!(|lane| if bits & 1 << lane == 0 { old[lane] } else { new[lane] }));
+        });
     }
 
     #[inline(never)]

@@ -114,11 +114,19 @@ fn add_calls(diagnostic: &mut Diagnostic, stack: &[Location], sources: &Sources)
     }
 }
 
-/// glslang follows a function's name with its parameter types, as in `load(u1;`.
-fn plain_name(name: &str) -> &str {
-    name.split('(').next().unwrap_or(name)
+/// The name as the source spells it. glslang follows it with the parameter types, as in `load(u1;`.
+fn plain_name(name: &str) -> String {
+    lanescope_spirv::demangle(name).unwrap_or_else(|| name.split('(').next().unwrap_or(name).to_owned())
 }
 
 fn triple([x, y, z]: [u64; 3]) -> String {
     format!("({x}, {y}, {z})")
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn functions_are_named_as_in_the_source() {
+        assert_eq!(["load(u1;", "_Z4loadj", "load"].map(super::plain_name), ["load", "load(unsigned int)", "load"]);
+    }
 }
