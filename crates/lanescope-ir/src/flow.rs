@@ -77,6 +77,16 @@ impl Flow {
         std::iter::successors(self.innermost[position], outer).filter_map(|header| Some((header, self.latch[header]?)))
     }
 
+    /// The outermost loop that holds `from` and ends before `to`.
+    pub fn loop_left(&self, from: usize, to: usize) -> Option<(usize, usize)> {
+        self.loops(from).take_while(|&(_, latch)| latch < to).last()
+    }
+
+    /// The outermost loop that holds `to` and starts after `from`.
+    pub fn loop_entered(&self, from: usize, to: usize) -> Option<(usize, usize)> {
+        self.loops(to).take_while(|&(header, _)| from < header).last()
+    }
+
     pub fn dominates(&self, above: usize, below: usize) -> bool {
         self.subtree[above].contains(&self.subtree[below].start)
     }

@@ -8,6 +8,7 @@
 #![forbid(unsafe_code)]
 
 pub mod builder;
+pub mod derivation;
 pub mod flow;
 pub mod function;
 mod graph;

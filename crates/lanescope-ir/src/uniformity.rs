@@ -100,6 +100,6 @@ fn joining_region(flow: &Flow, position: usize) -> Option<usize> {
         return None;
     }
     let dominator = flow.dominator[position];
-    let left = flow.loops(dominator).take_while(|&(_, latch)| latch < position).last();
+    let left = flow.loop_left(dominator, position);
     left.map(|(header, _)| header).or((flow.incoming[position].len() > 1).then_some(dominator))
 }

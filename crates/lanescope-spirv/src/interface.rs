@@ -54,10 +54,7 @@ impl<'m> Interfaces<'m> {
 
     fn look_through(&mut self, function: u32) -> Uses {
         let (module, mut uses) = (self.module, Uses::default());
-        let Some(header) = module.definition(function).filter(|found| found.is(Op::Function)) else { return uses };
-        for instruction in
-            module.instructions_in(header.end()..module.words().len()).take_while(|next| !next.is(Op::FunctionEnd))
-        {
+        for instruction in module.function_body(function).into_iter().flatten() {
             let calls = instruction.op().is_some_and(self.calls);
             // The arguments of a call are not called.
             let callees = if instruction.is(Op::FunctionCall) { 1 } else { usize::MAX };

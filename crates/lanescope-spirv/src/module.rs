@@ -112,6 +112,17 @@ impl Module {
         self.instructions_in(HEADER_WORDS..self.words.len())
     }
 
+    /// The instructions before the first function.
+    pub(crate) fn preamble(&self) -> impl Iterator<Item = Instruction<'_>> + Clone {
+        self.instructions().take_while(|next| !next.is(Op::Function))
+    }
+
+    /// The parameters and blocks of a function, or `None` if the id is no function's.
+    pub(crate) fn function_body(&self, id: u32) -> Option<impl Iterator<Item = Instruction<'_>>> {
+        let header = self.definition(id).filter(|found| found.is(Op::Function))?;
+        Some(self.instructions_in(header.end()..self.words.len()).take_while(|next| !next.is(Op::FunctionEnd)))
+    }
+
     /// The instruction that starts at this byte offset.
     pub fn instruction_at(&self, offset: usize) -> Option<Instruction<'_>> {
         (offset.is_multiple_of(4) && self.roles.get(offset / 4) == Some(&Role::Opcode)).then(|| self.at(offset / 4))

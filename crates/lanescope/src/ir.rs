@@ -25,6 +25,7 @@ pub struct KernelChoice {
 impl Module {
     /// The names of the compute entry points.
     pub fn kernels(&self) -> Result<Vec<String>, Diagnostic> {
+        lanescope_spirv::check_structure(&self.0)?;
         catalog(&self.0).map(|catalog| catalog.entries)
     }
 
@@ -43,11 +44,10 @@ pub(crate) fn lower(
     choice: &KernelChoice,
     assumed_workgroup_size: Option<[u32; 3]>,
 ) -> Result<Program, Diagnostic> {
-    let constants = lanescope_launch::specialize(&catalog(module)?, &choice.constants, integers(module))
-        .map_err(|error| refusal(error).in_file(module.name()))?;
+    lanescope_spirv::check_structure(module)?;
     let specialization = Specialization {
         entry: choice.entry.clone(),
-        constants,
+        constants: constants(module, choice)?,
         workgroup_size: choice.workgroup_size,
         assumed_workgroup_size,
         subgroup_size: choice.subgroup_size,
@@ -55,8 +55,16 @@ pub(crate) fn lower(
     lanescope_ir::lower(module, &specialization).map_err(|error| lowering_error(module, error))
 }
 
+fn constants(module: &lanescope_spirv::Module, choice: &KernelChoice) -> Result<Vec<(usize, u64)>, Diagnostic> {
+    // The catalog costs a pass over the whole module.
+    if choice.constants.is_empty() {
+        return Ok(Vec::new());
+    }
+    lanescope_launch::specialize(&catalog(module)?, &choice.constants, integers(module))
+        .map_err(|error| refusal(error).in_file(module.name()))
+}
+
 fn catalog(module: &lanescope_spirv::Module) -> Result<Catalog, Diagnostic> {
-    lanescope_spirv::check_structure(module)?;
     lanescope_ir::catalog(module).map_err(|error| lowering_error(module, error))
 }
 

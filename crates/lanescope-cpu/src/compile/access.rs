@@ -113,7 +113,7 @@ impl Emitter<'_> {
     /// Reads of a buffer that nothing writes cannot race.
     fn needs_checking(&self, value: Value) -> bool {
         let node = &self.function.nodes[value];
-        let root = global_of(self.function, self.roots[node.args[0]].unwrap_or(node.args[0]));
+        let root = global_of(self.function, self.derivations.of(node.args[0]).root);
         !matches!(node.op, Op::Load(access) if access.space == Space::Device
             && (access.invariant || root.is_some_and(|global| !self.target.survey.may_write(global))))
     }

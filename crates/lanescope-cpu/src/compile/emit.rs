@@ -1,6 +1,7 @@
 //! Picks a step for each instruction of a function.
 
 use cranelift_entity::SecondaryMap;
+use lanescope_ir::derivation::Derivations;
 use lanescope_ir::flow::Flow;
 use lanescope_ir::function::SlotId;
 use lanescope_ir::op::{AtomicOp, Builtin, Scope};
@@ -11,7 +12,7 @@ use rustc_hash::FxHashMap;
 
 use super::lifetimes::Lifetimes;
 use super::registers::{self, FrameLayout};
-use super::survey::{self, Survey};
+use super::survey::Survey;
 use crate::check::steps as check;
 use crate::code::{Call, Code, FunctionCode, IndexKind, Inst, Site, SiteId, SlotCode};
 use crate::memory::{function_address, global_address};
@@ -32,7 +33,7 @@ pub(super) struct Emitter<'a> {
     pub function: &'a Function,
     pub flow: &'a Flow,
     pub uniformity: &'a Uniformity,
-    pub roots: SecondaryMap<Value, Option<Value>>,
+    pub derivations: Derivations,
     pub target: Target<'a>,
     /// The site of the instructions that are being emitted.
     pub site: SiteId,
@@ -65,7 +66,7 @@ pub(super) fn function(
         function,
         flow: &flow,
         uniformity,
-        roots: survey::roots(function),
+        derivations: Derivations::new(function),
         target,
         site: SiteId::default(),
         targets: Vec::new(),

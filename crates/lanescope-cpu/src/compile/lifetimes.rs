@@ -74,7 +74,7 @@ impl Lifetimes {
             now += 2;
             let first_write = flow.incoming[position].first().map_or(0, |edge| {
                 // Lanes that have left a loop keep their values through all of its later rounds.
-                let left = flow.loops(edge.from).take_while(|&(_, latch)| latch < position).last();
+                let left = flow.loop_left(edge.from, position);
                 left.map_or(self.blocks[edge.from].end, |(header, _)| self.blocks[header].start)
             });
             let start = now;
@@ -94,7 +94,7 @@ impl Lifetimes {
     fn read(&mut self, flow: &Flow, value: Value, position: usize, time: u32) {
         self.needed.insert(value);
         // A value from before a loop is read again in every round.
-        let entered = flow.loops(position).take_while(|&(header, _)| self.homes[value] < header).last();
+        let entered = flow.loop_entered(self.homes[value], position);
         let end = entered.map_or(time, |(_, latch)| self.blocks[latch].end + 1);
         self.of[value].end = self.of[value].end.max(end);
     }

@@ -1,11 +1,11 @@
 //! What the shape of a dispatch depends on, found in one look at the whole program.
 
-use cranelift_entity::{EntitySet, SecondaryMap};
+use cranelift_entity::EntitySet;
+use lanescope_ir::derivation::Derivations;
 use lanescope_ir::flow::Flow;
 use lanescope_ir::op::{AtomicOp, Space};
 use lanescope_ir::passes::live_slots;
 use lanescope_ir::program::{Storage, Symbol};
-use lanescope_ir::scalar::ScalarOp;
 use lanescope_ir::{Function, GlobalId, Op, Program, Value};
 
 #[derive(Default)]
@@ -47,7 +47,7 @@ impl Survey {
 
     fn accesses(&mut self, function: &Function) {
         self.used.extend(function.uses().filter_map(|value| global_of(function, value)));
-        let roots = roots(function);
+        let derivations = Derivations::new(function);
         for node in function.instructions().map(|value| &function.nodes[value]) {
             match node.op {
                 Op::Element(array) => {
@@ -55,7 +55,7 @@ impl Survey {
                 }
                 Op::Atomic(AtomicOp::Load, ..) => {}
                 Op::Store(_) | Op::Atomic(..) | Op::Copy => {
-                    let root = roots[node.args[0]].unwrap_or(node.args[0]);
+                    let root = derivations.of(node.args[0]).root;
                     let is_local = matches!(function.nodes[root].op, Op::Slot(_))
                         || matches!(node.op.space(), Some(Space::Private | Space::Shared));
                     self.written.extend(global_of(function, root));
@@ -69,17 +69,6 @@ impl Survey {
 
 pub(super) fn global_of(function: &Function, value: Value) -> Option<GlobalId> {
     if let Op::Global(global) | Op::Element(global) = function.nodes[value].op { Some(global) } else { None }
-}
-
-/// For each pointer that is another one advanced, the first of its chain.
-pub(super) fn roots(function: &Function) -> SecondaryMap<Value, Option<Value>> {
-    let mut roots: SecondaryMap<Value, Option<Value>> = SecondaryMap::new();
-    for value in function.instructions() {
-        if let Some(args) = function.made_by(ScalarOp::Advance, value) {
-            roots[value] = roots[args[0]].or(Some(args[0]));
-        }
-    }
-    roots
 }
 
 /// Whether a branch in a loop depends on something that the loop polls. A callee may be in its caller's loop, so in
@@ -102,6 +91,7 @@ fn may_spin(function: &Function, is_callee: bool) -> bool {
     let mut pending: Vec<_> =
         in_loops.flat_map(|(_, &block)| function.blocks[block].exit.operands()).copied().collect();
     let (mut seen, mut seen_blocks) = (EntitySet::new(), EntitySet::new());
+    let mut followed_stores = false;
     while let Some(value) = pending.pop() {
         let (node, home) = (&function.nodes[value], homes[value]);
         if flow.innermost[home].is_none() || !seen.insert(value) {
@@ -115,9 +105,8 @@ fn may_spin(function: &Function, is_callee: bool) -> bool {
             pending.extend(flow.incoming[home].iter().flat_map(|edge| &edge.get(function).args));
         }
         // The polled value may have passed through memory, as when one lane polls for its workgroup.
-        if matches!(node.op, Op::Load(access) if access.space != Space::Device)
-            && seen_blocks.insert(function.layout[0])
-        {
+        if matches!(node.op, Op::Load(access) if access.space != Space::Device) && !followed_stores {
+            followed_stores = true;
             let stores = function
                 .instructions()
                 .map(|value| &function.nodes[value])

@@ -149,29 +149,20 @@ impl Frame {
         }
     }
 
-    /// One lane of a register, uniform or not.
+    /// One lane of a register of numbers, uniform or not.
     #[inline(always)]
     pub(crate) fn lane<T: Lane>(self, reg: Reg, lane: usize) -> T {
-        if const { T::BITS == 0 } {
-            T::default()
-        } else if const { T::BITS == 1 } {
-            T::from_bits(self.mask(reg).has(lane).into())
-        } else {
-            // A uniform register holds its number in its first bytes, so it needs no branch.
-            const { assert!(cfg!(target_endian = "little")) }
-            self.read(reg, (lane % LANES) & (reg.0 as usize & 1).wrapping_sub(1))
-        }
+        const { assert!(T::BITS >= 8) }
+        // A uniform register holds its number in its first bytes, so it needs no branch.
+        const { assert!(cfg!(target_endian = "little")) }
+        self.read(reg, (lane % LANES) & (reg.0 as usize & 1).wrapping_sub(1))
     }
 
-    /// Sets one lane of a varying register.
+    /// Sets one lane of a varying register of numbers.
     #[inline(always)]
     pub(crate) fn set_lane<T: Lane>(self, reg: Reg, lane: usize, value: T) {
-        if const { T::BITS == 1 } {
-            let (chunk, bit) = (lane / CHUNK % CHUNKS, lane % CHUNK);
-            self.write(reg, chunk, self.read::<u16>(reg, chunk) & !(1 << bit) | (value.to_bits() as u16) << bit);
-        } else {
-            self.write(reg, lane % LANES, value);
-        }
+        const { assert!(T::BITS >= 8) }
+        self.write(reg, lane % LANES, value);
     }
 
     /// Sets one lane of a varying register, or the whole of a uniform one.

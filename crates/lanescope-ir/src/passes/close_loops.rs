@@ -51,8 +51,7 @@ struct Closer<'a> {
 
 impl Closer<'_> {
     fn seen_from(&mut self, function: &mut Function, value: Value, position: usize) -> Value {
-        let left = self.flow.loops(self.homes[value]).take_while(|&(_, latch)| latch < position).last();
-        let Some((_, latch)) = left else { return value };
+        let Some((_, latch)) = self.flow.loop_left(self.homes[value], position) else { return value };
         let gateway = self.gateway(latch, position);
         *self.copies.entry((gateway, value)).or_insert_with(|| {
             self.unfilled.extend(self.flow.incoming[gateway].iter().map(|&edge| (edge, value)));

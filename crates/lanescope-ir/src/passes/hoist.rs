@@ -12,7 +12,7 @@ pub fn hoist(function: &mut Function) {
         body.retain(|&value| {
             let node = &function.nodes[value];
             let latest = node.args.iter().map(|&arg| homes[arg]).max().unwrap_or(0);
-            let outermost = flow.loops(position).take_while(|&(header, _)| node.op.is_pure() && latest < header).last();
+            let outermost = if node.op.is_pure() { flow.loop_entered(latest, position) } else { None };
             if let Some((header, _)) = outermost {
                 homes[value] = header - 1;
                 function.blocks[function.layout[header - 1]].body.push(value);

@@ -44,8 +44,6 @@ impl Cells {
         let mut refused: EntitySet<SlotId> = pointers.escaped.clone();
         let mut shapes: SecondaryMap<SlotId, BTreeMap<i64, Type>> = SecondaryMap::new();
         for (slot, offset, ty) in function.instructions().filter_map(|value| pointers.access(function, value)) {
-            let last = function.slots[slot].size as i64 - i64::from(ty.bytes());
-            let offset = offset.filter(|offset| (0..=last).contains(offset));
             if offset.is_none_or(|offset| shapes[slot].entry(offset).or_insert(ty).bits() != ty.bits()) {
                 refused.insert(slot);
             }

@@ -2,6 +2,7 @@
 
 use cranelift_entity::{EntitySet, SecondaryMap};
 
+use crate::derivation::{Derivation, Derivations};
 use crate::function::{Function, Replacements, SlotId, Value};
 use crate::op::Op;
 use crate::program::{Program, Storage};
@@ -28,19 +29,17 @@ pub(super) struct SlotPointers {
 impl SlotPointers {
     pub(super) fn new(function: &Function) -> Self {
         let mut this = Self { targets: SecondaryMap::with_capacity(function.nodes.len()), escaped: EntitySet::new() };
-        for (value, node) in &function.nodes {
-            if let Op::Slot(slot) = node.op {
-                this.targets[value] = Some((slot, Some(0)));
+        let derivations = Derivations::new(function);
+        for value in function.nodes.keys() {
+            let Derivation { root, offset } = derivations.of(value);
+            if let Op::Slot(slot) = function.nodes[root].op {
+                this.targets[value] = Some((slot, offset));
             }
         }
         for &block in &function.layout {
             for &value in &function.blocks[block].body {
                 let node = &function.nodes[value];
-                if let Some(&[base, index, scale]) = function.made_by(ScalarOp::Advance, value) {
-                    let step = function.distance(index, scale);
-                    this.targets[value] =
-                        this.targets[base].map(|(slot, at)| (slot, at.and_then(|at| at.checked_add(step?))));
-                } else {
+                if node.op != Op::Scalar(ScalarOp::Advance) {
                     let addresses = usize::from(matches!(node.op, Op::Load(_) | Op::Store(_)));
                     node.args[addresses..].iter().for_each(|&arg| this.escape(arg));
                 }
@@ -54,7 +53,8 @@ impl SlotPointers {
         self.escaped.extend(self.targets[value].map(|(slot, _)| slot));
     }
 
-    /// If `value` loads from or stores to a variable: the variable, the offset if constant, and the type.
+    /// If `value` loads from or stores to a variable: the variable, the offset if it is constant and keeps the access
+    /// inside the variable, and the type.
     pub(super) fn access(&self, function: &Function, value: Value) -> Option<(SlotId, Option<i64>, Type)> {
         let node = &function.nodes[value];
         let ty = match node.op {
@@ -62,7 +62,9 @@ impl SlotPointers {
             Op::Store(_) => function.ty(node.args[1]),
             _ => return None,
         };
-        self.targets[node.args[0]].map(|(slot, offset)| (slot, offset, ty))
+        let (slot, offset) = self.targets[node.args[0]]?;
+        let last = function.slots[slot].size as i64 - i64::from(ty.bytes());
+        Some((slot, offset.filter(|offset| (0..=last).contains(offset)), ty))
     }
 }
 

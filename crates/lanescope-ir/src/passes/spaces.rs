@@ -1,27 +1,18 @@
 //! Where an access plainly leads into one variable, takes its space from that variable instead of the pointer's type.
 
-use cranelift_entity::SecondaryMap;
-
-use crate::function::Value;
+use crate::derivation::{Derivation, Derivations};
 use crate::interface::{Passing, Place};
 use crate::op::{Op, Space};
 use crate::program::{FunctionId, Program, Storage};
-use crate::scalar::ScalarOp;
 
 pub(super) fn refine_spaces(program: &mut Program, id: FunctionId) {
     let function = &program.functions[id];
-    let mut derived: SecondaryMap<Value, Option<(Value, Option<i64>)>> = SecondaryMap::new();
+    let derivations = Derivations::new(function);
     let mut refined = Vec::new();
-    for value in function.instructions() {
+    for value in function.instructions().filter(|&value| function.nodes[value].op.space().is_some()) {
         let node = &function.nodes[value];
-        let Some(&pointer) = node.args.first() else { continue };
-        let (root, offset) = derived[pointer].unwrap_or((pointer, Some(0)));
-        if let Some(&[_, index, scale]) = function.made_by(ScalarOp::Advance, value) {
-            derived[value] =
-                Some((root, offset.and_then(|offset| offset.checked_add(function.distance(index, scale)?))));
-        } else if node.op.space().is_some()
-            && let Some((space, constant_bytes)) = describe(program, function.nodes[root].op)
-        {
+        let Derivation { root, offset } = derivations.of(node.args[0]);
+        if let Some((space, constant_bytes)) = describe(program, function.nodes[root].op) {
             let last = constant_bytes as i64 - i64::from(node.ty.bytes());
             refined.push((value, space, offset.is_some_and(|offset| (0..=last).contains(&offset))));
         }

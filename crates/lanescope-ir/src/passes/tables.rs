@@ -61,9 +61,8 @@ fn fillings(function: &Function, pointers: &SlotPointers) -> SecondaryMap<SlotId
                 filling.refused |= filling.position.is_none_or(|filled| !flow.dominates(filled, position));
                 continue;
             }
-            let last = function.slots[slot].size as i64 - i64::from(ty.bytes());
             let in_time = !filling.was_read && *filling.position.get_or_insert(position) == position;
-            match (offset.filter(|offset| (0..=last).contains(offset)), function.bits(node.args[1])) {
+            match (offset, function.bits(node.args[1])) {
                 (Some(offset), Some(bits)) if in_time => {
                     filling.bytes.extend((offset..).zip(bits.to_le_bytes()).take(ty.bytes() as usize));
                 }

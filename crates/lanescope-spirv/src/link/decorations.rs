@@ -30,7 +30,7 @@ impl<'m> Decorations<'m> {
     pub(super) fn of(module: &'m Module) -> Result<Self, Diagnostic> {
         let mut all: HashMap<u32, Vec<Applied<'m>>> = HashMap::default();
         let mut grouped = Vec::new();
-        for instruction in module.instructions().take_while(|next| !next.is(Op::Function)) {
+        for instruction in module.preamble() {
             match (instruction.op(), instruction.operands()) {
                 (Some(Op::Decorate | Op::DecorateId | Op::DecorateString), &[id, ref words @ ..]) => {
                     all.entry(id).or_default().push(Applied { words, member: WHOLE });

@@ -28,7 +28,7 @@ pub(super) fn merge_instruction_sets(module: &Module, merges: &mut Merges) {
 /// What a pointer that is declared ahead is the same as cannot be known where it is used. So all such pointers start
 /// out as equal, and each round uses the findings of the last, until they hold.
 pub(super) fn merge_types(module: &Module, decorations: &Decorations<'_>, merges: &mut Merges) {
-    let globals = module.instructions().take_while(|next| !next.is(Op::Function));
+    let globals = module.preamble();
     let types: Vec<_> = globals.clone().filter(|next| next.entry().declares_type()).collect();
     let ahead: Vec<u32> =
         globals.filter(|next| next.is(Op::TypeForwardPointer)).map(|next| next.operands()[0]).collect();

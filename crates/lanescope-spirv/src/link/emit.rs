@@ -135,8 +135,7 @@ fn with_true_interfaces(module: Module) -> Result<Module, Diagnostic> {
         ids
     };
     let (mut words, mut copied) = (Vec::new(), 0);
-    for entry in module.instructions().take_while(|next| !next.is(Op::Function)).filter(|next| next.is(Op::EntryPoint))
-    {
+    for entry in module.preamble().filter(|next| next.is(Op::EntryPoint)) {
         let (listed, used) = (interface::listed(entry), interfaces.of(entry.operands()[1]));
         if sorted(listed) == sorted(&used) {
             continue;

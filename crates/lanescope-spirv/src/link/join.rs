@@ -67,7 +67,7 @@ pub(super) fn join(inputs: &[Module], options: LinkOptions) -> Result<Joined<'_>
 fn with_sections(module: &Module) -> impl Iterator<Item = (Section, Instruction<'_>)> {
     let is_line = |instruction: &Instruction<'_>| instruction.is(Op::Line) || instruction.is(Op::NoLine);
     // The lines just before the first function are its own.
-    let globals = module.instructions().take_while(|next| !next.is(Op::Function) && !next.is(Op::GraphEntryPointARM));
+    let globals = module.preamble().take_while(|next| !next.is(Op::GraphEntryPointARM));
     let functions_start = globals.filter(|next| !is_line(next)).last().map_or(0, Instruction::end);
     module.instructions().map(move |instruction| {
         let section = if instruction.start() >= functions_start {
@@ -111,9 +111,7 @@ fn check_memory_models(inputs: &[Module]) -> Result<(), Diagnostic> {
 fn check_entry_points(inputs: &[Module]) -> Result<(), Diagnostic> {
     let mut seen = HashMap::default();
     for input in inputs {
-        for entry in
-            input.instructions().take_while(|next| !next.is(Op::Function)).filter(|next| next.is(Op::EntryPoint))
-        {
+        for entry in input.preamble().filter(|next| next.is(Op::EntryPoint)) {
             let name = literal_string(&entry.operands()[2..]).0;
             if let Some((earlier, offset)) = seen.insert((entry.operands()[0], name.clone()), (input, entry.offset())) {
                 let message = format!("there is an entry point \"{name}\" of this execution model already");

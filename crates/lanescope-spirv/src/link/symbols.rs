@@ -42,7 +42,7 @@ pub(super) fn resolve(
     merges: &mut Merges,
 ) -> Result<(), Diagnostic> {
     let module = &joined.module;
-    let symbols = module.instructions().take_while(|next| !next.is(Op::Function)).filter_map(Symbol::declared_by);
+    let symbols = module.preamble().filter_map(Symbol::declared_by);
     let mut imports = Vec::new();
     let mut exports: HashMap<Vec<u8>, Symbol<'_>> = HashMap::default();
     let mut exported = HashSet::default();
@@ -103,9 +103,7 @@ fn bind(
     }
     merges.merge(import.id, export.id);
     // What is defined inside a dropped function goes with it, and nothing else can use it.
-    if let Some(function) = module.definition(import.id).filter(|found| found.is(Op::Function)) {
-        let inside =
-            module.instructions_in(function.end()..module.words().len()).take_while(|next| !next.is(Op::FunctionEnd));
+    if let Some(inside) = module.function_body(import.id) {
         inside.filter_map(Instruction::result).for_each(|id| merges.merge(id, export.id));
     }
     Ok(())

@@ -16,15 +16,11 @@ const SIZE_BY_ID: Version = Version::new(1, 2);
 /// For each input, the module to link in its place, if it needs one.
 pub(super) fn separate(inputs: &[Module]) -> Result<Vec<Option<Module>>, Diagnostic> {
     let sizes: Vec<_> = inputs.iter().map(built_in_size).collect();
-    let has_own_size = |(input, size): (&Module, &Option<_>)| size.is_some() || preamble(input).any(is_size_mode);
+    let has_own_size = |(input, size): (&Module, &Option<_>)| size.is_some() || input.preamble().any(is_size_mode);
     let contested = inputs.iter().zip(&sizes).filter(|&pair| has_own_size(pair)).count() > 1;
     let moved =
         |(input, size): (_, Option<_>)| size.filter(|_| contested).map(|size| with_modes(input, size)).transpose();
     inputs.iter().zip(sizes).map(moved).collect()
-}
-
-fn preamble(module: &Module) -> impl Iterator<Item = Instruction<'_>> {
-    module.instructions().take_while(|next| !next.is(Op::Function))
 }
 
 /// The constant that an instruction decorates as the workgroup size. In OpenCL the built-in is a variable.
@@ -37,7 +33,7 @@ fn decorated_size<'m>(module: &'m Module, instruction: Instruction<'_>) -> Optio
 }
 
 fn built_in_size(module: &Module) -> Option<Instruction<'_>> {
-    preamble(module).filter_map(|next| decorated_size(module, next)).last()
+    module.preamble().filter_map(|next| decorated_size(module, next)).last()
 }
 
 fn is_size_mode(instruction: Instruction<'_>) -> bool {
@@ -68,7 +64,7 @@ fn with_modes(module: &Module, size: Instruction<'_>) -> Result<Module, Diagnost
         _ => (Op::ExecutionModeId, ExecutionMode::LocalSizeId, [x, y, z]),
     };
     let mut seen = HashSet::default();
-    let entry_points = preamble(module).filter(|next| next.is(Op::EntryPoint) && has_workgroups(*next));
+    let entry_points = module.preamble().filter(|next| next.is(Op::EntryPoint) && has_workgroups(*next));
     let mut functions: Vec<u32> = entry_points.map(|entry| entry.operands()[1]).filter(|&id| seen.insert(id)).collect();
 
     let mut words = module.words()[..HEADER_WORDS].to_vec();

@@ -28,7 +28,7 @@ pub(super) fn check_unique_types(context: &Context<'_>) -> Result<(), Diagnostic
         return Ok(());
     }
     let (module, mut seen) = (context.module, HashMap::default());
-    for declaration in module.instructions().take_while(|next| !next.is(Op::Function)) {
+    for declaration in module.preamble() {
         let Some(id) = declaration.result() else { continue };
         let unique = matches!(
             context.as_type(id),

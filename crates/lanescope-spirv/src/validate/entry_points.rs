@@ -13,9 +13,8 @@ pub(super) fn check(context: &Context<'_>) -> Result<(), Diagnostic> {
     let module = context.module;
     let mut interfaces = Interfaces::new(module, |op| op == Op::FunctionCall);
     let mut functions = HashSet::default();
-    let with_origin: HashSet<u32> =
-        module.instructions().take_while(|next| !next.is(Op::Function)).filter_map(origin_of).collect();
-    for instruction in module.instructions().take_while(|next| !next.is(Op::Function)) {
+    let with_origin: HashSet<u32> = module.preamble().filter_map(origin_of).collect();
+    for instruction in module.preamble() {
         let checked = match (instruction.op(), instruction.operands()) {
             (Some(Op::EntryPoint), &[model, function, ..])
                 if model == ExecutionModel::Fragment as u32 && !with_origin.contains(&function) =>
