@@ -51,9 +51,12 @@ impl KernelArguments {
 }
 
 /// Reads the one module that the paths must name.
-pub(crate) fn read_module<M>(paths: &[PathBuf], read: fn(&str, &[u8]) -> Result<M, Diagnostic>) -> Result<M, Failure> {
+pub(crate) fn read_module<M>(
+    paths: &[PathBuf],
+    read: impl FnOnce(&Input) -> Result<M, Diagnostic>,
+) -> Result<M, Failure> {
     let input = Input::read(&paths[0])?;
-    let module = read(&input.name, &input.bytes)
+    let module = read(&input)
         .map_err(|error| unsupported_language(&paths[0]).map_or(error, |refusal| refusal.in_file(&input.name)))?;
     if let Some(second) = paths.get(1) {
         let message = format!("one module is expected, but `{}` is a second", second.display());

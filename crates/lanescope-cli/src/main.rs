@@ -5,6 +5,7 @@
 mod commands;
 mod failure;
 mod files;
+mod isa;
 mod kernel;
 mod stand_ins;
 mod terminal;
@@ -25,13 +26,13 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Run a kernel on the CPU, and report what is wrong with it
+    /// Run a kernel or Apple GPU code on the CPU, and report what is wrong with it
     Run(Box<commands::run::Arguments>),
     /// Show a module in another form
     Compile(commands::compile::Arguments),
-    /// Print a SPIR-V module as a listing
+    /// Print a SPIR-V module or Apple GPU code as a listing
     Dis(commands::dis::Arguments),
-    /// Turn a SPIR-V listing into a binary
+    /// Turn a SPIR-V or Apple GPU listing into a binary
     Asm(commands::asm::Arguments),
     /// Link SPIR-V modules into one
     Link(commands::link::Arguments),

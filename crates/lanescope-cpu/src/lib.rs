@@ -35,6 +35,7 @@ use std::sync::atomic::AtomicU64;
 use lanescope_ir::Program;
 use lanescope_ir::passes::{Goal, optimize};
 use lanescope_launch::{Finding, Launch};
+use lanescope_runner::{MAX_CHECKED_BYTES, wording};
 
 use crate::code::Code;
 use crate::compile::Survey;
@@ -79,11 +80,8 @@ impl Kernel {
         optimize(&mut program, if settings.check { Goal::Check } else { Goal::Run });
         let survey = Survey::new(&program);
         let layout = Layout::new(&program, &survey, launch)?;
-        if settings.check && layout.writable_bytes > limits::CHECKED_BYTES {
-            let (size, most) = (layout.writable_bytes, limits::CHECKED_BYTES);
-            return Err(Error(format!(
-                "the kernel may write to {size} bytes of buffers, and --check tracks at most {most}"
-            )));
+        if settings.check && layout.writable_bytes > MAX_CHECKED_BYTES {
+            return Err(Error(wording::too_much_to_check(layout.writable_bytes)));
         }
         let geometry = Geometry::new(&program, &survey, &layout, launch.groups, settings)?;
         let code = compile::compile(&mut program, &survey, &geometry, settings)?;

@@ -3,9 +3,6 @@
 /// Instructions that one batch may run, unless the settings say otherwise.
 pub const DEFAULT_STEPS: u64 = 100_000_000;
 
-/// Calls that may be nested.
-pub const CALL_DEPTH: usize = 1024;
-
 /// Bytes of registers and variables that the calls of one workgroup may hold.
 pub const TEAM_BYTES: u64 = 1 << 30;
 
@@ -15,11 +12,5 @@ pub const SHARED_BYTES: u64 = 1 << 24;
 /// Bytes of variables that the module itself holds for the whole dispatch.
 pub const STATIC_BYTES: u64 = 1 << 30;
 
-/// Bytes of buffers that a checked run may write to. Each costs the checker nine or more, once it is touched.
-pub const CHECKED_BYTES: u64 = 1 << 30;
-
 /// Buffers in one array of buffers.
 pub const ARRAY_BUFFERS: u32 = 1 << 16;
-
-/// Invocations along one dimension of the grid and, in a checked run, in all.
-pub const INVOCATIONS: u64 = u32::MAX as u64;

@@ -115,7 +115,7 @@ impl<'a> Machine<'a> {
             self.present = self.present | lanes;
             let first = lanes.lanes().next().unwrap_or(0);
             let count = if seats.groups.len() == 1 { 1 } else { kernel.geometry.invocations };
-            for (row, coordinate) in seats.group_id.iter_mut().zip(kernel.geometry.group_id(group)) {
+            for (row, coordinate) in seats.group_id.iter_mut().zip(kernel.geometry.grid.group_id(group)) {
                 row[first..first + count].fill(coordinate);
             }
         }
@@ -230,7 +230,7 @@ impl<'a> Machine<'a> {
         let (code, geometry) = (&self.context.kernel.code.functions[function], &self.context.kernel.geometry);
         let bytes = (self.register_end() + code.register_bytes + self.private.len() * WORD) as u64
             + code.private_bytes * geometry.width as u64;
-        self.calls.len() <= limits::CALL_DEPTH
+        self.calls.len() <= lanescope_runner::MAX_CALL_DEPTH
             && bytes * geometry.machines as u64 <= limits::TEAM_BYTES
             && self.allocations.len() + code.slots.len() < pointer::ALLOCATIONS as usize
     }

@@ -39,18 +39,18 @@ impl Seats {
         });
         for (lane, member) in (0..geometry.width).filter_map(|lane| Some((lane, geometry.member(machine, lane)?))) {
             seats.members[lane] = member;
-            let [x, y, z] = geometry.local_id(member.local_index);
+            let [x, y, z] = geometry.grid.local_id(member.local_index);
             for (row, value) in seats.local.iter_mut().zip([x, y, z, member.local_index as u32]) {
                 row[lane] = value;
             }
             match seats.subgroups.last_mut() {
-                Some(subgroup) if member.local_index % geometry.subgroup_size != 0 => subgroup.end = lane + 1,
+                Some(subgroup) if member.local_index % geometry.grid.subgroup_size != 0 => subgroup.end = lane + 1,
                 _ => seats.subgroups.push(lane..lane + 1),
             }
             seats.groups[member.group] = seats.groups[member.group] | Mask::from_iter([lane]);
             seats.shared_start[lane / CHUNK] = member.group * kernel.layout.shared_bytes as usize;
         }
-        seats.whole_subgroups = seats.subgroups.iter().all(|lanes| lanes.len() == geometry.subgroup_size);
+        seats.whole_subgroups = seats.subgroups.iter().all(|lanes| lanes.len() == geometry.grid.subgroup_size);
         seats.group_chunks = seats.shared_start.map(|start| pack(seats.shared_start.map(|other| other == start)));
         seats
     }

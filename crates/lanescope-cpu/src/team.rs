@@ -1,6 +1,9 @@
 //! Runs the machines of one team in turns, from barrier to barrier.
 
-use crate::log::{Absence, Fault};
+use lanescope_runner::Outcome;
+use lanescope_runner::wording::Absence;
+
+use crate::log::Fault;
 use crate::machine::{Context, Machine, State};
 
 /// Instructions in one machine's turn, and in a kernel whose subgroups may wait for each other.
@@ -23,13 +26,6 @@ struct Repetition {
     header: usize,
     latch: usize,
     lane: usize,
-}
-
-/// Whether the dispatch should go on.
-#[derive(PartialEq, Eq)]
-pub(crate) enum Outcome {
-    Continue,
-    Stop,
 }
 
 impl<'a> Team<'a> {

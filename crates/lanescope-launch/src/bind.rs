@@ -40,11 +40,7 @@ type Given = BTreeMap<(usize, u32), Data>;
 /// Resolves every slot, and checks that the kernel gets all that it uses, each of the right kind and size.
 pub fn bind(interface: Interface, request: Request) -> Result<Bound, Error> {
     let Request { groups, slots, push } = request;
-    if groups.iter().map(|&count| u128::from(count)).product::<u128>() > MAX_WORKGROUPS.into() {
-        let [x, y, z] = groups;
-        return Err(Error::new(format!("{x} x {y} x {z} workgroups are more than the limit of {MAX_WORKGROUPS}")));
-    }
-
+    check_groups(groups)?;
     let mut given = Given::new();
     let push =
         push.map(|data| push_constants(&interface).map(|index| ((index, 0), data)).ok_or_else(no_push_constants));
@@ -67,6 +63,14 @@ pub fn bind(interface: Interface, request: Request) -> Result<Bound, Error> {
         .map(|((resource, element), Data { contents, form })| (Binding { resource, element, contents }, form))
         .unzip();
     Ok(Bound { launch: Launch { groups, bindings }, warnings, interface, forms })
+}
+
+/// Refuses more workgroups than one dispatch may have.
+pub fn check_groups(groups @ [x, y, z]: [u32; 3]) -> Result<(), Error> {
+    if groups.iter().map(|&count| u128::from(count)).product::<u128>() > MAX_WORKGROUPS.into() {
+        return Err(Error::new(format!("{x} x {y} x {z} workgroups are more than the limit of {MAX_WORKGROUPS}")));
+    }
+    Ok(())
 }
 
 impl Bound {

@@ -16,7 +16,7 @@ pub mod number;
 mod slot;
 mod specialize;
 
-pub use bind::{Bound, MAX_WORKGROUPS, Request, bind};
+pub use bind::{Bound, MAX_WORKGROUPS, Request, bind, check_groups};
 pub use data::{Data, Form};
 pub use error::Error;
 pub use finding::{Finding, FindingKind, Side};

@@ -2,12 +2,15 @@
 
 #![forbid(unsafe_code)]
 
+mod demangle;
 mod diagnostic;
 pub mod encoding;
 mod file;
+pub mod hex_dump;
 pub mod paste;
 mod render;
 
+pub use demangle::demangle;
 pub use diagnostic::{Diagnostic, Label, Place, Severity};
 pub use file::{SourceFile, Span};
 pub use render::Colour;

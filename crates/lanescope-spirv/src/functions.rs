@@ -3,10 +3,9 @@
 use std::ops::Range;
 
 use foldhash::HashSet;
-use lanescope_source::Diagnostic;
+use lanescope_source::{Diagnostic, demangle};
 use spirv::{Decoration, Op};
 
-use crate::demangle::demangle;
 use crate::module::{HEADER_WORDS, Instruction, Module};
 use crate::string::literal_string;
 

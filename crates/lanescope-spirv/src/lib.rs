@@ -13,7 +13,6 @@ mod excerpt;
 mod functions;
 mod glslang;
 mod grammar;
-mod hex_dump;
 mod id_map;
 mod interface;
 mod khronos;
@@ -29,7 +28,6 @@ mod structure;
 mod validate;
 
 pub use binary::to_bytes;
-pub use demangle::demangle;
 pub use environment::Environment;
 pub use functions::Selection;
 pub use glslang::print_glslang;

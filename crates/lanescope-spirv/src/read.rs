@@ -1,12 +1,15 @@
 //! Finds out what form an input has, and reads it.
 
 use lanescope_source::paste::{self, Syntax};
-use lanescope_source::{Diagnostic, Label, Place, encoding};
+use lanescope_source::{Diagnostic, Label, Place, encoding, hex_dump};
+use spirv::MAGIC_NUMBER;
 
 use crate::khronos::{self, Numbering};
 use crate::listing::{Assembly, Header, Parsed};
 use crate::module::{Origin, Version};
-use crate::{Module, binary, glslang, hex_dump};
+use crate::{Module, binary, glslang};
+
+const MAGIC: &[[u8; 4]] = &[MAGIC_NUMBER.to_le_bytes(), MAGIC_NUMBER.to_be_bytes()];
 
 /// Reads a module from whatever the bytes are: a binary of either byte order, a hex dump of one, or a listing in the
 /// style of SPIRV-Tools or glslang, also as pasted. `name` is what diagnostics call the input.
@@ -23,7 +26,7 @@ pub fn read_binary(name: &str, bytes: &[u8]) -> Result<Module, Diagnostic> {
     if binary::has_magic_number(bytes) {
         return Module::from_words(name, binary::words(name, bytes)?);
     }
-    let dumped = hex_dump::decode(name, &paste::restore_line_ends(&encoding::to_utf8(bytes)));
+    let dumped = hex_dump::find(name, &paste::restore_line_ends(&encoding::to_utf8(bytes)), MAGIC);
     let dumped = dumped.ok_or_else(|| unrecognized(name, bytes, "a SPIR-V binary or a hex dump of one"))??;
     Module::from_words(name, binary::words(name, &dumped)?)
 }
@@ -105,7 +108,7 @@ fn read_text(name: &str, bytes: &[u8]) -> Result<(Assembly, Option<Style>), Diag
     if let Some((assembly, style)) = read_clean(&text) {
         return Ok((assembly, Some(style)));
     }
-    if let Some(dumped) = hex_dump::decode(name, &text) {
+    if let Some(dumped) = hex_dump::find(name, &text, MAGIC) {
         return Ok((Assembly { words: binary::words(name, &dumped?)?, lines: Vec::new() }, None));
     }
     let found = paste::find_listing(&text, &Style::ALL.map(Style::syntax));

@@ -4,10 +4,12 @@
 
 #![forbid(unsafe_code)]
 
+mod agx;
 mod ir;
 mod module;
 pub mod run;
 
+pub use agx::AgxCode;
 pub use ir::KernelChoice;
 pub use lanescope_source::{Diagnostic, Label, Place, Severity};
 pub use module::Module;

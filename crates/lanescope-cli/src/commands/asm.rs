@@ -2,20 +2,32 @@
 
 use std::path::PathBuf;
 
+use lanescope_agx::{assemble, assemble_if_recognized};
+
 use crate::failure::Failure;
 use crate::files::{self, Input};
+use crate::isa::{Either, IsaArgument};
+use crate::terminal;
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
     /// The listing, or `-` for standard input
     file: PathBuf,
-    /// Where the binary goes, or `-` for standard output
+    /// Where the SPIR-V binary or the raw Apple GPU code goes, or `-` for standard output
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
+    #[command(flatten)]
+    isa: IsaArgument,
 }
 
 pub(crate) fn run(arguments: &Arguments) -> Result<(), Failure> {
     let input = Input::read(&arguments.file)?;
-    let words = lanescope_spirv::assemble(&input.name, &input.bytes)?;
-    files::write(&arguments.output, &lanescope_spirv::to_bytes(&words))
+    let bytes = match arguments.isa.read(&input, lanescope_spirv::assemble, assemble, assemble_if_recognized)? {
+        Either::Spirv(words) => lanescope_spirv::to_bytes(&words),
+        Either::Agx(assembly) => {
+            assembly.warnings.iter().for_each(terminal::report);
+            assembly.bytes
+        }
+    };
+    files::write(&arguments.output, &bytes)
 }

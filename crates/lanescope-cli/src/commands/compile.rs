@@ -6,7 +6,7 @@ use lanescope::{Diagnostic, Module};
 use lanescope_spirv::{KhronosStyle, Selection};
 
 use crate::failure::Failure;
-use crate::files;
+use crate::files::{self, Input};
 use crate::kernel::{self, KernelArguments, SOURCE_FLAGS, unsupported_flags};
 
 #[derive(clap::Args)]
@@ -53,16 +53,24 @@ pub(crate) fn run(arguments: &Arguments) -> Result<(), Failure> {
         return Err(Failure::usage(format!("`{}` is an input, and inputs are never changed", output.display())));
     }
     if kind == Kind::Ir {
-        return files::write(
-            output,
-            ir(&kernel::read_module(&arguments.files, Module::read)?, &arguments.kernel)?.as_bytes(),
-        );
+        return files::write(output, ir(&read(arguments, Module::read)?, &arguments.kernel)?.as_bytes());
     }
-    let (module, all) = (kernel::read_module(&arguments.files, lanescope_spirv::read)?, Selection::everything());
+    let (module, all) = (read(arguments, lanescope_spirv::read)?, Selection::everything());
     files::write_with(output, |out| match kind {
         Kind::Listing => lanescope_spirv::print_khronos(&module, &all, KhronosStyle::default(), out),
         Kind::GlslangListing => lanescope_spirv::print_glslang(&module, &all, out),
         _ => out.write_all(&lanescope_spirv::to_bytes(module.words())),
+    })
+}
+
+fn read<M>(arguments: &Arguments, read: fn(&str, &[u8]) -> Result<M, Diagnostic>) -> Result<M, Failure> {
+    kernel::read_module(&arguments.files, |Input { name, bytes }| {
+        read(name, bytes).map_err(|error| match lanescope_agx::read_if_recognized(name, bytes) {
+            Some(Ok(_)) => {
+                Diagnostic::error("this is Apple GPU code already").in_file(name).with_note("`lanescope dis` lists it")
+            }
+            _ => error,
+        })
     })
 }
 

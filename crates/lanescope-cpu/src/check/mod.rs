@@ -1,22 +1,18 @@
 //! The state of a checked run, which takes the workgroups one after another on one thread.
 //!
-//! - `shadow` remembers, for each byte of device and shared memory, the accesses that a later one may race with.
-//! - `order` says whether an earlier access is ordered before the current one.
+//! - A [`Shadow`] for each allocation and one [`Order`] find races.
 //! - `private` remembers which bytes of private memory have been written.
 //! - `steps` are the instructions that keep all this up to date.
 
-mod order;
 mod private;
-mod shadow;
 pub(crate) mod steps;
 
 use lanescope_ir::op::UNREAD;
 use lanescope_ir::program::Storage;
+use lanescope_runner::{Order, Shadow};
 use rustc_hash::FxHashMap;
 
-use self::order::Order;
 pub(crate) use self::private::PrivateShadow;
-use self::shadow::Shadow;
 use crate::Kernel;
 use crate::code::SiteId;
 use crate::memory::{Allocation, Home, Owner};
@@ -36,7 +32,7 @@ impl Checker {
             Shadow::new(allocation.size, is_shared, is_shared && storage != Some(&Storage::Shared { zeroed: true }))
         };
         Self {
-            order: Order::new(&kernel.geometry),
+            order: Order::new(&kernel.geometry.grid),
             shadows: allocations.iter().map(shadow).collect(),
             blames: Blames::default(),
         }

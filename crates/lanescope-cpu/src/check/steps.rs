@@ -7,12 +7,12 @@ use lanescope_ir::function::SlotId;
 use lanescope_ir::op::{AtomicOp, UNREAD};
 use lanescope_ir::scalar::Lane;
 use lanescope_ir::{Op, pointer};
+use lanescope_runner::{Action, Record};
 
 use super::Checker;
-use super::order::Record;
 use super::private::Contents;
 use crate::code::{Inst, SiteId};
-use crate::log::{Action, Fault, Sighting};
+use crate::log::{Fault, Sighting};
 use crate::machine::Machine;
 use crate::mask::{Bits, CHUNK};
 use crate::memory::{Home, Owner};
@@ -131,7 +131,7 @@ impl Checker {
     /// Reports a race, and returns whether the bytes were unwritten.
     #[inline(always)]
     fn track(&mut self, m: &mut Machine, access: Access, action: Action) -> bool {
-        let record = self.order.record(access.site, m.seats.members[access.lane].local_index);
+        let record = self.order.record(access.site.0, m.seats.members[access.lane].local_index);
         let shadow = &mut self.shadows[access.number as usize];
         let verdict = shadow.access(&mut self.order, record, action, access.target.offset as usize, access.bytes);
         if let Some((earlier, earlier_action)) = verdict.race {
@@ -152,7 +152,7 @@ impl Checker {
 
 fn sighting(m: &Machine, record: Record) -> Sighting {
     let (who, size) = (record.who as usize, m.context.kernel.geometry.invocations);
-    Sighting { site: record.site(), group: (who / size) as u64, local_index: who % size }
+    Sighting { site: SiteId(record.site()), group: (who / size) as u64, local_index: who % size }
 }
 
 step!(

@@ -118,7 +118,7 @@ fn upper_bounds(function: &Function, geometry: &Geometry) -> Bounds {
         let constant = node.args.get(1).and_then(|&arg| function.bits(arg)).and(b);
         let most = match node.op {
             Op::Builtin(Builtin::LocalIndex) => Some(geometry.invocations as u32 - 1),
-            Op::Builtin(Builtin::LocalId(dimension)) => Some(geometry.group_size[usize::from(dimension)] - 1),
+            Op::Builtin(Builtin::LocalId(dimension)) => Some(geometry.grid.group_size[usize::from(dimension)] - 1),
             Op::Scalar(ScalarOp::And | ScalarOp::UMin) => a.into_iter().chain(b).min(),
             Op::Scalar(ScalarOp::LShr | ScalarOp::AShr | ScalarOp::SRem | ScalarOp::UConvert | ScalarOp::SConvert) => a,
             Op::Scalar(ScalarOp::UDiv | ScalarOp::SDiv) => {

@@ -32,7 +32,7 @@ pub(crate) fn compile(
     let uniformity = |function: &Function| Uniformity::new(function, &Flow::new(function), geometry.together());
     let mut code = Code::default();
     for id in program.bodies().map(|(id, _)| id).collect::<Vec<_>>() {
-        passes::run(program, id, "fix the grid", |function| fix_workgroup_counts(function, geometry.groups));
+        passes::run(program, id, "fix the grid", |function| fix_workgroup_counts(function, geometry.grid.groups));
         passes::run(program, id, "addressing", |function| {
             addressing::regroup(function, &uniformity(function), geometry);
         });

@@ -4,6 +4,8 @@ mod wording;
 
 use lanescope_ir::FunctionId;
 use lanescope_launch::{Finding, FindingKind};
+use lanescope_runner::Action;
+use lanescope_runner::wording::Absence;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Kernel;
@@ -17,14 +19,6 @@ pub(crate) struct Sighting {
     /// The workgroup's linear index.
     pub group: u64,
     pub local_index: usize,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Action {
-    Read,
-    Write,
-    AtomicRead,
-    AtomicWrite,
 }
 
 #[derive(Clone, Copy)]
@@ -66,12 +60,6 @@ pub(crate) enum Fault {
         source: usize,
         is_empty: bool,
     },
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Absence {
-    AtAnotherBarrier,
-    Elsewhere,
 }
 
 /// A source line or, in a module without lines, a SPIR-V instruction.

@@ -2,13 +2,12 @@
 
 use lanescope_ir::origin::Location;
 use lanescope_launch::{Finding, Side};
+use lanescope_runner::MAX_CALL_DEPTH;
+use lanescope_runner::wording::{self, Absence, Invocation, SHOWN_CALLS};
 
-use super::{Absence, Action, Entry, Fault, Sighting};
+use super::{Entry, Fault, Sighting};
 use crate::code::SiteId;
 use crate::{Kernel, limits};
-
-/// Of a deeper stack, the innermost calls are given.
-const SHOWN_CALLS: usize = 32;
 
 pub(super) fn finding(kernel: &Kernel, entry: &Entry) -> Finding {
     let (owner, offset) = match entry.fault {
@@ -18,8 +17,8 @@ pub(super) fn finding(kernel: &Kernel, entry: &Entry) -> Finding {
     };
     let names = owner.and_then(|owner| owner.names(&kernel.program, offset.unwrap_or(0)));
     let (action, other) = match entry.fault {
-        Fault::OutOfBounds { action, .. } => (verb(action), None),
-        Fault::Race { action, earlier, earlier_action, .. } => (verb(action), Some((earlier, verb(earlier_action)))),
+        Fault::OutOfBounds { action, .. } => (action.verb(), None),
+        Fault::Race { action, earlier, earlier_action, .. } => (action.verb(), Some((earlier, earlier_action.verb()))),
         Fault::BarrierDivergence { absent, absence: Absence::AtAnotherBarrier, .. } => {
             ("waits", Some((absent, "waits")))
         }
@@ -39,56 +38,21 @@ pub(super) fn finding(kernel: &Kernel, entry: &Entry) -> Finding {
     }
 }
 
-fn verb(action: Action) -> &'static str {
-    match action {
-        Action::Read => "reads",
-        Action::Write => "writes",
-        Action::AtomicRead => "atomically reads",
-        Action::AtomicWrite => "atomically writes",
-    }
-}
-
-fn noun(action: Action) -> &'static str {
-    match action {
-        Action::Read => "a read",
-        Action::Write => "a write",
-        Action::AtomicRead => "an atomic read",
-        Action::AtomicWrite => "an atomic write",
-    }
-}
-
-fn bytes(count: u64) -> String {
-    if count == 1 { "1 byte".to_owned() } else { format!("{count} bytes") }
-}
-
 /// `names` are those of the whole variable and of the member that was touched.
 fn message(kernel: &Kernel, entry: &Entry, names: Option<&(String, String)>) -> String {
-    let geometry = &kernel.geometry;
+    let grid = &kernel.geometry.grid;
     let subject = match names {
         Some((whole, part)) if !whole.starts_with(part.as_str()) => format!("`{part}` in `{whole}`"),
         Some((whole, _)) => format!("`{whole}`"),
         None => "a variable".to_owned(),
     };
     match entry.fault {
-        Fault::OutOfBounds { action, .. } if names.is_none() => {
-            format!("{} goes through a pointer that leads to no buffer or variable", noun(action))
-        }
-        Fault::OutOfBounds { action, offset, bytes: width, size, .. } => {
-            format!(
-                "{} of {} at offset {offset} is outside {subject}, which has {}",
-                noun(action),
-                bytes(width),
-                bytes(size)
-            )
+        Fault::OutOfBounds { action, .. } if names.is_none() => wording::wild_pointer(action),
+        Fault::OutOfBounds { action, offset, bytes, size, .. } => {
+            wording::out_of_bounds(action, bytes, offset, &subject, size)
         }
         Fault::BarrierDivergence { arrived, absent, absence } => {
-            let (all, [x, y, z]) = (geometry.invocations, global_id(kernel, absent));
-            let some = arrived.map_or("some".to_owned(), |count| count.to_string());
-            let fate =
-                if absence == Absence::AtAnotherBarrier { "waits at another" } else { "has ended or gone another way" };
-            format!(
-                "only {some} of a workgroup's {all} invocations reach this barrier: invocation ({x}, {y}, {z}) {fate}"
-            )
+            wording::barrier_divergence(grid, arrived, invocation(absent), absence)
         }
         Fault::BadCall { callee: Some(callee), .. } => {
             let name = kernel.program.functions[callee]
@@ -99,46 +63,25 @@ fn message(kernel: &Kernel, entry: &Entry, names: Option<&(String, String)>) -> 
         }
         Fault::BadCall { address: 0, .. } => "a call goes through a null pointer".to_owned(),
         Fault::BadCall { address, .. } => format!("a call goes through the pointer {address:#x}, which is no function"),
-        Fault::StackOverflow { depth } if depth >= limits::CALL_DEPTH => format!("calls nest more than {depth} deep"),
+        Fault::StackOverflow { depth } if depth >= MAX_CALL_DEPTH => wording::call_depth(depth),
         Fault::StackOverflow { depth } => {
             format!("{depth} nested calls have filled the stack's {} MiB", limits::TEAM_BYTES >> 20)
         }
-        Fault::StepLimit => {
-            format!(
-                "the kernel is still running after {} steps; if it does end, raise --max-steps",
-                kernel.settings.max_steps
-            )
-        }
-        Fault::Race { action, offset, earlier, earlier_action, .. } => {
-            let subgroup = |sighting: Sighting| sighting.local_index / geometry.subgroup_size;
-            let whom = if earlier.group != entry.first.group {
-                "workgroup"
-            } else if subgroup(earlier) == subgroup(entry.first) {
-                "lane of the same subgroup"
-            } else {
-                "subgroup"
-            };
-            format!(
-                "{} of {subject} at offset {offset} races with {} by another {whom}",
-                noun(action),
-                noun(earlier_action)
-            )
-        }
-        Fault::Unwritten { offset: Some(offset), .. } => {
-            format!("{subject} is read at offset {offset} before anything is written there")
-        }
-        Fault::Unwritten { .. } => format!("{subject} is read before it is written"),
-        Fault::InactiveLane { source, is_empty } => {
-            let state = if is_empty { "is empty, since the subgroup is only partly filled" } else { "is not active" };
-            format!("a subgroup operation reads lane {source}, which {state}")
-        }
+        Fault::StepLimit => wording::step_limit(kernel.settings.max_steps),
+        Fault::Race { action, offset, earlier, earlier_action, .. } => wording::race(
+            grid,
+            &subject,
+            offset,
+            (action, invocation(entry.first)),
+            (earlier_action, invocation(earlier)),
+        ),
+        Fault::Unwritten { offset, .. } => wording::unwritten(&subject, offset),
+        Fault::InactiveLane { source, is_empty } => wording::inactive_lane(source, is_empty),
     }
 }
 
-fn global_id(kernel: &Kernel, sighting: Sighting) -> [u64; 3] {
-    let geometry = &kernel.geometry;
-    let (group, local) = (geometry.group_id(sighting.group), geometry.local_id(sighting.local_index));
-    [0, 1, 2].map(|axis| u64::from(group[axis]) * u64::from(geometry.group_size[axis]) + u64::from(local[axis]))
+fn invocation(sighting: Sighting) -> Invocation {
+    (sighting.group, sighting.local_index)
 }
 
 fn side(kernel: &Kernel, sighting: Sighting, action: &str, callers: &[SiteId]) -> Side {
@@ -148,12 +91,5 @@ fn side(kernel: &Kernel, sighting: Sighting, action: &str, callers: &[SiteId]) -
         let offset = kernel.program.origins[kernel.code.site(sighting.site).origin].offset;
         stack.push(Location { offset, ..Location::default() });
     }
-    Side {
-        action: action.to_owned(),
-        stack,
-        invocation: global_id(kernel, sighting),
-        workgroup: kernel.geometry.group_id(sighting.group),
-        subgroup: (sighting.local_index / kernel.geometry.subgroup_size) as u32,
-        lane: (sighting.local_index % kernel.geometry.subgroup_size) as u32,
-    }
+    kernel.geometry.grid.side(sighting.group, sighting.local_index, action, stack)
 }

@@ -6,10 +6,11 @@
 
 use lanescope_ir::pointer;
 use lanescope_ir::scalar::Lane;
+use lanescope_runner::Action;
 
 use super::private;
 use crate::code::{IndexKind, Inst};
-use crate::log::{Action, Fault};
+use crate::log::Fault;
 use crate::machine::Machine;
 use crate::mask::CHUNK;
 use crate::memory::{Allocation, Home};

@@ -6,11 +6,11 @@ use std::sync::atomic::{Ordering, fence};
 use lanescope_ir::Op;
 use lanescope_ir::op::AtomicOp;
 use lanescope_ir::scalar::Lane;
+use lanescope_runner::Action;
 
 use super::memory::{Index, next_window, origin};
 use super::step;
 use crate::code::Inst;
-use crate::log::Action;
 use crate::machine::Machine;
 use crate::mask::{Bits, CHUNK};
 use crate::memory::Home;

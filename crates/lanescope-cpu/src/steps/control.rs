@@ -1,9 +1,10 @@
 //! Branches, the moves along their edges, and barriers. Targets are the immediates.
 
 use lanescope_ir::scalar::Lane;
+use lanescope_runner::wording::Absence;
 
 use super::step;
-use crate::log::{Absence, Fault};
+use crate::log::Fault;
 use crate::machine::State;
 use crate::mask::Mask;
 

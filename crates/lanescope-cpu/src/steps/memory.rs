@@ -7,11 +7,11 @@ use std::hint::black_box;
 
 use lanescope_ir::pointer;
 use lanescope_ir::scalar::Lane;
+use lanescope_runner::Action;
 
 use super::address::{Target, displacement};
 use super::{private, step};
 use crate::code::{IndexKind, Inst};
-use crate::log::Action;
 use crate::machine::Machine;
 use crate::mask::{Bits, CHUNK, CHUNKS, Mask};
 use crate::memory::Home;

@@ -64,7 +64,7 @@ step!(
 #[inline(always)]
 fn shuffle<T: Lane>(m: &mut Machine, inst: &Inst, source_of: impl Fn(u32, u32) -> u32) {
     let (frame, result, [value, operand, ..]) = (m.frame, inst.result, inst.args);
-    let size = m.context.kernel.geometry.subgroup_size as u32;
+    let size = m.context.kernel.geometry.grid.subgroup_size as u32;
     // Bounding the operand changes no outcome, and keeps a sum or difference from wrapping into range.
     let source = |own: u32, operand: u32| {
         let source = source_of(own, operand.min(2 * size));
@@ -152,7 +152,8 @@ fn combine<T: Lane>(m: &Machine, inst: &Inst, quick: Option<Scan>) {
         unreachable!("the site is this combination's")
     };
     let (frame, result, value) = (m.frame, inst.result, inst.args[0]);
-    let cluster = if let Span::Cluster(size) = span { size.into() } else { m.context.kernel.geometry.subgroup_size };
+    let cluster =
+        if let Span::Cluster(size) = span { size.into() } else { m.context.kernel.geometry.grid.subgroup_size };
     for (subgroup, active) in active_subgroups(m) {
         let quick = quick.filter(|_| active == u128::MAX >> (128 - subgroup.len()));
         for start in subgroup.clone().step_by(cluster) {

@@ -3,6 +3,7 @@
 use std::num::{NonZeroU32, NonZeroUsize};
 use std::path::PathBuf;
 
+use lanescope_agx::emulator;
 use lanescope_cpu::{Settings, VectorPath};
 
 use crate::ir::refusal;
@@ -17,7 +18,11 @@ pub struct Launch {
     pub groups: [u32; 3],
     /// Slots with their data. A slot is `BINDING`, `SET.BINDING`, an argument's index or a name from the source,
     /// followed by `[INDEX]` in an array of buffers.
+    ///
+    /// In machine code it is a register: `u0_u1` gets the address of a buffer, `u4` one value and `r3` one for each lane.
     pub bindings: Vec<(String, Data)>,
+    /// Slots that will be read after the run. Only the registers of machine code need this, or they end with their thread.
+    pub observed: Vec<String>,
     pub push_constants: Option<Data>,
     /// Whether to look for races, uninitialized reads and reads of inactive lanes too.
     pub check: bool,
@@ -43,6 +48,7 @@ impl Default for Launch {
             kernel: KernelChoice::default(),
             groups: [1; 3],
             bindings: Vec::new(),
+            observed: Vec::new(),
             push_constants: None,
             check: false,
             threads: None,
@@ -62,6 +68,33 @@ impl Launch {
             threads: self.threads,
             max_steps: self.max_steps.unwrap_or(default.max_steps),
             vector_path: self.vector_path.as_deref().map_or(Ok(default.vector_path), vector_path)?,
+        })
+    }
+
+    /// Refuses what only a SPIR-V module has a use for.
+    pub(super) fn into_emulator_request(self) -> Result<emulator::Request, Diagnostic> {
+        let KernelChoice { entry, constants, workgroup_size, subgroup_size } = self.kernel;
+        let refusals = [
+            (!constants.is_empty(), "machine code has no specialization constants"),
+            (
+                self.push_constants.is_some(),
+                "machine code has no push constants; bind its uniforms, as in --bind u8=u32:70",
+            ),
+            (subgroup_size.is_some_and(|size| size != 32), "the subgroups of an Apple GPU always have 32 lanes"),
+            (self.vector_path.is_some(), "the emulator has no vector paths to choose from"),
+        ];
+        if let Some((_, why)) = refusals.into_iter().find(|(applies, _)| *applies) {
+            return Err(Diagnostic::error(why));
+        }
+        Ok(emulator::Request {
+            entry,
+            groups: self.groups,
+            group_size: workgroup_size,
+            slots: self.bindings.into_iter().map(|(slot, data)| (slot, data.0)).collect(),
+            observed: self.observed,
+            check: self.check,
+            threads: self.threads,
+            max_steps: self.max_steps,
         })
     }
 }

@@ -21,6 +21,7 @@
 mod buffer;
 mod finding;
 mod launch;
+mod runner;
 mod sources;
 
 use std::num::NonZeroU32;
@@ -28,22 +29,19 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
-use lanescope_cpu::Kernel;
-use lanescope_launch::{Bound, Contents, Request, memory};
+use lanescope_launch::memory;
 
 pub use buffer::{Buffer, Value};
 pub use finding::{Finding, Site};
 pub use launch::{Data, Launch};
 
-use crate::ir::{self, refusal};
-use crate::{Diagnostic, Module, Severity};
-use sources::Sources;
+use crate::ir::refusal;
+use crate::{AgxCode, Diagnostic, Module};
+use runner::Runner;
 
 /// A kernel with its data, ready to run.
 pub struct Dispatch<'m> {
-    kernel: Kernel,
-    bound: Bound,
-    sources: Sources<'m>,
+    runner: Runner<'m>,
     repeats: NonZeroU32,
     progress: Progress,
 }
@@ -68,36 +66,38 @@ pub struct Progress {
 impl<'m> Dispatch<'m> {
     /// Compiles the kernel, and refuses a launch that does not fit it.
     pub fn new(module: &'m Module, launch: Launch) -> Result<Self, Diagnostic> {
-        let settings = launch.settings()?;
-        let mut program = ir::lower(module, &launch.kernel, None)?;
-        let slots = launch.bindings.into_iter().map(|(slot, data)| Ok((slot.parse()?, data.0)));
-        let request = Request {
-            groups: launch.groups,
-            slots: slots.collect::<Result<_, _>>().map_err(refusal)?,
-            push: launch.push_constants.map(|data| data.0),
-        };
-        let bound = lanescope_launch::bind(program.interface.clone(), request)
-            .map_err(|error| refusal(error).in_file(module.0.name()))?;
-        let sources = Sources::new(&module.0, std::mem::take(&mut program.files), launch.source_folders);
-        let kernel = Kernel::new(program, &bound.launch, &settings)
-            .map_err(|error| Diagnostic::error(error.to_string()).in_file(module.0.name()))?;
+        Self::with(launch, |launch| Runner::cpu(module, launch))
+    }
+
+    /// Prepares machine code for the emulator, and refuses a launch that does not fit it.
+    ///
+    /// ```
+    /// use lanescope::run::{Dispatch, Launch};
+    ///
+    /// let code = lanescope::AgxCode::read("squares.s", b"get_sr r1, sr52; imadd r2, r1, r1, 0; stop")?;
+    /// let mut launch = Launch::default();
+    /// launch.observed.push("r2".into());
+    /// let mut dispatch = Dispatch::emulated(&code, launch)?;
+    /// dispatch.run()?;
+    /// assert_eq!(dispatch.buffer("r2")?.get(9).and_then(|value| value.to_integer()), Some(81));
+    /// # Ok::<(), lanescope::Diagnostic>(())
+    /// ```
+    pub fn emulated(code: &'m AgxCode, launch: Launch) -> Result<Self, Diagnostic> {
+        Self::with(launch, |launch| Runner::agx(code, launch))
+    }
+
+    fn with(launch: Launch, runner: impl FnOnce(Launch) -> Result<Runner<'m>, Diagnostic>) -> Result<Self, Diagnostic> {
         let total = launch.groups.iter().fold(u64::from(launch.repeats.get()), |all, &n| all.saturating_mul(n.into()));
         Ok(Self {
-            kernel,
-            bound,
-            sources,
             repeats: launch.repeats,
+            runner: runner(launch)?,
             progress: Progress { finished: Arc::default(), total },
         })
     }
 
     /// About data that is allowed, but probably not what was meant.
     pub fn warnings(&self) -> Vec<Diagnostic> {
-        let mut warnings: Vec<_> = self.bound.warnings.iter().cloned().map(refusal).collect();
-        for warning in &mut warnings {
-            warning.severity = Severity::Warning;
-        }
-        warnings
+        self.runner.warnings()
     }
 
     /// A handle that follows [`run`](Self::run).
@@ -107,12 +107,12 @@ impl<'m> Dispatch<'m> {
 
     /// Runs the kernel on the buffers as they are now, and changes them in place.
     ///
-    /// A faulty kernel gives findings, not an error. Repeats need memory for a second copy of the buffers.
+    /// A faulty kernel gives findings, not an error. Machine code gives one if it comes to an instruction that the
+    /// emulator cannot execute. Repeats need memory for a second copy of the buffers.
     pub fn run(&mut self) -> Result<Report, Diagnostic> {
-        let launch = &mut self.bound.launch;
         let mut originals = Vec::new();
         if self.repeats.get() > 1 {
-            let copies: Result<_, _> = buffers(launch).map(|bytes| memory::copy(bytes)).collect();
+            let copies: Result<_, _> = self.runner.buffers().into_iter().map(|bytes| memory::copy(bytes)).collect();
             originals =
                 copies.map_err(|error| refusal(error).with_note("repeats need a second copy of each buffer"))?;
         }
@@ -120,19 +120,23 @@ impl<'m> Dispatch<'m> {
         let (mut findings, mut durations) = (Vec::new(), Vec::new());
         for repeat in 0..self.repeats.get() {
             if repeat > 0 {
-                buffers(launch).zip(&originals).for_each(|(bytes, original)| bytes.copy_from_slice(original));
+                self.runner
+                    .buffers()
+                    .into_iter()
+                    .zip(&originals)
+                    .for_each(|(bytes, original)| bytes.copy_from_slice(original));
             }
             let start = Instant::now();
-            findings = self.kernel.dispatch(launch, &self.progress.finished);
+            findings = self.runner.dispatch(&self.progress.finished)?;
             durations.push(start.elapsed());
         }
-        let findings = findings.into_iter().map(|finding| Finding::new(finding, &self.sources)).collect();
+        let findings = findings.into_iter().map(|finding| self.runner.explain(finding)).collect();
         Ok(Report { findings, durations })
     }
 
     /// What a slot holds now.
     pub fn buffer(&self, slot: &str) -> Result<Buffer<'_>, Diagnostic> {
-        let (bytes, layout) = slot.parse().and_then(|slot| self.bound.contents(&slot)).map_err(refusal)?;
+        let (bytes, layout) = self.runner.contents(slot)?;
         Ok(Buffer::new(bytes, layout))
     }
 }
@@ -147,11 +151,4 @@ impl Progress {
     pub fn total(&self) -> u64 {
         self.total
     }
-}
-
-fn buffers(launch: &mut lanescope_launch::Launch) -> impl Iterator<Item = &mut Vec<u8>> {
-    launch.bindings.iter_mut().filter_map(|binding| match &mut binding.contents {
-        Contents::Bytes(bytes) => Some(bytes),
-        Contents::Local(_) => None,
-    })
 }

@@ -5,14 +5,15 @@ use std::path::{Path, PathBuf};
 
 use crate::failure::Failure;
 use crate::files::is_standard_stream;
+use crate::isa::IsaArgument;
 use crate::kernel::{KernelArguments, SOURCE_FLAGS, assignment, dimensions, unsupported_flags};
 
-const UNSUPPORTED_FLAGS: [&str; 9] =
-    ["fill", "expect", "tolerance", "nan", "undefined", "robust", "allow", "trace", "isa"];
+const UNSUPPORTED_FLAGS: [&str; 8] = ["fill", "expect", "tolerance", "nan", "undefined", "robust", "allow", "trace"];
 
 const AFTER_HELP: &str = "\
 SLOT is BINDING, SET.BINDING, an OpenCL argument's index, or a name from the source.
 In an array of buffers, [INDEX] follows it.
+In Apple GPU code it is a register: u0_u1 gets the address of a buffer, u4 one value, r3 one for each lane.
 
 DATA is one of:
   a file           a NumPy .npy array, else raw bytes; - is standard input
@@ -22,15 +23,18 @@ DATA is one of:
 
 Exit status: 0 done, 1 an input was refused, 2 wrong usage, 3 the kernel ran and has findings.
 
-Example:
-  lanescope run saxpy.spv --groups 16 --bind x=x.npy --bind y=y.npy --push f32:2 --save y=out.npy --check";
+Examples:
+  lanescope run saxpy.spv --groups 16 --bind x=x.npy --bind y=y.npy --push f32:2 --save y=out.npy --check
+  lanescope run archive.bin --local 64 --bind u0_u1=zeros:256 --bind u2_u3=in.npy --print u0_u1 --print r11";
 
 #[derive(clap::Args)]
 #[command(args = unsupported_flags(&SOURCE_FLAGS), args = unsupported_flags(&UNSUPPORTED_FLAGS), after_help = AFTER_HELP)]
 pub(crate) struct Arguments {
-    /// A SPIR-V binary or listing, or `-` for standard input
+    /// A SPIR-V binary or listing, Apple GPU code in any form that `dis` takes, or `-` for standard input
     #[arg(required = true, value_name = "FILE")]
     pub(super) files: Vec<PathBuf>,
+    #[command(flatten)]
+    pub(super) isa: IsaArgument,
     /// The number of workgroups
     #[arg(long, value_name = "X[,Y[,Z]]", default_value = "1", value_parser = dimensions)]
     pub(super) groups: [u32; 3],
@@ -67,13 +71,14 @@ pub(crate) struct Arguments {
     #[arg(long, value_name = "NAME")]
     pub(super) vector_path: Option<String>,
     /// What runs the kernel
-    #[arg(long, value_name = "RUNNER", default_value = "cpu", value_parser = runner, hide = true)]
-    pub(super) on: Runner,
+    #[arg(long, value_name = "RUNNER", value_parser = runner, hide = true)]
+    pub(super) on: Option<Runner>,
 }
 
 #[derive(Clone, Copy)]
 pub(super) enum Runner {
     Cpu,
+    Agx,
 }
 
 impl Arguments {
@@ -117,5 +122,9 @@ fn slot_and_path(text: &str) -> Result<(String, PathBuf), &'static str> {
 }
 
 fn runner(name: &str) -> Result<Runner, String> {
-    if name == "cpu" { Ok(Runner::Cpu) } else { Err(format!("`{name}` is not supported; the only runner is cpu")) }
+    match name {
+        "cpu" => Ok(Runner::Cpu),
+        "agx" => Ok(Runner::Agx),
+        _ => Err(format!("`{name}` is not supported; SPIR-V runs on cpu, and Apple GPU code on agx")),
+    }
 }

@@ -46,7 +46,10 @@ struct SiteObject<'a> {
     file: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     line: Option<u32>,
-    spirv_offset: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    spirv_offset: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    agx_offset: Option<u32>,
     invocation: [u64; 3],
     workgroup: [u32; 3],
     subgroup: u32,
@@ -69,8 +72,9 @@ impl<'a> From<&'a Finding> for FindingObject<'a> {
 
 impl<'a> From<&'a Site> for SiteObject<'a> {
     fn from(site: &'a Site) -> Self {
-        let Site { line, spirv_offset, invocation, workgroup, subgroup, lane, .. } = *site;
-        Self { file: site.file.as_deref(), line, spirv_offset, invocation, workgroup, subgroup, lane }
+        let Site { line, agx_offset, invocation, workgroup, subgroup, lane, .. } = *site;
+        let spirv_offset = agx_offset.is_none().then_some(site.spirv_offset);
+        Self { file: site.file.as_deref(), line, spirv_offset, agx_offset, invocation, workgroup, subgroup, lane }
     }
 }
 

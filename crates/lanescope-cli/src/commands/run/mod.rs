@@ -11,12 +11,13 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use lanescope::run::{Buffer, Data, Dispatch, Launch, Report};
-use lanescope::{Diagnostic, Module, Severity};
+use lanescope::{AgxCode, Diagnostic, Module, Severity};
 
 pub(crate) use arguments::Arguments;
 use arguments::Runner;
 
 use crate::failure::Failure;
+use crate::isa::Either;
 use crate::{files, kernel, terminal};
 
 /// More would only push the first, which is often the cause of the rest, off the screen.
@@ -28,9 +29,13 @@ type Printed<'a> = (&'a str, Buffer<'a>);
 pub(crate) fn run(arguments: &Arguments) -> Result<(), Failure> {
     arguments.check_streams()?;
     save::check_paths(arguments)?;
-    let module = kernel::read_module(&arguments.files, Module::read)?;
-    let mut dispatch = match arguments.on {
-        Runner::Cpu => Dispatch::new(&module, launch(arguments)?)?,
+    let read = |input: &_| arguments.isa.read(input, Module::read, AgxCode::read, AgxCode::read_if_recognized);
+    let program = kernel::read_module(&arguments.files, read)?;
+    let mut dispatch = match (&program, arguments.on) {
+        (Either::Spirv(module), None | Some(Runner::Cpu)) => Dispatch::new(module, launch(arguments)?)?,
+        (Either::Agx(code), None | Some(Runner::Agx)) => Dispatch::emulated(code, launch(arguments)?)?,
+        (Either::Spirv(_), Some(Runner::Agx)) => return Err(Failure::usage("`--on agx` is not supported for SPIR-V")),
+        (Either::Agx(_), Some(Runner::Cpu)) => return Err(Failure::usage("Apple GPU code runs only with `--on agx`")),
     };
     // A misspelt slot must not cost a long run.
     printed(arguments, &dispatch)?;
@@ -63,6 +68,8 @@ fn launch(arguments: &Arguments) -> Result<Launch, Diagnostic> {
     }
     launch.push_constants =
         arguments.push.as_deref().map(Data::load).transpose().map_err(|error| about("--push", error))?;
+    let (printed, saved) = (arguments.print.iter().map(|print| &print.0), arguments.save.iter().map(|save| &save.0));
+    launch.observed = printed.chain(saved).cloned().collect();
     launch.check = arguments.check;
     launch.threads = arguments.threads;
     launch.max_steps = arguments.max_steps;

@@ -4,14 +4,13 @@
 //! place of one that is ordered before it, which loses nothing. Of three that are not ordered, the two furthest apart
 //! stay, so that no barrier can order both before a later access without ordering the third too.
 
-use super::order::{Order, Record};
-use crate::log::Action;
+use crate::{Action, Order, Record};
 
 /// Pages are made when first touched. Each has cells as small as the smallest access that it has seen.
 const PAGE_BYTES: usize = 4096;
 const LARGEST_CELL_SHIFT: u32 = 3;
 
-pub(super) struct Shadow {
+pub struct Shadow {
     pages: Vec<Option<Page>>,
     size: usize,
     /// Records from before the current workgroup are of other memory.
@@ -39,7 +38,7 @@ struct Atomics {
 }
 
 #[derive(Default)]
-pub(super) struct Verdict {
+pub struct Verdict {
     /// An earlier access that this one races with.
     pub race: Option<(Record, Action)>,
     /// Some of the bytes had never been written.
@@ -47,20 +46,13 @@ pub(super) struct Verdict {
 }
 
 impl Shadow {
-    pub(super) fn new(size: u64, is_shared: bool, starts_unwritten: bool) -> Self {
+    pub fn new(size: u64, is_shared: bool, starts_unwritten: bool) -> Self {
         Self { pages: Vec::new(), size: size as usize, is_shared, starts_unwritten }
     }
 
     /// Records an access, which must be in bounds and have a size that is a power of two up to 8.
     #[inline(always)]
-    pub(super) fn access(
-        &mut self,
-        order: &mut Order,
-        new: Record,
-        action: Action,
-        offset: usize,
-        bytes: usize,
-    ) -> Verdict {
+    pub fn access(&mut self, order: &mut Order, new: Record, action: Action, offset: usize, bytes: usize) -> Verdict {
         let mut verdict = Verdict::default();
         let shift = (offset | bytes).trailing_zeros().min(LARGEST_CELL_SHIFT);
         let mut at = offset;

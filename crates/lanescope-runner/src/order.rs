@@ -10,8 +10,7 @@ use std::collections::BinaryHeap;
 use lanescope_ir::op::{AtomicOp, Order as Ordering};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::code::SiteId;
-use crate::geometry::Geometry;
+use crate::Grid;
 
 const SITE_BITS: u32 = 24;
 
@@ -21,7 +20,7 @@ const CREDIT_PER_NODE: u64 = 256;
 /// An access: who made it, when and where. The default is none, and is ordered before everything.
 #[derive(Clone, Copy, Default)]
 #[repr(C, packed(4))]
-pub(crate) struct Record {
+pub struct Record {
     stamp: u64,
     /// The workgroup's index times its size, plus the local index.
     pub who: u32,
@@ -29,12 +28,12 @@ pub(crate) struct Record {
 
 impl Record {
     #[inline(always)]
-    pub(super) fn time(self) -> u64 {
+    pub(crate) fn time(self) -> u64 {
         self.stamp >> SITE_BITS
     }
 
-    pub(super) fn site(self) -> SiteId {
-        SiteId(self.stamp as u32 & ((1 << SITE_BITS) - 1))
+    pub fn site(self) -> u32 {
+        self.stamp as u32 & ((1 << SITE_BITS) - 1)
     }
 }
 
@@ -65,9 +64,9 @@ struct Invocation {
     fenced: Option<(Release, Knowledge)>,
 }
 
-pub(crate) struct Order {
+pub struct Order {
     clock: u64,
-    pub(super) group_start: u64,
+    pub(crate) group_start: u64,
     workgroup_barrier: u64,
     /// By local index, the time of its latest subgroup barrier.
     subgroup_barriers: Vec<u64>,
@@ -95,15 +94,15 @@ struct Search {
 }
 
 impl Order {
-    pub(super) fn new(geometry: &Geometry) -> Self {
+    pub fn new(grid: &Grid) -> Self {
         Self {
             clock: 0,
             group_start: 0,
             workgroup_barrier: 0,
-            subgroup_barriers: vec![0; geometry.invocations],
+            subgroup_barriers: vec![0; grid.invocations()],
             first: 0,
-            size: geometry.invocations as u32,
-            subgroup_shift: geometry.subgroup_size.ilog2(),
+            size: grid.invocations() as u32,
+            subgroup_shift: grid.subgroup_size.ilog2(),
             invocations: Vec::new(),
             nodes: vec![Node::default()],
             released: FxHashMap::default(),
@@ -117,24 +116,25 @@ impl Order {
         self.clock
     }
 
-    pub(crate) fn start_group(&mut self, group: u64) {
+    pub fn start_group(&mut self, group: u64) {
         self.group_start = self.tick();
         self.workgroup_barrier = self.group_start;
         self.first = group as u32 * self.size;
         self.invocations.clear();
     }
 
+    /// `site` is the runner's number for the instruction, and must be below 2^24.
     #[inline(always)]
-    pub(super) fn record(&self, site: SiteId, local_index: usize) -> Record {
+    pub fn record(&self, site: u32, local_index: usize) -> Record {
         Record {
-            stamp: self.clock << SITE_BITS | u64::from(site.0) & ((1 << SITE_BITS) - 1),
+            stamp: self.clock << SITE_BITS | u64::from(site) & ((1 << SITE_BITS) - 1),
             who: self.first + local_index as u32,
         }
     }
 
     /// Whether `earlier` is ordered before `new`, which is by the current workgroup, without the help of atomics.
     #[inline(always)]
-    pub(super) fn by_barriers(&self, earlier: Record, new: Record, is_shared: bool) -> bool {
+    pub(crate) fn by_barriers(&self, earlier: Record, new: Record, is_shared: bool) -> bool {
         let time = earlier.time();
         if time < self.workgroup_barrier {
             return is_shared || time == 0 || time >= self.group_start;
@@ -148,7 +148,7 @@ impl Order {
     /// How far apart two invocations are: 0 in one subgroup, 1 in one workgroup, else 2. An earlier workgroup is far
     /// from all, since no barrier can reach it any more.
     #[inline(always)]
-    pub(super) fn distance(&self, a: Record, b: Record) -> u8 {
+    pub(crate) fn distance(&self, a: Record, b: Record) -> u8 {
         match (a.who.checked_sub(self.first), b.who.checked_sub(self.first)) {
             (Some(a), Some(b)) => ((a ^ b) >> self.subgroup_shift != 0).into(),
             _ => 2,
@@ -162,7 +162,7 @@ impl Order {
     }
 
     #[cold]
-    pub(super) fn by_atomics(&mut self, earlier: Record, new: Record) -> bool {
+    pub(crate) fn by_atomics(&mut self, earlier: Record, new: Record) -> bool {
         let root = self.invocations.get((new.who - self.first) as usize).map_or(0, |invocation| invocation.knows);
         if root != self.search.root {
             self.search = Search { root, frontier: [root].into(), ..Search::default() };
@@ -215,12 +215,12 @@ impl Order {
         }
     }
 
-    pub(crate) fn workgroup_barrier(&mut self) {
+    pub fn workgroup_barrier(&mut self) {
         self.workgroup_barrier = self.tick();
         self.share(0..self.size as usize);
     }
 
-    pub(super) fn subgroup_barrier(&mut self, members: impl Iterator<Item = usize> + Clone) {
+    pub fn subgroup_barrier(&mut self, members: impl Iterator<Item = usize> + Clone) {
         let now = self.tick();
         members.clone().for_each(|member| self.subgroup_barriers[member] = now);
         self.share(members);
@@ -243,7 +243,7 @@ impl Order {
         }
     }
 
-    pub(super) fn fence(&mut self, local_index: usize, ordering: Ordering) {
+    pub fn fence(&mut self, local_index: usize, ordering: Ordering) {
         let mut invocation = *self.invocation(local_index);
         if ordering.acquire {
             invocation.knows = self.join(invocation.knows, std::mem::take(&mut invocation.glimpsed));
@@ -257,7 +257,7 @@ impl Order {
 
     /// The reading half of an atomic at `place`: its allocation, its offset, and whether it is in shared memory.
     #[inline(always)]
-    pub(super) fn observe(&mut self, local_index: usize, place: (u32, i64, bool), op: AtomicOp, ordering: Ordering) {
+    pub fn observe(&mut self, local_index: usize, place: (u32, i64, bool), op: AtomicOp, ordering: Ordering) {
         if self.released.is_empty() || op == AtomicOp::Store {
             return;
         }
@@ -271,7 +271,7 @@ impl Order {
 
     /// The writing half.
     #[inline(always)]
-    pub(super) fn publish(&mut self, local_index: usize, place: (u32, i64, bool), op: AtomicOp, ordering: Ordering) {
+    pub fn publish(&mut self, local_index: usize, place: (u32, i64, bool), op: AtomicOp, ordering: Ordering) {
         let invocation = self.invocations.get(local_index).copied().unwrap_or_default();
         let own = match op {
             AtomicOp::Load => return,

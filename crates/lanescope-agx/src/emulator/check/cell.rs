@@ -1,0 +1,63 @@
+//! Whether a value is defined.
+
+use crate::emulator::simd_group::{LANES, Lanes, Mask, has};
+use crate::emulator::step::StepId;
+
+/// Why a value is undefined.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Cause {
+    /// With the register half that was never written.
+    Unwritten(u16),
+    Discarded(StepId),
+    /// A load from an offset that nothing was stored to.
+    Threadgroup(StepId, u16),
+    Stack(StepId, [u8; 3]),
+    /// A shuffle from an inactive lane.
+    InactiveLane(StepId),
+}
+
+/// 16 bits of a register or a byte of stack, in all lanes.
+#[derive(Clone)]
+pub(super) struct Cell {
+    pub undefined: Mask,
+    /// The undefined lanes that have been written, and so have a cause.
+    explained: Mask,
+    causes: Lanes<Cause>,
+}
+
+impl Cell {
+    pub(super) const UNWRITTEN: Self =
+        Self { undefined: Mask::MAX, explained: 0, causes: [Cause::Unwritten(0); LANES] };
+
+    pub(super) fn forget(&mut self) {
+        (self.undefined, self.explained) = (Mask::MAX, 0);
+    }
+
+    pub(super) fn define(&mut self, lanes: Mask) {
+        self.undefined &= !lanes;
+    }
+
+    pub(super) fn taint(&mut self, lane: usize, cause: Cause) {
+        self.undefined |= 1 << lane;
+        self.explained |= 1 << lane;
+        self.causes[lane] = cause;
+    }
+
+    /// `unwritten` is the cause for a lane that nothing was ever put in.
+    pub(super) fn cause(&self, lane: usize, unwritten: Cause) -> Option<Cause> {
+        has(self.undefined, lane).then(|| if has(self.explained, lane) { self.causes[lane] } else { unwritten })
+    }
+}
+
+impl Cause {
+    /// A stack is smaller than 2^24 bytes, and a wider offset would double the size of every cell.
+    pub(super) fn stack(load: StepId, offset: i64) -> Self {
+        let [low, middle, high, ..] = offset.to_le_bytes();
+        Self::Stack(load, [low, middle, high])
+    }
+
+    /// Whether it lies in a register itself, and not in where its value came from.
+    pub(super) fn is_of_register(self) -> bool {
+        matches!(self, Self::Unwritten(_) | Self::Discarded(_))
+    }
+}

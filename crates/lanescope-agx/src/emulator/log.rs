@@ -1,0 +1,271 @@
+//! Collects faults as they happen, and puts them into words. One mistake makes one finding, with a count.
+
+use lanescope_launch::{Finding, FindingKind, Side};
+use lanescope_runner::wording::{self, Absence, Invocation, SHOWN_CALLS};
+use lanescope_runner::{Action, MAX_CALL_DEPTH};
+use lanescope_source::Diagnostic;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::machine::Job;
+use super::step::{Gap, Operation, StepId};
+use crate::isa::Registers;
+
+/// One thread at one step.
+#[derive(Clone, Copy)]
+pub(super) struct Sighting {
+    pub step: StepId,
+    /// The threadgroup's linear index.
+    pub group: u64,
+    pub local_index: usize,
+}
+
+/// What a fault is in.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Owner {
+    Nobody,
+    Buffer(u32),
+    Threadgroup,
+    Stack,
+    Register(Registers),
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Fault {
+    OutOfBounds { action: Action, owner: Owner, offset: i64, bytes: usize, size: usize },
+    Race { action: Action, owner: Owner, offset: i64, earlier: Sighting, earlier_action: Action },
+    Unwritten { owner: Owner, offset: i64 },
+    Register(Registers, Misuse),
+    InactiveLane { source: usize, is_empty: bool },
+    BarrierDivergence { arrived: u32, absent: Sighting, absence: Absence },
+    LeavesCode,
+    WildTarget(u32),
+    SeveralTargets([u32; 2]),
+    CallDepth,
+    StackSize { limit: usize, depth: usize },
+    StackUnderflow { released: usize, claimed: usize },
+    StepLimit,
+}
+
+/// Where there is a step, it is the load or the discarding read.
+#[derive(Clone, Copy)]
+pub(super) enum Misuse {
+    Unwritten,
+    /// It holds a copy of another register, which was never written.
+    CopyOfUnwritten(Registers),
+    Unbound,
+    Discarded(StepId),
+    ReadEarly(StepId, u8),
+    OverwrittenEarly(StepId, u8),
+}
+
+/// Faults with the same key are taken for one mistake. It has both steps of a race, in no order.
+type Key = (FindingKind, Owner, [StepId; 2]);
+
+struct Entry {
+    key: Key,
+    fault: Fault,
+    first: Sighting,
+    /// The innermost first.
+    calls: Vec<StepId>,
+    count: u64,
+}
+
+#[derive(Default)]
+pub(super) struct Log {
+    entries: Vec<Entry>,
+    by_key: FxHashMap<Key, usize>,
+    /// A threadgroup, and the step that it could not execute.
+    refusal: Option<(u64, StepId, Gap)>,
+}
+
+impl Log {
+    pub(super) fn record(&mut self, at: Sighting, fault: Fault, calls: &[StepId]) {
+        let other = if let Fault::Race { earlier, .. } = fault { earlier.step } else { at.step };
+        let key = (fault.kind(), fault.owner(), [at.step.min(other), at.step.max(other)]);
+        self.add(key, 1, || Entry {
+            key,
+            fault,
+            first: at,
+            calls: calls.iter().rev().take(SHOWN_CALLS).copied().collect(),
+            count: 0,
+        });
+    }
+
+    fn add(&mut self, key: Key, count: u64, entry: impl FnOnce() -> Entry) {
+        let index = *self.by_key.entry(key).or_insert_with(|| {
+            self.entries.push(entry());
+            self.entries.len() - 1
+        });
+        self.entries[index].count += count;
+    }
+
+    pub(super) fn refuse(&mut self, group: u64, step: StepId, gap: Gap) {
+        self.refusal.get_or_insert((group, step, gap));
+    }
+
+    /// Adds the threads' logs, in the order in which one thread would have met the faults of threadgroups before `end`.
+    pub(super) fn join(&mut self, logs: Vec<Self>, end: u64) {
+        self.refusal = logs.iter().filter_map(|log| log.refusal).find(|&(group, ..)| group < end);
+        let mut entries: Vec<_> =
+            logs.into_iter().flat_map(|log| log.entries).filter(|entry| entry.first.group < end).collect();
+        entries.sort_by_key(|entry| entry.first.group);
+        for entry in entries {
+            self.add(entry.key, entry.count, || Entry { count: 0, ..entry });
+        }
+    }
+
+    /// `buffers` are the names of their slots.
+    pub(super) fn into_findings(self, job: &Job, buffers: &[String]) -> Result<Vec<Finding>, Diagnostic> {
+        if let Some((_, step, gap)) = self.refusal {
+            return Err(job.program.refusal(step, gap));
+        }
+        // A read that comes too early races with the write that it should have waited for. That is one mistake.
+        let races = self.entries.iter().map(|entry| entry.key).filter(|key| key.0 == FindingKind::DataRace);
+        let racing: FxHashSet<_> = races.flat_map(|(_, owner, steps)| steps.map(|step| (owner, step))).collect();
+        let is_echo = |entry: &Entry| matches!(entry.fault, Fault::Unwritten { owner, .. } if racing.contains(&(owner, entry.first.step)));
+        Ok(self.entries.iter().filter(|entry| !is_echo(entry)).map(|entry| entry.finding(job, buffers)).collect())
+    }
+}
+
+impl Fault {
+    fn kind(self) -> FindingKind {
+        match self {
+            Self::OutOfBounds { .. } => FindingKind::OutOfBounds,
+            Self::Race { .. } => FindingKind::DataRace,
+            Self::Unwritten { .. } | Self::Register(..) => FindingKind::UninitializedRead,
+            Self::InactiveLane { .. } => FindingKind::InactiveLaneRead,
+            Self::BarrierDivergence { .. } => FindingKind::BarrierDivergence,
+            Self::LeavesCode | Self::WildTarget(_) | Self::SeveralTargets(_) => FindingKind::BadCall,
+            Self::CallDepth | Self::StackSize { .. } | Self::StackUnderflow { .. } => FindingKind::StackOverflow,
+            Self::StepLimit => FindingKind::StepLimit,
+        }
+    }
+
+    fn owner(self) -> Owner {
+        match self {
+            Self::OutOfBounds { owner, .. } | Self::Race { owner, .. } | Self::Unwritten { owner, .. } => owner,
+            Self::Register(register, _) => Owner::Register(register),
+            _ => Owner::Nobody,
+        }
+    }
+
+    pub(super) fn ends_dispatch(self) -> bool {
+        matches!(self.kind(), FindingKind::StackOverflow | FindingKind::StepLimit)
+    }
+}
+
+impl Entry {
+    fn finding(&self, job: &Job, buffers: &[String]) -> Finding {
+        let (variable, subject) = match self.fault.owner() {
+            Owner::Nobody => (None, String::new()),
+            Owner::Buffer(index) => {
+                (Some(buffers[index as usize].clone()), format!("the buffer `{}`", buffers[index as usize]))
+            }
+            Owner::Threadgroup => (Some("threadgroup".to_owned()), "threadgroup memory".to_owned()),
+            Owner::Stack => (Some("stack".to_owned()), "the stack".to_owned()),
+            Owner::Register(register) => (Some(register.to_string()), format!("`{register}`")),
+        };
+        let offset = match self.fault {
+            Fault::OutOfBounds { offset, .. } | Fault::Race { offset, .. } | Fault::Unwritten { offset, .. } => {
+                Some(offset)
+            }
+            _ => None,
+        };
+        let same_thread = |step| Sighting { step, ..self.first };
+        let (action, other) = match self.fault {
+            Fault::OutOfBounds { action, .. } => (action.verb(), None),
+            Fault::Race { action, earlier, earlier_action, .. } => {
+                (action.verb(), Some((earlier, earlier_action.verb())))
+            }
+            Fault::Register(_, Misuse::Discarded(step)) => ("reads", Some((same_thread(step), "discards it"))),
+            Fault::Register(_, Misuse::ReadEarly(step, _)) => ("reads", Some((same_thread(step), "loads it"))),
+            Fault::Register(_, Misuse::OverwrittenEarly(step, _)) => ("writes", Some((same_thread(step), "loads it"))),
+            Fault::Unwritten { .. } | Fault::Register(..) | Fault::InactiveLane { .. } => ("reads", None),
+            Fault::BarrierDivergence { absent, absence, .. } => {
+                ("waits", (absence == Absence::AtAnotherBarrier).then_some((absent, "waits")))
+            }
+            Fault::LeavesCode | Fault::WildTarget(_) | Fault::SeveralTargets(_) => ("goes on from here", None),
+            Fault::CallDepth => ("calls", None),
+            Fault::StackSize { .. } => ("claims", None),
+            Fault::StackUnderflow { .. } => ("releases", None),
+            Fault::StepLimit => ("is still running", None),
+        };
+        Finding {
+            kind: self.key.0,
+            message: self.message(job, &subject),
+            offset: offset.filter(|_| variable.is_some()),
+            variable,
+            count: self.count,
+            side: side(job, self.first, action, &self.calls),
+            other: other.map(|(sighting, action)| side(job, sighting, action, &[])),
+        }
+    }
+
+    fn message(&self, job: &Job, subject: &str) -> String {
+        let mover = match job.program.steps[self.first.step as usize].operation {
+            Operation::Call(_) | Operation::CallRegister => "a call",
+            Operation::Return => "a return",
+            Operation::JumpIfAny(_) | Operation::JumpIfNone(_) => "a jump",
+            _ => "",
+        };
+        match self.fault {
+            Fault::OutOfBounds { action, owner: Owner::Nobody, .. } => wording::wild_pointer(action),
+            Fault::OutOfBounds { action, offset, bytes, size, .. } => {
+                wording::out_of_bounds(action, bytes as u64, offset, subject, size as u64)
+            }
+            Fault::Race { action, offset, earlier, earlier_action, .. } => wording::race(
+                &job.grid,
+                subject,
+                offset,
+                (action, self.first.invocation()),
+                (earlier_action, earlier.invocation()),
+            ),
+            Fault::Unwritten { offset, .. } => wording::unwritten(subject, Some(offset)),
+            Fault::Register(_, misuse) => match misuse {
+                Misuse::Unwritten => wording::unwritten(subject, None),
+                Misuse::CopyOfUnwritten(original) => {
+                    format!("{subject} is read, and holds a copy of `{original}` from before that was written")
+                }
+                Misuse::Unbound => {
+                    format!("{subject} is read, but nothing is bound to it and no prolog has written it")
+                }
+                Misuse::Discarded(_) => format!("{subject} is read after `.discard` has made its value undefined"),
+                Misuse::ReadEarly(_, group) => {
+                    format!("{subject} is read before `wait {group}`, while its value is still on the way")
+                }
+                Misuse::OverwrittenEarly(_, group) => {
+                    format!("{subject} is written before `wait {group}`, while an earlier value is still on the way")
+                }
+            },
+            Fault::InactiveLane { source, is_empty } => wording::inactive_lane(source, is_empty),
+            Fault::BarrierDivergence { arrived, absent, absence } => {
+                wording::barrier_divergence(&job.grid, Some(arrived), absent.invocation(), absence)
+            }
+            Fault::LeavesCode if mover.is_empty() => "the code ends here, with no `stop`".to_owned(),
+            Fault::LeavesCode => format!("{mover} leads out of the code"),
+            Fault::WildTarget(address) => format!("{mover} leads to {address:#x}, where no instruction starts"),
+            Fault::SeveralTargets([first, second]) => format!(
+                "{mover} leads to {first:#x} in one lane and to {second:#x} in another, but a SIMD group has one program counter"
+            ),
+            Fault::CallDepth => wording::call_depth(MAX_CALL_DEPTH),
+            Fault::StackSize { limit, depth } => {
+                format!("a thread's stack grows beyond its {} KiB, {depth} calls deep", limit >> 10)
+            }
+            Fault::StackUnderflow { released, claimed } => {
+                format!("{released} bytes of stack are released, but only {claimed} are claimed")
+            }
+            Fault::StepLimit => wording::step_limit(job.max_steps),
+        }
+    }
+}
+
+impl Sighting {
+    fn invocation(self) -> Invocation {
+        (self.group, self.local_index)
+    }
+}
+
+fn side(job: &Job, sighting: Sighting, action: &str, calls: &[StepId]) -> Side {
+    let stack = std::iter::once(&sighting.step).chain(calls).map(|&step| job.program.location(step)).collect();
+    job.grid.side(sighting.group, sighting.local_index, action, stack)
+}

@@ -1,0 +1,311 @@
+//! Runs threadgroups, one after another. Their SIMD groups take turns, each up to a barrier or its end.
+
+use std::array::from_fn;
+use std::sync::atomic::{AtomicU32, Ordering, fence};
+
+use lanescope_runner::wording::Absence;
+use lanescope_runner::{Grid, Outcome};
+
+use super::THREADGROUP_MEMORY_BYTES;
+use super::bindings::{Input, Uniforms};
+use super::check::Checker;
+use super::flow::END_OF_THREAD;
+use super::integer::interleave;
+use super::log::{Fault, Log, Sighting};
+use super::program::{Program, Start};
+use super::region::Region;
+use super::simd_group::{LANES, Lanes, SimdGroup, State, lanes};
+use super::step::{LINK, NOWHERE, Operation, Step, StepId};
+use crate::isa::Registers;
+
+/// A SIMD group that may be waiting for another gives way after it has looked so many times.
+const POLLS_PER_TURN: u32 = 64;
+
+/// What all threads of a dispatch share.
+#[derive(Clone, Copy)]
+pub(super) struct Job<'a> {
+    pub program: &'a Program<'a>,
+    pub start: Start,
+    pub grid: Grid,
+    pub buffers: &'a [Region<'a>],
+    pub inputs: &'a [Input],
+    pub outputs: &'a [(Registers, Region<'a>)],
+    pub check: bool,
+    pub max_steps: u64,
+}
+
+pub(super) struct Machine<'a> {
+    pub job: Job<'a>,
+    pub uniforms: Uniforms,
+    /// The SIMD group whose turn it is. Its place among `waiting` is empty meanwhile.
+    pub group: SimdGroup,
+    waiting: Vec<SimdGroup>,
+    /// For each SIMD group and each axis.
+    pub local_positions: Vec<[Lanes; 3]>,
+
+    /// The threadgroup, by its linear index and by its position.
+    pub threadgroup: u64,
+    pub position: [u32; 3],
+    pub threadgroup_memory: Vec<AtomicU32>,
+    pub has_dirty_memory: bool,
+    steps_left: u64,
+    polls: u32,
+
+    pub checker: Option<Box<Checker>>,
+    pub log: Log,
+}
+
+/// Why a turn ends.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Halt {
+    GivesWay,
+    AtBarrier,
+    Ended,
+    /// The threadgroup cannot go on.
+    Abandoned,
+    /// Nor can the dispatch.
+    Fatal,
+}
+
+impl<'a> Machine<'a> {
+    pub(super) fn new(job: Job<'a>, uniforms: Uniforms) -> Self {
+        let count = job.grid.invocations().div_ceil(LANES);
+        let slots = job.inputs.iter().map(|input| input.registers).chain(job.outputs.iter().map(|output| output.0));
+        let registers = slots.map(|slot| slot.halves().end.div_ceil(2)).fold(job.program.needs.registers, usize::max);
+        let positions = |index: usize| from_fn(|axis| from_fn(|lane| job.grid.local_id(index * LANES + lane)[axis]));
+        Self {
+            job,
+            uniforms,
+            group: SimdGroup::default(),
+            waiting: (0..count).map(|index| SimdGroup::new(index, job.grid.invocations(), registers)).collect(),
+            local_positions: (0..count).map(positions).collect(),
+            threadgroup: 0,
+            position: [0; 3],
+            threadgroup_memory: (0..THREADGROUP_MEMORY_BYTES / 4).map(|_| AtomicU32::new(0)).collect(),
+            has_dirty_memory: false,
+            steps_left: 0,
+            polls: 0,
+            checker: job.check.then(|| Box::new(Checker::new(&job, registers))),
+            log: Log::default(),
+        }
+    }
+
+    pub(super) fn finish(self) -> (Log, Uniforms) {
+        (self.log, self.uniforms)
+    }
+
+    pub(super) fn run_threadgroup(&mut self, threadgroup: u64) -> Outcome {
+        (self.threadgroup, self.position) = (threadgroup, self.job.grid.group_id(threadgroup));
+        self.steps_left = self.job.max_steps;
+        if std::mem::take(&mut self.has_dirty_memory) {
+            self.threadgroup_memory.iter_mut().for_each(|word| *word.get_mut() = 0);
+        }
+        if let Some(checker) = &mut self.checker {
+            checker.start_threadgroup(&self.job, threadgroup);
+        }
+        (0..self.waiting.len()).for_each(|index| self.in_group(index, Self::start_simd_group));
+        let halt = self.take_turns();
+        (0..self.waiting.len()).for_each(|index| self.in_group(index, Self::finish_simd_group));
+        if halt == Halt::Fatal { Outcome::Stop } else { Outcome::Continue }
+    }
+
+    fn in_group<T>(&mut self, index: usize, work: impl FnOnce(&mut Self) -> T) -> T {
+        std::mem::swap(&mut self.group, &mut self.waiting[index]);
+        let result = work(self);
+        std::mem::swap(&mut self.group, &mut self.waiting[index]);
+        result
+    }
+
+    /// Nothing is known to start at zero on the GPU. Here all does, so that results do not depend on threads.
+    fn start_simd_group(&mut self) {
+        let group = &mut self.group;
+        (group.state, group.at) = (State::Running, self.job.start.step);
+        group.registers.fill([0; LANES]);
+        group.stack.clear();
+        group.calls.clear();
+        group.set_active(group.present);
+        if self.job.start.is_helper {
+            group.write(LINK, &[END_OF_THREAD; LANES]);
+        }
+        for input in self.job.inputs {
+            for lane in lanes(self.group.present) {
+                let value = input.value(&self.job.grid, self.threadgroup, self.local_index(lane));
+                for (half, &bytes) in input.registers.halves().zip(value.as_chunks().0) {
+                    self.group.set_half(half, lane, u16::from_le_bytes(bytes));
+                }
+            }
+        }
+    }
+
+    fn finish_simd_group(&mut self) {
+        self.report_suspects();
+        let first = self.threadgroup as usize * self.job.grid.invocations();
+        for &(registers, region) in self.job.outputs {
+            for lane in lanes(self.group.present) {
+                let start = (first + self.local_index(lane)) * registers.halves().len();
+                for (place, half) in (start..).zip(registers.halves()) {
+                    region.store(2 * place as i64, 2, self.group.half(half, lane).into());
+                }
+            }
+        }
+    }
+
+    fn take_turns(&mut self) -> Halt {
+        loop {
+            for index in 0..self.waiting.len() {
+                if self.waiting[index].state == State::Running {
+                    self.waiting[index].state = match self.in_group(index, Self::turn) {
+                        Halt::GivesWay => State::Running,
+                        Halt::AtBarrier => State::AtBarrier,
+                        Halt::Ended => State::Ended,
+                        halt => return halt,
+                    };
+                }
+            }
+            if self.waiting.iter().all(|group| group.state != State::Running)
+                && let Err(halt) = self.pass_barrier()
+            {
+                return halt;
+            }
+        }
+    }
+
+    /// No SIMD group can run. Either all wait at one barrier with all their lanes, or this is the end.
+    fn pass_barrier(&mut self) -> Result<(), Halt> {
+        let first = self.waiting.iter().find(|group| group.state == State::AtBarrier).ok_or(Halt::Ended)?;
+        let (index, barrier) = (first.index, first.at);
+        let arrived =
+            |group: &SimdGroup| if group.state == State::AtBarrier && group.at == barrier { group.active } else { 0 };
+        if let Some(other) = self.waiting.iter().find(|group| arrived(group) != group.present) {
+            let is_at_another = other.state == State::AtBarrier && other.at != barrier;
+            let (absence, missing) = if is_at_another {
+                (Absence::AtAnotherBarrier, other.active)
+            } else {
+                (Absence::Elsewhere, other.present & !arrived(other))
+            };
+            let local_index = other.index * LANES + missing.trailing_zeros() as usize;
+            let absent = Sighting { step: other.at, group: self.threadgroup, local_index };
+            let arrived = self.waiting.iter().map(|group| arrived(group).count_ones()).sum();
+            return Err(
+                self.in_group(index, |machine| machine.fail(Fault::BarrierDivergence { arrived, absent, absence }))
+            );
+        }
+        if let Some(checker) = &mut self.checker {
+            checker.order.workgroup_barrier();
+        }
+        let next = self.job.program.steps[barrier as usize].next;
+        if next == NOWHERE {
+            return Err(self.in_group(index, |machine| machine.fail(Fault::LeavesCode)));
+        }
+        self.waiting.iter_mut().for_each(|group| (group.state, group.at) = (State::Running, next));
+        Ok(())
+    }
+
+    fn turn(&mut self) -> Halt {
+        let steps = &self.job.program.steps;
+        self.polls = 0;
+        loop {
+            let step = &steps[self.group.at as usize];
+            if self.steps_left == 0 {
+                return self.fail(Fault::StepLimit);
+            }
+            self.steps_left -= 1;
+            if self.job.check {
+                self.check(step);
+            }
+            match self.execute(step) {
+                Ok(NOWHERE) => return self.fail(Fault::LeavesCode),
+                Ok(next) => self.group.at = next,
+                Err(halt) => return halt,
+            }
+            if self.polls == POLLS_PER_TURN {
+                return Halt::GivesWay;
+            }
+        }
+    }
+
+    /// Gives the step to run next.
+    #[inline]
+    fn execute(&mut self, step: &Step) -> Result<StepId, Halt> {
+        let is_idle = self.group.active == 0;
+        match step.operation {
+            Operation::Nest { change, condition, levels } => self.nest(step, change, condition, levels.into()),
+            Operation::JumpIfAny(target) => return Ok(if is_idle { step.next } else { target }),
+            Operation::JumpIfNone(target) => return Ok(if is_idle { target } else { step.next }),
+            Operation::Call(target) => return self.call(step, target),
+            Operation::CallRegister => return self.call_register(step),
+            Operation::Return => return self.return_from_call(step),
+            Operation::Stop => return Err(Halt::Ended),
+            Operation::ClaimStack(words) => self.claim_stack(words)?,
+            Operation::Unsupported(gap) => {
+                self.log.refuse(self.threadgroup, self.group.at, gap);
+                return Err(Halt::Fatal);
+            }
+            // Loads complete at once. Only the checker knows that they would not.
+            Operation::Wait(_) => {}
+            _ if is_idle => {}
+            Operation::Barrier => return Err(Halt::AtBarrier),
+            Operation::Fence => fence(Ordering::SeqCst),
+            Operation::Move => self.map(step, |value| value),
+            Operation::Special(special) => self.special(step, special),
+            Operation::Add(sum) => self.add(step, sum),
+            Operation::MultiplyAdd(sum) => self.multiply_add(step, sum),
+            Operation::Bitfield(kind, mask) => self.bitfield(step, kind, mask),
+            Operation::ShiftRight => self.shift_right(step, 0),
+            Operation::ShiftRightHigh => self.shift_right(step, 32),
+            Operation::Logic(table) => self.logic(step, table),
+            Operation::Interleave => self.combine(step, interleave),
+            Operation::Reverse => self.map(step, u32::reverse_bits),
+            Operation::CountOnes => self.map(step, u32::count_ones),
+            Operation::HighestBit => self.map(step, |value| 31u32.wrapping_sub(value.leading_zeros())),
+            Operation::FromInteger(conversion) => self.convert_from_integer(step, conversion),
+            Operation::ToInteger(conversion) => self.convert_to_integer(step, conversion),
+            Operation::Float { function, saturates } => self.float(step, function, saturates),
+            Operation::Select(condition) => self.select(step, condition),
+            Operation::Ballot(condition, span) => self.ballot(step, condition, span),
+            Operation::Shuffle(kind, span) => self.shuffle(step, kind, span),
+            Operation::Reduce { combine, span, is_prefix } => self.reduce(step, combine, span, is_prefix),
+            Operation::Load(access) => self.load(step, access),
+            Operation::Store(access) => self.store(step, access),
+            Operation::Atomic(update, access) => self.atomic(step, update, access),
+            Operation::StoreUniform(first) => self.store_uniform(step, first.into()),
+        }
+        self.polls += u32::from(step.operation.polls());
+        Ok(step.next)
+    }
+
+    /// Counts slow work as more steps, so that the limit on them is one on time.
+    pub(super) fn charge(&mut self, steps: u64) {
+        self.steps_left = self.steps_left.saturating_sub(steps);
+    }
+
+    pub(super) fn local_index(&self, lane: usize) -> usize {
+        self.group.index * LANES + lane
+    }
+
+    pub(super) fn sighting(&self, step: StepId, lane: usize) -> Sighting {
+        Sighting { step, group: self.threadgroup, local_index: self.local_index(lane) }
+    }
+
+    /// A fault of the current step, after which the run goes on.
+    #[cold]
+    pub(super) fn report(&mut self, lane: usize, fault: Fault) {
+        self.report_at(self.group.at, lane, fault);
+    }
+
+    pub(super) fn report_at(&mut self, step: StepId, lane: usize, fault: Fault) {
+        self.charge(1);
+        self.log.record(self.sighting(step, lane), fault, &self.group.calls);
+    }
+
+    /// A fault of the whole SIMD group, which cannot go on after it.
+    #[cold]
+    pub(super) fn fail(&mut self, fault: Fault) -> Halt {
+        self.fail_in(lanes(self.group.active).next().unwrap_or(0), fault)
+    }
+
+    pub(super) fn fail_in(&mut self, lane: usize, fault: Fault) -> Halt {
+        self.report(lane, fault);
+        if fault.ends_dispatch() { Halt::Fatal } else { Halt::Abandoned }
+    }
+}

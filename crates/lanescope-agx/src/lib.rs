@@ -1,0 +1,25 @@
+//! Machine code of Apple's G13 GPU, which the M1 and the M2 run.
+//!
+//! - [`isa`] is the instruction set, and `text` the spelling of one instruction.
+//! - [`read`] finds the functions of a container, a listing or raw bytes, and gives a [`Code`].
+//! - [`print_listing`] and [`assemble`] go between code and listings, and [`Stats`] measures a function.
+//! - [`emulator`] runs it.
+
+#![forbid(unsafe_code)]
+
+mod asm;
+mod code;
+mod container;
+pub mod emulator;
+pub mod isa;
+mod listing;
+mod raw;
+mod read;
+mod stats;
+mod text;
+
+pub use asm::{Assembly, assemble, assemble_if_recognized};
+pub use code::{Code, Function, Item, Role, Row, Shader, Stage};
+pub use listing::{ListingStyle, print_listing};
+pub use read::{MAX_CODE_BYTES, read, read_if_recognized};
+pub use stats::Stats;

@@ -1,0 +1,88 @@
+//! Deals numbered jobs out to threads, so that the first job to stop a dispatch is the same on every run.
+
+use std::num::NonZeroUsize;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::thread;
+
+const MAX_THREADS: u64 = 256;
+
+/// A thread takes jobs in runs, so that it reads neighbouring memory and rarely touches the shared counter. There are
+/// about this many runs for each thread, to even out their work.
+const RUNS_PER_THREAD: u64 = 32;
+const LONGEST_RUN: u64 = 256;
+
+/// Whether the dispatch goes on after a job.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    Continue,
+    Stop,
+}
+
+pub struct Queue {
+    next: AtomicU64,
+    run_length: u64,
+    /// No job from this one on need run. Earlier ones still do.
+    end: AtomicU64,
+}
+
+/// As many threads as were asked for, or one for each core, but no more than are of use.
+pub fn thread_count(wanted: Option<NonZeroUsize>, useful: u64) -> u64 {
+    if useful <= 1 {
+        return 1;
+    }
+    let wanted = wanted.or_else(|| thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
+    useful.min(wanted as u64).min(MAX_THREADS)
+}
+
+/// Calls `work` once on each thread, and gives what each returned.
+pub fn spread<T: Send>(threads: u64, work: impl Fn() -> T + Sync) -> Vec<T> {
+    thread::scope(|scope| {
+        // If the system gives us fewer threads, those that we have do all the work.
+        let helpers: Vec<_> =
+            (1..threads).map_while(|_| thread::Builder::new().spawn_scoped(scope, &work).ok()).collect();
+        let mut results = vec![work()];
+        results.extend(
+            helpers.into_iter().map(|helper| helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))),
+        );
+        results
+    })
+}
+
+impl Queue {
+    /// For jobs that do not depend on each other.
+    pub fn in_runs(jobs: u64, threads: u64) -> Self {
+        let run_length = (jobs.saturating_sub(1) / threads / RUNS_PER_THREAD).clamp(1, LONGEST_RUN);
+        Self { run_length, ..Self::one_by_one(jobs) }
+    }
+
+    /// For jobs that may wait for earlier ones.
+    pub fn one_by_one(jobs: u64) -> Self {
+        Self { next: AtomicU64::new(0), run_length: 1, end: AtomicU64::new(jobs) }
+    }
+
+    /// Takes jobs until none is left. Each says how many workgroups it was, and those are added to `finished`.
+    #[inline]
+    pub fn drain(&self, finished: &AtomicU64, mut run: impl FnMut(u64) -> (Outcome, u64)) {
+        loop {
+            let first = self.next.fetch_add(self.run_length, Relaxed);
+            let mut workgroups = 0;
+            for job in (first..first + self.run_length).take_while(|&job| job < self.end()) {
+                let (outcome, count) = run(job);
+                if outcome == Outcome::Stop {
+                    self.end.fetch_min(job + 1, Relaxed);
+                }
+                workgroups += count;
+            }
+            if workgroups == 0 {
+                return;
+            }
+            finished.fetch_add(workgroups, Relaxed);
+        }
+    }
+
+    /// The first job whose results do not count.
+    #[inline]
+    pub fn end(&self) -> u64 {
+        self.end.load(Relaxed)
+    }
+}
