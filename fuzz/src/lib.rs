@@ -1,7 +1,8 @@
-//! What the SPIR-V targets share.
+//! What the targets share.
 
 #![forbid(unsafe_code)]
 
+use lanescope_agx::{Code, ListingStyle, Stats};
 use lanescope_source::{Colour, Diagnostic};
 use lanescope_spirv::{KhronosStyle, Module, Selection};
 
@@ -25,4 +26,15 @@ pub fn exercise(outcome: Result<Module, Diagnostic>) {
     if let Err(diagnostic) = checked {
         assert!(diagnostic.render(Colour::Off).starts_with("input:"));
     }
+}
+
+/// A refusal has to name its place. Code has to be measured and listed, and this gives its listing.
+pub fn list(outcome: Result<Code, Diagnostic>) -> Option<Vec<u8>> {
+    let code = outcome.inspect_err(|error| assert!(error.render(Colour::Off).starts_with("input:"))).ok()?;
+    for shader in &code.shaders {
+        assert!(shader.listed().all(|function| Stats::of(shader, function).registers <= 128));
+    }
+    let mut listing = Vec::new();
+    lanescope_agx::print_listing(&code, ListingStyle { comments: true, colour: Colour::On }, &mut listing).unwrap();
+    Some(listing)
 }

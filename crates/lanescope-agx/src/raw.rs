@@ -1,7 +1,7 @@
 //! Finds the functions of code that has no symbols.
 //!
-//! One starts at 0, after padding, and at each instruction that a call leads to. That which holds the first `stop` is
-//! the entry point.
+//! One starts at 0, after padding, at each instruction that a call leads to, and behind a `ret` that no jump passes.
+//! That which holds the first `stop` is the entry point.
 
 use std::ops::Range;
 
@@ -39,6 +39,7 @@ struct Sweep {
     stretches: Vec<Range<usize>>,
     /// For each two bytes, whether a row starts there.
     is_start: Vec<bool>,
+    /// Where functions start, if rows do.
     targets: Vec<usize>,
     first_stop: Option<usize>,
 }
@@ -51,7 +52,7 @@ impl Sweep {
             targets: Vec::new(),
             first_stop: None,
         };
-        let (mut start, mut offset, mut has_ended) = (0, 0, false);
+        let (mut start, mut offset, mut has_ended, mut reach) = (0, 0, false, 0);
         while offset < bytes.len() {
             if let Some(end) = end_of_padding(bytes, offset, has_ended) {
                 sweep.stretches.push(start..offset);
@@ -63,7 +64,8 @@ impl Sweep {
             match opcode {
                 Some(Opcode::Call) => sweep.targets.extend(row.target()),
                 Some(Opcode::Stop) => sweep.first_stop = sweep.first_stop.or(Some(offset)),
-                _ => {}
+                Some(Opcode::Ret) if reach <= offset => sweep.targets.push(offset + row.length),
+                _ => reach = reach.max(row.target().filter(|&target| target < bytes.len()).unwrap_or(0)),
             }
             sweep.is_start[offset / 2] = true;
             has_ended = matches!(opcode, Some(Opcode::Stop | Opcode::Ret));

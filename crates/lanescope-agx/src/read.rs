@@ -102,7 +102,7 @@ pub(crate) fn text(bytes: &[u8]) -> Option<String> {
 
 /// In random bytes most rows are unknown, and in real code next to none are.
 fn foreign_code(code: &Code, severity: Severity) -> Option<Diagnostic> {
-    const ROWS_SAMPLED: usize = 1 << 16;
+    const ROWS_SAMPLED: usize = 1 << 12;
     fn rows(shader: &Shader) -> impl Iterator<Item = Item> {
         shader.functions.iter().flat_map(|function| shader.rows(function.range.clone())).map(|row| row.item)
     }

@@ -1,13 +1,12 @@
 //! Times `dis`, `asm`, `val` and `link` beside SPIRV-Tools, which has to be on the PATH.
 
+mod timing;
+
 use std::fmt::Write as _;
 use std::fs;
 use std::io::{self, Write as _};
 use std::path::Path;
 use std::process::Command;
-
-use nix::sys::resource::{UsageWho, getrusage};
-use nix::sys::time::TimeValLike;
 
 const PROGRAM: &str = env!("CARGO_BIN_EXE_lanescope");
 const FOLDER: &str = env!("CARGO_TARGET_TMPDIR");
@@ -63,17 +62,8 @@ fn library(functions: usize, export: &str, import: &str) -> String {
     text + &each(FUNCTION)
 }
 
-/// The processor time of all finished children in microseconds, which other load on the machine disturbs little.
-fn spent() -> i64 {
-    let usage = getrusage(UsageWho::RUSAGE_CHILDREN).expect("a process can ask for its own usage");
-    (usage.user_time() + usage.system_time()).num_microseconds()
-}
-
 fn run(program: &str, arguments: &str) -> i64 {
-    let before = spent();
-    let status = Command::new(program).args(arguments.split(' ')).current_dir(FOLDER).status();
-    assert!(status.is_ok_and(|status| status.success()), "`{program} {arguments}` failed");
-    spent() - before
+    timing::microseconds(Command::new(program).args(arguments.split(' ')).current_dir(FOLDER))
 }
 
 /// The least milliseconds of some runs, and the output but for the generator's number.

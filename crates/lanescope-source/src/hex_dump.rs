@@ -7,6 +7,9 @@ const MOST_REPEATED_BYTES: usize = 1 << 20;
 
 const NOT_HEX: &str = "this line of the dump is not hex";
 
+/// The most digits of a group that is one number.
+const LONGEST_NUMBER: usize = 16;
+
 /// A value of [`Layout::digits`] for groups that may have any length.
 const ANY_DIGITS: usize = usize::MAX;
 
@@ -36,6 +39,14 @@ pub fn read(name: &str, text: &[u8]) -> Option<Result<Vec<u8>, Diagnostic>> {
     let is_group = |group: &str| is_hex(without_prefix(group).unwrap_or(group));
     let first = lines.iter().position(|line| groups(line).next().is_some_and(is_group))?;
     let layout = Layout::guess(&lines[first..]);
+    if let Some(index) = lines.iter().position(|line| layout.contradicts_text_column(line)) {
+        return Some(Err(refusal(
+            name,
+            lines,
+            index,
+            "the hex of this dump is not in the order of its text, as with `xxd -e`",
+        )));
+    }
     let is_junk = |line: &&str| {
         groups(line).next().is_some() && line.trim() != "*" && layout.row(line, &mut Vec::new()).is_none()
     };
@@ -129,7 +140,7 @@ impl Layout {
         let (lead, second) = (first.next().unwrap_or_default(), first.next());
         if without_prefix(lead).is_some() {
             let widths = lines.iter().flat_map(|line| groups(line)).filter_map(without_prefix).map(str::len);
-            let digits = widths.max().unwrap_or(2).clamp(2, 16).next_power_of_two();
+            let digits = widths.max().unwrap_or(2).clamp(2, LONGEST_NUMBER).next_power_of_two();
             return Self { offsets: false, origin: 0, digits, swapped: true };
         }
         if has_offset_and_text(lines[0]) {
@@ -144,13 +155,28 @@ impl Layout {
         }
     }
 
+    /// Whether a row of `xxd` ends in the characters that its groups would give if each were reversed.
+    fn contradicts_text_column(self, line: &str) -> bool {
+        let ends_in_text = |swapped| {
+            let mut bytes = Vec::new();
+            Self { swapped, ..self }.row(line, &mut bytes);
+            line.ends_with(
+                &bytes
+                    .iter()
+                    .map(|&byte| if byte.is_ascii_graphic() || byte == b' ' { byte.into() } else { '.' })
+                    .collect::<String>(),
+            )
+        };
+        has_offset_and_text(line) && ends_in_text(true) && !ends_in_text(false)
+    }
+
     /// Appends the bytes of a row as far as it is one, and returns the text of its offset.
     fn row<'l>(self, line: &'l str, bytes: &mut Vec<u8>) -> Option<&'l str> {
         let mut groups = groups(line);
         let offset = if self.offsets { groups.next().filter(|offset| is_hex(offset))? } else { "" };
         for group in groups {
             let padded = without_prefix(group)
-                .filter(|digits| is_hex(digits))
+                .filter(|digits| is_hex(digits) && self.digits <= LONGEST_NUMBER)
                 .map(|digits| format!("{digits:0>0$}", self.digits));
             let digits = padded.as_deref().unwrap_or(group);
             // Only a row of unbroken digits may end short.
@@ -183,6 +209,14 @@ impl Layout {
                 // `od` counts in octal.
                 let is_due =
                     |length| [16, 8, 10].iter().any(|&radix| usize::from_str_radix(offset, radix) == Ok(length));
+                // `od` pads its last number, and then gives the true length.
+                let padded = (1..self.digits.min(LONGEST_NUMBER) / 2)
+                    .filter(|_| self.offsets && self.swapped && row.is_empty() && !is_due(bytes.len()));
+                if let Some(length) =
+                    padded.filter_map(|padding| bytes.len().checked_sub(padding)).find(|&length| is_due(length))
+                {
+                    bytes.truncate(length);
+                }
                 while self.offsets && junk.is_none() && !is_due(self.origin.saturating_add(bytes.len())) {
                     repeated += last_length;
                     if !repeats || last_length == 0 || repeated > MOST_REPEATED_BYTES {

@@ -18,6 +18,9 @@ use crate::text::{self, Parsed, Target, TextError, UNKNOWN};
 
 const MOST_WARNINGS: usize = 8;
 
+/// A few characters can state any offset, so the gaps of a listing have a limit of their own.
+const MAX_PADDING_BYTES: usize = 16 << 20;
+
 type Outcome<'t, T = ()> = Result<T, TextError<'t>>;
 
 pub(super) fn assemble(name: &str, text: &str) -> Result<Assembly, Diagnostic> {
@@ -50,6 +53,7 @@ struct Layout<'t> {
     /// Where the current stretch starts.
     start: usize,
     follows_end: bool,
+    padding: usize,
 
     /// Titles and labels that wait for the instruction that they name.
     waiting: Vec<Statement<'t>>,
@@ -89,6 +93,13 @@ impl<'t> Layout<'t> {
         if self.finished.range(position..end).next().is_some() {
             return Err(TextError::new(text, "this runs into a function that stands earlier in the listing"));
         }
+        self.padding += position.saturating_sub(self.assembly.bytes.len());
+        if self.padding > MAX_PADDING_BYTES {
+            return Err(TextError::new(
+                text,
+                format!("the gaps up to this row are more than {} MiB", MAX_PADDING_BYTES >> 20),
+            ));
+        }
         let code = &mut self.assembly.bytes;
         code.extend((code.len()..end).map(|at| TRAP[at % 2]));
         code[position..end].copy_from_slice(&bytes);
@@ -101,53 +112,62 @@ impl<'t> Layout<'t> {
         Ok(())
     }
 
+    /// Puts the cursor where the next instruction goes.
     fn move_to(&mut self, row: Option<RowStart<'t>>, text: &'t str) -> Outcome<'t> {
-        let stage = self
-            .waiting
-            .iter()
-            .rev()
-            .find_map(|waiting| if let Statement::Title(stage, _) = waiting { Some(*stage) } else { None });
-        let is_other_stage = stage.is_some() && self.stage.is_some() && stage != self.stage;
-        self.stage = stage.or(self.stage);
+        let is_other_stage = self.enter_stage();
         let Some(row) = row else { return Ok(()) };
-        let stated = usize::from_str_radix(row.offset, 16)
-            .ok()
-            .filter(|&offset| offset < MAX_CODE_BYTES)
-            .ok_or_else(|| too_far(row.offset))?;
-        if stated % 2 == 1 {
-            return Err(TextError::new(row.offset, "this offset is odd, and instructions start on even ones"));
-        }
-        let goes_back =
-            self.last_stated.is_some_and(|last| stated < last || (stated == last && !self.waiting.is_empty()));
-        let is_repeated = self.last_stated == Some(stated) && !goes_back;
-        if is_other_stage || (goes_back && (stated == 0 || !self.waiting.is_empty())) {
-            self.finished.insert(self.start, self.cursor);
-            let wanted = self.base + stated;
-            if is_other_stage || self.finished.range(..=wanted).next_back().is_some_and(|(_, &end)| end > wanted) {
+        let stated = stated_offset(row)?;
+        let is_named = !self.waiting.is_empty();
+        let goes_on = self.last_stated.is_none_or(|last| stated > last);
+        let is_copied_row = !is_named && (stated > 0 || self.last_stated == Some(0));
+        if is_other_stage || !(goes_on || is_copied_row) {
+            // Another function starts here, in this space if there is room for it.
+            self.end_stretch();
+            if is_other_stage || self.is_taken(self.base + stated) {
                 self.base = self.assembly.bytes.len().next_multiple_of(ALIGNMENT);
             }
             (self.start, self.cursor) = (self.base + stated, self.base + stated);
+        } else if !goes_on {
+            return Ok(());
         }
+        self.last_stated = Some(stated);
+
         let wanted = self.base + stated;
-        if wanted > self.cursor {
-            if !self.follows_end && self.waiting.is_empty() {
+        if wanted < self.cursor {
+            self.moved.insert((self.base, stated), self.cursor);
+        } else if wanted > self.cursor {
+            if !self.follows_end && !is_named {
                 self.warn_of_gap(wanted - self.cursor, text);
             }
-            if self.start < self.cursor {
-                self.finished.insert(self.start, self.cursor);
-            }
-            if self.finished.range(..=wanted).next_back().is_some_and(|(_, &end)| end > wanted) {
+            self.end_stretch();
+            if self.is_taken(wanted) {
                 return Err(TextError::new(
                     row.offset,
                     "this offset is inside a function that stands earlier in the listing",
                 ));
             }
             (self.start, self.cursor) = (wanted, wanted);
-        } else if wanted < self.cursor && !is_repeated && !goes_back {
-            self.moved.entry((self.base, stated)).or_insert(self.cursor);
         }
-        self.last_stated = if goes_back && self.cursor != wanted { self.last_stated } else { Some(stated) };
         Ok(())
+    }
+
+    /// Takes the stage of a waiting title, and says whether that ends another stage.
+    fn enter_stage(&mut self) -> bool {
+        let mut titles = self
+            .waiting
+            .iter()
+            .filter_map(|waiting| if let Statement::Title(stage, _) = waiting { Some(*stage) } else { None });
+        titles.next_back().is_some_and(|stage| self.stage.replace(stage).is_some_and(|old| old != stage))
+    }
+
+    fn end_stretch(&mut self) {
+        if self.start < self.cursor {
+            self.finished.insert(self.start, self.cursor);
+        }
+    }
+
+    fn is_taken(&self, position: usize) -> bool {
+        self.finished.range(..=position).next_back().is_some_and(|(_, &end)| end > position)
     }
 
     fn warn_of_gap(&mut self, bytes: usize, text: &str) {
@@ -176,7 +196,7 @@ impl<'t> Layout<'t> {
                 Statement::Label(name) => {
                     self.assembly.labels.entry(self.cursor).or_insert_with(|| name.to_owned());
                 }
-                Statement::Instruction { .. } => {}
+                Statement::Heading | Statement::Instruction { .. } => {}
             }
         }
         Ok(())
@@ -249,6 +269,16 @@ fn encode<'t>(hex: &str, text: &'t str) -> Outcome<'t, (Bytes, Option<(Opcode, T
             (placeholder.bytes().collect(), Some((opcode, target)))
         }
     })
+}
+
+fn stated_offset(row: RowStart<'_>) -> Outcome<'_, usize> {
+    match usize::from_str_radix(row.offset, 16) {
+        Ok(offset @ 0..MAX_CODE_BYTES) if offset.is_multiple_of(2) => Ok(offset),
+        Ok(0..MAX_CODE_BYTES) => {
+            Err(TextError::new(row.offset, "this offset is odd, and instructions start on even ones"))
+        }
+        _ => Err(too_far(row.offset)),
+    }
 }
 
 fn too_far(place: &str) -> TextError<'_> {

@@ -5,9 +5,9 @@
 mod layout;
 mod scan;
 
-use lanescope_source::Diagnostic;
 use lanescope_source::paste::{self, Line, Syntax};
-use rustc_hash::FxHashMap;
+use lanescope_source::{Diagnostic, Label, Place};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::code::{Code, Role, Shader, Stage};
 use crate::{raw, read};
@@ -51,6 +51,7 @@ pub(crate) fn assemble_text(name: &str, text: &str) -> Result<Assembly, Diagnost
     layout::assemble(name, text).or_else(|error| {
         let syntax = Syntax { recognize, landmark: ": ", comment: Some(b'#'), escape: None };
         let Some(found) = paste::find_listing(text.as_bytes(), &[syntax]) else { return Err(error) };
+        check_dropped_lines(name, text, &found)?;
         let mut assembly =
             layout::assemble(name, &String::from_utf8_lossy(&found.text)).map_err(|error| found.relocate(error))?;
         assembly.lines.iter_mut().for_each(|(_, line)| *line = found.line_in_file(*line));
@@ -59,12 +60,42 @@ pub(crate) fn assemble_text(name: &str, text: &str) -> Result<Assembly, Diagnost
     })
 }
 
+/// Nothing tells later whether an instruction was lost, so what stands around a listing must read as prose.
+fn check_dropped_lines(name: &str, text: &str, found: &paste::Listing) -> Result<(), Diagnostic> {
+    let kept = found.line_in_file(1)..=found.line_in_file(u32::MAX);
+    match (1..).zip(text.lines()).find(|(number, line)| !kept.contains(number) && !is_prose(line)) {
+        Some((number, line)) => {
+            let label = Label::new(name, Place::Line(number)).with_excerpt(line);
+            Err(Diagnostic::error("this line is no whole instruction")
+                .at(label)
+                .with_note("if it is a remark, start it with `#`"))
+        }
+        None => Ok(()),
+    }
+}
+
+/// A sentence, a heading, a shell's prompt, or a line with no letters and no offset.
+fn is_prose(line: &str) -> bool {
+    let line = scan::without_comment(line).trim_start_matches([' ', '\t', '>', '|']).trim_end();
+    let is_cut_row = line.split_once(':').is_some_and(|(offset, _)| usize::from_str_radix(offset, 16).is_ok());
+    let is_short_phrase =
+        line.starts_with(|first: char| first.is_ascii_lowercase()) && line.split_whitespace().nth(3).is_none();
+    !is_cut_row && (!is_short_phrase || line.ends_with(['.', ':', '?', '!']))
+}
+
 /// Whether the text has rows, or is mostly instructions.
 pub(crate) fn is_listing(text: &str) -> bool {
+    if scan::is_flowing_line(text) {
+        return true;
+    }
     let (mut instructions, mut others) = (0, 0);
     for line in text.lines().map(scan::without_comment).filter(|line| !line.trim().is_empty()).take(LINES_SAMPLED) {
         if scan::rows(line).next().is_some() {
             return true;
+        }
+        let line = line.trim_start_matches(|first: char| first.is_ascii_digit() || " \t>|".contains(first));
+        if line.is_empty() {
+            continue;
         }
         instructions += usize::from(scan::starts_with_mnemonic(line));
         others += usize::from(recognize(line.as_bytes()) == Line::Other);
@@ -81,7 +112,7 @@ fn recognize(line: &[u8]) -> Line {
         || scan::has_shape_of_instruction(statement)
     {
         Line::Instruction
-    } else if scan::is_title(statement) || (statement.is_empty() && !line.trim().is_empty()) {
+    } else if scan::is_heading(statement) || (statement.is_empty() && !line.trim().is_empty()) {
         Line::Comment
     } else {
         Line::Other
@@ -95,8 +126,7 @@ impl Assembly {
         let mut shaders = Vec::new();
         for stage in Stage::ALL.into_iter().filter(|&stage| self.titles.iter().any(|title| title.0 == stage)) {
             let symbols = self.titles.iter().map(|(_, offset, role)| (*offset, role.clone())).collect();
-            let ours: rustc_hash::FxHashSet<_> =
-                self.titles.iter().filter(|title| title.0 == stage).map(|title| title.1).collect();
+            let ours: FxHashSet<_> = self.titles.iter().filter(|title| title.0 == stage).map(|title| title.1).collect();
             shaders.push(Shader::with_symbols(stage, self.bytes.clone(), symbols, |start| ours.contains(&start)));
         }
         if shaders.is_empty() {

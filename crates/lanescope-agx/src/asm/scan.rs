@@ -14,7 +14,12 @@ const MOST_OFFSET_DIGITS: usize = 16;
 pub(super) enum Statement<'t> {
     Title(Stage, &'t str),
     Label(&'t str),
-    Instruction { row: Option<RowStart<'t>>, text: &'t str },
+    /// Any other line that ends in a colon.
+    Heading,
+    Instruction {
+        row: Option<RowStart<'t>>,
+        text: &'t str,
+    },
 }
 
 /// What stands before an instruction in a row. The hex may be empty.
@@ -25,11 +30,14 @@ pub(super) struct RowStart<'t> {
 }
 
 pub(super) fn statements(text: &str) -> impl Iterator<Item = Statement<'_>> {
-    let has_two_rows = |line: &str| rows(line).nth(1).is_some();
-    let is_one_line = !text.trim().contains('\n');
-    let is_flowing = text.lines().any(|line| has_two_rows(if is_one_line { line } else { without_comment(line) }));
+    let is_flowing = is_flowing_line(text) || text.lines().any(|line| rows(without_comment(line)).nth(1).is_some());
     let regions = text.split(move |character| character == '\n' && !is_flowing);
     regions.flat_map(move |rest| Scanner { rest, is_flowing })
+}
+
+/// Whether the whole text is one line with several rows. Its comments then end where the next row starts.
+pub(super) fn is_flowing_line(text: &str) -> bool {
+    !text.trim().contains('\n') && rows(text).nth(1).is_some()
 }
 
 struct Scanner<'t> {
@@ -75,7 +83,8 @@ impl<'t> Scanner<'t> {
         }
         self.rest = self.rest.trim_start();
         let text = self.take_until(|rest| starts_comment(rest) || rest.starts_with(';') || rest.starts_with("```"));
-        Statement::Instruction { row, text: text.trim_end() }
+        let text = text.trim_end();
+        if row.is_none() && is_heading(text) { Statement::Heading } else { Statement::Instruction { row, text } }
     }
 
     fn skip_comment(&mut self) {
@@ -91,9 +100,8 @@ impl<'t> Scanner<'t> {
     fn take_until(&mut self, is_end: impl Fn(&str) -> bool) -> &'t str {
         let rest = self.rest;
         let starts_next = |rest: &str| {
-            starts_with_row(label(rest).map_or(rest, |(_, after)| after.trim_start()))
-                || row_start(rest).is_some()
-                || title(rest).is_some()
+            let is_labelled_row = label(rest).is_some_and(|(_, after)| row_start(after.trim_start()).is_some());
+            is_labelled_row || row_start(rest).is_some() || title(rest).is_some()
         };
         let is_word_start = |at: usize| {
             at > 0 && rest.as_bytes()[at - 1].is_ascii_whitespace() && !rest.as_bytes()[at].is_ascii_whitespace()
@@ -133,8 +141,10 @@ fn label(text: &str) -> Option<(&str, &str)> {
 /// An offset, a colon, and hex that more text follows.
 fn row_start(text: &str) -> Option<(RowStart<'_>, &str)> {
     let (offset, rest) = label(text).filter(|(offset, _)| offset.len() <= MOST_OFFSET_DIGITS && is_hex(offset))?;
-    let (hex, rest) = word(rest);
-    let is_row = is_hex(hex) && hex.len() % 2 == 0 && hex.len() <= 2 * MAX_LENGTH && !rest.trim_start().is_empty();
+    let rest = rest.trim_start();
+    let (hex, rest) = rest.split_at(rest.bytes().take(2 * MAX_LENGTH).take_while(u8::is_ascii_hexdigit).count());
+    let is_row =
+        !hex.is_empty() && hex.len() % 2 == 0 && rest.starts_with(char::is_whitespace) && !rest.trim_start().is_empty();
     is_row.then_some((RowStart { offset, hex }, rest))
 }
 
@@ -173,11 +183,12 @@ pub(super) fn starts_with_mnemonic(text: &str) -> bool {
 /// A word, and operands of which some could be nothing else.
 pub(super) fn has_shape_of_instruction(text: &str) -> bool {
     let (first, rest) = word(text);
-    first.starts_with(|letter: char| letter.is_ascii_alphabetic())
-        && rest.split(',').map(str::trim).any(|operand| is_operand(operand) || operand.starts_with("pc+"))
+    text == UNKNOWN
+        || first.starts_with(|letter: char| letter.is_ascii_alphabetic())
+            && rest.split(',').map(str::trim).any(|operand| is_operand(operand) || operand.starts_with("pc+"))
 }
 
-/// A title or a label, alone.
-pub(super) fn is_title(text: &str) -> bool {
-    title(text).map(|(.., rest)| rest).or_else(|| Some(label(text)?.1)).is_some_and(str::is_empty)
+/// Titles and labels that stand alone are such lines too.
+pub(super) fn is_heading(text: &str) -> bool {
+    text.ends_with(':') && !is_mnemonic(word(text).0)
 }

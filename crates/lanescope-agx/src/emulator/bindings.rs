@@ -1,6 +1,6 @@
 //! The data of a launch, whose slots are registers.
 //!
-//! A pair of uniforms gets the address of a buffer. Any other uniform gets one value, and a register one for each thread.
+//! A pair gets the address of a buffer. A single uniform gets one value, and a single register one for each thread.
 
 use lanescope_ir::interface::Number;
 use lanescope_ir::pointer;
@@ -11,7 +11,7 @@ use lanescope_source::{Diagnostic, Severity};
 
 use super::program::{Needs, named};
 use super::simd_group::LANES;
-use crate::isa::{File, Modifiers, Registers, Width};
+use crate::isa::{File, Modifiers, Registers};
 use crate::text;
 
 const UNIFORM_HALVES: usize = File::Uniform.halves();
@@ -78,6 +78,11 @@ impl Bindings {
         for registers in
             observed.iter().filter_map(|slot| parse(slot).ok()).filter(|registers| registers.file == File::General)
         {
+            if bindings.buffers.iter().any(|buffer| buffer.slot == registers)
+                || bindings.outputs.iter().any(|output| output.registers == registers)
+            {
+                continue;
+            }
             let size = (grid.group_count() * grid.invocations() as u64).saturating_mul(size_of_slot(registers) as u64);
             let bytes = memory::zeroed(size).map_err(|error| {
                 Diagnostic::error(format!("`{registers}` cannot be kept for every thread: {error}"))
@@ -107,16 +112,17 @@ impl Bindings {
             let part = if *other == slot { String::new() } else { format!(", which overlaps `{other}`") };
             return Err(Diagnostic::error(format!("data is given twice for `{slot}`{part}")));
         }
-        let Contents::Bytes(bytes) = data.contents else {
+        let Contents::Bytes(mut bytes) = data.contents else {
             return Err(Diagnostic::error(format!("`local:` does not fit `{slot}`"))
                 .with_note("machine code has all 32 KiB of threadgroup memory without it"));
         };
         let size = size_of_slot(slot);
         self.forms.push((slot, data.form));
-        if is_address(slot) {
-            self.buffers.push(Buffer { slot, bytes });
-            self.uniforms.set(slot, &pointer::new(self.buffers.len() as u32, 0).to_le_bytes());
-        } else if slot.file == File::Uniform {
+        if slot.count == 2 {
+            let address = pointer::new(self.buffers.len() as u32 + 1, 0).to_le_bytes().to_vec();
+            self.buffers.push(Buffer { slot, bytes: std::mem::replace(&mut bytes, address) });
+        }
+        if slot.file == File::Uniform {
             if bytes.len() != size {
                 return Err(Diagnostic::error(format!(
                     "`{slot}` is a value of {size} bytes, but its data has {}",
@@ -146,11 +152,10 @@ impl Bindings {
         let slot = parse(slot)?;
         let missing =
             |why: &str| Diagnostic::error(format!("slot `{slot}` {why}, so there is nothing to read from it"));
-        let (bytes, plain) = if is_address(slot) {
-            (
-                &self.buffers.iter().find(|buffer| buffer.slot == slot).ok_or_else(|| missing("is not bound"))?.bytes[..],
-                None,
-            )
+        let (bytes, plain) = if let Some(buffer) = self.buffers.iter().find(|buffer| buffer.slot == slot) {
+            (&buffer.bytes[..], None)
+        } else if slot.file == File::Uniform && slot.count == 2 {
+            return Err(missing("is not bound"));
         } else if slot.file == File::Uniform {
             (&self.final_uniforms[2 * slot.halves().start..2 * slot.halves().end], Some(size_of_slot(slot)))
         } else {
@@ -214,10 +219,6 @@ fn parse(slot: &str) -> Result<Registers, Diagnostic> {
         .ok_or_else(|| Diagnostic::error(format!("`{slot}` is no slot of machine code")).with_note(SLOTS))
 }
 
-fn is_address(slot: Registers) -> bool {
-    slot.file == File::Uniform && slot.width == Width::Word && slot.count == 2
-}
-
 fn size_of_slot(slot: Registers) -> usize {
     2 * slot.halves().len()
 }
@@ -232,8 +233,7 @@ fn unbound_uniforms(needs: &Needs, uniforms: &Uniforms) -> Option<Diagnostic> {
         Severity::Warning,
         format!("nothing is bound to {}, which the code reads as 0", names.join(", ")),
     );
-    Some(
-        warning
-            .with_note(format!("Apple's driver puts constants in uniforms; give them with --bind {first}=TYPE:VALUE")),
-    )
+    Some(warning.with_note(format!(
+        "give a constant with --bind {first}=TYPE:VALUE, and a buffer with a pair, as in --bind u0_u1=DATA"
+    )))
 }

@@ -4,7 +4,7 @@ use std::array::from_fn;
 
 use super::integer::extremes;
 use super::machine::Machine;
-use super::simd_group::{LANES, Lanes, Mask, lanes, neighbours};
+use super::simd_group::{LANES, Lanes, Mask, each, lanes, neighbours};
 use super::step::{Combine, Condition, Shuffle, Sign, Special, Step};
 
 impl Machine<'_> {
@@ -18,13 +18,13 @@ impl Machine<'_> {
                 let first = self.position[usize::from(axis)] * size[usize::from(axis)];
                 self.local_positions[index][usize::from(axis)].map(|local| first.wrapping_add(local))
             }
-            Special::LocalIndex => from_fn(|lane| (index * LANES + lane) as u32),
-            Special::Lane => from_fn(|lane| lane as u32),
+            Special::LocalIndex => each(|lane| (index * LANES + lane) as u32),
+            Special::Lane => each(|lane| lane as u32),
             Special::SimdGroup => [index as u32; LANES],
             Special::ActiveRank(span) => {
-                from_fn(|lane| (active & neighbours(lane, span) & ((1 << lane) - 1)).count_ones())
+                each(|lane| (active & neighbours(lane, span) & ((1 << lane) - 1)).count_ones())
             }
-            Special::ActiveCount(span) => from_fn(|lane| (active & neighbours(lane, span)).count_ones()),
+            Special::ActiveCount(span) => each(|lane| (active & neighbours(lane, span)).count_ones()),
             Special::IsActive => [1; LANES],
         };
         self.group.write(step.destination, &values);
@@ -33,12 +33,12 @@ impl Machine<'_> {
     pub(super) fn ballot(&mut self, step: &Step, condition: Condition, span: u8) {
         let votes = self.test(step, condition) & self.group.active;
         let own = |lane| (votes & neighbours(lane, span)) >> neighbours(lane, span).trailing_zeros();
-        self.group.write(step.destination, &from_fn(own));
+        self.group.write(step.destination, &each(own));
     }
 
     pub(super) fn shuffle(&mut self, step: &Step, kind: Shuffle, span: u8) {
         let (values, origins) = (self.read(step.sources[0]), self.origins(step, kind, span));
-        self.group.write(step.destination, &from_fn(|lane| values[origins[lane] % LANES]));
+        self.group.write(step.destination, &each(|lane| values[origins[lane] % LANES]));
     }
 
     /// The lane that each lane of a shuffle reads.
@@ -56,7 +56,7 @@ impl Machine<'_> {
             Shuffle::Down => lane + by,
             Shuffle::RotateUp => (lane - by) & (span - 1),
         };
-        from_fn(|lane| {
+        each(|lane| {
             let within = lane as i64 & (span - 1);
             let wanted = moved(within, operands[lane].into());
             if !(0..span).contains(&wanted) {

@@ -1,12 +1,11 @@
 //! Floats. 32-bit ones lose their denormals on the way in and out, 16-bit ones keep them, and there is one NaN.
 
-use std::array::from_fn;
 use std::f64::consts::FRAC_PI_2;
 
 use lanescope_ir::math::{self, f16_to_f32, f32_to_f16, f64_to_f16};
 
 use super::machine::Machine;
-use super::simd_group::Lanes;
+use super::simd_group::{Lanes, each, mask_of};
 use super::step::{Conversion, Function, Sign, Source, Step};
 use crate::isa::{Modifiers, Registers, Width};
 
@@ -18,7 +17,7 @@ impl Machine<'_> {
     #[inline]
     pub(super) fn read_float(&self, source: Source) -> Lanes<f32> {
         let values = self.read_exact_float(source);
-        from_fn(|lane| flushed(values[lane]))
+        each(|lane| flushed(values[lane]))
     }
 
     /// With its denormals.
@@ -26,17 +25,17 @@ impl Machine<'_> {
     pub(super) fn read_exact_float(&self, source: Source) -> Lanes<f32> {
         let mut bits = self.read(source);
         if source.is_half() {
-            bits = from_fn(|lane| f16_to_f32(bits[lane] as u16).to_bits());
+            bits = each(|lane| f16_to_f32(bits[lane] as u16).to_bits());
         }
         let modifiers = source.registers().map_or(Modifiers::NONE, |registers| registers.modifiers);
-        from_fn(|lane| f32::from_bits(modified(bits[lane], modifiers)))
+        each(|lane| f32::from_bits(modified(bits[lane], modifiers)))
     }
 
     #[inline]
     pub(super) fn write_float(&mut self, destination: Registers, values: &Lanes<f32>) {
-        let mut bits: Lanes = from_fn(|lane| if values[lane].is_nan() { NAN } else { flushed(values[lane]).to_bits() });
+        let mut bits: Lanes = each(|lane| if values[lane].is_nan() { NAN } else { flushed(values[lane]).to_bits() });
         if destination.width == Width::Half {
-            bits = from_fn(|lane| f32_to_f16(f32::from_bits(bits[lane])).into());
+            bits = each(|lane| f32_to_f16(f32::from_bits(bits[lane])).into());
         }
         self.group.write(destination, &bits);
     }
@@ -47,23 +46,23 @@ impl Machine<'_> {
         let mut results = match function {
             Function::Add => zipped(&a, &source(1), |a, b| a + b),
             Function::Multiply => zipped(&a, &source(1), |a, b| a * b),
-            Function::MultiplyAdd => fused(&a, &source(1), &source(2), |sum| sum as f32),
+            Function::MultiplyAdd => multiply_add(&a, &source(1), &source(2)),
             Function::HalfMultiplyAdd => fused(&a, &source(1), &source(2), |sum| f16_to_f32(f64_to_f16(sum))),
-            Function::Floor => a.map(libm::floorf),
-            Function::Ceiling => a.map(libm::ceilf),
-            Function::Truncate => a.map(libm::truncf),
-            Function::Round => a.map(libm::rintf),
-            Function::Reciprocal => a.map(f32::recip),
-            Function::InverseRoot => a.map(inverse_root),
+            Function::Floor => mapped(&a, libm::floorf),
+            Function::Ceiling => mapped(&a, libm::ceilf),
+            Function::Truncate => mapped(&a, libm::truncf),
+            Function::Round => mapped(&a, libm::rintf),
+            Function::Reciprocal => mapped(&a, f32::recip),
+            Function::InverseRoot => mapped(&a, inverse_root),
             // Its product with the operand must be the root, also of 0 and of infinity.
-            Function::RootFactor => a.map(|x| if x == 0.0 || x == f32::INFINITY { 1.0 } else { inverse_root(x) }),
-            Function::FoldAngle => a.map(fold_angle),
-            Function::SineFactor => a.map(sine_factor),
-            Function::Log2 => a.map(math::log2),
-            Function::Exp2 => a.map(math::exp2),
+            Function::RootFactor => mapped(&a, |x| if x == 0.0 || x == f32::INFINITY { 1.0 } else { inverse_root(x) }),
+            Function::FoldAngle => mapped(&a, fold_angle),
+            Function::SineFactor => mapped(&a, sine_factor),
+            Function::Log2 => mapped(&a, math::log2),
+            Function::Exp2 => mapped(&a, math::exp2),
         };
         if saturates {
-            results = results.map(|x| if x > 0.0 { x.min(1.0) } else { 0.0 });
+            results = mapped(&results, |x| if x > 0.0 { x.min(1.0) } else { 0.0 });
         }
         self.write_float(step.destination, &results);
     }
@@ -71,15 +70,17 @@ impl Machine<'_> {
     pub(super) fn convert_from_integer(&mut self, step: &Step, Conversion { bits, sign, truncates }: Conversion) {
         let (values, unused) = (self.read(step.sources[0]), 32 - bits);
         let exact: Lanes<f64> = match sign {
-            Sign::Signed => from_fn(|lane| ((values[lane] << unused) as i32 >> unused).into()),
-            Sign::Unsigned => from_fn(|lane| (values[lane] << unused >> unused).into()),
+            Sign::Signed => each(|lane| ((values[lane] << unused) as i32 >> unused).into()),
+            Sign::Unsigned => each(|lane| (values[lane] << unused >> unused).into()),
         };
         // The float below in magnitude has the bits that are one less.
         let rounded =
             |exact: f64, nearest: f32, bits: u32| bits - u32::from(truncates && f64::from(nearest).abs() > exact.abs());
         let results = match step.destination.width {
-            Width::Word => exact.map(|exact| rounded(exact, exact as f32, (exact as f32).to_bits())),
-            Width::Half => exact.map(|exact| rounded(exact, f16_to_f32(f64_to_f16(exact)), f64_to_f16(exact).into())),
+            Width::Word => mapped(&exact, |exact| rounded(exact, exact as f32, (exact as f32).to_bits())),
+            Width::Half => {
+                mapped(&exact, |exact| rounded(exact, f16_to_f32(f64_to_f16(exact)), f64_to_f16(exact).into()))
+            }
         };
         self.group.write(step.destination, &results);
     }
@@ -87,10 +88,12 @@ impl Machine<'_> {
     /// What does not fit gives the nearest integer that does, and a NaN gives 0.
     pub(super) fn convert_to_integer(&mut self, step: &Step, Conversion { bits, sign, truncates }: Conversion) {
         let values = self.read_float(step.sources[0]);
-        let values = if truncates { values } else { values.map(libm::rintf) };
+        let values = if truncates { values } else { mapped(&values, libm::rintf) };
         let least = if sign == Sign::Signed { -(1 << (bits - 1)) } else { 0 };
-        self.group
-            .write(step.destination, &values.map(|value| (value as i64).clamp(least, least + (1 << bits) - 1) as u32));
+        self.group.write(
+            step.destination,
+            &mapped(&values, |value| (value as i64).clamp(least, least + (1 << bits) - 1) as u32),
+        );
     }
 }
 
@@ -107,8 +110,24 @@ fn flushed(value: f32) -> f32 {
 }
 
 #[inline]
+fn mapped<T: Copy, U: Copy + Default>(values: &Lanes<T>, function: impl Fn(T) -> U) -> Lanes<U> {
+    each(|lane| function(values[lane]))
+}
+
+#[inline]
 fn zipped(a: &Lanes<f32>, b: &Lanes<f32>, function: impl Fn(f32, f32) -> f32) -> Lanes<f32> {
-    from_fn(|lane| function(a[lane], b[lane]))
+    each(|lane| function(a[lane], b[lane]))
+}
+
+/// Rounding twice gives another result only if the first rounding lands on a tie of the second, which is rare.
+#[inline]
+fn multiply_add(a: &Lanes<f32>, b: &Lanes<f32>, c: &Lanes<f32>) -> Lanes<f32> {
+    const LOST_BITS: u32 = f64::MANTISSA_DIGITS - f32::MANTISSA_DIGITS;
+    let sums = each(|lane| f64::from(a[lane]) * f64::from(b[lane]) + f64::from(c[lane]));
+    if mask_of(|lane| (sums[lane].to_bits() as u32) << (32 - LOST_BITS) == SIGN) != 0 {
+        return fused(a, b, c, |sum| sum as f32);
+    }
+    each(|lane| sums[lane] as f32)
 }
 
 /// `a * b + c` with one rounding, which needs no fused instruction of the host.
@@ -117,7 +136,7 @@ fn zipped(a: &Lanes<f32>, b: &Lanes<f32>, function: impl Fn(f32, f32) -> f32) ->
 /// `round` cannot take it for a tie.
 #[inline]
 fn fused(a: &Lanes<f32>, b: &Lanes<f32>, c: &Lanes<f32>, round: impl Fn(f64) -> f32) -> Lanes<f32> {
-    from_fn(|lane| {
+    each(|lane| {
         let (product, addend) = (f64::from(a[lane]) * f64::from(b[lane]), f64::from(c[lane]));
         let sum = product + addend;
         let taken = sum - product;

@@ -1,13 +1,12 @@
 //! Comparisons, the execution mask, calls and the stack's size.
 
-use std::array::from_fn;
 use std::cmp::Ordering;
 
 use lanescope_runner::MAX_CALL_DEPTH;
 
 use super::log::Fault;
 use super::machine::{Halt, Machine};
-use super::simd_group::{LANES, Mask, has, lanes, mask_of};
+use super::simd_group::{LANES, Mask, each, has, lanes, mask_of};
 use super::step::{COUNTER, Condition, LINK, NOWHERE, Nesting, Sign, Source, Step, StepId, Test};
 use super::{MAX_STACK_BYTES, MAX_THREADGROUP_STACK_BYTES};
 
@@ -60,7 +59,7 @@ impl Machine<'_> {
     pub(super) fn select(&mut self, step: &Step, condition: Condition) {
         let holds = self.test(step, condition);
         let (yes, no) = (self.read(step.sources[2]), self.read(step.sources[3]));
-        self.group.write(step.destination, &from_fn(|lane| if has(holds, lane) { yes[lane] } else { no[lane] }));
+        self.group.write(step.destination, &each(|lane| if has(holds, lane) { yes[lane] } else { no[lane] }));
     }
 
     /// In each lane, `r0l` counts the pops until the lane wakes.
@@ -70,20 +69,18 @@ impl Machine<'_> {
         let unless_it_holds = |lane, count| if has(holds, lane) { 0 } else { count };
         let new: [u32; LANES] = match change {
             Nesting::If => {
-                from_fn(|lane| if old[lane] == 0 { unless_it_holds(lane, 1) } else { (old[lane] + levels) & 0xffff })
+                each(|lane| if old[lane] == 0 { unless_it_holds(lane, 1) } else { (old[lane] + levels) & 0xffff })
             }
-            Nesting::Else => from_fn(|lane| match old[lane] {
+            Nesting::Else => each(|lane| match old[lane] {
                 0 => levels,
                 1 => unless_it_holds(lane, 1),
                 deeper => deeper,
             }),
-            Nesting::While => {
-                from_fn(|lane| if old[lane] < levels { unless_it_holds(lane, levels) } else { old[lane] })
-            }
-            Nesting::Pop => from_fn(|lane| old[lane].saturating_sub(levels)),
+            Nesting::While => each(|lane| if old[lane] < levels { unless_it_holds(lane, levels) } else { old[lane] }),
+            Nesting::Pop => each(|lane| old[lane].saturating_sub(levels)),
         };
         let (present, row) = (self.group.present, &mut self.group.registers[0]);
-        *row = from_fn(|lane| if has(present, lane) { row[lane] & !0xffff | new[lane] } else { row[lane] });
+        *row = each(|lane| if has(present, lane) { row[lane] & !0xffff | new[lane] } else { row[lane] });
         self.group.set_active(mask_of(|lane| new[lane] == 0) & present);
     }
 

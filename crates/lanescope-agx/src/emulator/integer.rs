@@ -3,7 +3,7 @@
 use std::array::from_fn;
 
 use super::machine::Machine;
-use super::simd_group::Lanes;
+use super::simd_group::{Lanes, each};
 use super::step::{Bitfield, Sign, Source, Step, Sum};
 use crate::isa::Width;
 
@@ -11,13 +11,13 @@ impl Machine<'_> {
     #[inline]
     pub(super) fn map(&mut self, step: &Step, function: impl Fn(u32) -> u32) {
         let a = self.read(step.sources[0]);
-        self.group.write(step.destination, &from_fn(|lane| function(a[lane])));
+        self.group.write(step.destination, &each(|lane| function(a[lane])));
     }
 
     #[inline]
     pub(super) fn combine(&mut self, step: &Step, function: impl Fn(u32, u32) -> u32) {
         let (a, b) = (self.read(step.sources[0]), self.read(step.sources[1]));
-        self.group.write(step.destination, &from_fn(|lane| function(a[lane], b[lane])));
+        self.group.write(step.destination, &each(|lane| function(a[lane], b[lane])));
     }
 
     #[inline]
@@ -36,15 +36,15 @@ impl Machine<'_> {
             return self.sum_exactly(step, sum, [a, b, c]);
         }
         let (a, b) = (self.read_extended(a), self.read_extended(b));
-        self.add_scaled(step, &from_fn(|lane| a[lane].wrapping_mul(b[lane])), sum.factor, c);
+        self.add_scaled(step, &each(|lane| a[lane].wrapping_mul(b[lane])), sum.factor, c);
     }
 
     #[inline]
     fn add_scaled(&mut self, step: &Step, first: &Lanes, factor: i8, last: Source) {
         let (last, shift) = (self.read_extended(last), factor.trailing_zeros());
         let sums = match factor.signum() {
-            1 => from_fn(|lane| first[lane].wrapping_add(last[lane] << shift)),
-            -1 => from_fn(|lane| first[lane].wrapping_sub(last[lane] << shift)),
+            1 => each(|lane| first[lane].wrapping_add(last[lane] << shift)),
+            -1 => each(|lane| first[lane].wrapping_sub(last[lane] << shift)),
             _ => *first,
         };
         self.group.write(step.destination, &sums);
@@ -55,17 +55,17 @@ impl Machine<'_> {
         let [a, b, c] = sources.map(|source| self.read_wide(source));
         let bits = 16 * step.destination.width as u32;
         let results: Lanes<i64> = match sum.saturation {
-            None => from_fn(|lane| a[lane].wrapping_mul(b[lane]).wrapping_add(c[lane].wrapping_mul(sum.factor.into()))),
+            None => each(|lane| a[lane].wrapping_mul(b[lane]).wrapping_add(c[lane].wrapping_mul(sum.factor.into()))),
             Some(sign) => {
                 let least = if sign == Sign::Signed { -(1 << (bits - 1)) } else { 0 };
                 let exact = |lane: usize| {
                     i128::from(a[lane]) * i128::from(b[lane]) + i128::from(c[lane]) * i128::from(sum.factor)
                 };
-                from_fn(|lane| exact(lane).clamp(least, least + (1 << bits) - 1) as i64)
+                each(|lane| exact(lane).clamp(least, least + (1 << bits) - 1) as i64)
             }
         };
         for index in 0..step.destination.count.into() {
-            self.group.write(step.destination.nth(index), &from_fn(|lane| (results[lane] >> (32 * index)) as u32));
+            self.group.write(step.destination.nth(index), &each(|lane| (results[lane] >> (32 * index)) as u32));
         }
     }
 
@@ -108,10 +108,10 @@ impl Machine<'_> {
     #[inline]
     fn shifting(&self, amount: Source, shift: impl Fn(usize, u32) -> u32) -> Lanes {
         if let Source::Constant(by) = amount {
-            return from_fn(|lane| shift(lane, by & 0x7f));
+            return each(|lane| shift(lane, by & 0x7f));
         }
         let amounts = self.read(amount);
-        from_fn(|lane| shift(lane, amounts[lane] & 0x7f))
+        each(|lane| shift(lane, amounts[lane] & 0x7f))
     }
 
     #[inline]

@@ -209,7 +209,7 @@ impl<'a> Machine<'a> {
             if self.steps_left == 0 {
                 return self.fail(Fault::StepLimit);
             }
-            self.steps_left -= 1;
+            self.charge(step.cost.into());
             if self.job.check {
                 self.check(step);
             }
@@ -274,7 +274,7 @@ impl<'a> Machine<'a> {
         Ok(step.next)
     }
 
-    /// Counts slow work as more steps, so that the limit on them is one on time.
+    /// Counts work against the limit on steps.
     pub(super) fn charge(&mut self, steps: u64) {
         self.steps_left = self.steps_left.saturating_sub(steps);
     }

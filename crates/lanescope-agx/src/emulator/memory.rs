@@ -1,7 +1,5 @@
 //! Loads, stores and atomics. Out of bounds, a load gives 0 and a store is dropped.
 
-use std::array::from_fn;
-
 use lanescope_ir::pointer;
 use lanescope_runner::Action;
 
@@ -9,25 +7,30 @@ use super::THREADGROUP_MEMORY_BYTES;
 use super::log::{Fault, Owner};
 use super::machine::Machine;
 use super::region::{Region, part, with_part};
-use super::simd_group::{LANES, Lanes, Mask, lanes};
+use super::simd_group::{LANES, Lanes, Mask, each, lanes};
 use super::step::{Access, Sign, Space, Step, Update};
 
 /// The memory that an address is in, its offset there, and that memory's size.
 pub(super) type Location = (Owner, i64, usize);
 
-impl<'a> Machine<'a> {
+impl Machine<'_> {
     /// Those of the first component, rounded down to its size. Device addresses are pointers, and others offsets.
     #[inline]
     pub(super) fn addresses(&self, step: &Step, access: Access) -> Lanes<u64> {
-        let (base, index, stride) =
-            (self.read_wide(step.sources[0]), self.read(step.sources[1]), u64::from(access.stride));
+        let ([base, index, ..], stride) = (step.sources, u32::from(access.stride));
+        let (index, aligned) = (self.read(index), !(access.format.size() as u64 - 1));
+        if access.space == Space::Threadgroup {
+            let base = self.read(base);
+            return each(|lane| {
+                ((index[lane] as u16).wrapping_mul(stride as u16).wrapping_add(base[lane] as u16) & aligned as u16)
+                    .into()
+            });
+        }
         // An index with its top bit flipped is unsigned, and 2^31 too large.
-        let bias = access.index_sign.bias();
-        let excess = u64::from(bias) * stride;
-        let kept =
-            !(access.format.size() as u64 - 1) & if access.space == Space::Threadgroup { 0xffff } else { u64::MAX };
-        from_fn(|lane| {
-            (base[lane] as u64).wrapping_add(u64::from(index[lane] ^ bias) * stride).wrapping_sub(excess) & kept
+        let (base, bias, shift) = (self.read_wide(base), access.index_sign.bias(), stride.ilog2());
+        let excess = u64::from(bias) << shift;
+        each(|lane| {
+            (base[lane] as u64).wrapping_add(u64::from(index[lane] ^ bias) << shift).wrapping_sub(excess) & aligned
         })
     }
 
@@ -49,15 +52,17 @@ impl<'a> Machine<'a> {
         for (index, (component, distance)) in access.components().enumerate() {
             let mut values = [0; LANES];
             let at = |lane: usize| addresses[lane].wrapping_add(distance);
-            let (stack, mut keep) = (&self.group.stack, |lane: usize, value| values[lane] = value);
+            let stack = &self.group.stack;
             let missed = if access.space == Space::Stack {
                 failures(active, |lane| {
                     stack_word(stack.len(), at(lane))
-                        .map(|word| keep(lane, part(stack[word][lane], at(lane) as i64, size)))
+                        .map(|word| values[lane] = part(stack[word][lane], at(lane) as i64, size))
                 })
             } else {
-                self.each_target(access, at, |lane, region, offset| {
-                    region.load(offset, size).map(|value| keep(lane, value))
+                let (region, origin) = self.likely_region(access.space, at);
+                let others = region.gather(&each(|lane| at(lane).wrapping_sub(origin)), size, &mut values);
+                self.each_target(access, active & others, at, |lane, region, offset| {
+                    region.load(offset, size).map(|value| values[lane] = value)
                 })
             };
             self.report_missed(missed, access, Action::Read, at);
@@ -90,7 +95,10 @@ impl<'a> Machine<'a> {
                     Some(())
                 })
             } else {
-                self.each_target(access, at, |lane, region, offset| region.store(offset, size, values[lane]))
+                let (region, origin) = self.likely_region(access.space, at);
+                let others =
+                    failures(active, |lane| region.store(at(lane).wrapping_sub(origin) as i64, size, values[lane]));
+                self.each_target(access, others, at, |lane, region, offset| region.store(offset, size, values[lane]))
             };
             self.report_missed(missed, access, Action::Write, at);
         }
@@ -104,6 +112,7 @@ impl<'a> Machine<'a> {
         let mut olds = [0; LANES];
         let missed = self.each_target(
             access,
+            self.group.active,
             |lane| addresses[lane],
             |lane, region, offset| {
                 region.update(offset, |old| update.apply(old, values[lane], expected[lane])).map(|old| olds[lane] = old)
@@ -124,20 +133,34 @@ impl<'a> Machine<'a> {
         }
     }
 
-    /// Visits the active lanes' places in device or threadgroup memory, and gives the lanes that failed.
+    /// Visits these lanes' places in device or threadgroup memory, and gives the lanes that failed.
     #[inline]
     fn each_target(
         &self,
         access: Access,
+        visited: Mask,
         at: impl Fn(usize) -> u64,
         mut visit: impl FnMut(usize, Region, i64) -> Option<()>,
     ) -> Mask {
-        let (active, buffers): (_, &'a [Region]) = (self.group.active, self.job.buffers);
-        if access.space == Space::Threadgroup {
-            let region = Region::of(&self.threadgroup_memory);
-            return failures(active, |lane| visit(lane, region, at(lane) as i64));
+        failures(visited, |lane| {
+            let (region, origin) = self.region(access.space, at(lane))?;
+            visit(lane, region, at(lane).wrapping_sub(origin) as i64)
+        })
+    }
+
+    /// The device or threadgroup memory that an address is in, and the address of its start.
+    #[inline]
+    fn region(&self, space: Space, address: u64) -> Option<(Region<'_>, u64)> {
+        if space == Space::Threadgroup {
+            return Some((Region::of(&self.threadgroup_memory), 0));
         }
-        failures(active, |lane| visit(lane, buffer(buffers, at(lane))?, pointer::offset(at(lane))))
+        Some((buffer(self.job.buffers, address)?, pointer::new(pointer::allocation(address), 0)))
+    }
+
+    /// Nearly every access has all its lanes in one memory. This gives that of the first, and its start.
+    #[inline]
+    fn likely_region(&self, space: Space, at: impl Fn(usize) -> u64) -> (Region<'_>, u64) {
+        lanes(self.group.active).next().and_then(|first| self.region(space, at(first))).unwrap_or((Region::of(&[]), 0))
     }
 
     #[inline]

@@ -69,6 +69,22 @@ pub struct Request {
     pub max_steps: Option<u64>,
 }
 
+/// One SIMD group with no data.
+impl Default for Request {
+    fn default() -> Self {
+        Self {
+            entry: None,
+            groups: [1; 3],
+            group_size: None,
+            slots: Vec::new(),
+            observed: Vec::new(),
+            check: false,
+            threads: None,
+            max_steps: None,
+        }
+    }
+}
+
 /// Code with its data, ready to run.
 pub struct Emulator<'c> {
     program: Program<'c>,

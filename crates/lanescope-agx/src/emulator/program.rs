@@ -227,13 +227,6 @@ impl<'c> Program<'c> {
     }
 }
 
-impl Operation {
-    /// Whether it can show one thread what another is doing right now.
-    pub(super) fn polls(self) -> bool {
-        matches!(self, Self::Atomic(..)) || matches!(self, Self::Load(access) if access.is_coherent)
-    }
-}
-
 fn choose<'c>(code: &'c Code, entry: Option<&str>) -> Result<(&'c Shader, &'c Function), Diagnostic> {
     let refusal = |message: String| Diagnostic::error(message).in_file(&code.name);
     let is_compute = |shader: &&Shader| !matches!(shader.stage, Some(Stage::Vertex | Stage::Fragment));

@@ -5,6 +5,8 @@ use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 
 use zerocopy::FromBytes;
 
+use super::simd_group::{LANES, Lanes, Mask, each};
+
 const WORD: usize = 4;
 
 /// Every access has 1, 2 or 4 bytes, and is aligned to its size.
@@ -67,6 +69,22 @@ impl<'a> Region<'a> {
     #[inline]
     pub(super) fn load(self, offset: i64, size: usize) -> Option<u32> {
         Some(part(u32::from_le(self.word(offset, size)?.load(Relaxed)), offset, size))
+    }
+
+    /// Loads for every lane whose whole word is within the region, and gives the other lanes.
+    #[inline]
+    pub(super) fn gather(self, offsets: &Lanes<u64>, size: usize, values: &mut Lanes) -> Mask {
+        let (words, mut others) = (&self.words[..self.size / WORD], 0);
+        for lane in 0..LANES {
+            match usize::try_from(offsets[lane] / WORD as u64).ok().and_then(|index| words.get(index)) {
+                Some(word) => values[lane] = u32::from_le(word.load(Relaxed)),
+                None => others |= 1 << lane,
+            }
+        }
+        if size < WORD {
+            *values = each(|lane| part(values[lane], offsets[lane] as i64, size));
+        }
+        others
     }
 
     #[inline]

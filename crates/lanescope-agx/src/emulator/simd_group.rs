@@ -1,7 +1,5 @@
 //! The state of 32 lanes, and how operands are read from it and written to it.
 
-use std::array::from_fn;
-
 use super::machine::Machine;
 use super::step::{Source, StepId};
 use crate::isa::{File, Modifiers, Registers, Width};
@@ -38,6 +36,17 @@ pub(super) enum State {
     Running,
     AtBarrier,
     Ended,
+}
+
+/// A plain loop, which is vectorized where `array::from_fn` is left as 32 calls.
+#[inline(always)]
+#[expect(clippy::inline_always, reason = "the loop and its body must meet")]
+pub(super) fn each<T: Copy + Default>(value: impl Fn(usize) -> T) -> Lanes<T> {
+    let mut values = [T::default(); LANES];
+    for (lane, place) in values.iter_mut().enumerate() {
+        *place = value(lane);
+    }
+    values
 }
 
 /// The lanes of a mask, from the lowest.
@@ -87,7 +96,7 @@ impl SimdGroup {
     pub(super) fn set_active(&mut self, mask: Mask) {
         if mask != self.active {
             self.active = mask;
-            self.active_lanes = from_fn(|lane| if has(mask, lane) { u32::MAX } else { 0 });
+            self.active_lanes = each(|lane| if has(mask, lane) { u32::MAX } else { 0 });
         }
     }
 
@@ -95,6 +104,10 @@ impl SimdGroup {
     #[inline]
     pub(super) fn write(&mut self, registers: Registers, values: &Lanes) {
         let row = &mut self.registers[usize::from(registers.first / 2)];
+        if registers.width == Width::Word && self.active == Mask::MAX {
+            *row = *values;
+            return;
+        }
         let (shift, bits) =
             if registers.width == Width::Word { (0, u32::MAX) } else { (16 * u32::from(registers.first % 2), 0xffff) };
         for lane in 0..LANES {
@@ -126,7 +139,7 @@ impl Machine<'_> {
             (File::General, Width::Word) => self.group.registers[first / 2],
             (File::General, Width::Half) => {
                 let (row, shift) = (&self.group.registers[first / 2], 16 * (first % 2));
-                from_fn(|lane| row[lane] >> shift & 0xffff)
+                each(|lane| row[lane] >> shift & 0xffff)
             }
             (File::Uniform, Width::Word) => {
                 [u32::from(self.uniforms.halves[first]) | u32::from(self.uniforms.halves[first + 1]) << 16; LANES]
@@ -139,7 +152,7 @@ impl Machine<'_> {
     #[inline]
     pub(super) fn read_signed(&self, source: Source) -> Lanes {
         let values = self.read(source);
-        if source.is_half() { from_fn(|lane| values[lane] as i16 as u32) } else { values }
+        if source.is_half() { each(|lane| values[lane] as i16 as u32) } else { values }
     }
 
     /// Extended to 32 bits as its `.sx` says.
@@ -154,11 +167,11 @@ impl Machine<'_> {
         let low = self.read_extended(source);
         if source.registers().is_some_and(|registers| registers.count == 2) {
             let high = self.read(source.nth(1));
-            from_fn(|lane| i64::from(high[lane]) << 32 | i64::from(low[lane]))
+            each(|lane| i64::from(high[lane]) << 32 | i64::from(low[lane]))
         } else if source.has(Modifiers::SIGN_EXTEND) {
-            from_fn(|lane| (low[lane] as i32).into())
+            each(|lane| (low[lane] as i32).into())
         } else {
-            from_fn(|lane| low[lane].into())
+            each(|lane| low[lane].into())
         }
     }
 }

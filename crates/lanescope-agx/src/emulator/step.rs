@@ -17,6 +17,8 @@ pub(super) const NO_REGISTERS: Registers = Registers::new(File::General, Width::
 pub(super) struct Step {
     pub offset: u32,
     pub length: u8,
+    /// What it counts for against the limit on steps.
+    pub cost: u8,
     pub next: StepId,
     pub operation: Operation,
     pub destination: Registers,
@@ -254,6 +256,32 @@ impl Step {
     /// The registers and uniforms that it reads.
     pub(super) fn read_registers(&self) -> impl Iterator<Item = Registers> {
         self.sources.iter().filter_map(|source| source.registers())
+    }
+}
+
+impl Operation {
+    /// Work that goes lane by lane counts for more, so that the limit on steps is one on time.
+    pub(super) fn cost(self) -> u8 {
+        const LANE_BY_LANE: u8 = 4;
+        match self {
+            Self::Load(access) | Self::Store(access) => {
+                LANE_BY_LANE * (access.mask.count_ones() as u8).max(1) * if access.format.is_plain() { 1 } else { 8 }
+            }
+            Self::Float { function: Function::Add | Function::Multiply | Function::MultiplyAdd, .. } => 1,
+            Self::Atomic(..)
+            | Self::Float { .. }
+            | Self::Shuffle(..)
+            | Self::Reduce { .. }
+            | Self::FromInteger(_)
+            | Self::ToInteger(_) => LANE_BY_LANE,
+            _ => 1,
+        }
+    }
+
+    /// Whether it can show one thread what another is doing right now.
+    #[inline]
+    pub(super) fn polls(self) -> bool {
+        matches!(self, Self::Atomic(..)) || matches!(self, Self::Load(access) if access.is_coherent)
     }
 }
 

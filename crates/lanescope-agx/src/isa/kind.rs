@@ -4,6 +4,8 @@
 //! is always in the value's lowest bits. The encoder has no rules of its own: it proposes values from the same cases,
 //! and keeps those that decode to the operand.
 
+#![expect(clippy::inline_always, reason = "the printer then goes from a shape straight to its text")]
+
 use super::bits::{Field, ones};
 use super::operand::{File, Modifiers, Operand, Registers, StateFile, Width};
 
@@ -85,10 +87,9 @@ impl Slot {
     }
 
     /// The operand that applegpu prints, which is nearly always the right one.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn printed_operand(&self, bits: u128) -> Operand<'static> {
-        let value = self.field.get(bits);
-        self.kind.first_case(value, |case| self.kind.meaning(case, value & !case.unprinted))
+        self.kind.decode_without(self.field.get(bits), |case| case.unprinted)
     }
 
     /// Also those that are not printed, since they belong to an immediate.
@@ -113,12 +114,19 @@ impl Slot {
 impl Kind {
     #[inline]
     fn decode(&self, value: u32) -> Operand<'static> {
-        self.first_case(value, |case| self.meaning(case, value))
+        self.decode_without(value, |_| 0)
     }
 
-    #[inline]
-    fn first_case(&self, value: u32, meaning: impl Fn(&Case) -> Option<Operand<'static>>) -> Operand<'static> {
-        self.cases.iter().filter(|case| value & case.mask == case.bits).find_map(meaning).unwrap_or(Operand::Absent)
+    #[inline(always)]
+    fn decode_without(&self, value: u32, ignored: impl Fn(&Case) -> u32) -> Operand<'static> {
+        for case in self.cases {
+            if value & case.mask == case.bits
+                && let Some(operand) = self.meaning(case, value & !ignored(case))
+            {
+                return operand;
+            }
+        }
+        Operand::Absent
     }
 
     #[inline]
@@ -126,7 +134,7 @@ impl Kind {
         self.flags.iter().filter(|(bit, _)| value & bit != 0).fold(Modifiers::NONE, |all, &(_, one)| all | one)
     }
 
-    #[inline]
+    #[inline(always)]
     fn meaning(&self, case: &Case, value: u32) -> Option<Operand<'static>> {
         let signed = |bits: u8| (value << (32 - bits)) as i32 >> (32 - bits);
         Some(match case.shape {
@@ -224,7 +232,7 @@ impl Shape {
 }
 
 impl Run {
-    #[inline]
+    #[inline(always)]
     fn decode(self, value: u32, flags: Modifiers) -> Option<Operand<'static>> {
         let hint = if self.is_hinted { value >> HINT_SHIFT & 3 } else { 1 };
         let count = match self.count {

@@ -12,6 +12,8 @@ mod kinds;
 mod operand;
 pub(crate) mod slots;
 mod table;
+#[cfg(test)]
+mod tests;
 
 pub use bits::Field;
 pub(crate) use bits::{field, ones};

@@ -62,6 +62,12 @@ pub(crate) fn parse(text: &str) -> Result<Parsed<'_>, TextError<'_>> {
         }
     }
 
+    if let ("mov_imm", [Operand::Registers(register), Operand::Integer(number), ..]) = (mnemonic, &mut operands[..]) {
+        // A negative number stands for its bits.
+        let values = 1 << (16 * register.width as u32);
+        *number += if (-values / 2..0).contains(number) { values } else { 0 };
+    }
+
     let mut closest: Option<Misfit> = None;
     for form in forms(mnemonic) {
         if let (true, &[token]) = (form.is_branch(), &tokens[..])
@@ -106,11 +112,11 @@ fn target(text: &str) -> Option<Target<'_>> {
 fn misplaced<'t>(mnemonic: &str, token: &'t str, operand: Operand, slot: &Slot) -> TextError<'t> {
     let shown = shortened(token);
     let message = if token.is_empty() {
-        format!("an operand is missing: `{mnemonic}` takes {} here", wanted(slot))
+        format!("an operand is missing here; `{mnemonic}` takes {}", wanted(slot))
     } else if slot.takes(operand) {
         format!("`{shown}` does not agree with the operands before it")
     } else {
-        format!("`{mnemonic}` takes {} here, not `{shown}`", wanted(slot))
+        format!("`{mnemonic}` cannot take `{shown}` here; it takes {}", wanted(slot))
     };
     let hint = if slot.takes(operand) { slot.kind.wanted.to_owned() } else { hint(token, operand, slot) };
     TextError { place: token, message, hint }
@@ -128,7 +134,7 @@ fn hint(token: &str, operand: Operand, slot: &Slot) -> String {
         Operand::Word(_) if token.parse::<f64>().is_ok() => {
             "an 8-bit float is a multiple of 1/64 up to 31, with five significant bits".to_owned()
         }
-        Operand::Word(word) => suggestion(word, slot.kind.names()),
+        Operand::Word(word) => suggestion(word, slot.kind.names().filter(|name| slot.takes(Operand::Word(name)))),
         _ => String::new(),
     }
 }

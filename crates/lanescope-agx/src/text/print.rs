@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display};
 
-use crate::isa::{File, Instruction, Modifiers, Operand, Registers, Slot, Width, sixty_fourths};
+use crate::isa::{File, Instruction, MAX_LENGTH, Modifiers, Operand, Registers, Slot, Width, sixty_fourths};
 
 /// Stands for bytes that are no instruction.
 pub(crate) const UNKNOWN: &str = "<disassembly failed>";
@@ -24,7 +24,10 @@ impl Text {
     /// Adds blanks until the text has this length, if it is shorter.
     #[inline]
     pub(crate) fn pad_to(&mut self, length: usize) {
-        self.0.resize(length.max(self.0.len()), b' ');
+        match length.saturating_sub(self.0.len()) {
+            blanks @ 0..=16 => self.put_first(&[b' '; 16], blanks),
+            _ => self.0.resize(length, b' '),
+        }
     }
 
     /// An offset as it starts a row.
@@ -37,9 +40,21 @@ impl Text {
 
     #[inline]
     pub(crate) fn bytes(&mut self, bytes: &[u8]) {
-        for &byte in bytes {
-            self.0.extend_from_slice(&[LOWER_HEX[usize::from(byte >> 4)], LOWER_HEX[usize::from(byte & 15)]]);
+        let mut digits = [0; 2 * MAX_LENGTH];
+        for piece in bytes.chunks(MAX_LENGTH) {
+            for (pair, &byte) in digits.as_chunks_mut().0.iter_mut().zip(piece) {
+                *pair = [LOWER_HEX[usize::from(byte >> 4)], LOWER_HEX[usize::from(byte & 15)]];
+            }
+            self.put_first(&digits, 2 * piece.len());
         }
+    }
+
+    /// A copy of a fixed size needs no call, and what is too much is cut off again.
+    #[inline]
+    fn put_first<const N: usize>(&mut self, text: &[u8; N], length: usize) {
+        let end = self.0.len() + length;
+        self.0.extend_from_slice(text);
+        self.0.truncate(end);
     }
 
     /// The mnemonic, padded to its column.
@@ -146,6 +161,9 @@ impl Text {
 
     #[inline]
     fn modifiers(&mut self, modifiers: Modifiers) {
+        if modifiers == Modifiers::NONE {
+            return;
+        }
         for (modifier, name) in Modifiers::NAMES {
             if modifiers.has(modifier) {
                 self.0.push(b'.');

@@ -1,5 +1,6 @@
 //! `lanescope run` and `lanescope compile` from the outside, and the commands that the docs show.
 
+mod agx;
 mod compile;
 mod docs;
 mod findings;

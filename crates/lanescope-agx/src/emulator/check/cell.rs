@@ -1,6 +1,6 @@
 //! Whether a value is defined.
 
-use crate::emulator::simd_group::{LANES, Lanes, Mask, has};
+use crate::emulator::simd_group::{LANES, Lanes, Mask, has, lanes};
 use crate::emulator::step::StepId;
 
 /// Why a value is undefined.
@@ -33,14 +33,20 @@ impl Cell {
         (self.undefined, self.explained) = (Mask::MAX, 0);
     }
 
-    pub(super) fn define(&mut self, lanes: Mask) {
-        self.undefined &= !lanes;
+    pub(super) fn define(&mut self, defined: Mask) {
+        self.undefined &= !defined;
     }
 
-    pub(super) fn taint(&mut self, lane: usize, cause: Cause) {
-        self.undefined |= 1 << lane;
-        self.explained |= 1 << lane;
-        self.causes[lane] = cause;
+    #[inline]
+    pub(super) fn taint(&mut self, tainted: Mask, cause: Cause) {
+        // Only the lanes that stay undefined for an older cause must keep theirs.
+        if self.undefined & self.explained & !tainted == 0 && !tainted.is_power_of_two() {
+            self.causes = [cause; LANES];
+        } else {
+            lanes(tainted).for_each(|lane| self.causes[lane] = cause);
+        }
+        self.undefined |= tainted;
+        self.explained |= tainted;
     }
 
     /// `unwritten` is the cause for a lane that nothing was ever put in.

@@ -64,7 +64,7 @@ impl Check<'_, '_> {
                     });
                     let cell = &mut check.stack_cells(touch)[byte];
                     match cause {
-                        Some(cause) => cell.taint(touch.lane, cause),
+                        Some(cause) => cell.taint(1 << touch.lane, cause),
                         None => cell.define(1 << touch.lane),
                     }
                 }

@@ -120,7 +120,7 @@ impl Check<'_, '_> {
         let cause = Cause::Discarded(self.machine.group.at);
         for registers in step.read_registers().filter(|registers| registers.modifiers.has(Modifiers::DISCARD)) {
             for cell in &mut self.group().halves[registers.halves()] {
-                lanes(read).for_each(|lane| cell.taint(lane, cause));
+                cell.taint(read, cause);
             }
         }
     }
@@ -133,7 +133,7 @@ impl Check<'_, '_> {
         }
         for &(half, lane, cause) in taints {
             if let Some(cell) = cells.get_mut(half) {
-                cell.taint(lane, cause);
+                cell.taint(1 << lane, cause);
             }
         }
     }

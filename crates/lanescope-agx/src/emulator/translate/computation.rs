@@ -1,67 +1,20 @@
-//! From an instruction to a step. What the model lacks becomes a step that stops the run if it is reached.
+//! Instructions that work on registers: arithmetic, the execution mask, and what goes between lanes.
 
 use std::cmp::Ordering;
 
-use smallvec::SmallVec;
-
-use super::formats::Format;
-use super::step::{
-    Access, Bitfield, COUNTER, Combine, Condition, Conversion, Function, Gap, LINK, NO_REGISTERS, NOWHERE, Nesting,
-    Operation, Shuffle, Sign, Source, Space, Special, Step, Sum, Test, Update,
+use super::{Parts, sign, source, sources};
+use crate::emulator::step::{
+    Bitfield, COUNTER, Combine, Condition, Conversion, Function, Gap, Nesting, Operation, Shuffle, Sign, Source,
+    Special, Sum, Test,
 };
-use crate::code::Row;
-use crate::isa::{
-    File, Instruction, Modifiers, Opcode as O, Operand, Registers, Slot, Width, field, float_value, ones, slots,
-};
+use crate::isa::{Instruction, Modifiers, Opcode as O, Operand, Registers, Slot, field, ones, slots};
 
 const QUAD: u8 = 4;
 const SIMD_GROUP: u8 = 32;
 const ALWAYS: Condition = Condition { test: Test::Always, is_inverted: false };
 
-/// An operation, its destination and its sources.
-type Parts = (Operation, Registers, [Source; 4]);
-
-/// Its jumps lead nowhere yet.
-pub(super) fn step(row: Row) -> Step {
-    let parts = row.instruction().ok_or(Gap::UnknownBytes).and_then(translate);
-    let (operation, destination, sources) = parts.unwrap_or_else(|gap| bare(Operation::Unsupported(gap)));
-    Step { offset: row.offset as u32, length: row.length as u8, next: NOWHERE, operation, destination, sources }
-}
-
-fn bare(operation: Operation) -> Parts {
-    (operation, NO_REGISTERS, [Source::Constant(0); 4])
-}
-
-fn translate(instruction: Instruction) -> Result<Parts, Gap> {
-    let with_link =
-        |operation, destination| Ok((operation, destination, sources([instruction.operand(&slots::LINK)])?));
-    Ok(match instruction.opcode() {
-        O::JmpExecAny => bare(Operation::JumpIfAny(NOWHERE)),
-        O::JmpExecNone => bare(Operation::JumpIfNone(NOWHERE)),
-        O::Call => (Operation::Call(NOWHERE), LINK, sources([])?),
-        O::CallRegister => return with_link(Operation::CallRegister, LINK),
-        O::Ret => return with_link(Operation::Return, NO_REGISTERS),
-        O::Stop => bare(Operation::Stop),
-        O::Wait => bare(Operation::Wait(instruction.get(field!(8:1)) as u8)),
-        O::ThreadgroupBarrier => bare(Operation::Barrier),
-        O::MemoryBarrier => bare(Operation::Fence),
-        O::StackAdjust => bare(Operation::ClaimStack(instruction.stack_claim().ok_or(Gap::Mode)?)),
-        O::UniformStore => return uniform_store(instruction),
-        O::DeviceLoad | O::OtherDeviceLoad | O::DeviceStore | O::OtherDeviceStore => {
-            return transfer(instruction, Space::Device);
-        }
-        O::StackLoad | O::StackStore => return transfer(instruction, Space::Stack),
-        O::ThreadgroupLoad | O::ThreadgroupStore => return transfer(instruction, Space::Threadgroup),
-        O::Atomic | O::ThreadgroupAtomic => return atomic(instruction),
-        O::Trap => return Err(Gap::Trap),
-        O::Dfdx | O::Dfdy => return Err(Gap::Graphics),
-        opcode if (O::NoVar..=O::SamplerStateStore).contains(&opcode) => return Err(Gap::Graphics),
-        _ => return computation(instruction),
-    })
-}
-
 /// An instruction that has a destination and then its sources, among names and numbers that say what it does.
-fn computation(instruction: Instruction) -> Result<Parts, Gap> {
+pub(super) fn computation(instruction: Instruction) -> Result<Parts, Gap> {
     let mut operation = operation(instruction)?;
     let is_value = |slot: &&Slot| slot.may_be_register();
     let mut operands = instruction.form().slots.iter().filter(is_value).map(|slot| instruction.operand(slot));
@@ -152,26 +105,6 @@ fn operation(instruction: Instruction) -> Result<Operation, Gap> {
     })
 }
 
-fn sources(operands: impl IntoIterator<Item = Operand<'static>>) -> Result<[Source; 4], Gap> {
-    let mut sources = [Source::Constant(0); 4];
-    for (place, operand) in sources.iter_mut().zip(operands) {
-        *place = source(operand)?;
-    }
-    Ok(sources)
-}
-
-fn source(operand: Operand) -> Result<Source, Gap> {
-    Ok(match operand {
-        Operand::Registers(registers) if registers.exist() => Source::Registers(registers),
-        Operand::Integer(number) => Source::Constant(number as u32),
-        Operand::Float(float, modifiers) => {
-            Source::Constant(super::float::modified(float_value(float).to_bits(), modifiers))
-        }
-        Operand::Omitted => Source::Registers(NO_REGISTERS),
-        _ => return Err(Gap::Operand),
-    })
-}
-
 fn special(number: u8) -> Option<Special> {
     Some(match number {
         0..=2 => Special::GroupPosition(number),
@@ -188,10 +121,6 @@ fn special(number: u8) -> Option<Special> {
         80..=82 => Special::GridPosition(number - 80),
         _ => return None,
     })
-}
-
-fn sign(is_signed: bool) -> Sign {
-    if is_signed { Sign::Signed } else { Sign::Unsigned }
 }
 
 fn sum(instruction: Instruction, sources: &[Slot]) -> Sum {
@@ -261,108 +190,4 @@ fn reduction(instruction: Instruction) -> Option<Operation> {
     };
     let span = if instruction.get(field!(29:1)) == 0 { QUAD } else { SIMD_GROUP };
     Some(Operation::Reduce { combine, span, is_prefix: instruction.get(field!(30:1)) != 0 })
-}
-
-/// A load or a store.
-fn transfer(instruction: Instruction, space: Space) -> Result<Parts, Gap> {
-    let (format, mask, values) = match space {
-        Space::Device => (slots::DEVICE_FORMAT, slots::MASK, slots::VALUES),
-        Space::Stack => (slots::STACK_FORMAT, slots::MASK, slots::VALUES),
-        Space::Threadgroup => (slots::LOCAL_FORMAT, slots::LOCAL_MASK, slots::LOCAL_VALUES),
-    };
-    let is_load =
-        matches!(instruction.opcode(), O::DeviceLoad | O::OtherDeviceLoad | O::StackLoad | O::ThreadgroupLoad);
-    let (format, mask) =
-        (Format::numbered(instruction.get(format.field)).ok_or(Gap::Mode)?, instruction.get(mask.field) as u8);
-    let values = source(instruction.operand(&values))?.registers().ok_or(Gap::Operand)?;
-    let is_whole_texel = is_load && space == Space::Device && mask == format.full_mask();
-    let has_unknown_bits = space == Space::Device && instruction.get(field!(28:2, 50:2)) != 0;
-    if (values.count > 0 && !format.fits(values.width)) || (format.is_packed() && !is_whole_texel) || has_unknown_bits {
-        return Err(Gap::Mode);
-    }
-    let (access, mut sources) = addressing(instruction, space, format, mask)?;
-    if is_load {
-        return Ok((Operation::Load(access), values, sources));
-    }
-    sources[2] = Source::Registers(values);
-    Ok((Operation::Store(access), NO_REGISTERS, sources))
-}
-
-/// The sources that it gives are the base and the index.
-fn addressing(instruction: Instruction, space: Space, format: Format, mask: u8) -> Result<(Access, [Source; 4]), Gap> {
-    let (size, shift) = (format.size() as u8, instruction.get(slots::SCALE.field));
-    let (base, index, stride) = match space {
-        Space::Device if format.is_packed() => (instruction.operand(&slots::BASE), slots::OFFSET, size),
-        Space::Device => (instruction.operand(&slots::BASE), slots::OFFSET, size << shift.min(2)),
-        Space::Stack if shift == 0 => (Operand::Integer(0), slots::OFFSET, 1),
-        Space::Stack => return Err(Gap::Mode),
-        Space::Threadgroup => (
-            instruction.operand(&slots::LOCAL_BASE),
-            slots::LOCAL_OFFSET,
-            size * instruction.get(field!(40:3)).max(1) as u8,
-        ),
-    };
-    let index_sign = sign(space == Space::Threadgroup || instruction.get(slots::SIGN.field) == 0);
-    let index = match instruction.operand(&index) {
-        Operand::Integer(number) if index_sign == Sign::Unsigned => Operand::Integer(number & 0xffff),
-        index => index,
-    };
-    let group = (space != Space::Threadgroup).then_some(instruction.get(slots::GROUP.field) as u8);
-    let is_coherent = space == Space::Device && instruction.get(field!(44:2)) == 3;
-    Ok((Access { space, format, mask, stride, index_sign, group, is_coherent }, sources([base, index])?))
-}
-
-fn atomic(instruction: Instruction) -> Result<Parts, Gap> {
-    const UPDATES: [Update; 11] = [
-        Update::Add,
-        Update::Subtract,
-        Update::Exchange,
-        Update::CompareExchange,
-        Update::Min(Sign::Unsigned),
-        Update::Min(Sign::Signed),
-        Update::Max(Sign::Unsigned),
-        Update::Max(Sign::Signed),
-        Update::And,
-        Update::Or,
-        Update::Xor,
-    ];
-    let (space, update, old, new) = match instruction.opcode() {
-        O::Atomic => (Space::Device, slots::DEVICE_OP, slots::DEVICE_OLD, slots::DEVICE_NEW),
-        _ => (Space::Threadgroup, slots::LOCAL_OP, slots::LOCAL_OLD, slots::LOCAL_NEW),
-    };
-    let update = *UPDATES.get(instruction.get(update.field) as usize).ok_or(Gap::Mode)?;
-    // With bit 45, a `cmpxchg` may be a 64-bit minimum or maximum.
-    if space == Space::Device && update == Update::CompareExchange && instruction.get(field!(45:1)) != 0 {
-        return Err(Gap::Mode);
-    }
-    let destination = match instruction.operand(&old) {
-        Operand::Registers(registers @ Registers { width: Width::Word, .. }) => registers,
-        Operand::Absent => NO_REGISTERS,
-        _ => return Err(Gap::Operand),
-    };
-    let (access, mut sources) = addressing(instruction, space, Format::I32, 1)?;
-    sources[2] = source(instruction.operand(&new))?;
-    Ok((Operation::Atomic(update, access), destination, sources))
-}
-
-/// Compilers move 16-bit registers to a fixed place, and nothing else has been seen.
-fn uniform_store(instruction: Instruction) -> Result<Parts, Gap> {
-    let operands: SmallVec<[Operand; 8]> = instruction.operands().collect();
-    let [
-        _,
-        Operand::Word("i16"),
-        Operand::Word("x" | "xy" | "xyz" | "xyzw"),
-        _,
-        Operand::Registers(values),
-        Operand::Integer(first),
-    ] = operands[..]
-    else {
-        return Err(Gap::Mode);
-    };
-    let target =
-        Registers::new(File::Uniform, Width::Half, u16::try_from(first).map_err(|_| Gap::Operand)?, values.count);
-    if values.width != Width::Half || !target.exist() {
-        return Err(Gap::Operand);
-    }
-    Ok((Operation::StoreUniform(target.first), NO_REGISTERS, sources([Operand::Registers(values)])?))
 }
