@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use lanescope_launch::list;
 use lanescope_source::{Diagnostic, demangle};
 use rustc_hash::FxHashSet;
 
@@ -14,9 +15,6 @@ pub(crate) const PROLOG_SYMBOL: &str = "_agc.main.constant_program";
 /// Functions start on multiples of this, and what lies between them is filled with [`TRAP`].
 pub(crate) const ALIGNMENT: usize = 64;
 pub(crate) const TRAP: [u8; 2] = [0x08, 0x00];
-
-/// The most names that an error lists.
-const MOST_NAMES_SHOWN: usize = 16;
 
 #[derive(Clone, Debug)]
 pub struct Code {
@@ -90,12 +88,12 @@ pub enum Item {
 impl Code {
     /// Lists only the functions of this name: a title, a symbol, a C++ name, or one without its parameters.
     pub fn select(&mut self, name: &str) -> Result<(), Diagnostic> {
-        if !self.shaders.iter().any(|shader| shader.named(name).next().is_some()) {
+        let starts_in = |shader: &Shader| shader.named(name).map(|function| function.range.start).collect();
+        let chosen: Vec<FxHashSet<usize>> = self.shaders.iter().map(starts_in).collect();
+        if chosen.iter().all(FxHashSet::is_empty) {
             return Err(self.no_such_function(name));
         }
-        for shader in &mut self.shaders {
-            let starts: Vec<_> = shader.named(name).map(|function| function.range.start).collect();
-            let starts = FxHashSet::from_iter(starts);
+        for (shader, starts) in self.shaders.iter_mut().zip(chosen) {
             shader
                 .functions
                 .iter_mut()
@@ -110,14 +108,9 @@ impl Code {
     }
 
     pub(crate) fn function_names(&self) -> String {
-        let mut functions = self.shaders.iter().flat_map(|shader| &shader.functions);
-        let shown: Vec<_> =
-            functions.by_ref().take(MOST_NAMES_SHOWN).map(|function| format!("`{}`", function.plain_name())).collect();
-        match functions.count() {
-            0 if shown.is_empty() => "none".to_owned(),
-            0 => shown.join(", "),
-            more => format!("{} and {more} more", shown.join(", ")),
-        }
+        let functions = self.shaders.iter().flat_map(|shader| &shader.functions);
+        let names = list(functions.map(|function| format!("`{}`", function.plain_name())));
+        if names.is_empty() { "none".to_owned() } else { names }
     }
 }
 

@@ -18,9 +18,12 @@ pub fn read(name: &str, bytes: &[u8]) -> Result<Code, Diagnostic> {
     if bytes.is_empty() {
         return Err(Diagnostic::error("this file is empty").in_file(name));
     }
-    let mut code = match text(bytes) {
-        Some(text) if !is_container(bytes) => read_text(name, &text)?,
-        _ => read_binary(name, bytes)?,
+    let mut code = if !is_container(bytes)
+        && let Some(text) = text(bytes)
+    {
+        read_text(name, &text)?
+    } else {
+        read_binary(name, bytes)?
     };
     code.warnings.extend(foreign_code(&code, Severity::Warning));
     Ok(code)

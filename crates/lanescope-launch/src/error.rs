@@ -40,7 +40,7 @@ impl From<std::io::Error> for Error {
 }
 
 /// Joins the items with commas, and leaves out those that would make a message too long to read.
-pub(crate) fn list(items: impl IntoIterator<Item = String>) -> String {
+pub fn list(items: impl IntoIterator<Item = String>) -> String {
     const MOST: usize = 16;
     let mut items = items.into_iter();
     let shown = items.by_ref().take(MOST).collect::<Vec<_>>().join(", ");

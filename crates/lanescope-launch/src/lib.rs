@@ -18,7 +18,7 @@ mod specialize;
 
 pub use bind::{Bound, MAX_WORKGROUPS, Request, bind, check_groups};
 pub use data::{Data, Form};
-pub use error::Error;
+pub use error::{Error, list};
 pub use finding::{Finding, FindingKind, Side};
 pub use launch::{Binding, Contents, Launch};
 pub use slot::Slot;

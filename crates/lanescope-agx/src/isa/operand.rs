@@ -100,6 +100,12 @@ impl Registers {
         Self { first: self.first + (index * self.width as usize) as u16, count: 1, ..self }
     }
 
+    /// The registers of the run, one by one.
+    #[inline]
+    pub(crate) fn singles(self) -> impl Iterator<Item = Self> {
+        (0..self.count.into()).map(move |index| self.nth(index))
+    }
+
     pub fn exist(self) -> bool {
         self.halves().end <= self.file.halves()
     }

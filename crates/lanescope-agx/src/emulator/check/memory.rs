@@ -78,7 +78,7 @@ impl Check<'_, '_> {
     fn use_stored(&mut self, step: &Step, access: Access) {
         let Some(values) = step.sources[2].registers() else { return };
         let is_narrow = access.format.is_plain() && access.format.size() < 4;
-        for register in (0..values.count.into()).map(|index| values.nth(index)) {
+        for register in values.singles() {
             let width = if is_narrow { Width::Half } else { register.width };
             self.use_source(Source::Registers(Registers { width, ..register }), self.machine.group.active);
         }

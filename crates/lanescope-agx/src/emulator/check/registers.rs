@@ -32,7 +32,7 @@ impl Check<'_, '_> {
     /// The value matters in these lanes.
     pub(super) fn use_source(&mut self, source: Source, used: Mask) {
         let Some(registers) = self.touch(source, used) else { return };
-        for register in (0..registers.count.into()).map(|index| registers.nth(index)) {
+        for register in registers.singles() {
             for lane in lanes(self.undefined(register) & used) {
                 if let Some(cause) = register.halves().find_map(|half| self.cause(half, lane)) {
                     self.blame(register, lane, cause);
@@ -96,7 +96,7 @@ impl Check<'_, '_> {
                 let (ours, theirs) = (register.halves(), pending.registers.halves());
                 ours.start < theirs.end && theirs.start < ours.end
             };
-            if let Some(register) = (0..registers.count.into()).map(|index| registers.nth(index)).find(overlaps) {
+            if let Some(register) = registers.singles().find(overlaps) {
                 let fault = Fault::Register(plain(register), misuse(pending.load, pending.group));
                 lanes(touched & pending.lanes).for_each(|lane| self.machine.report(lane, fault));
             }
