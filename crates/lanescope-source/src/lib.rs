@@ -8,6 +8,7 @@ pub mod encoding;
 mod file;
 pub mod hex_dump;
 pub mod paste;
+pub mod preprocess;
 mod render;
 
 pub use demangle::demangle;
