@@ -4,7 +4,9 @@
 #![allow(dead_code)]
 
 mod extension;
+mod limits;
 mod options;
 mod preprocess;
+mod tree;
 
 pub use options::{DebugInfo, Language, MacroFlag, Options, Stage, Target};

@@ -1,0 +1,14 @@
+//! The limits on a shader. docs/glsl.md lists them.
+
+/// How deep brackets, blocks, operators and initializers may nest while they are read.
+pub(crate) const MAX_NESTING: u32 = 2000;
+/// The longest path in an expression. A chain such as `a + b + c` is as deep as it is long.
+pub(crate) const MAX_EXPRESSION_DEPTH: u16 = 20_000;
+/// How deep arrays and structs may nest in a type.
+pub(crate) const MAX_TYPE_DEPTH: u32 = 64;
+/// The members of a struct, with those of the structs in it, where an array counts once.
+pub(crate) const MAX_TYPE_MEMBERS: u32 = 1 << 16;
+/// The components of all constants that folding makes.
+pub(crate) const MAX_CONSTANT_VALUES: usize = 1 << 24;
+/// The errors that are reported for one unit.
+pub(crate) const MAX_ERRORS: usize = 20;

@@ -1,0 +1,173 @@
+//! Expressions.
+
+use cranelift_entity::entity_impl;
+use lanescope_source::preprocess::{Location, Symbol};
+
+use super::{BuiltIn, FunctionId, List, Precision, Qualifier, Tree, TypeId, Value, VariableId};
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct ExprId(u32);
+entity_impl!(ExprId, "expr");
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Expr {
+    pub kind: ExprKind,
+    pub ty: TypeId,
+    pub qualifier: Qualifier,
+    /// The token whose line glslang gives the node.
+    pub at: Location,
+    /// The length of the longest path to a leaf.
+    pub depth: u16,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum ExprKind {
+    /// All components, with arrays, structs and the columns of matrices laid end to end.
+    Constant(List<Value>, Spelling),
+    /// The text between the quotes, with its escapes resolved.
+    String(Symbol),
+    Variable(VariableId),
+    Unary(UnaryOp, ExprId),
+    /// Between types of component, or between a reference and a `uint64_t` or `uvec2`.
+    Convert(ExprId),
+    Binary(BinaryOp, ExprId, ExprId),
+    /// `=`, or with an operation `+=` and its like. The target comes first.
+    Assign(Option<BinaryOp>, ExprId, ExprId),
+    /// `a[i]`, and a swizzle of one component. It is direct if the index is a `Constant`.
+    Index(ExprId, ExprId),
+    /// A member of a struct or block, also through a reference.
+    Member(ExprId, u32),
+    Swizzle(ExprId, Swizzle),
+    /// The arguments have the result's type of component already, or are its members or elements.
+    Construct(List<ExprId>),
+    Call(FunctionId, List<ExprId>),
+    /// A call of a built-in function, and the precision that it computes in.
+    BuiltIn(&'static BuiltIn, List<ExprId>, Precision),
+    /// The condition, then the two arms.
+    Conditional(ExprId, ExprId, ExprId),
+    Comma(ExprId, ExprId),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Spelling {
+    /// A number as it stands in the source.
+    Literal,
+    Computed,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum UnaryOp {
+    Negate,
+    LogicalNot,
+    BitwiseNot,
+    PreIncrement,
+    PreDecrement,
+    PostIncrement,
+    PostDecrement,
+    /// Of an array that is sized at run time, or of a cooperative matrix.
+    Length,
+    /// `nonuniformEXT(x)`
+    Copy,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum BinaryOp {
+    Add,
+    Subtract,
+    /// Component by component.
+    Multiply,
+    Divide,
+    Modulo,
+    ShiftLeft,
+    ShiftRight,
+    BitwiseAnd,
+    BitwiseOr,
+    BitwiseXor,
+    /// Of whole values, as is `NotEqual`.
+    Equal,
+    NotEqual,
+    Less,
+    Greater,
+    LessEqual,
+    GreaterEqual,
+    LogicalAnd,
+    LogicalOr,
+    LogicalXor,
+    /// With the operands in either order, as is `MatrixTimesScalar`.
+    VectorTimesScalar,
+    MatrixTimesScalar,
+    VectorTimesMatrix,
+    MatrixTimesVector,
+    MatrixTimesMatrix,
+}
+
+/// Two to four components of a vector.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Swizzle {
+    components: [u8; 4],
+    length: u8,
+}
+
+impl Swizzle {
+    pub(crate) fn new(chosen: &[u8]) -> Self {
+        let mut components = [0; 4];
+        components[..chosen.len()].copy_from_slice(chosen);
+        Self { components, length: chosen.len() as u8 }
+    }
+
+    pub(crate) fn components(&self) -> &[u8] {
+        &self.components[..self.length.into()]
+    }
+}
+
+impl UnaryOp {
+    /// Whether it stores to its operand.
+    pub(crate) fn is_step(self) -> bool {
+        matches!(self, Self::PreIncrement | Self::PreDecrement | Self::PostIncrement | Self::PostDecrement)
+    }
+}
+
+impl Tree {
+    /// The operands in the order of the source. The value of a specialization constant is none.
+    pub(crate) fn children(&self, kind: ExprKind) -> impl Iterator<Item = ExprId> + use<'_> {
+        let (fixed, listed): (_, &[ExprId]) = match kind {
+            ExprKind::Constant(..) | ExprKind::String(_) | ExprKind::Variable(_) => ([None; 3], &[]),
+            ExprKind::Unary(_, a) | ExprKind::Convert(a) | ExprKind::Member(a, _) | ExprKind::Swizzle(a, _) => {
+                ([Some(a), None, None], &[])
+            }
+            ExprKind::Binary(_, a, b) | ExprKind::Assign(_, a, b) | ExprKind::Index(a, b) | ExprKind::Comma(a, b) => {
+                ([Some(a), Some(b), None], &[])
+            }
+            ExprKind::Conditional(a, b, c) => ([Some(a), Some(b), Some(c)], &[]),
+            ExprKind::Construct(list) | ExprKind::Call(_, list) | ExprKind::BuiltIn(_, list, _) => {
+                ([None; 3], &self[list])
+            }
+        };
+        fixed.into_iter().flatten().chain(listed.iter().copied())
+    }
+
+    /// The components of a `Constant`.
+    #[inline]
+    pub(crate) fn constant(&self, expression: ExprId) -> Option<&[Value]> {
+        match self[expression].kind {
+            ExprKind::Constant(values, _) => Some(&self[values]),
+            _ => None,
+        }
+    }
+
+    /// What an index, member or swizzle selects from.
+    pub(crate) fn selected_from(&self, expression: ExprId) -> Option<ExprId> {
+        match self[expression].kind {
+            ExprKind::Index(base, _) | ExprKind::Member(base, _) | ExprKind::Swizzle(base, _) => Some(base),
+            _ => None,
+        }
+    }
+
+    /// The start of a chain of indices, members and swizzles.
+    pub(crate) fn root(&self, mut expression: ExprId) -> ExprId {
+        while let Some(base) = self.selected_from(expression) {
+            expression = base;
+        }
+        expression
+    }
+}

@@ -1,0 +1,101 @@
+//! The typed tree that `glslang -i` prints.
+//!
+//! SPIR-V is written in one walk over it, with no optimizer, so its form decides every word: implicit conversions are
+//! nodes, constant expressions are folded, and each expression carries its own [`Qualifier`], which may differ from that
+//! of the variable it names. All units of a program share one [`Tree`].
+//!
+//! An expression has one parent, but for the value of a specialization constant and the size of an array. No
+//! expression or statement is deeper than the limits in [`crate::limits`], so a walk may recurse.
+
+mod expression;
+mod intrinsic;
+mod list;
+mod qualifier;
+mod statement;
+mod types;
+mod unit;
+mod value;
+
+use std::ops::{Index, IndexMut};
+
+use cranelift_entity::PrimaryMap;
+use lanescope_source::preprocess::{Interner, SourceMap};
+
+pub(crate) use self::expression::*;
+pub(crate) use self::intrinsic::*;
+pub(crate) use self::list::{List, Pool};
+pub(crate) use self::qualifier::*;
+pub(crate) use self::statement::*;
+pub(crate) use self::types::*;
+pub(crate) use self::unit::*;
+pub(crate) use self::value::Value;
+
+#[derive(Default)]
+pub(crate) struct Tree {
+    pub names: Interner,
+    pub sources: SourceMap,
+    pub types: Types,
+    pub layouts: Layouts,
+    pub structs: PrimaryMap<StructId, Struct>,
+    pub open_sizes: PrimaryMap<OpenSizeId, OpenSize>,
+    pub variables: PrimaryMap<VariableId, Variable>,
+    pub functions: PrimaryMap<FunctionId, Function>,
+    pub expressions: PrimaryMap<ExprId, Expr>,
+    pub statements: PrimaryMap<StmtId, Stmt>,
+    pub loop_hints: PrimaryMap<LoopHintsId, LoopHints>,
+    pub values: Pool<Value>,
+    pub operands: Pool<ExprId>,
+    pub sequences: Pool<StmtId>,
+}
+
+/// Lets `tree[id]` find anything by the type of its id.
+macro_rules! index_by {
+    ($($field:ident: $key:ty => $value:ty),* $(,)?) => {$(
+        impl Index<$key> for Tree {
+            type Output = $value;
+
+            #[inline]
+            fn index(&self, key: $key) -> &$value {
+                &self.$field[key]
+            }
+        }
+
+        impl IndexMut<$key> for Tree {
+            #[inline]
+            fn index_mut(&mut self, key: $key) -> &mut $value {
+                &mut self.$field[key]
+            }
+        }
+    )*};
+}
+
+index_by! {
+    structs: StructId => Struct,
+    open_sizes: OpenSizeId => OpenSize,
+    variables: VariableId => Variable,
+    functions: FunctionId => Function,
+    expressions: ExprId => Expr,
+    statements: StmtId => Stmt,
+    loop_hints: LoopHintsId => LoopHints,
+    values: List<Value> => [Value],
+    operands: List<ExprId> => [ExprId],
+    sequences: List<StmtId> => [StmtId],
+}
+
+impl Index<TypeId> for Tree {
+    type Output = Type;
+
+    #[inline]
+    fn index(&self, ty: TypeId) -> &Type {
+        self.types.get(ty)
+    }
+}
+
+impl Index<LayoutId> for Tree {
+    type Output = Layout;
+
+    #[inline]
+    fn index(&self, layout: LayoutId) -> &Layout {
+        self.layouts.get(layout)
+    }
+}
