@@ -4,6 +4,7 @@
 #![allow(dead_code)]
 
 mod extension;
+mod layout;
 mod limits;
 mod options;
 mod preprocess;
