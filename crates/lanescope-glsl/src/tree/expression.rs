@@ -45,7 +45,8 @@ pub(crate) enum ExprKind {
     BuiltIn(&'static BuiltIn, List<ExprId>, Precision),
     /// The condition, then the two arms.
     Conditional(ExprId, ExprId, ExprId),
-    Comma(ExprId, ExprId),
+    /// Two operands in the source. A call whose `out` arguments need converting becomes one with more.
+    Comma(List<ExprId>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -135,13 +136,14 @@ impl Tree {
             ExprKind::Unary(_, a) | ExprKind::Convert(a) | ExprKind::Member(a, _) | ExprKind::Swizzle(a, _) => {
                 ([Some(a), None, None], &[])
             }
-            ExprKind::Binary(_, a, b) | ExprKind::Assign(_, a, b) | ExprKind::Index(a, b) | ExprKind::Comma(a, b) => {
+            ExprKind::Binary(_, a, b) | ExprKind::Assign(_, a, b) | ExprKind::Index(a, b) => {
                 ([Some(a), Some(b), None], &[])
             }
             ExprKind::Conditional(a, b, c) => ([Some(a), Some(b), Some(c)], &[]),
-            ExprKind::Construct(list) | ExprKind::Call(_, list) | ExprKind::BuiltIn(_, list, _) => {
-                ([None; 3], &self[list])
-            }
+            ExprKind::Construct(list)
+            | ExprKind::Comma(list)
+            | ExprKind::Call(_, list)
+            | ExprKind::BuiltIn(_, list, _) => ([None; 3], &self[list]),
         };
         fixed.into_iter().flatten().chain(listed.iter().copied())
     }

@@ -41,8 +41,8 @@ pub(crate) enum Intrinsic {
     ImageAtomic(AtomicOp),
 
     ImageLoad, ImageStore, ImageSize, ImageSamples,
-    TextureSize, TextureQueryLevels, TextureSamples,
-    /// `texture`, `textureProjLodOffset` and all between.
+    TextureSize, TextureQueryLod, TextureQueryLevels, TextureSamples,
+    /// `texture`, `textureProjLodOffset` and all between. With an implicit level, a bias may follow.
     Sample { level: Level, is_projected: bool, has_offset: bool },
     TexelFetch, TexelFetchOffset, TextureGather, TextureGatherOffset, TextureGatherOffsets,
 

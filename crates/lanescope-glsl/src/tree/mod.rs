@@ -11,6 +11,7 @@ mod expression;
 mod intrinsic;
 mod list;
 mod qualifier;
+mod spelling;
 mod statement;
 mod types;
 mod unit;
