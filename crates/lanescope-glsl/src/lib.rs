@@ -8,6 +8,9 @@ mod layout;
 mod limits;
 mod options;
 mod preprocess;
+mod source;
 mod tree;
 
-pub use options::{DebugInfo, Language, MacroFlag, Options, Stage, Target};
+pub use options::{DebugInfo, Options, Stage, Target};
+pub use preprocess::{PreprocessedText, preprocess_to_text};
+pub use source::{Disk, Files, Source};

@@ -22,16 +22,14 @@ pub struct Options {
     /// The `OpModuleProcessed` texts that flags cause under `-g`, in the order of the flags. Those for the client, the
     /// target and the entry point are not among them.
     pub processes: Vec<String>,
-    /// `-D` and `-U`, in order.
-    pub macros: Vec<MacroFlag>,
-    /// Text that is read before each unit, after `macros`.
+    /// Text that is read before each unit. `define` and `undefine` add to it.
     pub preamble: String,
     /// Searched in order, after the folders of the including files.
     pub include_folders: Vec<PathBuf>,
     /// Whether `#include` works without an `#extension` line.
     pub implicit_include: bool,
-    /// Takes the place of the `#version` line.
-    pub language: Option<Language>,
+    /// Takes the place of the number in the `#version` line.
+    pub version: Option<u32>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -59,21 +57,11 @@ pub enum DebugInfo {
     Full,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum MacroFlag {
-    /// `name` may have a list of parameters.
-    Define {
-        name: String,
-        body: String,
-    },
-    Undefine(String),
-}
-
 /// What a `#version` line says.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Language {
-    pub version: u32,
-    pub is_es: bool,
+pub(crate) struct Language {
+    pub(crate) version: u32,
+    pub(crate) is_es: bool,
 }
 
 impl Default for Options {
@@ -88,12 +76,28 @@ impl Default for Options {
             auto_map_bindings: false,
             wants_ast: false,
             processes: Vec::new(),
-            macros: Vec::new(),
             preamble: String::new(),
             include_folders: Vec::new(),
             implicit_include: false,
-            language: None,
+            version: None,
         }
+    }
+}
+
+impl Options {
+    /// Does what `-D` does with `NAME`, `NAME=BODY` or `NAME(PARAMETERS)=BODY`. As in glslang, `NAME` alone is empty.
+    pub fn define(&mut self, definition: &str) {
+        self.add_directive("define", &definition.replacen('=', " ", 1));
+    }
+
+    pub fn undefine(&mut self, name: &str) {
+        self.add_directive("undef", name);
+    }
+
+    /// Only the first line counts, and a last backslash cannot draw the next directive in.
+    fn add_directive(&mut self, name: &str, text: &str) {
+        let line = text.split(['\n', '\r']).next().unwrap_or_default();
+        self.preamble.extend(["#", name, " ", line, if line.ends_with('\\') { " \n" } else { "\n" }]);
     }
 }
 

@@ -1,10 +1,23 @@
 //! The preprocessor with GLSL's own directives and macros.
 
-use lanescope_source::Diagnostic;
-use lanescope_source::preprocess::{Symbol, Token};
+mod extensions;
+mod host;
+mod include;
+#[cfg(test)]
+mod tests;
+mod text;
+mod version;
 
+use lanescope_source::Diagnostic;
+use lanescope_source::preprocess::{self as shared, Dialect, Interner, Location, SourceMap, Symbol, Token, TokenKind};
+
+use self::host::GlslHost;
+pub(crate) use self::include::Includes;
+use self::text::Echo;
+pub use self::text::{PreprocessedText, preprocess_to_text};
 use crate::extension::ExtensionSet;
 pub(crate) use crate::options::Language;
+use crate::{Options, Source};
 
 /// One unit, ready to be parsed.
 pub(crate) struct Preprocessed {
@@ -28,4 +41,50 @@ pub(crate) enum Directive {
     Extensions { enabled: ExtensionSet, warned: ExtensionSet },
     /// The tokens after `#pragma`.
     Pragma(Vec<Symbol>),
+}
+
+pub(crate) fn preprocess(
+    source: &Source,
+    options: &Options,
+    names: &mut Interner,
+    sources: &mut SourceMap,
+    includes: &mut Includes<'_>,
+) -> Preprocessed {
+    read(source, options, names, sources, includes, None)
+}
+
+/// With `echoes`, the unit is read as `-E` reads it: for no client API, and with any extension.
+fn read(
+    source: &Source,
+    options: &Options,
+    names: &mut Interner,
+    sources: &mut SourceMap,
+    includes: &mut Includes<'_>,
+    echoes: Option<&mut Vec<Echo>>,
+) -> Preprocessed {
+    let file = includes.add_unit(sources, source);
+    let mut unit = Preprocessed {
+        tokens: vec![Token::new(TokenKind::Error, Symbol::default(), Location::NONE)],
+        error: None,
+        warnings: Vec::new(),
+        directives: Vec::new(),
+        language: Language { version: 450, is_es: false },
+        requested_extensions: Vec::new(),
+        name: source.name(),
+        file_index: sources.file_index(file).unwrap_or_default(),
+    };
+    let version = match version::find(&unit.name, sources.spliced_text(file), options.version) {
+        Ok(version) => version,
+        Err(error) => return Preprocessed { error: Some(error), ..unit },
+    };
+    let mut files = vec![file];
+    if !options.preamble.is_empty() {
+        files.insert(0, sources.add_built_in("<command line>", options.preamble.clone()));
+    }
+    let mut host = GlslHost::new(options, version, includes, echoes);
+    let output = shared::preprocess(&files, Dialect::Glsl { is_es: version.language.is_es }, &mut host, names, sources);
+    (unit.tokens, unit.error, unit.warnings) = (output.tokens, output.error, output.warnings);
+    unit.language = version.language;
+    host.finish(&mut unit, sources);
+    unit
 }

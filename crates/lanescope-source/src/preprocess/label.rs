@@ -1,7 +1,8 @@
 //! Locations as the labels of a diagnostic.
 
+use super::lexer::first_token;
 use super::source_map::{MacroUse, Spot};
-use super::{Location, SourceMap};
+use super::{Dialect, Location, SourceMap};
 use crate::{Diagnostic, Label, Place, Severity};
 
 /// The most macros, and the most `#include` lines, that one diagnostic leads through.
@@ -96,6 +97,7 @@ fn label(start: Spot<'_>, end: usize) -> Label {
 }
 
 fn token_end(spot: Spot<'_>) -> usize {
-    let rest = &spot.file.text.as_bytes()[spot.offset..];
-    spot.offset + rest.iter().take_while(|byte| byte.is_ascii_alphanumeric() || **byte == b'_').count()
+    let rest = spot.file.text.get(spot.offset..).unwrap_or_default();
+    let lengths = [Dialect::Cpp, Dialect::Glsl { is_es: false }].map(|dialect| first_token(rest, dialect));
+    spot.offset + lengths.into_iter().flatten().map(|(_, length)| length).max().unwrap_or(0)
 }

@@ -5,17 +5,18 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::Symbol;
+use super::splice::Spliced;
+use crate::encoding;
 
 /// One occurrence of a token, in a file or out of a macro.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Location(u32);
 
 /// Set in the locations that index `SourceMap::expanded`.
 const EXPANDED: u32 = 1 << 31;
 
 /// A place as a compiler reports it: after `#line`, and for a token out of a macro at the end of the macro's use.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Position<'a> {
     pub file: &'a str,
@@ -25,7 +26,7 @@ pub struct Position<'a> {
     pub line: u32,
     /// In bytes, from 1.
     pub column: u32,
-    /// Whether `file` was given by `#include` or by `#line`.
+    /// Whether the place goes by `file`, as it does unless `#line` has given a source string number.
     pub is_named: bool,
     /// The index in [`SourceMap::files`] of the text that holds the place, unless the compiler made that text.
     pub file_index: Option<usize>,
@@ -45,13 +46,15 @@ pub struct SourceMap {
 pub(super) struct File {
     pub(super) name: String,
     pub(super) text: Arc<String>,
+    /// What the lexer reads, and what locations count in.
+    spliced: Arc<Spliced>,
     /// Its index among the files that are not the compiler's own.
     user_index: Option<usize>,
     line_starts: OnceLock<Vec<u32>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct FileId(usize);
+pub struct FileId(usize);
 
 /// One pass of the preprocessor through a file.
 #[derive(Debug)]
@@ -64,11 +67,12 @@ pub(super) struct Reading {
 
 /// The effect of `#line`, from the physical line `from` on.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Renumbering {
-    pub(super) from: u32,
-    pub(super) line: u32,
-    pub(super) string: i32,
-    pub(super) name: Option<Arc<str>>,
+struct Renumbering {
+    from: u32,
+    line: u32,
+    string: i32,
+    name: Option<Arc<str>>,
+    is_numbered: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -86,7 +90,6 @@ pub(super) struct UseId(u32);
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct MacroUse {
-    pub(super) name: Symbol,
     pub(super) spelt: Location,
     pub(super) inside: UseId,
 }
@@ -107,6 +110,10 @@ impl Location {
     pub(super) fn plus(self, bytes: usize) -> Self {
         Self(self.0 + bytes as u32)
     }
+
+    pub(super) fn since(self, earlier: Self) -> usize {
+        (self.0 - earlier.0) as usize
+    }
 }
 
 impl SourceMap {
@@ -124,12 +131,54 @@ impl SourceMap {
         self.files.iter().filter(|file| file.user_index.is_some()).map(|file| (file.name.as_str(), file.text.as_str()))
     }
 
-    /// Adds a file. Text that the compiler made is not listed in `files`.
-    pub(super) fn add_file(&mut self, name: String, text: Arc<String>, is_users: bool) -> FileId {
-        let before = self.files.iter().rev().find_map(|file| file.user_index);
-        let user_index = is_users.then(|| before.map_or(0, |index| index + 1));
-        self.files.push(File { name, text, user_index, line_starts: OnceLock::new() });
+    pub fn add_file(&mut self, name: impl Into<String>, bytes: &[u8]) -> FileId {
+        let index = self.files.iter().rev().find_map(|file| file.user_index).map_or(0, |last| last + 1);
+        self.add(name.into(), encoding::decode(bytes), Some(index))
+    }
+
+    /// Adds text that the compiler made, which is not listed in `files`.
+    pub fn add_built_in(&mut self, name: impl Into<String>, text: String) -> FileId {
+        self.add(name.into(), text, None)
+    }
+
+    pub fn name(&self, file: FileId) -> &str {
+        &self.file(file).name
+    }
+
+    pub fn text(&self, file: FileId) -> &str {
+        &self.file(file).text
+    }
+
+    /// The text as the preprocessor reads it, without continued line ends and invisible characters.
+    pub fn spliced_text(&self, file: FileId) -> &str {
+        &self.file(file).spliced.text
+    }
+
+    /// The file's index in `files`.
+    pub fn file_index(&self, file: FileId) -> Option<usize> {
+        self.file(file).user_index
+    }
+
+    /// Whether a token that is not out of a macro stands in one of `files`.
+    pub fn is_users(&self, location: Location) -> bool {
+        self.reading_of(location).is_some_and(|index| self.file_index(self.readings[index].file).is_some())
+    }
+
+    /// For a token out of a macro, the text from the last token of the macro's use on.
+    pub fn text_from_end_of_use(&self, location: Location) -> Option<&str> {
+        let spot = self.spot(self.expansion_of(location)?.reported)?;
+        spot.file.text.get(spot.offset..)
+    }
+
+    fn add(&mut self, name: String, text: String, user_index: Option<usize>) -> FileId {
+        let text = Arc::new(text);
+        let spliced = Arc::new(Spliced::new(&text));
+        self.files.push(File { name, text, spliced, user_index, line_starts: OnceLock::new() });
         FileId(self.files.len() - 1)
+    }
+
+    pub(super) fn spliced(&self, file: FileId) -> Arc<Spliced> {
+        Arc::clone(&self.file(file).spliced)
     }
 
     pub(super) fn file(&self, file: FileId) -> &File {
@@ -147,13 +196,16 @@ impl SourceMap {
     }
 
     /// Changes the numbering of the lines after the one that holds `at`.
-    pub(super) fn renumber(&mut self, at: Location, change: impl FnOnce(&mut Renumbering)) {
+    pub(super) fn renumber(&mut self, at: Location, line: u32, name: Option<Arc<str>>, string: Option<i32>) {
         let (Some(index), Some(spot)) = (self.reading_of(at), self.spot(at)) else { return };
-        let (from, line) = (spot.physical_line + 1, spot.position().line.wrapping_add(1));
+        let from = spot.physical_line + 1;
         let renumberings = &mut self.readings[index].renumberings;
-        let mut next = Renumbering { from, line, ..renumberings.last().cloned().unwrap_or_default() };
-        change(&mut next);
-        renumberings.push(next);
+        let last = renumberings.last().cloned().unwrap_or_default();
+        renumberings.push(match string {
+            Some(string) => Renumbering { from, line, string, name: None, is_numbered: true },
+            None if name.is_some() => Renumbering { from, line, name, is_numbered: false, ..last },
+            None => Renumbering { from, line, ..last },
+        });
     }
 
     pub(super) fn add_use(&mut self, macro_use: MacroUse) -> UseId {
@@ -176,7 +228,8 @@ impl SourceMap {
 
     pub(super) fn spot(&self, location: Location) -> Option<Spot<'_>> {
         let reading = &self.readings[self.reading_of(location)?];
-        let (file, offset) = (self.file(reading.file), location.0 - reading.first);
+        let file = self.file(reading.file);
+        let offset = file.spliced.original_offset((location.0 - reading.first) as usize) as u32;
         let starts = file.line_starts.get_or_init(|| line_starts(file.text.as_bytes()));
         let line = starts.partition_point(|&start| start <= offset);
         let spot = Spot {
@@ -204,7 +257,7 @@ impl<'a> Spot<'a> {
             string: renumbering.map_or(0, |one| one.string),
             line: renumbering.map_or(self.physical_line, |one| one.line.wrapping_add(self.physical_line - one.from)),
             column: (self.offset - self.line_start) as u32 + 1,
-            is_named: name.is_some() || self.reading.included_at != Location::NONE,
+            is_named: !renumbering.is_some_and(|one| one.is_numbered),
             file_index: self.file.user_index,
         }
     }

@@ -1,5 +1,9 @@
 //! The extensions that we support, and sets of them.
 
+mod known;
+
+pub(crate) use known::Predefinition;
+
 macro_rules! extensions {
     ($($variant:ident $name:literal)*) => {
         /// An extension that we support.
@@ -96,6 +100,32 @@ extensions! {
     OesTextureBuffer "GL_OES_texture_buffer"
     OesTextureCubeMapArray "GL_OES_texture_cube_map_array"
     OesTextureStorageMultisample2dArray "GL_OES_texture_storage_multisample_2d_array"
+}
+
+impl Extension {
+    pub(crate) fn named(name: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|extension| extension.name() == name)
+    }
+
+    /// The extension that an `#extension` line for this one also applies to.
+    pub(crate) fn implied(self) -> Option<Self> {
+        Some(match self {
+            Self::GoogleIncludeDirective | Self::ArbShadingLanguageInclude => Self::GoogleCppStyleLineDirective,
+            Self::ExtBufferReference2 | Self::ExtBufferReferenceUvec2 => Self::ExtBufferReference,
+            Self::ExtShaderSubgroupExtendedTypesFloat16 => Self::ExtShaderExplicitArithmeticTypesFloat16,
+            Self::ExtShaderSubgroupExtendedTypesInt8 => Self::ExtShaderExplicitArithmeticTypesInt8,
+            Self::ExtShaderSubgroupExtendedTypesInt16 => Self::ExtShaderExplicitArithmeticTypesInt16,
+            Self::ExtShaderSubgroupExtendedTypesInt64 => Self::ExtShaderExplicitArithmeticTypesInt64,
+            Self::KhrShaderSubgroupArithmetic
+            | Self::KhrShaderSubgroupBallot
+            | Self::KhrShaderSubgroupClustered
+            | Self::KhrShaderSubgroupQuad
+            | Self::KhrShaderSubgroupShuffle
+            | Self::KhrShaderSubgroupShuffleRelative
+            | Self::KhrShaderSubgroupVote => Self::KhrShaderSubgroupBasic,
+            _ => return None,
+        })
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

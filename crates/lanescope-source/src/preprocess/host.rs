@@ -1,0 +1,146 @@
+//! What a language adds to the preprocessor.
+
+use super::{FileId, Interner, Location, Position, SourceMap, Token};
+use crate::{Diagnostic, Severity};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Dialect {
+    /// What glslang does, also where the specification says otherwise. ES has no `##`, and no undefined names in `#if`.
+    Glsl {
+        is_es: bool,
+    },
+    Cpp,
+}
+
+pub trait Host {
+    /// Asked once for each name, when it is first met.
+    fn predefined(&self, name: &str) -> Option<Predefined>;
+
+    /// The one token that a [`Predefined::Computed`] name stands for. `place` is the one that `__LINE__` should give.
+    fn compute(&mut self, context: &mut Context<'_>, name: Token, place: Location) -> Result<Token, Failure>;
+
+    /// Finds the file that `#include` or `__has_include` names.
+    fn find(&mut self, context: &mut Context<'_>, include: &Include<'_>) -> Result<Option<FileId>, Failure>;
+
+    /// Obeys `#pragma`, or a directive that the preprocessor does not know. Returns whether the host knows it.
+    fn directive(&mut self, context: &mut Context<'_>, line: &Line<'_>) -> Result<bool, Failure>;
+
+    /// Hears of what the preprocessor is about to do, and may forbid it.
+    fn observe(&mut self, _context: &mut Context<'_>, _event: &Event<'_>) -> Result<(), Failure> {
+        Ok(())
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Predefined {
+    /// An ordinary macro whose body is this number.
+    Number(&'static str),
+    Computed,
+}
+
+/// What the preprocessor shares with its host.
+pub struct Context<'a> {
+    pub names: &'a mut Interner,
+    pub sources: &'a mut SourceMap,
+    /// The output so far, to which a host adds its `Directive` tokens.
+    pub tokens: Vec<Token>,
+    pub warnings: Vec<Diagnostic>,
+}
+
+/// The fault at which preprocessing stops.
+#[derive(Debug)]
+pub struct Failure {
+    pub at: Location,
+    pub diagnostic: Box<Diagnostic>,
+}
+
+pub struct Include<'a> {
+    /// What stands between the quotes or angle brackets.
+    pub header: &'a str,
+    pub is_angled: bool,
+    /// The files being read, the outermost first.
+    pub includers: &'a [FileId],
+    pub at: Location,
+}
+
+/// A directive, with its macros not replaced.
+pub struct Line<'a> {
+    pub name: Token,
+    /// Ends with an `End` token.
+    pub operands: &'a [Token],
+}
+
+pub enum Event<'a> {
+    Define {
+        name: Token,
+        body: &'a [Token],
+        is_conditional: bool,
+    },
+    Undefine {
+        name: Token,
+    },
+    /// `#line`, which gives the next line this number, and perhaps a file name or a source string number.
+    Renumber {
+        at: Location,
+        line: u32,
+        name: Option<&'a str>,
+        string: Option<i32>,
+    },
+    /// The start of an included file.
+    Enter {
+        directive: Location,
+        file: FileId,
+    },
+    /// The end of an included file, which is at `end`.
+    Leave {
+        directive: Location,
+        file: FileId,
+        end: Location,
+    },
+}
+
+impl Dialect {
+    pub(super) fn is_glsl(self) -> bool {
+        self != Self::Cpp
+    }
+
+    pub(super) fn is_es(self) -> bool {
+        self == Self::Glsl { is_es: true }
+    }
+}
+
+impl Context<'_> {
+    pub fn text(&self, token: Token) -> &str {
+        token.text(self.names)
+    }
+
+    /// The position of a token that the preprocessor has read.
+    pub fn position(&self, at: Location) -> Position<'_> {
+        self.sources.position(at).unwrap_or_default()
+    }
+
+    pub fn error(&self, at: Location, message: impl Into<String>) -> Failure {
+        Failure { at, diagnostic: Box::new(self.sources.diagnostic(Severity::Error, message, at, at)) }
+    }
+
+    /// Warnings past the first hundred are dropped, since each quotes its line.
+    pub fn warn(&mut self, at: Location, message: impl Into<String>) {
+        if self.warnings.len() < 100 {
+            self.warnings.push(self.sources.diagnostic(Severity::Warning, message, at, at));
+        }
+    }
+}
+
+impl Failure {
+    pub fn with_note(mut self, note: impl Into<String>) -> Self {
+        self.diagnostic.notes.push(note.into());
+        self
+    }
+
+    pub(super) fn with_label(mut self, sources: &SourceMap, at: Location, text: &str) -> Self {
+        if at != Location::NONE {
+            self.diagnostic.labels.push(sources.label(at, at).with_text(text));
+        }
+        self
+    }
+}
