@@ -3,6 +3,7 @@
 #![forbid(unsafe_code)]
 #![allow(dead_code)]
 
+mod compilation;
 mod extension;
 mod layout;
 mod limits;
@@ -11,6 +12,7 @@ mod preprocess;
 mod source;
 mod tree;
 
+pub use compilation::{Compilation, Step};
 pub use options::{DebugInfo, Options, Stage, Target};
-pub use preprocess::{PreprocessedText, preprocess_to_text};
+pub use preprocess::{PreprocessedText, has_version_line, preprocess_to_text, starts_with_version_line};
 pub use source::{Disk, Files, Source};

@@ -1,7 +1,9 @@
 //! What a build can ask for.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
 
+use lanescope_source::Diagnostic;
 use lanescope_spirv::Version;
 
 #[derive(Clone, Debug)]
@@ -98,6 +100,53 @@ impl Options {
     fn add_directive(&mut self, name: &str, text: &str) {
         let line = text.split(['\n', '\r']).next().unwrap_or_default();
         self.preamble.extend(["#", name, " ", line, if line.ends_with('\\') { " \n" } else { "\n" }]);
+    }
+}
+
+impl Stage {
+    /// The stage that glslang's `-S` and its file extensions call so. `None` if the name is no stage's.
+    pub fn named(name: &str) -> Option<Result<Self, Diagnostic>> {
+        let stage = match name {
+            "comp" => return Some(Ok(Self::Compute)),
+            "vert" => "vertex",
+            "tesc" | "tese" => "tessellation",
+            "geom" => "geometry",
+            "frag" => "fragment",
+            "mesh" | "task" => name,
+            "rgen" | "rint" | "rahit" | "rchit" | "rmiss" | "rcall" => "ray tracing",
+            _ => return None,
+        };
+        Some(Err(Diagnostic::error(format!("{stage} shaders (`{name}`) are not supported, only compute shaders"))))
+    }
+
+    /// The stage of `NAME.STAGE` or `NAME.STAGE.glsl`.
+    pub fn of_path(path: &Path) -> Option<Result<Self, Diagnostic>> {
+        let name = path.file_name()?.to_string_lossy();
+        let stage = Self::named(name.strip_suffix(".glsl").unwrap_or(&name).rsplit_once('.')?.1)?;
+        Some(stage.map_err(|error| error.in_file(path.to_string_lossy())))
+    }
+}
+
+impl FromStr for Target {
+    type Err = String;
+
+    /// Takes the names of glslang and those of SPIRV-Tools. A version of SPIR-V alone gets the lowest Vulkan for it.
+    fn from_str(name: &str) -> Result<Self, String> {
+        let minor = |prefix: &str, highest: u8| match name.strip_prefix(prefix)?.as_bytes() {
+            &[digit] => digit.checked_sub(b'0').filter(|&minor| minor <= highest),
+            _ => None,
+        };
+        if let Some(minor) = minor("vulkan1.", 4) {
+            Ok(Self::for_vulkan(minor))
+        } else if let Some(spirv) = minor("spirv1.", 6).or(minor("spv1.", 6)).map(|minor| Version::new(1, minor)) {
+            Ok(Self { spirv, ..Self::lowest_for(spirv) })
+        } else if name == "vulkan1.1spv1.4" {
+            Ok(Self { spirv: Version::new(1, 4), ..Self::for_vulkan(1) })
+        } else {
+            Err(format!(
+                "the target `{name}` is not supported; there are vulkan1.0 to vulkan1.4 and spirv1.0 to spirv1.6"
+            ))
+        }
     }
 }
 

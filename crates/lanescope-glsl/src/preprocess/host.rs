@@ -2,7 +2,8 @@
 
 use lanescope_source::Severity;
 use lanescope_source::preprocess::{
-    Context, Event, Failure, FileId, Host, Include, Line, Location, Predefined, SourceMap, Symbol, Token, TokenKind,
+    Context, Event, Failure, FileId, Host, Include, Line, Location, Predefined, Punct, SourceMap, Symbol, Token,
+    TokenKind,
 };
 
 use super::extensions::Extensions;
@@ -82,6 +83,12 @@ impl Host for GlslHost<'_, '_> {
                 if context.sources.is_users(name.at) {
                     self.check_name(context, name)?;
                 }
+                let is_paste = |token: &&Token| token.is(Punct::HashHash);
+                if let Some(paste) =
+                    body.iter().find(is_paste).filter(|_| self.version.language.is_es && self.echoes.is_none())
+                {
+                    return Err(context.error(paste.at, "GLSL ES has no `##`"));
+                }
                 if !is_conditional && self.echoes.is_none() {
                     body.iter().try_for_each(|&token| self.check_literal(context, token))?;
                 }
@@ -152,7 +159,7 @@ impl<'a, 'f> GlslHost<'a, 'f> {
             );
         }
         if let Some(echoes) = &mut self.echoes {
-            let text = format!("#version {} {profile}", context.text(operands[0]));
+            let text = format!("#version {} {profile}", context.text(operands[0]).trim_start_matches('0'));
             echoes.push(Echo::new(context, line.name.at, text.trim_end().to_owned()));
         } else if self.version.is_compatibility {
             context.warn(operands[1].at, "SPIR-V has nothing of the compatibility profile");

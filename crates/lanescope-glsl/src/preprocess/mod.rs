@@ -15,6 +15,7 @@ use self::host::GlslHost;
 pub(crate) use self::include::Includes;
 use self::text::Echo;
 pub use self::text::{PreprocessedText, preprocess_to_text};
+pub use self::version::{has_version_line, starts_with_version_line};
 use crate::extension::ExtensionSet;
 pub(crate) use crate::options::Language;
 use crate::{Options, Source};

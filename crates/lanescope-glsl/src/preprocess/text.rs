@@ -18,8 +18,8 @@ pub fn preprocess_to_text(source: &Source, options: &Options, files: &dyn Files)
     let (mut names, mut sources, mut includes) = (Interner::new(), SourceMap::new(), Includes::new(files));
     let mut echoes = Vec::new();
     let unit = read(source, options, &mut names, &mut sources, &mut includes, Some(&mut echoes));
-    let has_strings =
-        unit.requested_extensions.iter().any(|name| name == "GL_EXT_debug_printf" || name == "GL_EXT_spirv_intrinsics");
+    let takes_strings = |name: &String| matches!(&name[3..], "EXT_debug_printf" | "EXT_spirv_intrinsics" | "EXT_abort");
+    let has_strings = unit.requested_extensions.iter().any(takes_strings);
     let printer =
         Printer { names: &names, sources: &sources, has_strings, text: String::new(), part: None, line: 0, last: None };
     let text = match unit.error {
@@ -96,7 +96,7 @@ impl Printer<'_> {
                     let label = self.sources.label(token.at, token.at);
                     return Err(Diagnostic::error("GLSL has no character literals").at(label));
                 }
-                TokenKind::End => self.text.push('\n'),
+                TokenKind::End => self.text.push_str("\n\n"),
                 TokenKind::String if !self.has_strings => {}
                 _ => self.token(token),
             }
@@ -171,5 +171,5 @@ impl Printer<'_> {
 /// and one further if it has had to look at the line end behind a name.
 fn overshoot(last_token_on: &str) -> usize {
     let name = last_token_on.bytes().take_while(|&byte| byte.is_ascii_alphanumeric() || byte == b'_').count();
-    name.saturating_sub(usize::from(!last_token_on[name..].starts_with('\n')))
+    name.saturating_sub(usize::from(!last_token_on[name..].starts_with(['\n', '\r'])))
 }

@@ -43,6 +43,15 @@ pub(super) fn find(name: &str, text: &str, number: Option<u32>) -> Result<Versio
     }
 }
 
+/// Whether only comments stand before a `#version` line, which marks a text as GLSL.
+pub fn starts_with_version_line(text: &str) -> bool {
+    parse(skip_comments(text)).is_some()
+}
+
+pub fn has_version_line(text: &str) -> bool {
+    text.split(['\n', '\r']).any(|line| parse(line).is_some())
+}
+
 fn skip_comments(mut text: &str) -> &str {
     loop {
         text = text.trim_start();

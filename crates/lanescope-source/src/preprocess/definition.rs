@@ -214,9 +214,6 @@ impl Reader<'_> {
                 }
                 _ => Role::Text,
             };
-            if role == Role::Paste && self.dialect.is_es() {
-                return Err(self.context.error(token.at, "GLSL ES has no `##`"));
-            }
             parts.push(Part { token, role });
         }
         // glslang finds this out only where the macro is used.

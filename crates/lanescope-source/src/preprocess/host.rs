@@ -5,7 +5,7 @@ use crate::{Diagnostic, Severity};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Dialect {
-    /// What glslang does, also where the specification says otherwise. ES has no `##`, and no undefined names in `#if`.
+    /// What glslang does, also where the specification says otherwise. ES allows no undefined names in `#if`.
     Glsl {
         is_es: bool,
     },

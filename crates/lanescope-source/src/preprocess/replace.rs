@@ -85,18 +85,20 @@ impl Reader<'_> {
         let start = self.expansion.pending.len();
         self.expansion.pending.extend_from_slice(&self.expansion.arguments[range]);
         let items = &mut self.expansion.pending[start..];
-        if self.dialect == Dialect::Cpp {
-            if let Some(first) = items.first_mut() {
-                first.token.is_spaced = parameter.is_spaced;
-            }
-        } else if !is_pasted {
-            // glslang does not read an argument again, unless it ends in a macro whose own arguments may follow.
+        let is_glsl = self.dialect.is_glsl();
+        if is_glsl && !is_pasted {
+            // glslang does not read an argument again, unless it ends in a macro whose own arguments may follow. It
+            // also forgets the blanks before the names in it, so that a later `##` runs on through them.
             let count = items.len();
             for (index, item) in items.iter_mut().enumerate() {
                 let may_be_called =
                     || self.macros.get(item.token.symbol).is_some_and(|found| found.parameters.is_some());
                 (item.is_final, item.is_pasted) = (index + 1 < count || !may_be_called(), false);
+                item.token.is_spaced &= item.token.kind != TokenKind::Identifier;
             }
+        }
+        if let Some(first) = items.first_mut() {
+            first.token.is_spaced = parameter.is_spaced || is_glsl && first.token.is_spaced;
         }
         Ok(())
     }
