@@ -24,7 +24,7 @@ pub struct Options {
     /// The `OpModuleProcessed` texts that flags cause under `-g`, in the order of the flags. Those for the client, the
     /// target and the entry point are not among them.
     pub processes: Vec<String>,
-    /// Text that is read before each unit. `define` and `undefine` add to it.
+    /// Text that is read before each unit. `define`, `undefine` and `add_preamble` add to it.
     pub preamble: String,
     /// Searched in order, after the folders of the including files.
     pub include_folders: Vec<PathBuf>,
@@ -89,11 +89,18 @@ impl Default for Options {
 impl Options {
     /// Does what `-D` does with `NAME`, `NAME=BODY` or `NAME(PARAMETERS)=BODY`. As in glslang, `NAME` alone is empty.
     pub fn define(&mut self, definition: &str) {
+        self.processes.push(format!("define-macro {definition}"));
         self.add_directive("define", &definition.replacen('=', " ", 1));
     }
 
     pub fn undefine(&mut self, name: &str) {
+        self.processes.push(format!("undef-macro {name}"));
         self.add_directive("undef", name);
+    }
+
+    pub fn add_preamble(&mut self, text: &str) {
+        self.processes.push(format!("preamble-text{text}"));
+        self.preamble.extend([text, "\n"]);
     }
 
     /// Only the first line counts, and a last backslash cannot draw the next directive in.
