@@ -214,6 +214,10 @@ impl Reader<'_> {
                 }
                 _ => Role::Text,
             };
+            let follows_paste = parts.last().is_some_and(|last: &Part| last.role == Role::Paste);
+            if follows_paste && matches!(role, Role::Quoted(_)) && self.dialect.is_glsl() {
+                return Err(self.context.error(token.at, "`#` cannot follow `##` in GLSL"));
+            }
             parts.push(Part { token, role });
         }
         // glslang finds this out only where the macro is used.

@@ -284,15 +284,15 @@ impl Reader<'_> {
     }
 
     fn expand_argument(&mut self, name: Item, written: Range<usize>) -> Result<Range<usize>, Failure> {
-        let is_plain =
-            |item: &Item| item.token.kind != TokenKind::Identifier || self.macros.is_known_as_plain(item.token.symbol);
-        if self.expansion.arguments[written.clone()].iter().all(is_plain) {
-            return Ok(written);
-        }
         if self.expansion.floor.depth == limits::ARGUMENT_DEPTH {
             let message =
                 format!("macros are nested more than {} deep in each other's arguments", limits::ARGUMENT_DEPTH);
             return Err(self.error_at(name, message));
+        }
+        let is_plain =
+            |item: &Item| item.token.kind != TokenKind::Identifier || self.macros.is_known_as_plain(item.token.symbol);
+        if self.expansion.arguments[written.clone()].iter().all(is_plain) {
+            return Ok(written);
         }
         let Expansion { pending, busy, floor, arguments, .. } = &mut self.expansion;
         let outer =

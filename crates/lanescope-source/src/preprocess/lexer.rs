@@ -14,6 +14,8 @@ pub(super) struct Lexer {
     pub(super) cursor: Cursor,
     /// While it is set, the end of the line gives `End` and is not passed.
     pub(super) in_directive: bool,
+    /// Whether an `#if` is open.
+    pub(super) is_conditional: bool,
     /// Why the last `Error` token is one.
     pub(super) fault: Fault,
     /// The `//` comments that end in a backslash, in order.
@@ -39,7 +41,17 @@ static IS_IN_NAME: [bool; 256] = {
 impl Lexer {
     pub(super) fn new(spliced: Arc<Spliced>, first: Location, dialect: Dialect) -> Self {
         let (text, cursor) = (Arc::clone(&spliced.text), Cursor { offset: 0, began_line: false });
-        Self { spliced, text, first, dialect, cursor, in_directive: false, fault: "", continued_comments: Vec::new() }
+        Self {
+            spliced,
+            text,
+            first,
+            dialect,
+            cursor,
+            in_directive: false,
+            is_conditional: false,
+            fault: "",
+            continued_comments: Vec::new(),
+        }
     }
 
     /// The place just after the last token.
@@ -70,8 +82,10 @@ impl Lexer {
                     continue;
                 }
                 b'a'..=b'z' | b'A'..=b'Z' | b'_' => Ok((TokenKind::Identifier, name_length(&bytes[start..]))),
-                b'0'..=b'9' => number(&bytes[start..], self.dialect),
-                b'.' if bytes.get(start + 1).is_some_and(u8::is_ascii_digit) => number(&bytes[start..], self.dialect),
+                b'0'..=b'9' => number(&bytes[start..], self.dialect, self.is_conditional),
+                b'.' if bytes.get(start + 1).is_some_and(u8::is_ascii_digit) => {
+                    number(&bytes[start..], self.dialect, self.is_conditional)
+                }
                 b'/' if bytes.get(start + 1) == Some(&b'/') => {
                     let end = memchr::memchr2(b'\n', b'\r', &bytes[start..]).map_or(bytes.len(), |at| start + at);
                     let at = self.first.plus(start);
@@ -161,7 +175,7 @@ impl Lexer {
 pub(super) fn first_token(text: &str, dialect: Dialect) -> Option<(TokenKind, usize)> {
     match text.as_bytes() {
         [] => None,
-        bytes @ ([b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..]) => number(bytes, dialect).ok(),
+        bytes @ ([b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..]) => number(bytes, dialect, true).ok(),
         bytes @ [b'a'..=b'z' | b'A'..=b'Z' | b'_', ..] => Some((TokenKind::Identifier, name_length(bytes))),
         bytes => match punctuation(bytes, dialect) {
             Some((punct, length)) => Some((TokenKind::Punct(punct), length)),
@@ -176,8 +190,9 @@ fn name_length(text: &[u8]) -> usize {
 }
 
 #[inline]
-fn number(text: &[u8], dialect: Dialect) -> Result<(TokenKind, usize), Fault> {
-    let length = if dialect.is_glsl() { literal::glsl_number(text)? } else { literal::cpp_number(text) };
+fn number(text: &[u8], dialect: Dialect, is_conditional: bool) -> Result<(TokenKind, usize), Fault> {
+    let length =
+        if dialect.is_glsl() { literal::glsl_number(text, is_conditional)? } else { literal::cpp_number(text) };
     Ok((TokenKind::Number, length))
 }
 
@@ -210,7 +225,7 @@ fn rare(text: &str, dialect: Dialect) -> Result<(TokenKind, usize), Fault> {
 
 #[inline(always)]
 fn punctuation(text: &[u8], dialect: Dialect) -> Option<(Punct, usize)> {
-    #[expect(clippy::enum_glob_use, reason = "the table names nearly all of them")]
+    #[allow(clippy::enum_glob_use, reason = "the table names nearly all of them")]
     use Punct::*;
     let is_cpp = dialect == Dialect::Cpp;
     Some(match *text {

@@ -6,8 +6,8 @@ pub const TEXT_BYTES: usize = 64 << 20;
 pub const TOKENS: usize = 1 << 24;
 /// Tokens that one use of a macro may handle, with all the macros that it leads to.
 pub const TOKENS_OF_ONE_USE: usize = 1 << 20;
-/// Uses of macros in each other's arguments.
-pub const ARGUMENT_DEPTH: usize = 256;
+/// Uses of macros in each other's arguments. This is glslang's limit.
+pub const ARGUMENT_DEPTH: usize = 200;
 pub const INCLUDE_DEPTH: usize = 200;
 /// `#include` lines that one unit may obey.
 pub const INCLUDES: usize = 1 << 16;

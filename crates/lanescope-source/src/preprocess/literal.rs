@@ -7,9 +7,10 @@ fn count(text: &[u8], from: usize, test: impl Fn(&u8) -> bool) -> usize {
     from + text[from..].iter().take_while(|byte| test(byte)).count()
 }
 
-/// The length of the GLSL number that starts the text. glslang checks every number, even in text that it skips.
+/// The length of the GLSL number that starts the text. glslang checks every number, even in text that it skips,
+/// but inside a conditional it takes `1f` for a float.
 #[inline]
-pub(super) fn glsl_number(text: &[u8]) -> Result<usize, Fault> {
+pub(super) fn glsl_number(text: &[u8], is_conditional: bool) -> Result<usize, Fault> {
     if let [b'0', b'x' | b'X', ..] = text {
         return match count(text, 2, u8::is_ascii_hexdigit) {
             2 => Err("`0x` must be followed by hexadecimal digits"),
@@ -18,7 +19,7 @@ pub(super) fn glsl_number(text: &[u8]) -> Result<usize, Fault> {
     }
     let end = count(text, 0, u8::is_ascii_digit);
     match text.get(end) {
-        Some(b'.' | b'e' | b'E' | b'f' | b'F' | b'h' | b'H') => glsl_float(text, end),
+        Some(b'.' | b'e' | b'E' | b'f' | b'F' | b'h' | b'H') => glsl_float(text, end, is_conditional),
         _ => glsl_integer(text, 0, end, if text[0] == b'0' { 8 } else { 10 }),
     }
 }
@@ -40,7 +41,7 @@ fn glsl_integer(text: &[u8], start: usize, digits_end: usize, radix: u32) -> Res
     if value > largest { Err(too_large) } else { Ok(end) }
 }
 
-fn glsl_float(text: &[u8], whole_end: usize) -> Result<usize, Fault> {
+fn glsl_float(text: &[u8], whole_end: usize, is_conditional: bool) -> Result<usize, Fault> {
     let mut end = whole_end;
     if text[end] == b'.' {
         end = count(text, end + 1, u8::is_ascii_digit);
@@ -53,9 +54,14 @@ fn glsl_float(text: &[u8], whole_end: usize) -> Result<usize, Fault> {
         }
     }
     match text[end..] {
-        _ if end == whole_end => Err("a floating-point number needs a decimal point or an exponent"),
+        _ if end == whole_end && !is_conditional => Err("a floating-point number needs a decimal point or an exponent"),
         [b'l' | b'L' | b'h' | b'H', b'f' | b'F', ..] => Ok(end + 2),
-        [b'f' | b'F', ..] => Ok(end + 1),
+        [b'f', ref rest @ ..] => {
+            let narrow_format =
+                ["e2m1", "e2m3", "e3m2", "ue8m0", "mxint8"].into_iter().find(|name| rest.starts_with(name.as_bytes()));
+            Ok(end + 1 + narrow_format.map_or(0, str::len))
+        }
+        [b'F', ..] => Ok(end + 1),
         _ => Ok(end),
     }
 }
@@ -122,8 +128,7 @@ pub fn quote(text: &str) -> String {
     for character in text.chars() {
         match character {
             '"' | '\\' => spelling.extend(['\\', character]),
-            '\n' => spelling.push_str("\\n"),
-            '\r' => spelling.push_str("\\r"),
+            '\x07'..='\r' => spelling.extend(['\\', char::from(b"abtnvfr"[character as usize - 7])]),
             _ => spelling.push(character),
         }
     }

@@ -103,6 +103,7 @@ impl Reader<'_> {
 
     /// Writes tokens up to the first that needs more thought, and returns that.
     fn copy_plain_tokens(&mut self) -> Token {
+        self.lexer.is_conditional = !self.conditionals.is_empty();
         let Context { names, tokens, .. } = &mut self.context;
         loop {
             let token = self.lexer.next_inlined(names);
@@ -150,6 +151,7 @@ impl Reader<'_> {
 
     /// The next token of the file, as it is written.
     pub(super) fn next_token(&mut self) -> Result<Token, Failure> {
+        self.lexer.is_conditional = !self.conditionals.is_empty();
         let token = self.lexer.next(self.context.names);
         if token.kind == TokenKind::Error { Err(self.context.error(token.at, self.lexer.fault)) } else { Ok(token) }
     }
