@@ -3,11 +3,17 @@
 #![forbid(unsafe_code)]
 #![allow(dead_code)]
 
+mod builtins;
+mod check;
 mod compilation;
+mod dump;
 mod extension;
+mod features;
+mod fold;
 mod layout;
 mod limits;
 mod options;
+mod parse;
 mod preprocess;
 mod source;
 mod tree;

@@ -10,5 +10,7 @@ pub(crate) const MAX_TYPE_DEPTH: u32 = 64;
 pub(crate) const MAX_TYPE_MEMBERS: u32 = 1 << 16;
 /// The components of all constants that folding makes.
 pub(crate) const MAX_CONSTANT_VALUES: usize = 1 << 24;
+/// The text of one tree, as `glslang -i` prints it.
+pub(crate) const MAX_DUMP_BYTES: usize = 256 << 20;
 /// The errors that are reported for one unit.
 pub(crate) const MAX_ERRORS: usize = 20;

@@ -187,6 +187,7 @@ impl Default for Types {
 }
 
 impl Types {
+    /// A matrix with one column gives the vector.
     pub(crate) fn intern(&mut self, ty: Type) -> TypeId {
         match ty {
             Type::Void => TypeId::VOID,
@@ -213,6 +214,10 @@ impl Scalar {
         Self::Bool, Self::Int8, Self::Uint8, Self::Int16, Self::Uint16, Self::Int, Self::Uint, Self::Int64, Self::Uint64,
         Self::Float16, Self::Float, Self::Double,
     ];
+
+    pub(crate) fn integer(bits: u32, is_signed: bool) -> Self {
+        Self::ALL[1 + 2 * (bits / 8).ilog2() as usize + usize::from(!is_signed)]
+    }
 
     /// 32 for a `bool`, as in a block.
     pub(crate) fn bits(self) -> u32 {

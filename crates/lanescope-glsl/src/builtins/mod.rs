@@ -1,0 +1,89 @@
+//! The built-in functions, variables and constants, as tables that need no work at start-up.
+
+mod opaque;
+mod patterns;
+mod signature;
+mod table;
+mod variables;
+
+use smallvec::SmallVec;
+
+use self::signature::Signature;
+pub(crate) use self::variables::{BuiltInValue, MAX_LOCAL_SIZE, TEXEL_OFFSETS, variable, variable_names};
+use crate::features::Feature;
+use crate::options::Language;
+use crate::tree::{BuiltIn, Flags, Precision, Storage, Tree, Type, TypeId};
+
+/// A function with all its overloads.
+pub(crate) struct Row {
+    pub function: BuiltIn,
+    pub feature: &'static Feature,
+    /// Empty for the functions on images, textures and cooperative matrices, whose overloads follow from a rule.
+    signatures: &'static [Signature],
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Overload {
+    pub result: TypeId,
+    /// `None` if it follows from the arguments.
+    pub result_precision: Precision,
+    pub parameters: SmallVec<[Parameter; 4]>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Parameter {
+    pub ty: TypeId,
+    pub direction: Storage,
+    pub precision: Precision,
+    /// The memory qualifiers that the argument may have.
+    pub flags: Flags,
+}
+
+pub(crate) fn function(name: &str) -> Option<&'static Row> {
+    table::ROWS.iter().find(|row| row.function.name == name)
+}
+
+pub(crate) fn function_names() -> impl Iterator<Item = &'static str> {
+    table::ROWS.iter().map(|row| row.function.name)
+}
+
+impl Row {
+    /// Whether [`Self::overloads`] depends on the arguments.
+    pub(crate) fn follows_arguments(&self) -> bool {
+        self.signatures.is_empty()
+    }
+
+    pub(crate) fn overloads(&self, tree: &mut Tree, language: Language, arguments: &[TypeId]) -> Vec<Overload> {
+        match arguments.first().map(|&first| tree[first]) {
+            _ if !self.follows_arguments() => {
+                self.signatures.iter().flat_map(|signature| signature.overloads(language)).collect()
+            }
+            Some(Type::Opaque(opaque)) => opaque::overloads(tree, self.function.intrinsic, opaque, language),
+            _ => signature::generic_overloads(tree, self.function.intrinsic, arguments),
+        }
+    }
+}
+
+impl Parameter {
+    fn input(ty: TypeId) -> Self {
+        Self { ty, direction: Storage::In, precision: Precision::None, flags: Flags::empty() }
+    }
+
+    pub(crate) fn is_input(self) -> bool {
+        self.direction != Storage::Out
+    }
+
+    pub(crate) fn is_output(self) -> bool {
+        matches!(self.direction, Storage::Out | Storage::InOut)
+    }
+}
+
+impl Overload {
+    fn of(result: TypeId, inputs: impl IntoIterator<Item = TypeId>) -> Self {
+        Self {
+            result,
+            result_precision: Precision::None,
+            parameters: inputs.into_iter().map(Parameter::input).collect(),
+        }
+    }
+}

@@ -1,0 +1,173 @@
+//! Assignments, and what may be read and written.
+
+use lanescope_source::preprocess::Location;
+
+use super::{Checked, Checker, Fault, Site, operator_types};
+use crate::tree::{ArraySize, BinaryOp, BuiltInVariable, ExprId, ExprKind, Flags, Qualifier, Storage, Type, TypeId};
+
+impl Checker<'_> {
+    pub(crate) fn assignment(
+        &mut self,
+        op: Option<BinaryOp>,
+        target: ExprId,
+        value: ExprId,
+        site: Site,
+    ) -> Checked<ExprId> {
+        let (ty, value_type) = (self.tree[target].ty, self.tree[value].ty);
+        self.check_whole_value(ty, site, "assigned")?;
+        self.check_copyable(ty, site)?;
+        self.check_writable(target, site)?;
+        self.check_readable(value, site)?;
+        let result = match op {
+            None => self.store(target, value, site.at),
+            // glslang names the target twice, so its indices are evaluated twice.
+            Some(op) if matches!(self.tree[ty], Type::Reference(_)) => {
+                let again = self.copy_of(target);
+                self.reference_arithmetic(op, target, value, site)?.and_then(|moved| self.store(again, moved, site.at))
+            }
+            Some(op) => self.update(op, target, value, site.at),
+        };
+        result.ok_or_else(|| match op {
+            Some(op) => self.wrong_operands(op, "=", ty, value_type, site),
+            None => self.does_not_convert(value_type, ty, site),
+        })
+    }
+
+    /// None if the value does not convert.
+    pub(super) fn store(&mut self, target: ExprId, value: ExprId, at: Location) -> Option<ExprId> {
+        let ty = self.tree[target].ty;
+        let value = self.convert_to(value, ty).filter(|_| !self.is_block(ty))?;
+        let is_numeric = matches!(self.tree[ty], Type::Vector(..) | Type::Matrix { .. });
+        let qualifier = if is_numeric { self.tree[value].qualifier.temporary() } else { Qualifier::default() };
+        let node = self.add(ExprKind::Assign(None, target, value), ty, qualifier, at);
+        self.settle_precision(node);
+        Some(node)
+    }
+
+    fn update(&mut self, op: BinaryOp, target: ExprId, value: ExprId, at: Location) -> Option<ExprId> {
+        let ty = self.tree[target].ty;
+        let keeps_type = op.converts_nothing() || matches!(self.tree[ty], Type::CooperativeMatrix(_));
+        let value = if keeps_type { value } else { self.convert_components(value, ty)? };
+        let typed = operator_types::binary(self.tree, op, ty, self.tree[value].ty)?;
+        if !self.tree.same_type(typed.ty, ty) {
+            return None;
+        }
+        let node = self.add(ExprKind::Assign(Some(typed.op), target, value), ty, Qualifier::default(), at);
+        self.settle_precision(node);
+        Some(node)
+    }
+
+    /// The operands that are not on the way to the variable stay shared.
+    fn copy_of(&mut self, target: ExprId) -> ExprId {
+        let mut copy = self.tree[target];
+        if let ExprKind::Index(base, _) | ExprKind::Member(base, _) = &mut copy.kind {
+            *base = self.copy_of(*base);
+        }
+        self.tree.expressions.push(copy)
+    }
+
+    #[cold]
+    pub(super) fn does_not_convert(&self, from: TypeId, to: TypeId, site: impl Into<Site>) -> Fault {
+        let message = format!("expected `{}`, found `{}`", self.tree.spell(to), self.tree.spell(from));
+        self.error(site, message).notes(self.conversion_advice(from, to))
+    }
+
+    pub(super) fn is_block(&self, ty: TypeId) -> bool {
+        matches!(self.tree[self.tree.innermost(ty)], Type::Struct(id) if self.tree[id].block.is_some())
+    }
+
+    /// Refuses the types that cannot be `done` as a whole.
+    #[inline]
+    pub(super) fn check_whole_value(&self, ty: TypeId, site: impl Into<Site>, done: &str) -> Checked<()> {
+        let what = match self.tree[ty] {
+            Type::Scalar(_) | Type::Vector(..) | Type::Matrix { .. } => return Ok(()),
+            _ if self.is_block(ty) => "a block",
+            _ if self.has_opaque(ty) => "an image or a sampler",
+            _ if self.has_specialized_size(ty) => "an array whose size is a specialization constant",
+            _ => return Ok(()),
+        };
+        Err(self.error(site, format!("{what} cannot be {done}")))
+    }
+
+    pub(super) fn has_opaque(&self, ty: TypeId) -> bool {
+        self.tree.contains(ty, &|part| matches!(part, Type::Opaque(_)))
+    }
+
+    pub(super) fn has_specialized_size(&self, ty: TypeId) -> bool {
+        self.tree
+            .contains(ty, &|part| matches!(part, Type::Array(_, ArraySize::Known(size)) if size.specialized.is_some()))
+    }
+
+    /// The storage extensions allow copies of scalars and vectors, but not of what holds them.
+    #[inline]
+    pub(super) fn check_copyable(&mut self, ty: TypeId, site: Site) -> Checked<()> {
+        match self.tree[ty] {
+            Type::Array(..) | Type::Struct(_) => self.require_arithmetic(ty, site, "a copy of an array or struct"),
+            _ => Ok(()),
+        }
+    }
+
+    pub(super) fn check_writable(&self, target: ExprId, site: Site) -> Checked<()> {
+        let mut part = target;
+        let reason = loop {
+            let (kind, qualifier) = (self.tree[part].kind, self.tree[part].qualifier);
+            match (kind, qualifier.storage) {
+                (ExprKind::Member(base, _), _) if matches!(self.tree[self.tree[base].ty], Type::Reference(_)) => {
+                    return Ok(());
+                }
+                (ExprKind::Swizzle(_, swizzle), _) if has_repeats(swizzle.components()) => {
+                    break "is a swizzle that names a component twice";
+                }
+                (_, Storage::Const | Storage::ReadOnly) => break "is a constant",
+                (_, Storage::Uniform) => break "is a uniform",
+                (_, Storage::Input) => break "is an input",
+                (_, Storage::Buffer) if qualifier.has(Flags::READ_ONLY) => break "is `readonly`",
+                (ExprKind::Variable(_), _) if !self.has_opaque_type(part) => return Ok(()),
+                _ => match self.tree.selected_from(part) {
+                    Some(base) => part = base,
+                    None => break "is not a variable",
+                },
+            }
+        };
+        Err(self.error(site, format!("{} {reason}, so it cannot be changed", self.describe(part))))
+    }
+
+    fn has_opaque_type(&self, expression: ExprId) -> bool {
+        matches!(self.tree[self.tree.innermost(self.tree[expression].ty)], Type::Opaque(_))
+    }
+
+    #[inline]
+    pub(super) fn check_readable(&self, value: ExprId, site: impl Into<Site>) -> Checked<()> {
+        let mut part = Some(value);
+        while let Some(current) = part {
+            let qualifier = self.tree[current].qualifier;
+            if qualifier.has(Flags::WRITE_ONLY) {
+                return Err(
+                    self.error(site, format!("{} is `writeonly`, so it cannot be read", self.describe(current)))
+                );
+            }
+            if qualifier.built_in == Some(BuiltInVariable::WorkGroupSize) && !self.has_local_size() {
+                let fault = self.error(site, "`gl_WorkGroupSize` is read before the size is declared");
+                return Err(fault.note("put `layout(local_size_x = ...) in;` first"));
+            }
+            part = self.tree.selected_from(current);
+        }
+        Ok(())
+    }
+
+    /// The name of the variable or member that an expression selects from.
+    fn describe(&self, mut expression: ExprId) -> String {
+        loop {
+            match self.tree[expression].kind {
+                ExprKind::Variable(variable) => return format!("`{}`", self.text(self.tree[variable].name)),
+                ExprKind::Member(base, index) => return format!("`{}`", self.text(self.member_of(base, index).name)),
+                ExprKind::Index(base, _) => expression = base,
+                _ => return "this".to_owned(),
+            }
+        }
+    }
+}
+
+fn has_repeats(components: &[u8]) -> bool {
+    components.iter().enumerate().any(|(index, component)| components[..index].contains(component))
+}

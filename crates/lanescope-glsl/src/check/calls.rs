@@ -1,0 +1,185 @@
+//! Calls of functions.
+
+use lanescope_source::preprocess::Location;
+use smallvec::SmallVec;
+
+use super::overloads::Callee;
+use super::scopes::Meaning;
+use super::{Checked, Checker, Name, Site};
+use crate::builtins::{Overload, Parameter, Row};
+use crate::tree::{
+    Expr, ExprId, ExprKind, Flags, FunctionId, Intrinsic, Precision, Qualifier, Storage, Type, TypeId, Variable,
+    VariableId,
+};
+use crate::{features, fold};
+
+/// What stands in the parentheses of a call or a constructor.
+pub(crate) struct Arguments {
+    pub values: SmallVec<[ExprId; 4]>,
+    /// At the closing parenthesis.
+    pub site: Site,
+    /// Where glslang puts an error in an argument: at the last comma, or else at the only argument.
+    pub list_at: Location,
+}
+
+impl Checker<'_> {
+    pub(crate) fn call(&mut self, name: Name, arguments: Arguments) -> Checked<ExprId> {
+        let Arguments { mut values, site, list_at } = arguments;
+        if let Some(binding) = self.scopes.get(name.symbol).filter(|binding| binding.meaning != Meaning::Function) {
+            let fault = self.error(site, format!("`{}` is a variable here, not a function", self.text(name.symbol)));
+            return Err(self.pointing_at(fault, binding.at, "declared here"));
+        }
+        let types: SmallVec<[TypeId; 4]> = values.iter().map(|&value| self.tree[value].ty).collect();
+        let (callee, overload) = self.resolve(name, &types, site)?;
+        if let Callee::BuiltIn(row) = callee {
+            self.check_available(row, &overload, site)?;
+        }
+        for (value, &parameter) in values.iter_mut().zip(&overload.parameters) {
+            self.check_argument(*value, parameter, callee, site.moved_to(list_at))?;
+            if parameter.is_input() {
+                let converted = self.convert_to(*value, parameter.ty);
+                *value = converted.ok_or_else(|| self.does_not_convert(self.tree[*value].ty, parameter.ty, site))?;
+            }
+        }
+        let call = match callee {
+            Callee::User(function) => self.call_own(function, &values, site)?,
+            Callee::BuiltIn(row) => self.call_built_in(row, &overload, &values, site)?,
+        };
+        self.convert_outputs(call, &overload, site)
+    }
+
+    fn check_available(&mut self, row: &Row, overload: &Overload, site: Site) -> Checked<()> {
+        if !self.has(row.feature) || self.warned_extensions.intersects(row.feature.extensions) {
+            self.require(row.feature, site, &format!("`{}`", row.function.name))?;
+        }
+        self.require_arithmetic(overload.result, site, "a built-in function")
+    }
+
+    fn check_argument(&mut self, value: ExprId, parameter: Parameter, callee: Callee, site: Site) -> Checked<()> {
+        let Expr { ty, qualifier, .. } = self.tree[value];
+        if parameter.is_output() {
+            self.check_writable(value, site)?;
+        }
+        if qualifier.has(Flags::MEMORY) && (self.has_opaque(ty) || matches!(self.tree[ty], Type::Reference(_))) {
+            self.check_memory_qualifiers(qualifier.flags, parameter.flags, site)?;
+        }
+        match callee {
+            Callee::BuiltIn(_) => self.require_arithmetic(ty, site, "a built-in function"),
+            Callee::User(_) => {
+                let loses_format =
+                    self.tree[qualifier.layout].format.is_some() && !parameter.flags.contains(Flags::WRITE_ONLY);
+                self.refuse_if(
+                    loses_format,
+                    site,
+                    "an image with a format can only be passed to a `writeonly` parameter",
+                )?;
+                self.check_no_sampler_constructor(value, site)
+            }
+        }
+    }
+
+    /// A parameter has to promise all that its argument does, but for `restrict`.
+    fn check_memory_qualifiers(&self, argument: Flags, parameter: Flags, site: Site) -> Checked<()> {
+        let device = Flags::COHERENT | Flags::DEVICE_COHERENT;
+        let family = device | Flags::QUEUE_FAMILY_COHERENT;
+        let needs = [
+            ("volatile", Flags::VOLATILE, Flags::VOLATILE),
+            ("coherent", device, device),
+            ("queuefamilycoherent", Flags::QUEUE_FAMILY_COHERENT, family),
+            ("workgroupcoherent", Flags::WORKGROUP_COHERENT, family | Flags::WORKGROUP_COHERENT),
+            ("subgroupcoherent", Flags::SUBGROUP_COHERENT, Flags::ANY_COHERENT),
+            ("readonly", Flags::READ_ONLY, Flags::READ_ONLY),
+            ("writeonly", Flags::WRITE_ONLY, Flags::WRITE_ONLY),
+        ];
+        match needs.into_iter().find(|&(_, flag, covers)| argument.intersects(flag) && !parameter.intersects(covers)) {
+            Some((name, ..)) => {
+                Err(self.error(site, format!("the argument is `{name}`, but the function's parameter is not")))
+            }
+            None => Ok(()),
+        }
+    }
+
+    fn call_own(&mut self, function: FunctionId, values: &[ExprId], site: Site) -> Checked<ExprId> {
+        let (ty, qualifier) = (self.tree[function].result, self.tree[function].result_qualifier);
+        let operands = self.tree.operands.add(values.iter().copied());
+        let call = self.add(ExprKind::Call(function, operands), ty, qualifier, site.at);
+        if let Some(body) = &mut self.body {
+            body.calls.push(call);
+        } else {
+            self.require(&features::DESKTOP, site, "a call outside any function")?;
+            self.unit.global_calls.push(call);
+        }
+        Ok(call)
+    }
+
+    fn call_built_in(
+        &mut self,
+        row: &'static Row,
+        overload: &Overload,
+        values: &[ExprId],
+        site: Site,
+    ) -> Checked<ExprId> {
+        let qualifier = Qualifier { precision: overload.result_precision, ..Qualifier::new(Storage::Global) };
+        // glslang has one argument make a unary operator, which is where its operand is.
+        let is_unary = values.len() == 1 && row.function.intrinsic != Intrinsic::DebugPrintf;
+        let at = if is_unary { self.tree[values[0]].at } else { site.at };
+        if let Some(folded) = fold::built_in(self.tree, row.function.intrinsic, values, overload.result) {
+            return Ok(self.folded(&folded, overload.result, qualifier, at));
+        }
+        self.check_built_in(&row.function, values, site)?;
+        let kind = ExprKind::BuiltIn(&row.function, self.tree.operands.add(values.iter().copied()), Precision::None);
+        let call = self.add(kind, overload.result, qualifier, at);
+        self.settle_built_in_precision(call, overload);
+        if row.function.intrinsic == Intrinsic::CooperativeMatrixMulAdd {
+            self.tree[call].qualifier = self.tree[values[2]].qualifier;
+        }
+        Ok(call)
+    }
+
+    /// Where an `out` argument has another type than its parameter, `f(x)` becomes
+    /// `(tempReturn = f(tempArg), x = tempArg, tempReturn)`.
+    fn convert_outputs(&mut self, call: ExprId, overload: &Overload, site: Site) -> Checked<ExprId> {
+        let Expr { kind: ExprKind::Call(_, arguments) | ExprKind::BuiltIn(_, arguments, _), ty, qualifier, at, .. } =
+            self.tree[call]
+        else {
+            return Ok(call);
+        };
+        let mut steps = Vec::new();
+        for (index, parameter) in overload.parameters.iter().enumerate() {
+            let target = self.tree[arguments][index];
+            if parameter.is_output() && !self.tree.same_type(parameter.ty, self.tree[target].ty) {
+                let qualifier = Qualifier { precision: parameter.precision, ..Qualifier::default() };
+                let temporary = self.temporary("tempArg", parameter.ty, qualifier);
+                let value = self.variable_node(temporary, at);
+                let copy = self.store(target, value, self.tree[target].at);
+                steps.push(copy.ok_or_else(|| self.does_not_convert(parameter.ty, self.tree[target].ty, site))?);
+                self.tree[arguments][index] = self.variable_node(temporary, at);
+            }
+        }
+        if steps.is_empty() {
+            return Ok(call);
+        }
+        if ty == TypeId::VOID {
+            steps.insert(0, call);
+        } else {
+            let result = self.temporary("tempReturn", ty, qualifier);
+            let target = self.variable_node(result, at);
+            steps.splice(..0, self.store(target, call, at));
+            steps.push(self.variable_node(result, at));
+        }
+        let operands = self.tree.operands.add(steps);
+        Ok(self.add(ExprKind::Comma(operands), ty, qualifier, at))
+    }
+
+    fn temporary(&mut self, name: &str, ty: TypeId, qualifier: Qualifier) -> VariableId {
+        let name = self.tree.names.intern(name);
+        self.tree.variables.push(Variable {
+            name,
+            ty,
+            qualifier,
+            value: None,
+            is_anonymous_block: false,
+            at: Location::NONE,
+        })
+    }
+}

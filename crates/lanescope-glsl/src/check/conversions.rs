@@ -1,0 +1,113 @@
+//! Conversions between the types of components.
+
+use smallvec::SmallVec;
+
+use super::Checker;
+use crate::features;
+use crate::tree::{CooperativeMatrix, Expr, ExprId, ExprKind, Flags, Qualifier, Scalar, Storage, Type, TypeId, Value};
+
+/// The kinds of implicit conversion of the explicit arithmetic types, the better one first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Rank {
+    Promotion,
+    Conversion,
+}
+
+/// For two different scalars.
+pub(super) fn rank(from: Scalar, to: Scalar) -> Option<Rank> {
+    match to {
+        Scalar::Int if from.is_integer() && from.bits() < 32 => Some(Rank::Promotion),
+        Scalar::Double if from.is_float() => Some(Rank::Promotion),
+        _ if from == Scalar::Bool || from >= to => None,
+        // The scalars are in such an order that each converts to the later ones, unless those are narrower.
+        _ => (from.bits() <= to.bits()).then_some(Rank::Conversion),
+    }
+}
+
+impl Checker<'_> {
+    #[inline]
+    pub(super) fn converts_implicitly(&self, from: Scalar, to: Scalar) -> bool {
+        let is_classic = || !self.unit.language.is_es && from.bits() >= 32;
+        from == to || rank(from, to).is_some() && (is_classic() || self.has(&features::EXPLICIT_CONVERSIONS))
+    }
+
+    /// The scalar that both operands of an operator become.
+    pub(super) fn common_scalar(&self, first: Scalar, second: Scalar) -> Option<Scalar> {
+        let (lower, higher) = (first.min(second), first.max(second));
+        (first == second || !self.unit.language.is_es && self.converts_implicitly(lower, higher)).then_some(higher)
+    }
+
+    /// The expression with the components of `ty`, if it gets them implicitly. Its shape stays, and may differ.
+    pub(super) fn convert_components(&mut self, expression: ExprId, ty: TypeId) -> Option<ExprId> {
+        let own = self.tree[expression].ty;
+        if self.tree.same_type(own, ty) {
+            return (own != TypeId::VOID).then_some(expression);
+        }
+        let (from, to) = (self.plain_scalar(own)?, self.plain_scalar(ty)?);
+        if self.converts_implicitly(from, to) { self.convert(expression, to) } else { None }
+    }
+
+    /// The expression as a `ty`, if it becomes one implicitly.
+    pub(super) fn convert_to(&mut self, expression: ExprId, ty: TypeId) -> Option<ExprId> {
+        self.convert_components(expression, ty).filter(|&converted| self.tree.same_type(self.tree[converted].ty, ty))
+    }
+
+    /// The type of the components of a scalar, vector or matrix.
+    #[inline]
+    pub(super) fn plain_scalar(&self, ty: TypeId) -> Option<Scalar> {
+        self.tree[ty].scalar().filter(|_| !matches!(self.tree[ty], Type::CooperativeMatrix(_)))
+    }
+
+    /// Converts as a constructor does. None if that is arithmetic on a type that may only be stored.
+    pub(super) fn convert(&mut self, expression: ExprId, to: Scalar) -> Option<ExprId> {
+        let Expr { ty, qualifier, at, .. } = self.tree[expression];
+        let from = self.tree[ty].scalar()?;
+        if from == to {
+            return Some(expression);
+        }
+        let ty = self.with_scalar(ty, to);
+        if let Some(values) = self.tree.constant(expression).filter(|_| self.computes_with(to)) {
+            let values: SmallVec<[Value; 4]> = values.iter().map(|value| value.to(to)).collect();
+            return Some(self.folded(&values, ty, Qualifier::default(), at));
+        }
+        let is_same_kind = from.is_float() && to.is_float() || from.is_integer() && to.is_integer();
+        if !(is_same_kind || self.computes_with(from) && self.computes_with(to)) {
+            return None;
+        }
+        let stays_specialized = qualifier.is_specialized() && from.is_float() == to.is_float();
+        Some(self.add(ExprKind::Convert(expression), ty, Qualifier::result(stays_specialized), at))
+    }
+
+    pub(super) fn with_scalar(&mut self, ty: TypeId, scalar: Scalar) -> TypeId {
+        self.tree.types.intern(match self.tree[ty] {
+            Type::Vector(_, size) => Type::Vector(scalar, size),
+            Type::Matrix { columns, rows, .. } => Type::Matrix { scalar, columns, rows },
+            Type::CooperativeMatrix(matrix) => Type::CooperativeMatrix(CooperativeMatrix { scalar, ..matrix }),
+            _ => Type::Scalar(scalar),
+        })
+    }
+
+    /// How to mend a value that does not convert by itself, if a constructor would do.
+    pub(super) fn conversion_advice(&self, from: TypeId, to: TypeId) -> Option<String> {
+        let has_enough = self.tree.component_count(from) >= self.tree.component_count(to)
+            || matches!(self.tree[from], Type::Scalar(_));
+        (self.plain_scalar(from).is_some() && self.plain_scalar(to).is_some() && has_enough)
+            .then(|| format!("convert it with `{}(...)`", self.tree.spell(to)))
+    }
+}
+
+impl Qualifier {
+    /// That of an operation's result.
+    pub(super) fn result(is_specialized: bool) -> Self {
+        if is_specialized { Self::default().specialized() } else { Self::default() }
+    }
+
+    pub(super) fn specialized(self) -> Self {
+        Self { storage: Storage::Const, flags: self.flags | Flags::SPECIALIZED, ..self }
+    }
+
+    /// What a result keeps of the operand whose type it takes.
+    pub(super) fn temporary(self) -> Self {
+        Self { precision: self.precision, flags: self.flags & Flags::PRECISE, ..Self::default() }
+    }
+}

@@ -1,0 +1,80 @@
+//! Constants.
+
+use lanescope_source::preprocess::Location;
+
+use super::{Checked, Checker};
+use crate::features;
+use crate::limits::MAX_CONSTANT_VALUES;
+use crate::tree::{ExprId, ExprKind, List, Qualifier, Scalar, Spelling, Storage, TypeId, Value};
+
+impl Checker<'_> {
+    pub(crate) fn literal(&mut self, mut value: Value, at: Location) -> Checked<ExprId> {
+        match value.scalar {
+            Scalar::Int16 | Scalar::Uint16 => self.require(&features::INT16, at, "a 16-bit literal")?,
+            Scalar::Float16 => self.require(&features::FLOAT16, at, "a 16-bit literal")?,
+            Scalar::Int64 | Scalar::Uint64 => self.require(&features::INT64, at, "a 64-bit literal")?,
+            _ => {}
+        }
+        if value.scalar.bits() == 64 {
+            self.require(&features::DESKTOP, at, "a 64-bit literal")?;
+        } else if self.unit.language.is_es && value.scalar.is_float() {
+            value = within_exponent_range(value);
+        }
+        let kind = ExprKind::Constant(self.tree.values.add([value]), Spelling::Literal);
+        Ok(self.add(kind, TypeId::scalar(value.scalar), Qualifier::new(Storage::Const), at))
+    }
+
+    pub(crate) fn string(&mut self, text: &str, at: Location) -> Checked<ExprId> {
+        self.require(&features::DEBUG_PRINTF, at, "a string")?;
+        let kind = ExprKind::String(self.tree.names.intern(text));
+        Ok(self.add(kind, TypeId::STRING, Qualifier::new(Storage::Const), at))
+    }
+
+    /// For a constant after `+` or in parentheses.
+    pub(crate) fn no_longer_literal(&mut self, expression: ExprId) -> ExprId {
+        if let ExprKind::Constant(_, spelling) = &mut self.tree[expression].kind {
+            *spelling = Spelling::Computed;
+        }
+        expression
+    }
+
+    pub(super) fn constant(&mut self, values: List<Value>, ty: TypeId, qualifier: Qualifier, at: Location) -> ExprId {
+        self.add(
+            ExprKind::Constant(values, Spelling::Computed),
+            ty,
+            Qualifier { storage: Storage::Const, ..qualifier },
+            at,
+        )
+    }
+
+    pub(super) fn folded(&mut self, values: &[Value], ty: TypeId, qualifier: Qualifier, at: Location) -> ExprId {
+        let values = self.tree.values.add(values.iter().copied());
+        self.constant(values, ty, qualifier, at)
+    }
+
+    pub(super) fn scalar_constant(&mut self, value: Value, at: Location) -> ExprId {
+        self.folded(&[value], TypeId::scalar(value.scalar), Qualifier::default(), at)
+    }
+
+    /// The value of a constant scalar.
+    pub(super) fn known_scalar(&self, expression: ExprId) -> Option<Value> {
+        self.tree.constant(expression).and_then(|values| values.first().copied())
+    }
+
+    pub(super) fn limit_constants(&mut self, more: usize, at: Location) -> Checked<()> {
+        if self.tree.values.len().saturating_add(more) <= MAX_CONSTANT_VALUES {
+            return Ok(());
+        }
+        Err(self.give_up(at, format!("the constants have more than {MAX_CONSTANT_VALUES} components in all")))
+    }
+}
+
+/// ES makes a literal that is too large infinite, and one that is too small zero.
+fn within_exponent_range(value: Value) -> Value {
+    let largest = if value.scalar == Scalar::Float16 { 15 } else { 127 };
+    match libm::frexp(value.as_f64()).1 {
+        exponent if exponent > largest => Value::float(value.scalar, f64::INFINITY),
+        exponent if exponent < 1 - largest => Value::float(value.scalar, 0.0),
+        _ => value,
+    }
+}

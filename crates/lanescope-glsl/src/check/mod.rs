@@ -1,0 +1,170 @@
+//! The rules of the language. The parser calls the [`Checker`] for each construct that it has read, and gets back a
+//! typed node or a [`Fault`].
+//!
+//! glslang decides what is legal, which nodes there are and which line an error has, also where it departs from the
+//! specification.
+
+mod assignment;
+mod attributes;
+mod blocks;
+mod built_in_rules;
+mod calls;
+mod constructors;
+mod conversions;
+mod fault;
+mod functions;
+mod initializers;
+mod layout_qualifiers;
+mod literals;
+mod memory_semantics;
+mod names;
+mod operator_types;
+mod operators;
+mod overloads;
+mod precise;
+mod precision;
+mod qualifiers;
+mod references;
+mod requirements;
+mod scopes;
+mod selection;
+mod signature;
+mod statements;
+mod struct_layout;
+mod suggestions;
+mod types;
+mod variables;
+mod workgroup;
+
+use lanescope_source::preprocess::{Location, Symbol};
+use lanescope_source::{Diagnostic, Severity};
+use lanescope_spirv::Version;
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
+
+pub(crate) use self::attributes::Attribute;
+pub(crate) use self::calls::Arguments;
+pub(crate) use self::fault::{Checked, Fault, Site};
+pub(crate) use self::functions::Header;
+pub(crate) use self::initializers::Initializer;
+pub(crate) use self::qualifiers::Qualifiers;
+pub(crate) use self::statements::Construct;
+pub(crate) use self::types::{Dimensions, Specifier};
+pub(crate) use self::variables::Declared;
+use crate::extension::ExtensionSet;
+use crate::limits::MAX_EXPRESSION_DEPTH;
+use crate::options::Options;
+use crate::preprocess::Preprocessed;
+use crate::tree::{
+    Expr, ExprId, ExprKind, FunctionId, Item, Modes, Qualifier, StmtId, StructId, Tree, TypeId, Unit, VariableId,
+};
+
+pub(crate) struct Checker<'a> {
+    pub tree: &'a mut Tree,
+    options: &'a Options,
+    unit: Unit,
+    log: fault::Log,
+    extensions: ExtensionSet,
+    /// Those of `extensions` whose every use gets a warning.
+    warned_extensions: ExtensionSet,
+    scopes: scopes::Scopes,
+    /// The variables that start with `gl_`, made at their first use.
+    predeclared: FxHashMap<Symbol, VariableId>,
+    /// The user's functions by name, and by signature.
+    overloads: FxHashMap<Symbol, SmallVec<[FunctionId; 2]>>,
+    signatures: FxHashMap<Symbol, FunctionId>,
+    built_ins: overloads::BuiltIns,
+    precisions: precision::Defaults,
+    block_defaults: blocks::Defaults,
+    struct_copies: struct_layout::Copies,
+    struct_sizes: FxHashMap<StructId, types::Bulk>,
+    constant_ids: FxHashSet<u32>,
+    anonymous_blocks: u32,
+    /// The function whose body is being read.
+    body: Option<functions::Body>,
+    /// The statements of all sequences that are still open.
+    pending_statements: Vec<StmtId>,
+    has_precise: bool,
+}
+
+/// An identifier where it stands.
+#[derive(Clone, Copy)]
+pub(crate) struct Name {
+    pub symbol: Symbol,
+    pub at: Location,
+}
+
+impl<'a> Checker<'a> {
+    pub(crate) fn new(tree: &'a mut Tree, source: &Preprocessed, options: &'a Options) -> Self {
+        let unit = Unit {
+            stage: options.stage,
+            language: source.language,
+            extensions: source.requested_extensions.clone(),
+            items: Vec::new(),
+            globals: Vec::new(),
+            local_size: [None; 3],
+            local_size_ids: [None; 3],
+            modes: Modes::empty(),
+            needs_spirv: Version::new(1, 0),
+            global_calls: Vec::new(),
+        };
+        Self {
+            scopes: scopes::Scopes::new(tree.names.len()),
+            tree,
+            options,
+            unit,
+            log: fault::Log::new(source.warnings.clone()),
+            extensions: ExtensionSet::default(),
+            warned_extensions: ExtensionSet::default(),
+            predeclared: FxHashMap::default(),
+            overloads: FxHashMap::default(),
+            signatures: FxHashMap::default(),
+            built_ins: overloads::BuiltIns::default(),
+            precisions: precision::Defaults::default(),
+            block_defaults: blocks::Defaults::default(),
+            struct_copies: struct_layout::Copies::default(),
+            struct_sizes: FxHashMap::default(),
+            constant_ids: FxHashSet::default(),
+            anonymous_blocks: 0,
+            body: None,
+            pending_statements: Vec::new(),
+            has_precise: false,
+        }
+    }
+
+    pub(crate) fn finish(self) -> (Unit, Vec<Diagnostic>) {
+        let diagnostics = self.log.into_diagnostics();
+        if self.has_precise && diagnostics.iter().all(|diagnostic| diagnostic.severity != Severity::Error) {
+            precise::propagate(self.tree, &self.unit);
+        }
+        (self.unit, diagnostics)
+    }
+
+    pub(crate) fn add_initializers(&mut self, sequence: StmtId) {
+        self.unit.items.push(Item::Initializers(sequence));
+    }
+
+    /// Refuses a chain of operators that later walks could not follow.
+    #[inline]
+    pub(crate) fn limit_depth(&mut self, expression: ExprId) -> Checked<()> {
+        if self.tree[expression].depth <= MAX_EXPRESSION_DEPTH {
+            return Ok(());
+        }
+        let message = format!("this expression is more than {MAX_EXPRESSION_DEPTH} operations deep");
+        Err(self.give_up(self.tree[expression].at, message))
+    }
+
+    fn add(&mut self, kind: ExprKind, ty: TypeId, qualifier: Qualifier, at: Location) -> ExprId {
+        let depth = self.tree.children(kind).map(|child| self.tree[child].depth.saturating_add(1)).max().unwrap_or(0);
+        self.tree.expressions.push(Expr { kind, ty, qualifier, at, depth })
+    }
+
+    fn text(&self, symbol: Symbol) -> &str {
+        self.tree.names.text(symbol)
+    }
+
+    /// The type of an expression, as the source would spell it.
+    fn spell_type_of(&self, expression: ExprId) -> String {
+        self.tree.spell(self.tree[expression].ty)
+    }
+}

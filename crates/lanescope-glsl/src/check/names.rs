@@ -1,0 +1,94 @@
+//! Names in expressions.
+
+use lanescope_source::preprocess::Location;
+
+use super::scopes::Meaning;
+use super::{Checked, Checker, Name};
+use crate::builtins::{self, BuiltInValue};
+use crate::features;
+use crate::tree::{
+    BuiltInVariable, ConstantValue, ExprId, ExprKind, Flags, Qualifier, Scalar, Storage, Type, Value, Variable,
+    VariableId,
+};
+
+impl Checker<'_> {
+    pub(crate) fn variable(&mut self, name: Name) -> Checked<ExprId> {
+        let what = match self.scopes.get(name.symbol).map(|binding| binding.meaning) {
+            Some(Meaning::Variable(variable)) => return Ok(self.use_variable(variable, name.at)),
+            Some(Meaning::Member(block, index)) => return Ok(self.anonymous_member(block, index, name.at)),
+            None => {
+                let variable = self.predeclared(name)?;
+                return Ok(self.use_variable(variable, name.at));
+            }
+            Some(Meaning::Function) => "a function",
+            Some(Meaning::Type(_)) => "a type",
+            Some(Meaning::Block(_)) => "the name of a block",
+        };
+        Err(self.error(name.at, format!("`{}` is {what}, not a variable", self.text(name.symbol))))
+    }
+
+    /// A node for the variable, or for its value if that is known.
+    fn use_variable(&mut self, variable: VariableId, at: Location) -> ExprId {
+        let Variable { ty, qualifier, value, .. } = self.tree[variable];
+        match value {
+            Some(ConstantValue::Known(values)) if qualifier.is_known() => self.constant(values, ty, qualifier, at),
+            _ => self.variable_node(variable, at),
+        }
+    }
+
+    pub(super) fn variable_node(&mut self, variable: VariableId, at: Location) -> ExprId {
+        let Variable { ty, qualifier, value, .. } = self.tree[variable];
+        let node = self.add(ExprKind::Variable(variable), ty, qualifier, at);
+        if let Some(ConstantValue::Formula(formula)) = value {
+            self.tree[node].depth = self.tree[formula].depth.saturating_add(1);
+        }
+        let coherent_in_a_scope = (Flags::ANY_COHERENT - Flags::COHERENT) | Flags::NON_PRIVATE;
+        if matches!(self.tree[ty], Type::Reference(_)) && qualifier.has(coherent_in_a_scope) {
+            self.use_vulkan_memory_model();
+        }
+        node
+    }
+
+    fn anonymous_member(&mut self, block: VariableId, index: u32, at: Location) -> ExprId {
+        let Type::Struct(id) = self.tree[self.tree[block].ty] else { unreachable!("only a block has members") };
+        let member = self.tree[id].members[index as usize];
+        let base = self.variable_node(block, at);
+        self.add(ExprKind::Member(base, index), member.ty, member.qualifier, at)
+    }
+
+    /// A variable or constant that starts with `gl_`.
+    pub(super) fn predeclared(&mut self, name: Name) -> Checked<VariableId> {
+        let Some(row) = builtins::variable(self.text(name.symbol), self.unit.language) else {
+            return Err(self.unknown_variable(name));
+        };
+        if !self.has(row.feature) {
+            return Err(self.lacking(row.feature, name.at.into(), &format!("`{}`", self.text(name.symbol))));
+        }
+        if let Some(&variable) = self.predeclared.get(&name.symbol) {
+            return Ok(variable);
+        }
+        let (storage, built_in, value) = match row.value {
+            BuiltInValue::Variable(size @ BuiltInVariable::WorkGroupSize) => {
+                (Storage::Const, Some(size), Some(self.tree.values.add([Value::integer(Scalar::Uint, 1); 3])))
+            }
+            BuiltInValue::Variable(input) => (Storage::Input, Some(input), None),
+            BuiltInValue::Constant(values) => {
+                let values = values.map(Value::int).into_iter().take(self.tree.component_count(row.ty));
+                (Storage::Const, None, Some(self.tree.values.add(values)))
+            }
+        };
+        if built_in.is_some() && row.feature.extensions != features::COMPUTE.extensions {
+            self.prefer_spirv(3);
+        }
+        let variable = self.tree.variables.push(Variable {
+            name: name.symbol,
+            ty: row.ty,
+            qualifier: Qualifier { precision: row.precision, built_in, ..Qualifier::new(storage) },
+            value: value.map(ConstantValue::Known),
+            is_anonymous_block: false,
+            at: Location::NONE,
+        });
+        self.predeclared.insert(name.symbol, variable);
+        Ok(variable)
+    }
+}

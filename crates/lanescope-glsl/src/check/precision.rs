@@ -1,0 +1,164 @@
+//! Precision: its defaults, and how it spreads through an expression.
+//!
+//! An operation takes the highest precision of its operands, and then hands that down to those that have none.
+
+use lanescope_source::preprocess::Location;
+
+use super::{Checked, Checker, Specifier};
+use crate::builtins::Overload;
+use crate::tree::{
+    BinaryOp, Dimension, ExprId, ExprKind, Intrinsic, Opaque, OpaqueKind, Precision, Scalar, Type, TypeId,
+};
+
+#[derive(Default)]
+pub(super) struct Defaults {
+    /// The `precision` statements for `float` and `int`, each with the depth of its scope.
+    numbers: Vec<(u32, Scalar, Precision)>,
+    /// As in glslang, those for opaque types outlive their scope.
+    opaque: Vec<(Opaque, Precision)>,
+}
+
+impl Defaults {
+    pub(super) fn return_to(&mut self, depth: u32) {
+        while self.numbers.pop_if(|&mut (stated_at, ..)| stated_at > depth).is_some() {}
+    }
+}
+
+/// A texture shares the default of its sampler.
+fn default_key(opaque: Opaque) -> Opaque {
+    Opaque { kind: if opaque.kind == OpaqueKind::Texture { OpaqueKind::Combined } else { opaque.kind }, ..opaque }
+}
+
+impl Checker<'_> {
+    pub(crate) fn set_default_precision(&mut self, precision: Precision, of: &Specifier, at: Location) -> Checked<()> {
+        match self.tree[of.element] {
+            Type::Scalar(scalar @ (Scalar::Int | Scalar::Float)) => {
+                let depth = self.scopes.depth();
+                self.precisions.numbers.retain(|&(stated_at, of, _)| (stated_at, of) != (depth, scalar));
+                self.precisions.numbers.push((depth, scalar, precision));
+            }
+            Type::Opaque(opaque) => {
+                self.precisions.opaque.retain(|&(of, _)| of != default_key(opaque));
+                self.precisions.opaque.push((default_key(opaque), precision));
+            }
+            _ => return Err(self.error(at, "only `float`, `int` and opaque types have a default precision")),
+        }
+        Ok(())
+    }
+
+    /// The precision that is written, or else the default.
+    pub(super) fn declared_precision(&self, written: Precision, of: &Specifier) -> Checked<Precision> {
+        let default = match self.tree[of.element] {
+            Type::CooperativeMatrix(_) => return Ok(written),
+            Type::Opaque(opaque) => self.opaque_default(default_key(opaque)),
+            _ if self.has_precision(of.element) => {
+                let key =
+                    if self.tree.scalar_of(of.element) == Some(Scalar::Float) { Scalar::Float } else { Scalar::Int };
+                let stated = self.precisions.numbers.iter().rfind(|&&(_, of, _)| of == key);
+                stated.map_or(Precision::High, |&(.., precision)| precision)
+            }
+            _ if written == Precision::None => return Ok(written),
+            _ => return Err(self.error(of.at, format!("`{}` cannot have a precision", self.tree.spell(of.element)))),
+        };
+        match (written, default) {
+            (Precision::None, Precision::None) => {
+                let name = self.tree.spell(of.element);
+                let fault = self.error(of.at, format!("`{name}` has no default precision in GLSL ES"));
+                Err(fault.note(format!("write `highp {name}`, or add `precision highp {name};`")))
+            }
+            (Precision::None, default) => Ok(default),
+            _ => Ok(written),
+        }
+    }
+
+    fn opaque_default(&self, key: Opaque) -> Precision {
+        let is_plain = key.kind == OpaqueKind::Combined
+            && key.texel == Scalar::Float
+            && matches!(key.dimension, Dimension::D2 | Dimension::Cube)
+            && !(key.is_arrayed || key.is_shadow || key.is_multisampled);
+        match self.precisions.opaque.iter().find(|&&(of, _)| of == key) {
+            Some(&(_, precision)) => precision,
+            None if !self.unit.language.is_es => Precision::High,
+            None if is_plain => Precision::Low,
+            None => Precision::None,
+        }
+    }
+
+    #[inline]
+    fn has_precision(&self, ty: TypeId) -> bool {
+        matches!(self.tree.scalar_of(ty), Some(Scalar::Int | Scalar::Uint | Scalar::Float))
+    }
+
+    #[inline]
+    fn precision_of(&self, expression: ExprId) -> Precision {
+        self.tree[expression].qualifier.precision
+    }
+
+    /// Gives a new operation the precision of its operands.
+    pub(super) fn settle_precision(&mut self, operation: ExprId) {
+        if !self.has_precision(self.tree[operation].ty) {
+            return;
+        }
+        let kind = self.tree[operation].kind;
+        let highest = self.tree.children(kind).map(|child| self.precision_of(child)).max().unwrap_or_default();
+        self.tree[operation].qualifier.precision = match kind {
+            ExprKind::Binary(BinaryOp::ShiftLeft | BinaryOp::ShiftRight, left, _) => self.precision_of(left),
+            ExprKind::Unary(..) | ExprKind::Convert(_) | ExprKind::BuiltIn(..) => {
+                highest.max(self.precision_of(operation))
+            }
+            _ => {
+                self.hand_to_operands(kind, highest);
+                highest
+            }
+        };
+    }
+
+    /// Gives the precision to an expression that has none, and so on down.
+    #[inline]
+    pub(super) fn hand_down(&mut self, expression: ExprId, precision: Precision) {
+        if self.precision_of(expression) == Precision::None && self.has_precision(self.tree[expression].ty) {
+            self.tree[expression].qualifier.precision = precision;
+            self.hand_to_operands(self.tree[expression].kind, precision);
+        }
+    }
+
+    fn hand_to_operands(&mut self, kind: ExprKind, precision: Precision) {
+        if precision == Precision::None {
+            return;
+        }
+        let skipped = usize::from(matches!(kind, ExprKind::Conditional(..)));
+        let operands: smallvec::SmallVec<[ExprId; 4]> = self.tree.children(kind).skip(skipped).collect();
+        operands.into_iter().for_each(|operand| self.hand_down(operand, precision));
+    }
+
+    /// A built-in function computes at the precision of its arguments, and its result may have another.
+    pub(super) fn settle_built_in_precision(&mut self, call: ExprId, overload: &Overload) {
+        let ExprKind::BuiltIn(function, arguments, _) = self.tree[call].kind else { return };
+        let counted = match function.intrinsic {
+            Intrinsic::BitfieldExtract => 1,
+            Intrinsic::BitfieldInsert => 2,
+            Intrinsic::DebugPrintf => 0,
+            _ => arguments.len(),
+        };
+        let pairs = self.tree[arguments].iter().zip(&overload.parameters).take(counted);
+        let highest = pairs.map(|(&argument, parameter)| self.precision_of(argument).max(parameter.precision)).max();
+        let operation = highest.unwrap_or_default();
+        let result = match function.intrinsic {
+            Intrinsic::Sample { .. }
+            | Intrinsic::TexelFetch
+            | Intrinsic::TexelFetchOffset
+            | Intrinsic::TextureGather
+            | Intrinsic::TextureGatherOffset
+            | Intrinsic::TextureGatherOffsets
+            | Intrinsic::ImageLoad
+            | Intrinsic::ImageStore => self.precision_of(self.tree[arguments][0]),
+            _ if self.tree.scalar_of(overload.result) == Some(Scalar::Bool) => Precision::None,
+            _ if overload.result_precision == Precision::None => operation,
+            _ => overload.result_precision,
+        };
+        self.tree[call].qualifier.precision = Precision::None;
+        self.hand_down(call, operation);
+        self.tree[call].qualifier.precision = result;
+        self.tree[call].kind = ExprKind::BuiltIn(function, arguments, operation);
+    }
+}

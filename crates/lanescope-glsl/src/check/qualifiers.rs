@@ -1,0 +1,145 @@
+//! The qualifiers of a declaration, and where each may stand.
+
+use lanescope_source::preprocess::Location;
+
+use super::scopes::Meaning;
+use super::{Checked, Checker, Name};
+use crate::features;
+use crate::tree::{Flags, Layout, Modes, Packing, Precision, Qualifier, Stated, Storage};
+
+/// All that is written before a type.
+pub(crate) struct Qualifiers {
+    pub is_written: bool,
+    pub(super) storage: Option<Storage>,
+    pub(super) precision: Precision,
+    pub(super) flags: Flags,
+    pub(super) layout: Layout,
+    pub(super) local_size: [Option<Stated>; 3],
+    pub(super) local_size_ids: [Option<Stated>; 3],
+    /// The first token.
+    pub(super) at: Location,
+}
+
+impl Qualifiers {
+    pub(crate) fn new(at: Location) -> Self {
+        Self {
+            is_written: false,
+            storage: None,
+            precision: Precision::None,
+            flags: Flags::empty(),
+            layout: Layout::default(),
+            local_size: [None; 3],
+            local_size_ids: [None; 3],
+            at,
+        }
+    }
+
+    pub(super) fn has_local_size(&self) -> bool {
+        self.local_size.iter().chain(&self.local_size_ids).any(Option::is_some)
+    }
+}
+
+impl Checker<'_> {
+    pub(crate) fn add_storage(&mut self, qualifiers: &mut Qualifiers, storage: Storage, word: Name) -> Checked<()> {
+        if storage != Storage::Const && !self.is_global() {
+            return Err(self.error(word.at, format!("`{}` cannot be used inside a function", self.text(word.symbol))));
+        }
+        if storage == Storage::Shared {
+            self.require(&features::COMPUTE, word.at, "`shared`")?;
+        }
+        qualifiers.storage = Some(match (qualifiers.storage, storage) {
+            (None, _) => storage,
+            (Some(Storage::In), Storage::Out) | (Some(Storage::Out), Storage::In) => Storage::InOut,
+            (Some(Storage::In), Storage::Const) | (Some(Storage::Const), Storage::In) => Storage::ReadOnly,
+            _ => return Err(self.error(qualifiers.at, "a declaration can have only one kind of storage")),
+        });
+        Ok(())
+    }
+
+    pub(crate) fn add_precision(&self, qualifiers: &mut Qualifiers, precision: Precision) -> Checked<()> {
+        let earlier = std::mem::replace(&mut qualifiers.precision, precision);
+        self.refuse_if(earlier != Precision::None, qualifiers.at, "a declaration can have only one precision")
+    }
+
+    pub(crate) fn add_flag(&mut self, qualifiers: &mut Qualifiers, flag: Flags, word: Name) -> Checked<()> {
+        if ((Flags::ANY_COHERENT - Flags::COHERENT) | Flags::NON_PRIVATE).contains(flag) {
+            self.require(&features::MEMORY_SCOPES, word.at, &format!("`{}`", self.text(word.symbol)))?;
+        }
+        if qualifiers.flags.contains(flag) {
+            return Err(self.error(qualifiers.at, format!("`{}` is written twice", self.text(word.symbol))));
+        }
+        qualifiers.flags |= flag;
+        self.has_precise |= flag == Flags::PRECISE;
+        let kinds = (qualifiers.flags & Flags::ANY_COHERENT).bits().count_ones();
+        self.refuse_if(kinds > 1, qualifiers.at, "a declaration can be coherent in only one scope")
+    }
+
+    /// The qualifier of a variable, member or block, without a default precision.
+    pub(super) fn qualifier(&mut self, qualifiers: &Qualifiers) -> Checked<Qualifier> {
+        let unwritten = Qualifier::new(if self.is_global() { Storage::Global } else { Storage::Temporary });
+        if !qualifiers.is_written {
+            return Ok(unwritten);
+        }
+        let (storage, at) = (qualifiers.storage.unwrap_or(unwritten.storage), qualifiers.at);
+        if matches!(storage, Storage::In | Storage::Out | Storage::InOut | Storage::ReadOnly) {
+            let fault = self.error(at, "a compute shader has no inputs or outputs of its own");
+            return Err(fault.note("put the data in a `buffer` block"));
+        }
+        self.refuse_if(qualifiers.has_local_size(), at, "the local size is declared by `layout(...) in;` alone")?;
+        let is_misplaced = qualifiers.flags.contains(Flags::NON_UNIFORM) && qualifiers.storage.is_some();
+        self.refuse_if(is_misplaced, at, "only plain variables and parameters can be `nonuniformEXT`")?;
+        self.check_uniform_packing(qualifiers)?;
+        let layout = self.tree.layouts.intern(qualifiers.layout);
+        Ok(Qualifier { storage, precision: qualifiers.precision, built_in: None, flags: qualifiers.flags, layout })
+    }
+
+    fn check_uniform_packing(&mut self, qualifiers: &Qualifiers) -> Checked<()> {
+        let Qualifiers { storage, layout, at, .. } = *qualifiers;
+        if storage == Some(Storage::Uniform) && layout.packing == Some(Packing::Std430) && !layout.is_push_constant {
+            self.require(&features::SCALAR_LAYOUT, at, "`std430` on a uniform")?;
+        }
+        Ok(())
+    }
+
+    /// `layout(...) in;` and its like.
+    pub(crate) fn set_defaults(&mut self, qualifiers: &Qualifiers) -> Checked<()> {
+        let Qualifiers { layout, at, .. } = *qualifiers;
+        self.check_uniform_packing(qualifiers)?;
+        self.set_local_size(qualifiers)?;
+        let defaults = Layout { matrix_order: layout.matrix_order, packing: layout.packing, ..Layout::default() };
+        let needs_more = qualifiers.precision != Precision::None
+            || qualifiers.flags.intersects(Flags::MEMORY)
+            || Layout { set: None, format: None, ..layout } != defaults;
+        self.refuse_if(needs_more, at, "these qualifiers need a declaration to apply to")?;
+        match qualifiers.storage {
+            Some(storage @ (Storage::Uniform | Storage::Buffer | Storage::Shared)) => {
+                self.check_layout_for_storage(&layout, storage, at)?;
+                self.block_defaults.change(storage, &layout);
+                Ok(())
+            }
+            Some(storage @ (Storage::In | Storage::Out)) => self.check_layout_for_storage(&layout, storage, at),
+            _ => Err(self.error(at, "qualifiers that stand alone need `in`, `uniform`, `buffer` or `shared`")),
+        }
+    }
+
+    /// `precise x;`, or `layout(buffer_reference) buffer Node;` ahead of the block.
+    pub(crate) fn qualify_name(&mut self, qualifiers: &Qualifiers, name: Name) -> Checked<()> {
+        let variable = match self.scopes.get(name.symbol).map(|binding| binding.meaning) {
+            None if qualifiers.layout.is_buffer_reference => return self.declare_reference(qualifiers, name),
+            None => self.predeclared(name)?,
+            Some(Meaning::Variable(variable)) => variable,
+            Some(_) => return Err(self.error(name.at, "only a variable can be qualified after its declaration")),
+        };
+        let is_only_precise = qualifiers.flags == Flags::PRECISE
+            && qualifiers.storage.is_none()
+            && qualifiers.precision == Precision::None
+            && qualifiers.layout == Layout::default();
+        self.refuse_if(!is_only_precise, qualifiers.at, "only `precise` can be added after a declaration")?;
+        self.tree[variable].qualifier.flags |= Flags::PRECISE;
+        Ok(())
+    }
+
+    pub(super) fn use_physical_storage(&mut self) {
+        self.unit.modes |= Modes::STORAGE_BUFFER | Modes::PHYSICAL_STORAGE_BUFFER;
+    }
+}

@@ -1,0 +1,147 @@
+//! What a construct needs of the version, the extensions and the target.
+
+use lanescope_source::preprocess::{Location, Symbol};
+use lanescope_spirv::Version;
+
+use super::{Checked, Checker, Fault, Site};
+use crate::extension::{Extension, ExtensionSet};
+use crate::features::{self, Feature, NEVER};
+use crate::options::Target;
+use crate::preprocess::Directive;
+use crate::tree::{Modes, Scalar, Type, TypeId};
+
+impl Checker<'_> {
+    pub(crate) fn directive(&mut self, directive: &Directive, at: Location) {
+        match directive {
+            Directive::Extensions { enabled, warned } => {
+                (self.extensions, self.warned_extensions) = (*enabled, *warned)
+            }
+            Directive::Pragma(words) => self.pragma(words, at).unwrap_or_else(|fault| self.report(fault)),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn has(&self, feature: &Feature) -> bool {
+        feature.is_in(self.unit.language, self.extensions)
+    }
+
+    /// `what` is the subject of the message.
+    #[inline]
+    pub(crate) fn require(&mut self, feature: &Feature, site: impl Into<Site>, what: &str) -> Checked<()> {
+        if !self.has(feature) {
+            return Err(self.lacking(feature, site.into(), what));
+        }
+        if self.warned_extensions.intersects(feature.extensions) {
+            self.warn_of_extension(feature, site.into(), what);
+        }
+        Ok(())
+    }
+
+    /// Without a target, this raises the one that the unit gets.
+    pub(super) fn require_spirv(&mut self, minor: u8, site: impl Into<Site>, what: &str) -> Checked<()> {
+        let needed = Version::new(1, minor);
+        if let Some(target) = self.options.target.filter(|target| target.spirv < needed) {
+            let message = format!("{what} needs SPIR-V {needed}, but the target is SPIR-V {}", target.spirv);
+            let cure = format!("pass `--target-env vulkan{}`", Target::lowest_for(needed).vulkan);
+            return Err(self.error(site, message).note(cure));
+        }
+        self.prefer_spirv(minor);
+        Ok(())
+    }
+
+    /// For what glslang takes at any target, though the module is valid only from this version on.
+    pub(super) fn prefer_spirv(&mut self, minor: u8) {
+        self.unit.needs_spirv = self.unit.needs_spirv.max(Version::new(1, minor));
+    }
+
+    pub(super) fn use_vulkan_memory_model(&mut self) {
+        self.unit.modes |= Modes::VULKAN_MEMORY_MODEL;
+        self.prefer_spirv(3);
+    }
+
+    /// Whether the extensions allow arithmetic on the scalar, and not just its storage.
+    #[inline]
+    pub(super) fn computes_with(&self, scalar: Scalar) -> bool {
+        arithmetic(scalar).is_none_or(|feature| self.has(feature))
+    }
+
+    /// Refuses a type that holds an 8- or 16-bit scalar which may only be stored.
+    #[inline]
+    pub(super) fn require_arithmetic(&mut self, ty: TypeId, site: impl Into<Site>, what: &str) -> Checked<()> {
+        match self.stored_only_scalar(ty) {
+            Some((scalar, feature)) => {
+                Err(self.lacking(feature, site.into(), &format!("{what} of `{}`", scalar.name())))
+            }
+            None => Ok(()),
+        }
+    }
+
+    #[inline]
+    fn stored_only_scalar(&self, ty: TypeId) -> Option<(Scalar, &'static Feature)> {
+        match self.tree[ty] {
+            Type::Array(element, _) => self.stored_only_scalar(element),
+            Type::Struct(id) => self.tree[id].members.iter().find_map(|member| self.stored_only_scalar(member.ty)),
+            other => other.scalar().and_then(|scalar| Some((scalar, arithmetic(scalar).filter(|it| !self.has(it))?))),
+        }
+    }
+
+    #[cold]
+    pub(super) fn lacking(&self, feature: &Feature, site: Site, what: &str) -> Fault {
+        let suffix = if self.unit.language.is_es { " es" } else { "" };
+        let since = feature.since(self.unit.language);
+        let version = (since != NEVER).then(|| format!("`#version {since}{suffix}`"));
+        // The narrowest of the extensions comes last.
+        match (version, feature.extensions.iter().last().map(Extension::name)) {
+            (Some(version), None) => self.error(site, format!("{what} needs {version}")),
+            (version, Some(extension)) => self
+                .error(site, format!("{what} needs the extension {extension}"))
+                .note(format!("add `#extension {extension} : require`"))
+                .notes(version.map(|version| format!("or use {version}"))),
+            (None, None) => self.error(site, format!("{what} does not exist in GLSL ES")),
+        }
+    }
+
+    #[cold]
+    fn warn_of_extension(&mut self, feature: &Feature, site: Site, what: &str) {
+        let quiet = self.extensions.iter().filter(|&it| !self.warned_extensions.contains(it)).collect::<Vec<_>>();
+        let warned = feature.extensions.iter().find(|&it| self.warned_extensions.contains(it));
+        if let Some(extension) = warned.filter(|_| !feature.is_in(self.unit.language, ExtensionSet::of(&quiet))) {
+            self.warn(site, format!("{what} uses the extension {}", extension.name()));
+        }
+    }
+
+    fn pragma(&mut self, words: &[Symbol], at: Location) -> Checked<()> {
+        let words: Vec<&str> = words.iter().map(|&word| self.tree.names.text(word)).collect();
+        match words[..] {
+            ["use_storage_buffer"] => self.unit.modes |= Modes::STORAGE_BUFFER,
+            ["use_vulkan_memory_model"] => self.use_vulkan_memory_model(),
+            ["use_variable_pointers"] => {
+                self.require_spirv(3, at, "`#pragma use_variable_pointers`")?;
+                self.unit.modes |= Modes::VARIABLE_POINTERS;
+            }
+            [name @ ("use_storage_buffer" | "use_vulkan_memory_model" | "use_variable_pointers"), ..] => {
+                return Err(self.error(at, format!("nothing may follow `#pragma {name}`")));
+            }
+            [name @ ("use_replicated_composites" | "glslang_binary_double_output" | "shader_64bit_indexing"), ..] => {
+                return Err(self.error(at, format!("`#pragma {name}` is not supported")));
+            }
+            ["optimize" | "debug", "(", _, ")"] => {}
+            [name @ ("optimize" | "debug"), ..] => {
+                return Err(self.error(at, format!("expected `#pragma {name}(on)` or `#pragma {name}(off)`")));
+            }
+            // The specification has other pragmas ignored.
+            _ => {}
+        }
+        Ok(())
+    }
+}
+
+#[inline]
+fn arithmetic(scalar: Scalar) -> Option<&'static Feature> {
+    match scalar {
+        Scalar::Int8 | Scalar::Uint8 => Some(&features::INT8),
+        Scalar::Int16 | Scalar::Uint16 => Some(&features::INT16),
+        Scalar::Float16 => Some(&features::FLOAT16),
+        _ => None,
+    }
+}

@@ -1,0 +1,80 @@
+//! The names that glslang gives functions, such as `scale(vf3;u1;`. They reach the module, and tell overloads apart.
+
+use std::fmt::Write;
+
+use lanescope_source::preprocess::Symbol;
+
+use super::Checker;
+use crate::tree::{Dimension, ExprKind, Extent, Opaque, OpaqueKind, Scalar, Type, TypeId};
+
+impl Checker<'_> {
+    pub(super) fn signature(&self, name: Symbol, parameters: impl Iterator<Item = TypeId>) -> String {
+        let mut out = format!("{}(", self.text(name));
+        for ty in parameters {
+            self.mangle(ty, &mut out);
+            out.push(';');
+        }
+        out
+    }
+
+    fn mangle(&self, ty: TypeId, out: &mut String) {
+        let _ = match self.tree[self.tree.innermost(ty)] {
+            Type::Scalar(scalar) => write!(out, "{}1", code(scalar)),
+            Type::Vector(scalar, size) => write!(out, "v{}{size}", code(scalar)),
+            Type::Matrix { scalar, columns, rows } => write!(out, "m{}{columns}{rows}", code(scalar)),
+            Type::Opaque(opaque) => write!(out, "{}1", opaque_code(opaque)),
+            Type::CooperativeMatrix(matrix) => {
+                let [scope, rows, columns] = [matrix.scope, matrix.rows, matrix.columns].map(|it| self.extent_code(it));
+                write!(out, "{}1<{scope}><{rows}><{columns}><{}>", code(matrix.scalar), matrix.usage)
+            }
+            Type::Struct(id) => {
+                let kind = if self.tree[id].block.is_some() { "block" } else { "struct" };
+                let _ = write!(out, "{kind}-{}", self.text(self.tree[id].name));
+                for member in &self.tree[id].members {
+                    out.push('-');
+                    self.mangle(member.ty, out);
+                }
+                write!(out, "1")
+            }
+            _ => write!(out, "1"),
+        };
+        for size in self.sizes(ty) {
+            let _ = write!(out, "[{}]", size.map_or("0".to_owned(), |size| self.extent_code(size)));
+        }
+    }
+
+    fn extent_code(&self, extent: Extent) -> String {
+        match extent.specialized.map(|size| self.tree[size].kind) {
+            None => extent.value.to_string(),
+            // The first digits of a number that glslang gives to every global name.
+            Some(ExprKind::Variable(_)) => "s216172782".to_owned(),
+            // Here glslang writes an address, which differs from run to run.
+            Some(_) => "s".to_owned(),
+        }
+    }
+}
+
+fn code(scalar: Scalar) -> &'static str {
+    if scalar == Scalar::Float { "f" } else { scalar.prefix() }
+}
+
+fn opaque_code(opaque: Opaque) -> String {
+    let kind = match opaque.kind {
+        OpaqueKind::Combined => "s",
+        OpaqueKind::Texture => "t",
+        OpaqueKind::Image => "I",
+        OpaqueKind::Sampler => "p",
+    };
+    let dimension = match opaque.dimension {
+        _ if opaque.kind == OpaqueKind::Sampler => "",
+        Dimension::D1 => "1",
+        Dimension::D2 => "2",
+        Dimension::D3 => "3",
+        Dimension::Cube => "C",
+        Dimension::Rect => "R2",
+        Dimension::Buffer => "B",
+    };
+    let letter = |applies, letter| if applies { letter } else { "" };
+    let (arrayed, shadow) = (letter(opaque.is_arrayed, "A"), letter(opaque.is_shadow, "S"));
+    [opaque.texel.prefix(), kind, arrayed, shadow, dimension, letter(opaque.is_multisampled, "M")].concat()
+}

@@ -1,0 +1,226 @@
+//! Types as they are declared: arrays, structs and cooperative matrices.
+
+use lanescope_source::preprocess::Location;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::scopes::Meaning;
+use super::{Checked, Checker, Fault, Name, Qualifiers, Site};
+use crate::features;
+use crate::limits::{MAX_TYPE_DEPTH, MAX_TYPE_MEMBERS};
+use crate::tree::{
+    ArraySize, ConstantValue, CooperativeMatrix, Expr, ExprId, ExprKind, Extent, Flags, LayoutId, Member, Modes,
+    OpenSize, Qualifier, Scalar, Storage, Struct, StructId, Type, TypeId, UnaryOp,
+};
+
+/// The sizes in brackets, the outermost first. `[]` is `None`.
+pub(crate) type Dimensions = SmallVec<[Option<Extent>; 2]>;
+
+/// A type as it is written. Each name that is declared with it gets open arrays of its own.
+pub(crate) struct Specifier {
+    pub element: TypeId,
+    pub dimensions: Dimensions,
+    pub at: Location,
+}
+
+/// What a walk over a type costs.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Bulk {
+    depth: u32,
+    members: u32,
+}
+
+impl Checker<'_> {
+    pub(crate) fn built_in_type(&mut self, ty: Type, at: Location) -> Checked<TypeId> {
+        if ty.scalar().is_some_and(|scalar| scalar.bits() == 64) {
+            self.require(&features::DESKTOP, at, "a 64-bit type")?;
+        }
+        Ok(self.tree.types.intern(ty))
+    }
+
+    pub(crate) fn named_type(&self, name: Name) -> Checked<TypeId> {
+        match self.scopes.get(name.symbol).map(|binding| binding.meaning) {
+            Some(Meaning::Type(ty)) => Ok(ty),
+            _ => Err(self.unknown_type(name)),
+        }
+    }
+
+    pub(crate) fn array_size(&self, size: ExprId, site: Site) -> Checked<Extent> {
+        let extent =
+            self.extent(size).ok_or_else(|| self.error(site, "an array's size must be a constant `int` or `uint`"))?;
+        self.refuse_if(extent.value as i32 <= 0, site, "an array's size must be at least 1")?;
+        Ok(extent)
+    }
+
+    fn extent(&self, size: ExprId) -> Option<Extent> {
+        let Expr { kind, ty, qualifier, .. } = self.tree[size];
+        let specialized = |value| Some(Extent { value, specialized: Some(size) });
+        match kind {
+            _ if ty != TypeId::INT && ty != TypeId::UINT => None,
+            ExprKind::Constant(values, _) => Some(Extent::fixed(self.tree[values][0].as_u64() as u32)),
+            ExprKind::Variable(variable) if let Some(ConstantValue::Known(default)) = self.tree[variable].value => {
+                specialized(self.tree[default][0].as_u64() as u32)
+            }
+            ExprKind::Unary(UnaryOp::Length, of)
+                if matches!(self.tree[self.tree[of].ty], Type::CooperativeMatrix(_)) =>
+            {
+                specialized(1)
+            }
+            _ => specialized(1).filter(|_| qualifier.is_specialized()),
+        }
+    }
+
+    /// The type of a name that has these dimensions of its own.
+    #[inline]
+    pub(super) fn array_type(&mut self, specifier: &Specifier, dimensions: &[Option<Extent>]) -> Checked<TypeId> {
+        let mut ty = specifier.element;
+        for size in dimensions.iter().chain(&specifier.dimensions).rev() {
+            let size =
+                size.map_or_else(|| ArraySize::Open(self.tree.open_sizes.push(OpenSize::default())), ArraySize::Known);
+            ty = self.tree.types.intern(Type::Array(ty, size));
+            if self.bulk(ty).depth > MAX_TYPE_DEPTH {
+                return Err(self.too_deep_type(specifier.at));
+            }
+        }
+        Ok(ty)
+    }
+
+    /// `ty` with the lengths of `model` where it has none.
+    pub(super) fn sized_like(&mut self, ty: TypeId, model: TypeId) -> TypeId {
+        let (Type::Array(element, size), Type::Array(model, model_size)) = (self.tree[ty], self.tree[model]) else {
+            return ty;
+        };
+        let size = match (self.tree.extent(size), self.tree.extent(model_size)) {
+            (None, Some(extent)) => ArraySize::Known(Extent::fixed(extent.value)),
+            _ => size,
+        };
+        let element = self.sized_like(element, model);
+        self.tree.types.intern(Type::Array(element, size))
+    }
+
+    /// The sizes of an array, the outermost first.
+    pub(super) fn sizes(&self, ty: TypeId) -> impl Iterator<Item = Option<Extent>> {
+        let level = |ty| if let Type::Array(element, size) = self.tree[ty] { Some((element, size)) } else { None };
+        std::iter::successors(level(ty), move |&(element, _)| level(element)).map(|(_, size)| self.tree.extent(size))
+    }
+
+    pub(super) fn expect_sized(&self, ty: TypeId, at: Location) -> Checked<()> {
+        self.refuse_if(self.sizes(ty).any(|size| size.is_none()), at, "this array needs a size")
+    }
+
+    /// For an array that has no initializer to take its sizes from.
+    pub(super) fn check_array_sizes(
+        &self,
+        ty: TypeId,
+        storage: Storage,
+        may_be_open_on_es: bool,
+        at: Location,
+    ) -> Checked<()> {
+        let is_laid_out = matches!(storage, Storage::Uniform | Storage::Buffer);
+        for inner in self.sizes(ty).skip(1) {
+            let inner =
+                inner.ok_or_else(|| self.error(at, "only the first size of an array of arrays can be left out"))?;
+            let rule = "in a uniform or buffer, only the first size of an array can be a specialization constant";
+            self.refuse_if(is_laid_out && inner.specialized.is_some(), at, rule)?;
+        }
+        if self.unit.language.is_es && !may_be_open_on_es { self.expect_sized(ty, at) } else { Ok(()) }
+    }
+
+    pub(crate) fn cooperative_matrix(
+        &mut self,
+        component: &Specifier,
+        parameters: &[ExprId],
+        site: Site,
+    ) -> Checked<TypeId> {
+        let scalar = match self.tree[component.element] {
+            Type::Scalar(scalar) if scalar != Scalar::Bool && component.dimensions.is_empty() => scalar,
+            _ => return Err(self.error(site, "the components of a `coopmat` must be numbers")),
+        };
+        let extents: Option<Vec<Extent>> =
+            parameters.iter().map(|&it| self.extent(it).filter(|it| it.value as i32 >= 0)).collect();
+        let Some(&[scope, rows, columns, usage]) = extents.as_deref() else {
+            return Err(self.error(site, "`coopmat` takes a type and four constants: the scope, rows, columns and use"));
+        };
+        self.refuse_if(
+            usage.value > 2,
+            site,
+            "the use of a `coopmat` is gl_MatrixUseA, gl_MatrixUseB or gl_MatrixUseAccumulator",
+        )?;
+        self.unit.modes |= Modes::STORAGE_BUFFER;
+        self.use_vulkan_memory_model();
+        let matrix = CooperativeMatrix { scalar, scope, rows, columns, usage: usage.value };
+        Ok(self.tree.types.intern(Type::CooperativeMatrix(matrix)))
+    }
+
+    /// A member of a struct or block.
+    pub(crate) fn member(
+        &mut self,
+        qualifiers: &Qualifiers,
+        specifier: &Specifier,
+        name: Name,
+        dimensions: &[Option<Extent>],
+    ) -> Checked<Member> {
+        self.refuse_if(specifier.element == TypeId::VOID, specifier.at, "a member cannot be `void`")?;
+        self.refuse_if(
+            qualifiers.flags.contains(Flags::NON_UNIFORM),
+            qualifiers.at,
+            "a member cannot be `nonuniformEXT`",
+        )?;
+        let precision = self.declared_precision(qualifiers.precision, specifier)?;
+        let qualifier = Qualifier { precision, ..self.qualifier(qualifiers)? };
+        Ok(Member { name: name.symbol, ty: self.array_type(specifier, dimensions)?, qualifier, at: name.at })
+    }
+
+    pub(crate) fn define_struct(&mut self, name: Option<Name>, members: Vec<Member>, at: Location) -> Checked<TypeId> {
+        for member in &members {
+            self.expect_sized(member.ty, member.at)?;
+            let is_plain = matches!(member.qualifier.storage, Storage::Global | Storage::Temporary)
+                && !member.qualifier.has(Flags::MEMORY)
+                && member.qualifier.layout == LayoutId::default();
+            self.refuse_if(!is_plain, member.at, "a member of a struct can have no qualifier but a precision")?;
+        }
+        let symbol = name.map_or_else(|| self.tree.names.intern(""), |name| name.symbol);
+        let id = self.add_struct(Struct { name: symbol, members, block: None, at: name.map_or(at, |name| name.at) })?;
+        let ty = self.tree.types.intern(Type::Struct(id));
+        if let Some(name) = name {
+            self.declare(name, Meaning::Type(ty))?;
+        }
+        Ok(ty)
+    }
+
+    pub(super) fn add_struct(&mut self, definition: Struct) -> Checked<StructId> {
+        let bulk = self.check_members(&definition)?;
+        let id = self.tree.structs.push(definition);
+        self.struct_sizes.insert(id, bulk);
+        Ok(id)
+    }
+
+    pub(super) fn check_members(&mut self, definition: &Struct) -> Checked<Bulk> {
+        let (mut places, mut bulk) = (FxHashMap::default(), Bulk::default());
+        for member in &definition.members {
+            if let Some(earlier) = places.insert(member.name, member.at) {
+                let fault = self.error(member.at, format!("there are two members `{}`", self.text(member.name)));
+                return Err(self.pointing_at(fault, earlier, "the first is here"));
+            }
+            let own = self.bulk(member.ty);
+            bulk = Bulk { depth: bulk.depth.max(own.depth + 1), members: bulk.members + own.members + 1 };
+            if bulk.members > MAX_TYPE_MEMBERS {
+                let message = format!("this has more than {MAX_TYPE_MEMBERS} members, with those of the structs in it");
+                return Err(self.give_up(definition.at, message));
+            }
+        }
+        if bulk.depth > MAX_TYPE_DEPTH { Err(self.too_deep_type(definition.at)) } else { Ok(bulk) }
+    }
+
+    fn bulk(&self, ty: TypeId) -> Bulk {
+        let inner = match self.tree[self.tree.innermost(ty)] {
+            Type::Struct(id) => self.struct_sizes.get(&id).copied().unwrap_or_default(),
+            _ => Bulk::default(),
+        };
+        Bulk { depth: inner.depth + self.sizes(ty).count() as u32, ..inner }
+    }
+
+    pub(crate) fn too_deep_type(&mut self, at: Location) -> Fault {
+        self.give_up(at, format!("arrays and structs nest more than {MAX_TYPE_DEPTH} deep in this type"))
+    }
+}

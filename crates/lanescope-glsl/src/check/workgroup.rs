@@ -1,0 +1,61 @@
+//! The local size.
+
+use super::{Checked, Checker, Name, Qualifiers};
+use crate::builtins::MAX_LOCAL_SIZE;
+use crate::tree::{ConstantValue, Flags, Scalar, Stated, Storage, Value, VariableId};
+
+impl Checker<'_> {
+    pub(super) fn has_local_size(&self) -> bool {
+        self.unit.local_size.iter().chain(&self.unit.local_size_ids).any(Option::is_some)
+    }
+
+    pub(super) fn set_local_size(&mut self, qualifiers: &Qualifiers) -> Checked<()> {
+        if !qualifiers.has_local_size() {
+            return Ok(());
+        }
+        let at = qualifiers.at;
+        self.refuse_if(qualifiers.storage != Some(Storage::In), at, "the local size is declared by `layout(...) in;`")?;
+        let variable = self.workgroup_size_variable(qualifiers)?;
+        for (axis, letter) in ['x', 'y', 'z'].into_iter().enumerate() {
+            if let Some(size) = qualifiers.local_size[axis] {
+                self.unit.local_size[axis] = Some(self.unchanged(self.unit.local_size[axis], size, qualifiers)?);
+                if size.value > MAX_LOCAL_SIZE[axis] as u32 {
+                    return Err(
+                        self.error(at, format!("`local_size_{letter}` can be at most {}", MAX_LOCAL_SIZE[axis]))
+                    );
+                }
+            }
+            if let Some(id) = qualifiers.local_size_ids[axis] {
+                self.unit.local_size_ids[axis] =
+                    Some(self.unchanged(self.unit.local_size_ids[axis], id, qualifiers)?);
+                self.tree[variable].qualifier.flags |= Flags::SPECIALIZED;
+            }
+        }
+        // The uses so far share the old values, and keep them.
+        let sizes =
+            self.unit.local_size.map(|size| Value::integer(Scalar::Uint, size.map_or(1, |size| size.value).into()));
+        self.tree[variable].value = Some(ConstantValue::Known(self.tree.values.add(sizes)));
+        Ok(())
+    }
+
+    /// `gl_WorkGroupSize`, which becomes one of the unit's globals when a layout first sets it.
+    fn workgroup_size_variable(&mut self, qualifiers: &Qualifiers) -> Checked<VariableId> {
+        let symbol = self.tree.names.intern("gl_WorkGroupSize");
+        let variable = self.predeclared(Name { symbol, at: qualifiers.at })?;
+        if !self.has_local_size() {
+            self.unit.globals.push(variable);
+        }
+        Ok(variable)
+    }
+
+    fn unchanged(&self, earlier: Option<Stated>, stated: Stated, qualifiers: &Qualifiers) -> Checked<Stated> {
+        match earlier {
+            Some(earlier) if earlier.value != stated.value => {
+                let message =
+                    format!("the local size is declared with {}, and cannot change to {}", earlier.value, stated.value);
+                Err(self.pointing_at(self.error(qualifiers.at, message), earlier.at, "first declared here"))
+            }
+            _ => Ok(stated),
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! The text of `glslang -i`, to the byte, trailing blanks included.
+
+mod expressions;
+mod labels;
+mod statements;
+mod types;
+
+use std::fmt::{self, Write};
+
+use lanescope_source::Diagnostic;
+use lanescope_source::preprocess::Location;
+
+use crate::limits::MAX_DUMP_BYTES;
+use crate::tree::{FunctionId, Item, Tree, Unit};
+
+/// From "Shader version" to the last of the linker objects.
+pub(crate) fn dump_unit(tree: &Tree, unit: &Unit) -> Result<String, Diagnostic> {
+    let mut dump = Dump { tree, out: String::new() };
+    let too_long = |_| Diagnostic::error(format!("the text of the tree is longer than {} MiB", MAX_DUMP_BYTES >> 20));
+    dump.header(unit).and_then(|()| dump.items(unit)).map_err(too_long)?;
+    Ok(dump.out)
+}
+
+struct Dump<'t> {
+    tree: &'t Tree,
+    out: String,
+}
+
+/// Fails at the limit. A specialization constant is printed with its whole formula at each use, so the text can grow
+/// much faster than the source.
+impl Write for Dump<'_> {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        self.out.push_str(text);
+        if self.out.len() > MAX_DUMP_BYTES { Err(fmt::Error) } else { Ok(()) }
+    }
+}
+
+impl Dump<'_> {
+    fn header(&mut self, unit: &Unit) -> fmt::Result {
+        writeln!(self, "Shader version: {}", unit.language.version)?;
+        unit.extensions.iter().try_for_each(|extension| writeln!(self, "Requested {extension}"))?;
+        let [x, y, z] = unit.local_size.map(|size| size.map_or(1, |size| size.value));
+        writeln!(self, "local_size = ({x}, {y}, {z})")?;
+        if unit.local_size_ids.iter().any(Option::is_some) {
+            let [x, y, z] = unit.local_size_ids.map(|id| id.map_or(-1, |id| i64::from(id.value)));
+            writeln!(self, "local_size ids = ({x}, {y}, {z})")?;
+        }
+        Ok(())
+    }
+
+    fn items(&mut self, unit: &Unit) -> fmt::Result {
+        self.line(Location::NONE, 0, "Sequence")?;
+        unit.items.iter().try_for_each(|&item| match item {
+            Item::Function(function) => self.function(function),
+            Item::Initializers(sequence) => self.statement(sequence, 1),
+        })?;
+        self.line(Location::NONE, 1, "Linker Objects")?;
+        unit.globals.iter().try_for_each(|&global| {
+            self.variable(global, self.tree[global].ty, self.tree[global].qualifier, Location::NONE, 2)
+        })
+    }
+
+    fn function(&mut self, function: FunctionId) -> fmt::Result {
+        let (tree, function) = (self.tree, &self.tree[function]);
+        let Some(definition) = &function.definition else { return Ok(()) };
+        self.start(definition.at, 1)?;
+        write!(self, "Function Definition: {}", tree.names.text(function.signature))?;
+        self.end_with_type(function.result, function.result_qualifier)?;
+        self.line(definition.at, 2, "Function Parameters: ")?;
+        definition.parameters.iter().try_for_each(|&parameter| self.expression(parameter, 3))?;
+        definition.body.map_or(Ok(()), |body| self.statement(body, 2))
+    }
+
+    /// The place and the indentation.
+    fn start(&mut self, at: Location, depth: usize) -> fmt::Result {
+        match self.tree.sources.position(at) {
+            Some(position) if position.line > 0 => write!(self, "{}:{}", position.string, position.line)?,
+            position => write!(self, "{}:? ", position.map_or(0, |position| position.string))?,
+        }
+        self.out.extend(std::iter::repeat_n("  ", depth));
+        Ok(())
+    }
+
+    fn line(&mut self, at: Location, depth: usize, text: &str) -> fmt::Result {
+        self.start(at, depth)?;
+        writeln!(self, "{text}")
+    }
+}

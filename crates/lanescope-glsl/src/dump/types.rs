@@ -1,0 +1,154 @@
+//! Types with their qualifiers, such as `layout( std430) buffer highp 4-component vector of float`.
+
+use std::fmt::{self, Write};
+
+use super::Dump;
+use crate::tree::{
+    ArraySize, BuiltInVariable, Flags, Format, Layout, MatrixOrder, OpaqueKind, Packing, Precision, Qualifier, Storage,
+    StructId, Type, TypeId,
+};
+
+/// In the order of printing.
+const FLAGS: [(Flags, &str); 14] = [
+    (Flags::PRECISE, " noContraction"),
+    (Flags::COHERENT, " coherent"),
+    (Flags::DEVICE_COHERENT, " devicecoherent"),
+    (Flags::QUEUE_FAMILY_COHERENT, " queuefamilycoherent"),
+    (Flags::WORKGROUP_COHERENT, " workgroupcoherent"),
+    (Flags::SUBGROUP_COHERENT, " subgroupcoherent"),
+    (Flags::NON_PRIVATE, " nonprivate"),
+    (Flags::VOLATILE, " volatile"),
+    (Flags::RESTRICT, " restrict"),
+    (Flags::READ_ONLY, " readonly"),
+    (Flags::WRITE_ONLY, " writeonly"),
+    (Flags::SPECIALIZED, " specialization-constant"),
+    (Flags::NON_UNIFORM, " nonuniform"),
+    (Flags::ZEROED, " null-init"),
+];
+
+impl Dump<'_> {
+    pub(super) fn end_with_type(&mut self, ty: TypeId, qualifier: Qualifier) -> fmt::Result {
+        self.write_str(" (")?;
+        self.qualified_type(ty, qualifier)?;
+        self.write_str(")\n")
+    }
+
+    pub(super) fn qualified_type(&mut self, mut ty: TypeId, qualifier: Qualifier) -> fmt::Result {
+        let tree = self.tree;
+        self.layout(&tree[qualifier.layout])?;
+        FLAGS.iter().filter(|(flag, _)| qualifier.has(*flag)).try_for_each(|(_, text)| self.write_str(text))?;
+        self.write_str(storage(qualifier.storage))?;
+        while let Type::Array(element, size) = tree[ty] {
+            match (size, tree.extent(size)) {
+                (ArraySize::Open(open), None) if tree[open].is_variably_indexed => {
+                    write!(self, " runtime-sized array of")?
+                }
+                (ArraySize::Open(open), None) => {
+                    write!(self, " unsized {}-element array of", tree[open].reached.max(1))?
+                }
+                (_, extent) => write!(self, " {}-element array of", extent.map_or(0, |extent| extent.value))?,
+            }
+            ty = element;
+        }
+        self.write_str(qualifier.precision.text())?;
+        self.element(tree[ty])?;
+        qualifier.built_in.map_or(Ok(()), |variable| write!(self, " {}", built_in(variable)))?;
+        if let Type::Struct(id) = tree[ty] { self.members(id) } else { Ok(()) }
+    }
+
+    fn element(&mut self, ty: Type) -> fmt::Result {
+        match ty {
+            Type::Void => write!(self, " void"),
+            Type::String => write!(self, " string"),
+            Type::Scalar(scalar) => write!(self, " {}", scalar.name()),
+            Type::Vector(scalar, size) => write!(self, " {size}-component vector of {}", scalar.name()),
+            Type::Matrix { scalar, columns, rows } => write!(self, " {columns}X{rows} matrix of {}", scalar.name()),
+            Type::Struct(id) if self.tree[id].block.is_some() => write!(self, " block"),
+            Type::Struct(_) => write!(self, " structure"),
+            Type::Reference(_) => write!(self, " reference"),
+            Type::Opaque(opaque) if opaque.kind == OpaqueKind::Sampler => write!(self, " sampler"),
+            Type::Opaque(opaque) => write!(self, " {opaque}"),
+            Type::CooperativeMatrix(matrix) => {
+                let [scope, rows, columns] = [matrix.scope, matrix.rows, matrix.columns].map(|extent| extent.value);
+                write!(self, " coopmat<{scope}, {rows}, {columns}, {}> {}", matrix.usage, matrix.scalar.name())
+            }
+            Type::Array(..) => unreachable!("the dimensions have been printed"),
+        }
+    }
+
+    fn members(&mut self, id: StructId) -> fmt::Result {
+        let tree = self.tree;
+        for (index, member) in tree[id].members.iter().enumerate() {
+            self.write_str(if index == 0 { "{" } else { ", " })?;
+            self.qualified_type(member.ty, member.qualifier)?;
+            write!(self, " {}", tree.names.text(member.name))?;
+        }
+        self.write_str("}")
+    }
+
+    fn layout(&mut self, layout: &Layout) -> fmt::Result {
+        // A `constant_id` is printed only along with something else.
+        if (Layout { constant_id: None, buffer_reference_align: None, ..*layout }) == Layout::default() {
+            return Ok(());
+        }
+        let number = |name, value: Option<u32>| value.map(|value| format!("{name}={value}"));
+        let word = |name: Option<&str>| name.map(str::to_owned);
+        let parts = [
+            number("location", layout.location),
+            number("set", layout.set),
+            number("binding", layout.binding),
+            word(
+                layout
+                    .matrix_order
+                    .map(|order| if order == MatrixOrder::RowMajor { "row_major" } else { "column_major" }),
+            ),
+            word(layout.packing.map(packing)),
+            number("offset", layout.offset),
+            number("align", layout.align),
+            word(layout.format.map(Format::name)),
+            number("constant_id", layout.constant_id),
+            word(layout.is_push_constant.then_some("push_constant")),
+            word(layout.is_buffer_reference.then_some("buffer_reference")),
+            number("buffer_reference_align", layout.buffer_reference_align),
+        ];
+        self.write_str("layout(")?;
+        parts.into_iter().flatten().try_for_each(|part| write!(self, " {part}"))?;
+        self.write_str(")")
+    }
+}
+
+impl Precision {
+    pub(super) fn text(self) -> &'static str {
+        ["", " lowp", " mediump", " highp"][self as usize]
+    }
+}
+
+fn packing(packing: Packing) -> &'static str {
+    match packing {
+        Packing::Std140 => "std140",
+        Packing::Std430 => "std430",
+        Packing::Scalar => "scalar",
+    }
+}
+
+fn storage(storage: Storage) -> &'static str {
+    match storage {
+        Storage::Temporary => " temp",
+        Storage::Global => " global",
+        Storage::Const => " const",
+        Storage::Input | Storage::In => " in",
+        Storage::Output | Storage::Out => " out",
+        Storage::Uniform => " uniform",
+        Storage::Buffer => " buffer",
+        Storage::Shared => " shared",
+        Storage::InOut => " inout",
+        Storage::ReadOnly => " const (read only)",
+    }
+}
+
+fn built_in(variable: BuiltInVariable) -> String {
+    match variable {
+        BuiltInVariable::SubgroupLocalInvocationId => "SubgroupInvocationID".to_owned(),
+        _ => format!("{variable:?}").replace("Id", "ID"),
+    }
+}

@@ -1,0 +1,119 @@
+//! Parts of the language that only some versions have, or that need an `#extension` line.
+
+#[expect(clippy::enum_glob_use, reason = "this is a table of them")]
+use crate::extension::Extension::{self, *};
+use crate::extension::ExtensionSet;
+use crate::options::Language;
+
+#[derive(Debug)]
+pub(crate) struct Feature {
+    /// The first versions that have it without an extension.
+    pub desktop: u32,
+    pub es: u32,
+    /// Any of these brings it.
+    pub extensions: ExtensionSet,
+}
+
+pub(crate) const NEVER: u32 = u32::MAX;
+
+impl Feature {
+    pub(crate) const fn of(extensions: ExtensionSet) -> Self {
+        Self { desktop: NEVER, es: NEVER, extensions }
+    }
+
+    /// The first version of the same profile that has it.
+    pub(crate) fn since(&self, language: Language) -> u32 {
+        if language.is_es { self.es } else { self.desktop }
+    }
+
+    #[inline]
+    pub(crate) fn is_in(&self, language: Language, extensions: ExtensionSet) -> bool {
+        language.version >= self.since(language) || extensions.intersects(self.extensions)
+    }
+}
+
+const fn since(desktop: u32, es: u32, extensions: &[Extension]) -> Feature {
+    Feature { desktop, es, extensions: ExtensionSet::of(extensions) }
+}
+
+const fn with(extensions: &[Extension]) -> Feature {
+    since(NEVER, NEVER, extensions)
+}
+
+const ALL_TYPES: Extension = ExtShaderExplicitArithmeticTypes;
+
+pub(crate) const ALWAYS: Feature = since(0, 0, &[]);
+pub(crate) const DESKTOP: Feature = since(0, NEVER, &[]);
+pub(crate) const DESKTOP_430: Feature = since(430, NEVER, &[]);
+pub(crate) const DESKTOP_460: Feature = since(460, NEVER, &[]);
+pub(crate) const STRAY_SEMICOLONS: Feature = since(460, NEVER, &[]);
+pub(crate) const COMPUTE: Feature = since(430, 0, &[ArbComputeShader]);
+pub(crate) const BUFFERS: Feature = since(430, 0, &[ArbShaderStorageBufferObject]);
+pub(crate) const GPU_SHADER5: Feature = since(0, 320, &[ExtGpuShader5, OesGpuShader5]);
+pub(crate) const ENHANCED_LAYOUTS: Feature = since(440, NEVER, &[ArbEnhancedLayouts]);
+pub(crate) const INTEGER_MIX: Feature = since(450, 0, &[ExtShaderIntegerMix]);
+
+pub(crate) const CUBE_ARRAYS: Feature = since(0, 320, &[ExtTextureCubeMapArray, OesTextureCubeMapArray]);
+pub(crate) const TEXTURE_BUFFERS: Feature = since(0, 320, &[ExtTextureBuffer, OesTextureBuffer]);
+pub(crate) const MULTISAMPLED_ARRAYS: Feature = since(0, 320, &[OesTextureStorageMultisample2dArray]);
+pub(crate) const IMAGE_SIZE: Feature = since(430, 0, &[ArbShaderImageSize]);
+pub(crate) const IMAGE_SAMPLES: Feature = since(450, NEVER, &[ArbShaderTextureImageSamples]);
+pub(crate) const IMAGE_ATOMICS: Feature = since(0, 320, &[OesShaderImageAtomic]);
+pub(crate) const UNFORMATTED_LOADS: Feature = with(&[ExtShaderImageLoadFormatted]);
+pub(crate) const SAMPLERLESS: Feature = with(&[ExtSamplerlessTextureFunctions]);
+
+pub(crate) const INT8: Feature = with(&[ALL_TYPES, ExtShaderExplicitArithmeticTypesInt8]);
+pub(crate) const INT16: Feature = with(&[ALL_TYPES, ExtShaderExplicitArithmeticTypesInt16]);
+pub(crate) const INT64: Feature = with(&[ALL_TYPES, ExtShaderExplicitArithmeticTypesInt64, ArbGpuShaderInt64]);
+pub(crate) const FLOAT16: Feature = with(&[ALL_TYPES, ExtShaderExplicitArithmeticTypesFloat16]);
+pub(crate) const INT8_STORAGE: Feature = with(&[ALL_TYPES, ExtShaderExplicitArithmeticTypesInt8, ExtShader8bitStorage]);
+pub(crate) const INT16_STORAGE: Feature =
+    with(&[ALL_TYPES, ExtShaderExplicitArithmeticTypesInt16, ExtShader16bitStorage]);
+pub(crate) const FLOAT16_STORAGE: Feature =
+    with(&[ALL_TYPES, ExtShaderExplicitArithmeticTypesFloat16, ExtShader16bitStorage]);
+pub(crate) const INT32_NAMES: Feature = with(&[ALL_TYPES, ExtShaderExplicitArithmeticTypesInt32]);
+pub(crate) const FLOAT32_NAMES: Feature = with(&[ALL_TYPES, ExtShaderExplicitArithmeticTypesFloat32]);
+pub(crate) const FLOAT64_NAMES: Feature = with(&[ALL_TYPES, ExtShaderExplicitArithmeticTypesFloat64]);
+/// Any one of the explicit types brings the implicit conversions among all of them.
+pub(crate) const EXPLICIT_CONVERSIONS: Feature = with(&[
+    ALL_TYPES,
+    ExtShaderExplicitArithmeticTypesInt8,
+    ExtShaderExplicitArithmeticTypesInt16,
+    ExtShaderExplicitArithmeticTypesInt32,
+    ExtShaderExplicitArithmeticTypesInt64,
+    ExtShaderExplicitArithmeticTypesFloat16,
+    ExtShaderExplicitArithmeticTypesFloat32,
+    ExtShaderExplicitArithmeticTypesFloat64,
+]);
+
+pub(crate) const SUBGROUP_BASIC: Feature = with(&[KhrShaderSubgroupBasic]);
+pub(crate) const SUBGROUP_VOTE: Feature = with(&[KhrShaderSubgroupVote]);
+pub(crate) const SUBGROUP_BALLOT: Feature = with(&[KhrShaderSubgroupBallot]);
+pub(crate) const SUBGROUP_SHUFFLE: Feature = with(&[KhrShaderSubgroupShuffle]);
+pub(crate) const SUBGROUP_RELATIVE: Feature = with(&[KhrShaderSubgroupShuffleRelative]);
+pub(crate) const SUBGROUP_ROTATE: Feature = with(&[KhrShaderSubgroupRotate]);
+pub(crate) const SUBGROUP_ARITHMETIC: Feature = with(&[KhrShaderSubgroupArithmetic]);
+pub(crate) const SUBGROUP_CLUSTERED: Feature = with(&[KhrShaderSubgroupClustered]);
+pub(crate) const SUBGROUP_QUAD: Feature = with(&[KhrShaderSubgroupQuad]);
+pub(crate) const SUBGROUP_INT8: Feature = with(&[ExtShaderSubgroupExtendedTypesInt8]);
+pub(crate) const SUBGROUP_INT16: Feature = with(&[ExtShaderSubgroupExtendedTypesInt16]);
+pub(crate) const SUBGROUP_INT64: Feature = with(&[ExtShaderSubgroupExtendedTypesInt64]);
+pub(crate) const SUBGROUP_FLOAT16: Feature = with(&[ExtShaderSubgroupExtendedTypesFloat16]);
+
+pub(crate) const MEMORY_SCOPES: Feature = with(&[KhrMemoryScopeSemantics]);
+pub(crate) const ATOMIC_INT64: Feature = with(&[ExtShaderAtomicInt64]);
+pub(crate) const ATOMIC_FLOAT: Feature = with(&[ExtShaderAtomicFloat]);
+pub(crate) const ATOMIC_FLOAT2: Feature = with(&[ExtShaderAtomicFloat2]);
+
+pub(crate) const REFERENCES: Feature = with(&[ExtBufferReference]);
+pub(crate) const REFERENCE_ARITHMETIC: Feature = with(&[ExtBufferReference2]);
+pub(crate) const REFERENCE_UVEC2: Feature = with(&[ExtBufferReferenceUvec2]);
+
+pub(crate) const ATTRIBUTES: Feature = with(&[ExtControlFlowAttributes, ExtControlFlowAttributes2]);
+pub(crate) const COOPERATIVE_MATRIX: Feature = with(&[KhrCooperativeMatrix]);
+pub(crate) const DEBUG_PRINTF: Feature = with(&[ExtDebugPrintf]);
+pub(crate) const INTEGER_DOT: Feature = with(&[ExtIntegerDotProduct]);
+pub(crate) const NON_UNIFORM: Feature = with(&[ExtNonuniformQualifier]);
+pub(crate) const NULL_INITIALIZER: Feature = with(&[ExtNullInitializer]);
+pub(crate) const SCALAR_LAYOUT: Feature = with(&[ExtScalarBlockLayout]);
+pub(crate) const SHARED_BLOCKS: Feature = with(&[ExtSharedMemoryBlock]);

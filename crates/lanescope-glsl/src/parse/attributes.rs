@@ -1,0 +1,31 @@
+//! `[[unroll]]` and its like.
+
+use lanescope_source::preprocess::Punct;
+
+use super::Parser;
+use crate::check::{Attribute, Checked};
+use crate::features;
+
+impl Parser<'_> {
+    pub(super) fn attributes(&mut self) -> Checked<Vec<Attribute>> {
+        let at = self.expect(Punct::LeftBracket)?;
+        self.expect(Punct::LeftBracket)?;
+        let mut attributes = Vec::new();
+        loop {
+            let name = self.name()?;
+            let mut value = None;
+            if self.eat(Punct::LeftParen).is_some() {
+                value = Some(self.conditional()?);
+                self.expect(Punct::RightParen)?;
+            }
+            attributes.push(Attribute { name, value });
+            if self.eat(Punct::Comma).is_none() {
+                break;
+            }
+        }
+        self.expect(Punct::RightBracket)?;
+        self.expect(Punct::RightBracket)?;
+        self.check.require(&features::ATTRIBUTES, self.site(at, at), "an attribute")?;
+        Ok(attributes)
+    }
+}

@@ -1,0 +1,76 @@
+//! The values of literals.
+
+use crate::tree::{Scalar, Value};
+
+/// The error is the cause.
+pub(super) fn number(text: &str) -> Result<Value, &'static str> {
+    let hexadecimal = text.strip_prefix("0x").or_else(|| text.strip_prefix("0X"));
+    if let Some(digits) = hexadecimal {
+        return integer(digits, 16);
+    }
+    if text.bytes().any(|byte| matches!(byte, b'.' | b'e' | b'E')) {
+        return float(text);
+    }
+    integer(text, if text.starts_with('0') { 8 } else { 10 })
+}
+
+fn integer(text: &str, radix: u32) -> Result<Value, &'static str> {
+    let length = text.bytes().take_while(|&byte| char::from(byte).is_digit(radix.max(10))).count();
+    let (digits, suffix) = text.split_at(length);
+    let scalar = match suffix.as_bytes() {
+        [] => Scalar::Int,
+        [b'u' | b'U'] => Scalar::Uint,
+        [b'l' | b'L'] => Scalar::Int64,
+        [b'u' | b'U', b'l' | b'L'] => Scalar::Uint64,
+        [b's' | b'S'] => Scalar::Int16,
+        [b'u' | b'U', b's' | b'S'] => Scalar::Uint16,
+        [.., b'f' | b'F'] => return Err("a float needs a decimal point or an exponent"),
+        _ => return Err("its suffix is unknown"),
+    };
+    if digits.is_empty() {
+        return Err("it has no digits");
+    }
+    if radix == 8 && digits.bytes().any(|digit| digit > b'7') {
+        return Err("a number that starts with 0 is octal, and has no digits 8 or 9");
+    }
+    // All bits may be set in a signed literal too, which is then negative.
+    let value = u64::from_str_radix(digits, radix).ok().filter(|value| value >> 1 >> (scalar.bits() - 1) == 0);
+    value.map(|value| Value::integer(scalar, value)).ok_or("it is too large for its type")
+}
+
+fn float(text: &str) -> Result<Value, &'static str> {
+    let digits = text.trim_end_matches(['f', 'F', 'l', 'L', 'h', 'H']);
+    let scalar = match &text.as_bytes()[digits.len()..] {
+        [] | [b'f' | b'F'] => Scalar::Float,
+        [b'l' | b'L', b'f' | b'F'] => Scalar::Double,
+        [b'h' | b'H', b'f' | b'F'] => Scalar::Float16,
+        _ => return Err("its suffix is unknown"),
+    };
+    digits.parse().map(|value| Value::float(scalar, value)).or(Err("its exponent has no digits"))
+}
+
+/// The text of a string literal, from its spelling with quotes.
+pub(super) fn string(spelling: &str) -> Result<String, &'static str> {
+    let mut rest = spelling.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).ok_or("it does not end")?;
+    let mut bytes = Vec::new();
+    while let Some((before, escape)) = rest.split_once('\\') {
+        bytes.extend_from_slice(before.as_bytes());
+        let digits =
+            |text: &str, radix, most| text.chars().take(most).take_while(|digit| digit.is_digit(radix)).count();
+        let code = |digits, radix| u8::from_str_radix(digits, radix).or(Err("an escape stands for no byte"));
+        let (byte, length) = match escape.as_bytes().first() {
+            Some(b'x') => (code(&escape[1..=digits(&escape[1..], 16, 2)], 16)?, 1 + digits(&escape[1..], 16, 2)),
+            Some(b'0'..=b'7') => (code(&escape[..digits(escape, 8, 3)], 8)?, digits(escape, 8, 3)),
+            letter => {
+                let known = b"'\"?\\abfnrtv".iter().position(|known| Some(known) == letter);
+                (b"'\"?\\\x07\x08\x0c\n\r\t\x0b"[known.ok_or("it has an unknown escape")?], 1)
+            }
+        };
+        bytes.push(byte);
+        rest = &escape[length..];
+    }
+    bytes.extend_from_slice(rest.as_bytes());
+    // A string of SPIR-V ends at its first zero.
+    bytes.truncate(bytes.iter().position(|&byte| byte == 0).unwrap_or(bytes.len()));
+    String::from_utf8(bytes).or(Err("its escapes do not spell UTF-8"))
+}

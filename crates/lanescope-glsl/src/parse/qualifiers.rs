@@ -1,0 +1,46 @@
+//! The qualifiers before a type.
+
+use lanescope_source::preprocess::{Punct, TokenKind};
+
+use super::Parser;
+use super::words::{QualifierWord, Word};
+use crate::check::{Checked, Name, Qualifiers};
+
+impl Parser<'_> {
+    /// Any number of them, in any order.
+    pub(super) fn qualifiers(&mut self) -> Checked<Qualifiers> {
+        let mut qualifiers = Qualifiers::new(self.token().at);
+        while let Some(Word::Qualifier(word)) = self.word() {
+            let token = self.advance();
+            let name = Name { symbol: token.symbol, at: token.at };
+            qualifiers.is_written = true;
+            match word {
+                QualifierWord::Layout => self.layout(&mut qualifiers)?,
+                QualifierWord::Storage(storage) => self.check.add_storage(&mut qualifiers, storage, name)?,
+                QualifierWord::Precision(precision) => self.check.add_precision(&mut qualifiers, precision)?,
+                QualifierWord::Flag(flag) => self.check.add_flag(&mut qualifiers, flag, name)?,
+            }
+        }
+        Ok(qualifiers)
+    }
+
+    fn layout(&mut self, qualifiers: &mut Qualifiers) -> Checked<()> {
+        self.expect(Punct::LeftParen)?;
+        loop {
+            if self.token().kind != TokenKind::Identifier {
+                return Err(self.unexpected("a layout qualifier"));
+            }
+            let token = self.advance();
+            let name = Name { symbol: token.symbol, at: token.at };
+            if self.eat(Punct::Assign).is_some() {
+                let value = self.conditional()?;
+                self.check.add_layout_value(qualifiers, name, value)?;
+            } else {
+                self.check.add_layout_word(qualifiers, name)?;
+            }
+            if self.eat(Punct::Comma).is_none() {
+                return self.expect(Punct::RightParen).map(drop);
+            }
+        }
+    }
+}

@@ -1,0 +1,265 @@
+//! Which words are keywords. That depends on the version and on the extensions that are on.
+
+use lanescope_source::preprocess::Symbol;
+
+use crate::check::Checker;
+use crate::extension::{Extension, ExtensionSet};
+use crate::features::{self, Feature};
+use crate::tree::{Dimension, Flags, Opaque, OpaqueKind, Precision, Scalar, Storage, Type};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Word {
+    Name,
+    Keyword(Keyword),
+    Qualifier(QualifierWord),
+    Type(TypeWord),
+    Reserved,
+    Unsupported(Reason),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Keyword {
+    Break,
+    Case,
+    Continue,
+    Default,
+    Do,
+    Else,
+    False,
+    For,
+    If,
+    Precision,
+    Return,
+    Struct,
+    Switch,
+    True,
+    While,
+    CooperativeMatrix,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum QualifierWord {
+    Layout,
+    Storage(Storage),
+    Precision(Precision),
+    Flag(Flags),
+}
+
+/// A smaller [`Type`], for the types that have a keyword.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum TypeWord {
+    Void,
+    Numeric { scalar: Scalar, columns: u8, rows: u8 },
+    Opaque(Opaque),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Reason {
+    Graphics,
+    OpenGl,
+}
+
+/// When a word has its special meaning, and what it is otherwise.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Gate {
+    Always,
+    ElseName(&'static Feature),
+    ElseReserved(&'static Feature),
+}
+
+/// The meanings of the words seen so far, by symbol.
+pub(super) struct Words(Vec<Option<(Word, Gate)>>);
+
+impl Words {
+    pub(super) fn new(symbols: usize) -> Self {
+        Self(vec![None; symbols])
+    }
+
+    #[inline]
+    pub(super) fn meaning(&mut self, symbol: Symbol, check: &Checker) -> Word {
+        match *self.0[symbol.index()].get_or_insert_with(|| classify(check.tree.names.text(symbol))) {
+            (_, Gate::ElseName(feature)) if !check.has(feature) => Word::Name,
+            (_, Gate::ElseReserved(feature)) if !check.has(feature) => Word::Reserved,
+            (word, _) => word,
+        }
+    }
+}
+
+impl Reason {
+    pub(super) fn text(self) -> &'static str {
+        match self {
+            Self::Graphics => "belongs to the graphics stages, and only compute shaders are supported",
+            Self::OpenGl => "belongs to OpenGL, and does not exist in GLSL for Vulkan",
+        }
+    }
+}
+
+impl TypeWord {
+    pub(super) fn ty(self) -> Type {
+        match self {
+            Self::Void => Type::Void,
+            Self::Numeric { scalar, columns, rows } => Type::Matrix { scalar, columns, rows },
+            Self::Opaque(opaque) => Type::Opaque(opaque),
+        }
+    }
+}
+
+pub(crate) fn classify(text: &str) -> (Word, Gate) {
+    let flag = |flag| Word::Qualifier(QualifierWord::Flag(flag));
+    match text {
+        "buffer" => (Word::Qualifier(QualifierWord::Storage(Storage::Buffer)), Gate::ElseName(&features::BUFFERS)),
+        "precise" => (flag(Flags::PRECISE), Gate::ElseReserved(&features::GPU_SHADER5)),
+        "nonuniformEXT" => (flag(Flags::NON_UNIFORM), Gate::ElseName(&features::NON_UNIFORM)),
+        "coopmat" => (Word::Keyword(Keyword::CooperativeMatrix), Gate::ElseName(&features::COOPERATIVE_MATRIX)),
+        _ => fixed_word(text)
+            .map(|word| (word, Gate::Always))
+            .or_else(|| numeric_type(text))
+            .or_else(|| opaque_type(text))
+            .unwrap_or((Word::Name, Gate::Always)),
+    }
+}
+
+#[rustfmt::skip]
+fn fixed_word(text: &str) -> Option<Word> {
+    let storage = |storage| Word::Qualifier(QualifierWord::Storage(storage));
+    let precision = |precision| Word::Qualifier(QualifierWord::Precision(precision));
+    let flag = |flag| Word::Qualifier(QualifierWord::Flag(flag));
+    Some(match text {
+        "break" => Word::Keyword(Keyword::Break),
+        "case" => Word::Keyword(Keyword::Case),
+        "continue" => Word::Keyword(Keyword::Continue),
+        "default" => Word::Keyword(Keyword::Default),
+        "do" => Word::Keyword(Keyword::Do),
+        "else" => Word::Keyword(Keyword::Else),
+        "false" => Word::Keyword(Keyword::False),
+        "for" => Word::Keyword(Keyword::For),
+        "if" => Word::Keyword(Keyword::If),
+        "precision" => Word::Keyword(Keyword::Precision),
+        "return" => Word::Keyword(Keyword::Return),
+        "struct" => Word::Keyword(Keyword::Struct),
+        "switch" => Word::Keyword(Keyword::Switch),
+        "true" => Word::Keyword(Keyword::True),
+        "while" => Word::Keyword(Keyword::While),
+        "void" => Word::Type(TypeWord::Void),
+        "layout" => Word::Qualifier(QualifierWord::Layout),
+        "const" => storage(Storage::Const),
+        "in" => storage(Storage::In),
+        "out" => storage(Storage::Out),
+        "inout" => storage(Storage::InOut),
+        "uniform" => storage(Storage::Uniform),
+        "shared" => storage(Storage::Shared),
+        "lowp" => precision(Precision::Low),
+        "mediump" => precision(Precision::Medium),
+        "highp" => precision(Precision::High),
+        "coherent" => flag(Flags::COHERENT),
+        "devicecoherent" => flag(Flags::DEVICE_COHERENT),
+        "queuefamilycoherent" => flag(Flags::QUEUE_FAMILY_COHERENT),
+        "workgroupcoherent" => flag(Flags::WORKGROUP_COHERENT),
+        "subgroupcoherent" => flag(Flags::SUBGROUP_COHERENT),
+        "nonprivate" => flag(Flags::NON_PRIVATE),
+        "volatile" => flag(Flags::VOLATILE),
+        "restrict" => flag(Flags::RESTRICT),
+        "readonly" => flag(Flags::READ_ONLY),
+        "writeonly" => flag(Flags::WRITE_ONLY),
+        "discard" | "attribute" | "varying" | "centroid" | "flat" | "smooth" | "noperspective" | "patch" | "sample"
+        | "invariant" | "shadercallcoherent" | "subpassInput" | "subpassInputMS" | "isubpassInput" | "isubpassInputMS"
+        | "usubpassInput" | "usubpassInputMS" => Word::Unsupported(Reason::Graphics),
+        "atomic_uint" | "subroutine" => Word::Unsupported(Reason::OpenGl),
+        "common" | "partition" | "active" | "asm" | "class" | "union" | "enum" | "typedef" | "template" | "this"
+        | "goto" | "inline" | "noinline" | "public" | "static" | "extern" | "external" | "interface" | "long" | "short"
+        | "half" | "fixed" | "unsigned" | "input" | "output" | "hvec2" | "hvec3" | "hvec4" | "fvec2" | "fvec3" | "fvec4"
+        | "sampler3DRect" | "filter" | "sizeof" | "cast" | "namespace" | "using" | "resource" | "superp" => {
+            Word::Reserved
+        }
+        _ => return None,
+    })
+}
+
+/// The scalar's name, what stands before `vec` and `mat`, the scalar, and when these are keywords.
+#[rustfmt::skip]
+const NUMERIC_TYPES: [(&str, &str, Scalar, Gate); 16] = [
+    ("float", "", Scalar::Float, Gate::Always),
+    ("int", "i", Scalar::Int, Gate::Always),
+    ("uint", "u", Scalar::Uint, Gate::Always),
+    ("bool", "b", Scalar::Bool, Gate::Always),
+    ("double", "d", Scalar::Double, Gate::ElseReserved(&features::DESKTOP)),
+    ("int8_t", "i8", Scalar::Int8, Gate::ElseName(&features::INT8_STORAGE)),
+    ("uint8_t", "u8", Scalar::Uint8, Gate::ElseName(&features::INT8_STORAGE)),
+    ("int16_t", "i16", Scalar::Int16, Gate::ElseName(&features::INT16_STORAGE)),
+    ("uint16_t", "u16", Scalar::Uint16, Gate::ElseName(&features::INT16_STORAGE)),
+    ("int32_t", "i32", Scalar::Int, Gate::ElseName(&features::INT32_NAMES)),
+    ("uint32_t", "u32", Scalar::Uint, Gate::ElseName(&features::INT32_NAMES)),
+    ("int64_t", "i64", Scalar::Int64, Gate::ElseName(&features::INT64)),
+    ("uint64_t", "u64", Scalar::Uint64, Gate::ElseName(&features::INT64)),
+    ("float16_t", "f16", Scalar::Float16, Gate::ElseName(&features::FLOAT16_STORAGE)),
+    ("float32_t", "f32", Scalar::Float, Gate::ElseName(&features::FLOAT32_NAMES)),
+    ("float64_t", "f64", Scalar::Double, Gate::ElseName(&features::FLOAT64_NAMES)),
+];
+
+/// The names that a misspelt type may have been meant as.
+pub(crate) fn type_names() -> impl Iterator<Item = String> {
+    NUMERIC_TYPES.into_iter().flat_map(|(name, prefix, ..)| {
+        let shapes = ["vec2", "vec3", "vec4", "mat2", "mat3", "mat4"].map(|shape| format!("{prefix}{shape}"));
+        shapes.into_iter().filter(|shape| numeric_type(shape).is_some()).chain([name.to_owned()])
+    })
+}
+
+fn numeric_type(text: &str) -> Option<(Word, Gate)> {
+    let size = |digit: u8| matches!(digit, b'2'..=b'4').then(|| digit - b'0');
+    let (prefix, columns, rows) = match *text.as_bytes() {
+        [ref prefix @ .., b'v', b'e', b'c', rows] => (Some(prefix), 1, size(rows)?),
+        [ref prefix @ .., b'm', b'a', b't', rows] => (Some(prefix), size(rows)?, size(rows)?),
+        [ref prefix @ .., b'm', b'a', b't', columns, b'x', rows] => (Some(prefix), size(columns)?, size(rows)?),
+        _ => (None, 1, 1),
+    };
+    let &(.., scalar, gate) =
+        NUMERIC_TYPES.iter().find(|row| prefix.map_or(row.0 == text, |prefix| prefix == row.1.as_bytes()))?;
+    let gate = if columns > 1 && scalar == Scalar::Float16 { Gate::ElseName(&features::FLOAT16) } else { gate };
+    (columns == 1 || scalar.is_float()).then_some((Word::Type(TypeWord::Numeric { scalar, columns, rows }), gate))
+}
+
+fn opaque_type(text: &str) -> Option<(Word, Gate)> {
+    const KINDS: [(&str, OpaqueKind); 3] =
+        [("sampler", OpaqueKind::Combined), ("texture", OpaqueKind::Texture), ("image", OpaqueKind::Image)];
+    const TEXELS: [Scalar; 5] = [Scalar::Float, Scalar::Int, Scalar::Uint, Scalar::Int64, Scalar::Uint64];
+    let mut rest = text;
+    let mut strip = |suffix| rest.strip_suffix(suffix).map(|before| rest = before).is_some();
+    let (is_shadow, is_arrayed, is_multisampled) = (strip("Shadow"), strip("Array"), strip("MS"));
+    let dimension = Dimension::ALL.into_iter().find(|dimension| strip(dimension.name()));
+    let (_, kind) = KINDS.into_iter().find(|&(name, _)| strip(name))?;
+    let texel = TEXELS.into_iter().find(|texel| texel.prefix() == rest)?;
+    let Some(dimension) = dimension else {
+        let (kind, dimension) = (OpaqueKind::Sampler, Dimension::D2);
+        let sampler = Opaque { kind, texel, dimension, is_arrayed, is_shadow, is_multisampled };
+        return matches!(text, "sampler" | "samplerShadow")
+            .then_some((Word::Type(TypeWord::Opaque(sampler)), Gate::Always));
+    };
+    let opaque = Opaque { kind, texel, dimension, is_arrayed, is_shadow, is_multisampled };
+    exists(opaque).then(|| (Word::Type(TypeWord::Opaque(opaque)), opaque_gate(opaque)))
+}
+
+fn exists(opaque: Opaque) -> bool {
+    let has_layers = matches!(opaque.dimension, Dimension::D1 | Dimension::D2 | Dimension::Cube);
+    let compares = opaque.kind == OpaqueKind::Combined
+        && opaque.texel == Scalar::Float
+        && !opaque.is_multisampled
+        && (has_layers || opaque.dimension == Dimension::Rect);
+    (!opaque.is_arrayed || has_layers)
+        && (!opaque.is_multisampled || opaque.dimension == Dimension::D2)
+        && (!opaque.is_shadow || compares)
+        && (opaque.texel.bits() == 32 || opaque.kind == OpaqueKind::Image)
+}
+
+fn opaque_gate(opaque: Opaque) -> Gate {
+    const WIDE_IMAGES: Feature = Feature::of(ExtensionSet::of(&[Extension::ExtShaderImageInt64]));
+    match opaque.dimension {
+        _ if opaque.texel.bits() == 64 => Gate::ElseName(&WIDE_IMAGES),
+        _ if opaque.kind == OpaqueKind::Texture => Gate::Always,
+        Dimension::D1 | Dimension::Rect => Gate::ElseReserved(&features::DESKTOP),
+        _ if opaque.is_multisampled && opaque.kind == OpaqueKind::Image => Gate::ElseReserved(&features::DESKTOP),
+        _ if opaque.is_multisampled && opaque.is_arrayed => Gate::ElseReserved(&features::MULTISAMPLED_ARRAYS),
+        Dimension::Cube if opaque.is_arrayed => Gate::ElseReserved(&features::CUBE_ARRAYS),
+        Dimension::Buffer => Gate::ElseReserved(&features::TEXTURE_BUFFERS),
+        _ => Gate::Always,
+    }
+}
