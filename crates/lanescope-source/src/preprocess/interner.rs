@@ -65,7 +65,8 @@ impl Interner {
     }
 
     /// Interns a range that is not empty. With the text behind it at hand, its head is one load.
-    #[inline]
+    #[expect(clippy::inline_always, reason = "half of all tokens pass through here")]
+    #[inline(always)]
     pub(super) fn intern_range(&mut self, text: &str, start: usize, end: usize) -> Symbol {
         let head = head(&text.as_bytes()[start..], end - start);
         match self.find(head, &text.as_bytes()[start..end]) {
@@ -75,7 +76,8 @@ impl Interner {
     }
 
     /// The symbol, or the free slot where it belongs.
-    #[inline]
+    #[expect(clippy::inline_always, reason = "as for `intern_range`")]
+    #[inline(always)]
     fn find(&self, head: u64, bytes: &[u8]) -> Result<Symbol, usize> {
         let mask = self.slots.len() - 1;
         let mut index = hash(head, bytes) & mask;

@@ -59,13 +59,50 @@ impl Lexer {
         self.first.plus(self.cursor.offset)
     }
 
-    pub(super) fn next(&mut self, names: &mut Interner) -> Token {
-        self.next_inlined(names)
+    /// Appends tokens up to a comment, a `#`, a name that is not plain, anything rare, or the end of their capacity.
+    ///
+    /// Most of a source passes through here. `next` must give the same tokens, and takes over for all others.
+    pub(super) fn copy_plain(
+        &mut self,
+        names: &mut Interner,
+        tokens: &mut Vec<Token>,
+        is_plain: impl Fn(Symbol) -> bool,
+    ) {
+        let (text, first) = (self.text.as_str(), self.first);
+        let (bytes, mut after_last) = (text.as_bytes(), self.cursor.offset);
+        while tokens.len() < tokens.capacity() {
+            let mut start = after_last;
+            while bytes.get(start).is_some_and(|&byte| matches!(byte, b' ' | b'\n' | b'\t' | b'\r')) {
+                start += 1;
+            }
+            let Some(rest @ &[byte, second, ..]) = bytes.get(start..) else { break };
+            let (kind, symbol, length) = if IS_IN_NAME[usize::from(byte)] {
+                let (kind, length) = if byte.is_ascii_digit() {
+                    let Ok(number) = number(rest, self.dialect, self.is_conditional) else { break };
+                    number
+                } else {
+                    (TokenKind::Identifier, name_length(rest))
+                };
+                let symbol = names.intern_range(text, start, start + length);
+                if length > limits::GLSL_TOKEN_BYTES || kind == TokenKind::Identifier && !is_plain(symbol) {
+                    break;
+                }
+                (kind, symbol, length)
+            } else {
+                match (punctuation(rest, self.dialect), second) {
+                    (None | Some((Punct::Hash | Punct::HashHash, _)), _)
+                    | (Some((Punct::Slash, _)), b'/' | b'*')
+                    | (Some((Punct::Dot, _)), b'0'..=b'9') => break,
+                    (Some((punct, length)), _) => (TokenKind::Punct(punct), Symbol::default(), length),
+                }
+            };
+            tokens.push(Token { kind, is_spaced: start > after_last, symbol, at: first.plus(start) });
+            after_last = start + length;
+        }
+        self.cursor.offset = after_last;
     }
 
-    #[expect(clippy::inline_always, reason = "this is the body of the preprocessor's hot loop")]
-    #[inline(always)]
-    pub(super) fn next_inlined(&mut self, names: &mut Interner) -> Token {
+    pub(super) fn next(&mut self, names: &mut Interner) -> Token {
         let text = self.text.as_str();
         let (bytes, after_last) = (text.as_bytes(), self.cursor.offset);
         let (mut start, mut began_line) = (after_last, after_last == 0);

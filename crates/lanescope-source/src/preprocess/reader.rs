@@ -87,35 +87,19 @@ impl Reader<'_> {
 
     fn read(&mut self) -> Result<(), Failure> {
         loop {
-            let token = self.copy_plain_tokens();
+            self.lexer.is_conditional = !self.conditionals.is_empty();
+            let is_plain = |name| self.macros.is_known_as_plain(name);
+            self.lexer.copy_plain(self.context.names, &mut self.context.tokens, is_plain);
+            let token = self.next_token()?;
             self.check_length(token.at)?;
             match token.kind {
                 TokenKind::Identifier => self.write_expanded(token)?,
                 TokenKind::Punct(Punct::Hash) if self.lexer.cursor.began_line => self.directive(token)?,
                 TokenKind::Punct(Punct::Hash | Punct::HashHash) => return Err(self.misplaced_hash(token.at)),
-                TokenKind::Error => return Err(self.context.error(token.at, self.lexer.fault)),
                 TokenKind::End if self.leave_file()? => {}
                 TokenKind::End => return Ok(()),
                 _ => self.context.tokens.push(token),
             }
-        }
-    }
-
-    /// Writes tokens up to the first that needs more thought, and returns that.
-    fn copy_plain_tokens(&mut self) -> Token {
-        self.lexer.is_conditional = !self.conditionals.is_empty();
-        let Context { names, tokens, .. } = &mut self.context;
-        loop {
-            let token = self.lexer.next_inlined(names);
-            let is_plain = match token.kind {
-                TokenKind::Identifier => self.macros.is_known_as_plain(token.symbol),
-                TokenKind::Punct(Punct::Hash | Punct::HashHash) | TokenKind::Error | TokenKind::End => false,
-                _ => true,
-            };
-            if !is_plain || tokens.len() >= limits::TOKENS {
-                return token;
-            }
-            tokens.push(token);
         }
     }
 
