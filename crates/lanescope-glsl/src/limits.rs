@@ -14,3 +14,13 @@ pub(crate) const MAX_CONSTANT_VALUES: usize = 1 << 24;
 pub(crate) const MAX_DUMP_BYTES: usize = 256 << 20;
 /// The errors that are reported for one unit.
 pub(crate) const MAX_ERRORS: usize = 20;
+/// The bound on a module's ids. Vulkan promises no more.
+pub(crate) const MAX_IDS: usize = (1 << 22) - 1;
+/// The words of one instruction, as SPIR-V counts them in 16 bits.
+pub(crate) const MAX_INSTRUCTION_WORDS: usize = (1 << 16) - 1;
+/// The words of a module's types, constants, names and code.
+pub(crate) const MAX_MODULE_WORDS: usize = 1 << 26;
+/// How long a chain of `buffer_reference` blocks may be in which each leads to one that is not yet in the module.
+pub(crate) const MAX_REFERENCE_DEPTH: u32 = 500;
+/// How deep specialization constants may be defined by others that are not yet in the module, with their operators.
+pub(crate) const MAX_FORMULA_DEPTH: u32 = 20_000;

@@ -47,6 +47,7 @@ pub(crate) struct Tree {
     pub values: Pool<Value>,
     pub operands: Pool<ExprId>,
     pub sequences: Pool<StmtId>,
+    pub linkage: Linkage,
 }
 
 /// Lets `tree[id]` find anything by the type of its id.

@@ -4,6 +4,7 @@ use bitflags::bitflags;
 use cranelift_entity::entity_impl;
 use lanescope_source::preprocess::{Location, Symbol};
 use lanescope_spirv::Version;
+use rustc_hash::FxHashMap;
 
 use super::{ExprId, List, Qualifier, StmtId, TypeId, Value};
 use crate::options::Stage;
@@ -37,6 +38,21 @@ pub(crate) struct Unit {
     pub needs_spirv: Version,
     /// The calls in the initializers of globals.
     pub global_calls: Vec<ExprId>,
+}
+
+/// What linking has found out.
+#[derive(Default)]
+pub(crate) struct Linkage {
+    pub unit_count: usize,
+    /// For a global of a later unit, the first declaration of the same object. The nodes keep their own variables,
+    /// since glslang names and describes an object as its first use does.
+    pub joined: FxHashMap<VariableId, VariableId>,
+}
+
+impl Linkage {
+    pub(crate) fn first_declaration(&self, variable: VariableId) -> VariableId {
+        self.joined.get(&variable).copied().unwrap_or(variable)
+    }
 }
 
 /// A number from a layout qualifier.

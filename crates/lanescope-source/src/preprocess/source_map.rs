@@ -131,6 +131,12 @@ impl SourceMap {
         self.files.iter().filter(|file| file.user_index.is_some()).map(|file| (file.name.as_str(), file.text.as_str()))
     }
 
+    /// The names of the files that were read without an `#include`, in order.
+    pub fn unit_names(&self) -> impl Iterator<Item = &str> {
+        let roots = self.readings.iter().filter(|reading| reading.included_at == Location::NONE);
+        roots.map(|reading| self.file(reading.file)).filter(|file| file.user_index.is_some()).map(|file| &*file.name)
+    }
+
     pub fn add_file(&mut self, name: impl Into<String>, bytes: &[u8]) -> FileId {
         let index = self.files.iter().rev().find_map(|file| file.user_index).map_or(0, |last| last + 1);
         self.add(name.into(), encoding::decode(bytes), Some(index))

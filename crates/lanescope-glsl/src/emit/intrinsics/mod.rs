@@ -1,0 +1,130 @@
+//! Calls of built-in functions.
+
+mod atomic;
+mod barrier;
+mod cooperative;
+mod image;
+mod math;
+mod subgroup;
+mod table;
+
+use smallvec::SmallVec;
+
+use self::table::Family;
+use super::Emitter;
+use super::coherence::Coherence;
+use super::marks::Marks;
+use super::module::{Access, Id};
+use super::place::Place;
+use crate::tree::{Expr, ExprId, Intrinsic, Precision, Scalar};
+
+/// A call whose arguments are evaluated.
+struct Call<'a> {
+    expression: &'a Expr,
+    /// The values of the arguments, and pointers for those that are written.
+    operands: SmallVec<[Id; 8]>,
+    /// The type of the first argument's components.
+    scalar: Scalar,
+    /// Of the last argument that is written.
+    coherence: Coherence,
+    marks: Marks,
+}
+
+impl Emitter<'_> {
+    #[inline(never)]
+    pub(super) fn built_in_call(
+        &mut self,
+        expression: &Expr,
+        intrinsic: Intrinsic,
+        arguments: &[ExprId],
+        precision: Precision,
+    ) -> Id {
+        let scalar =
+            arguments.first().and_then(|&first| self.tree.scalar_of(self.tree[first].ty)).unwrap_or(Scalar::Int);
+        let precision = if precision == Precision::None { expression.qualifier.precision } else { precision };
+        let marks = Marks { precision, ..self.marks(expression.qualifier) };
+        let mut call = Call { expression, operands: SmallVec::new(), scalar, coherence: Coherence::default(), marks };
+        let family = table::family(intrinsic, arguments.len());
+        let mut swizzled = Vec::new();
+        match family {
+            Family::Image => return self.image_call(call, intrinsic, arguments),
+            Family::CooperativeMemory => return self.cooperative_memory(call, intrinsic, arguments),
+            // glslang's tree has nodes of several kinds for calls, and each moves the line at other times.
+            Family::Operator(_) | Family::OuterProduct => {
+                call.operands.extend(arguments.iter().map(|&argument| self.value(argument)));
+                self.locate(expression.at);
+            }
+            _ if arguments.len() == 1 && family != Family::Printf => {
+                self.locate(expression.at);
+                call.operands.push(self.value(arguments[0]));
+            }
+            _ => {
+                for (position, &argument) in arguments.iter().enumerate() {
+                    if table::written_arguments(intrinsic).contains(&position) {
+                        self.add_pointer(&mut call, argument, &mut swizzled);
+                    } else {
+                        self.add_value(&mut call, argument);
+                    }
+                }
+                self.locate(expression.at);
+            }
+        }
+        let result = self.apply(&mut call, family);
+        for (mut place, temporary) in swizzled {
+            let value = self.module.load(temporary, Access::PLAIN);
+            self.store_with(&mut place, value, Access::PLAIN);
+        }
+        result
+    }
+
+    fn apply(&mut self, call: &mut Call<'_>, family: Family) -> Id {
+        match family {
+            Family::Core(op) => self.core_call(call, op),
+            Family::Extended(choices) => self.extended_call(call, choices),
+            Family::Operator(op) => self.operator_call(call, op),
+            Family::OuterProduct => self.outer_product(call),
+            Family::Dot => self.dot(call),
+            Family::IntegerDot { is_packed } => self.integer_dot(call, is_packed),
+            Family::Mix => self.mix(call),
+            Family::Pair(pair) => self.pair_call(call, pair),
+            Family::Barrier(barrier) => self.barrier(call, barrier),
+            Family::Atomic(op) => {
+                self.type_of(call.expression);
+                self.atomic(call, op)
+            }
+            Family::Vote(op) => self.vote(call, op),
+            Family::Subgroup(intrinsic) => self.subgroup(call, intrinsic),
+            Family::CooperativeMulAdd => self.cooperative_multiply_add(call),
+            Family::Printf => self.printf(call),
+            Family::Image | Family::CooperativeMemory => unreachable!("these evaluate their own arguments"),
+        }
+    }
+
+    fn add_value(&mut self, call: &mut Call<'_>, argument: ExprId) {
+        let mut place = self.place(argument);
+        self.locate(call.expression.at);
+        call.operands.push(self.load(&mut place, &self.tree[argument]));
+    }
+
+    /// No pointer can stand for a swizzle, so that is written through a variable.
+    fn add_pointer(&mut self, call: &mut Call<'_>, argument: ExprId, swizzled: &mut Vec<(Place, Id)>) {
+        let mut place = self.place(argument);
+        call.coherence = place.coherence.join(self.coherence(self.tree[argument].ty, self.tree[argument].qualifier));
+        if place.is_addressable() {
+            call.operands.push(self.pointer_to(&mut place));
+        } else {
+            let ty = self.stored_type(&place);
+            let temporary = self.module.temporary(ty, Some("swizzleTemp"), None);
+            call.operands.push(temporary);
+            swizzled.push((place, temporary));
+        }
+    }
+
+    fn printf(&mut self, call: &Call<'_>) -> Id {
+        const DEBUG_PRINTF: u32 = 1;
+        let set = *self.printf.get_or_insert_with(|| self.module.import("NonSemantic.DebugPrintf"));
+        self.module.extend("SPV_KHR_non_semantic_info");
+        let void = self.module.void_type();
+        self.module.extended(set, DEBUG_PRINTF, void, &call.operands)
+    }
+}

@@ -1,0 +1,183 @@
+//! SPIR-V from the tree, in one walk with no optimizer.
+//!
+//! Every type, constant and variable takes its id when the walk first needs it, so even asking for a type that is then
+//! not used is part of the output. The order of such requests is glslang's, throughout.
+//!
+//! For a few constructs glslang writes a module that is not valid. We write the same words, except for the modules
+//! that we run ourselves: see `Emitter::repairs`.
+
+mod coherence;
+mod constants;
+mod construct;
+mod convert;
+mod copy;
+mod expression;
+mod function;
+mod intrinsics;
+mod logic;
+mod marks;
+mod module;
+mod operators;
+mod place;
+mod select;
+mod source;
+mod statement;
+mod types;
+mod variables;
+
+use cranelift_entity::SecondaryMap;
+use lanescope_source::preprocess::{Location, Symbol};
+use lanescope_source::{Diagnostic, Severity};
+use lanescope_spirv::spec::{Capability, Decoration, ExecutionMode, ExecutionModel, Op};
+use rustc_hash::FxHashMap;
+
+use self::module::{Builder, EntryPoint, FunctionIndex, Id, Overflow};
+use crate::limits::{MAX_FORMULA_DEPTH, MAX_IDS, MAX_INSTRUCTION_WORDS, MAX_MODULE_WORDS, MAX_REFERENCE_DEPTH};
+use crate::options::{DebugInfo, Options, Stage, Target};
+use crate::tree::{FunctionId, Item, Modes, Scalar, Tree, TypeId, Unit, Value, VariableId};
+
+/// The module of a linked unit.
+pub(crate) fn emit(tree: &Tree, unit: &Unit, options: &Options, target: Target) -> Result<Vec<u32>, Diagnostic> {
+    let mut emitter = Emitter::new(tree, unit, options, target);
+    emitter.describe_source(options, target);
+    emitter.glsl = emitter.module.import("GLSL.std.450");
+    emitter.require_modes();
+    let void = emitter.ty(TypeId::VOID);
+    let entry = emitter.module.declare_function(&[void], &options.entry);
+    let model = emitter.declare_stage();
+    emitter.program(tree.names.get(&format!("{}(", options.entry)), entry);
+    let entry = EntryPoint { model, name: &options.entry };
+    emitter.module.finish(entry).map_err(|(overflow, at)| too_large(tree, overflow, at))
+}
+
+struct Emitter<'a> {
+    tree: &'a Tree,
+    unit: &'a Unit,
+    module: Builder,
+    debug: DebugInfo,
+    /// Whether to write valid code where glslang does not.
+    repairs: bool,
+    /// The name of the first file, with `-g`.
+    main_file: Id,
+    glsl: Id,
+    printf: Option<Id>,
+    types: types::Known,
+    constants: constants::Known,
+    variables: SecondaryMap<VariableId, Id>,
+    formula_depth: u32,
+    /// By signature.
+    functions: FxHashMap<Symbol, function::Head>,
+    /// None outside of all bodies, where no code can be written.
+    current: Option<function::Head>,
+    exits: statement::Exits,
+}
+
+impl<'a> Emitter<'a> {
+    fn new(tree: &'a Tree, unit: &'a Unit, options: &Options, target: Target) -> Self {
+        Self {
+            tree,
+            unit,
+            module: Builder::new(target.spirv, options.debug != DebugInfo::None, tree.expressions.len() + 64),
+            debug: options.debug,
+            repairs: options.debug == DebugInfo::Lines,
+            main_file: Id::NONE,
+            glsl: Id::NONE,
+            printf: None,
+            types: types::Known::default(),
+            constants: constants::Known::default(),
+            variables: SecondaryMap::with_capacity(tree.variables.len()),
+            formula_depth: 0,
+            functions: FxHashMap::default(),
+            current: None,
+            exits: statement::Exits::default(),
+        }
+    }
+
+    fn require_modes(&mut self) {
+        if self.unit.modes.contains(Modes::PHYSICAL_STORAGE_BUFFER) {
+            self.module.extend_before(5, "SPV_KHR_physical_storage_buffer");
+            self.module.require(Capability::PhysicalStorageBufferAddresses);
+        }
+        if self.has_memory_model() {
+            self.module.require(Capability::VulkanMemoryModel);
+        }
+        if self.unit.modes.contains(Modes::VARIABLE_POINTERS) {
+            self.module.require(Capability::VariablePointers);
+        }
+    }
+
+    fn declare_stage(&mut self) -> ExecutionModel {
+        self.module.require(Capability::Shader);
+        match self.unit.stage {
+            Stage::Compute if self.module.is_at_least(6) && self.unit.local_size_ids.iter().any(Option::is_some) => {
+                let sizes = self.local_size_constants().map(Id::word);
+                self.module.execution_mode(Op::ExecutionModeId, ExecutionMode::LocalSizeId, &sizes);
+                ExecutionModel::GLCompute
+            }
+            Stage::Compute => {
+                self.module.execution_mode(Op::ExecutionMode, ExecutionMode::LocalSize, &self.local_size());
+                ExecutionModel::GLCompute
+            }
+        }
+    }
+
+    fn local_size(&self) -> [u32; 3] {
+        self.unit.local_size.map(|size| size.map_or(1, |size| size.value))
+    }
+
+    /// Those that can be specialized are new each time.
+    fn local_size_constants(&mut self) -> [Id; 3] {
+        let sizes = self.local_size();
+        std::array::from_fn(|axis| {
+            let Some(id) = self.unit.local_size_ids[axis] else { return self.module.uint(sizes[axis]) };
+            let constant = self.module.specialization_constant(Value::integer(Scalar::Uint, sizes[axis].into()));
+            self.module.decorate_with(constant, Decoration::SpecId, id.value);
+            constant
+        })
+    }
+
+    /// The heads of the functions, the initializers of globals, the bodies, and the globals that nothing has used.
+    fn program(&mut self, entry_signature: Option<Symbol>, entry: FunctionIndex) {
+        let unit = self.unit;
+        let functions =
+            || unit.items.iter().filter_map(|&item| if let Item::Function(id) = item { Some(id) } else { None });
+        self.functions.reserve(unit.items.len());
+        for function in functions() {
+            let is_entry = Some(self.tree[function].signature) == entry_signature;
+            self.declare_function(function, is_entry.then_some(entry));
+        }
+        self.initialize_globals(entry);
+        functions().for_each(|function: FunctionId| self.define_function(function));
+        self.debug = DebugInfo::Names;
+        for &global in &unit.globals {
+            self.module.at = self.tree[global].at;
+            self.variable(global, self.tree[global].qualifier.precision);
+        }
+    }
+
+    fn has_memory_model(&self) -> bool {
+        self.unit.modes.contains(Modes::VULKAN_MEMORY_MODEL)
+    }
+}
+
+fn too_large(tree: &Tree, overflow: Overflow, at: Location) -> Diagnostic {
+    const COPIES: &str = "comparing an array, or copying it between layouts, takes instructions for each element; \
+                          use a loop";
+    let (message, note) = match overflow {
+        Overflow::Ids => (format!("the module needs more than {MAX_IDS} ids"), COPIES),
+        Overflow::ModuleWords => (format!("the module needs more than {MAX_MODULE_WORDS} words"), COPIES),
+        Overflow::InstructionWords => (
+            format!("this needs an instruction of more than {MAX_INSTRUCTION_WORDS} words, which SPIR-V cannot hold"),
+            "each element, member, argument, case, global variable or four bytes of a name takes a word",
+        ),
+        Overflow::ReferenceDepth => (
+            format!("buffer references lead through more than {MAX_REFERENCE_DEPTH} different blocks"),
+            "keep the address as a `uint64_t` or `uvec2` in one of them",
+        ),
+        Overflow::FormulaDepth => (
+            format!("specialization constants depend on each other more than {MAX_FORMULA_DEPTH} levels deep"),
+            "compute the value in the application",
+        ),
+    };
+    tree.sources.diagnostic(Severity::Error, message, at, at).with_note(note)
+}

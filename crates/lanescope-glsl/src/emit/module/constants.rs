@@ -1,0 +1,170 @@
+//! Constants. Plain ones are shared, and each specialization constant is new.
+
+use lanescope_spirv::spec::Op;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::{Builder, Id, Kind};
+use crate::tree::{Scalar, Value};
+
+/// The `int` and `uint` constants below this, which index every access chain, are found without hashing.
+const SMALL_NUMBERS: usize = 32;
+
+#[derive(Default)]
+pub(super) struct Constants {
+    small: [[Id; SMALL_NUMBERS]; 2],
+    scalars: FxHashMap<(Scalar, u64), Id>,
+    /// By the type and then the parts. A null constant has none.
+    composites: FxHashMap<SmallVec<[Id; 6]>, Id>,
+}
+
+impl Builder {
+    #[inline]
+    pub(in crate::emit) fn uint(&mut self, value: u32) -> Id {
+        self.scalar_constant(Scalar::Uint, value.into())
+    }
+
+    #[inline]
+    pub(in crate::emit) fn int(&mut self, value: u32) -> Id {
+        self.scalar_constant(Scalar::Int, value.into())
+    }
+
+    /// A small whole number, such as 0 or 1, in any type.
+    pub(in crate::emit) fn number(&mut self, scalar: Scalar, value: i32) -> Id {
+        self.constant(Value::int(value).to(scalar))
+    }
+
+    #[inline]
+    pub(in crate::emit) fn constant(&mut self, value: Value) -> Id {
+        self.scalar_constant(value.scalar, encode(value))
+    }
+
+    pub(in crate::emit) fn specialization_constant(&mut self, default: Value) -> Id {
+        let bits = encode(default);
+        let ops = [Op::SpecConstant, Op::SpecConstantFalse, Op::SpecConstantTrue];
+        self.add_scalar(ops, default.scalar, bits, Kind::Specialized(bits as u32))
+    }
+
+    pub(in crate::emit) fn composite_constant(&mut self, ty: Id, parts: &[Id]) -> Id {
+        let key: SmallVec<_> = std::iter::once(ty).chain(parts.iter().copied()).collect();
+        if let Some(&known) = self.constants.composites.get(&key) {
+            return known;
+        }
+        let id = self.define(ty, Kind::Constant);
+        self.add_global(
+            if parts.is_empty() { Op::ConstantNull } else { Op::ConstantComposite },
+            &[ty.0, id.0],
+            parts,
+            &[],
+        );
+        self.constants.composites.insert(key, id);
+        id
+    }
+
+    pub(in crate::emit) fn null_constant(&mut self, ty: Id) -> Id {
+        self.composite_constant(ty, &[])
+    }
+
+    /// A vector with the constant in each component. A size of 1 gives the constant.
+    pub(in crate::emit) fn spread_constant(&mut self, scalar: Scalar, constant: Id, size: u32) -> Id {
+        if size == 1 {
+            return constant;
+        }
+        let ty = self.vector_type(scalar, size);
+        self.composite_constant(ty, &[constant; 4][..size as usize])
+    }
+
+    pub(in crate::emit) fn specialized_composite(&mut self, ty: Id, parts: &[Id]) -> Id {
+        let id = self.define(ty, Kind::Specialized(0));
+        self.add_global(Op::SpecConstantComposite, &[ty.0, id.0], parts, &[]);
+        id
+    }
+
+    pub(super) fn specialized_operation(&mut self, op: Op, ty: Id, operands: &[Id], literals: &[u32]) -> Id {
+        // glslang takes the first literal of any constant for its value, and here that is the opcode.
+        let id = self.define(ty, Kind::Specialized(op as u32));
+        self.add_global(Op::SpecConstantOp, &[ty.0, id.0, op as u32], operands, literals);
+        self.require_arithmetic(self.narrow_scalars(ty));
+        id
+    }
+
+    pub(in crate::emit) fn is_constant(&self, id: Id) -> bool {
+        matches!(self.kind(id), Kind::Number(_) | Kind::Constant | Kind::Specialized(_))
+    }
+
+    pub(in crate::emit) fn is_specialized(&self, id: Id) -> bool {
+        matches!(self.kind(id), Kind::Specialized(_))
+    }
+
+    /// The low word of an `OpConstant`.
+    #[inline]
+    pub(in crate::emit) fn literal(&self, id: Id) -> Option<u32> {
+        if let Kind::Number(word) = self.kind(id) { Some(word) } else { None }
+    }
+
+    /// The low word of a constant or of a specialization constant's default, and else 0.
+    pub(in crate::emit) fn low_word(&self, id: Id) -> u32 {
+        if let Kind::Number(word) | Kind::Specialized(word) = self.kind(id) { word } else { 0 }
+    }
+
+    #[inline]
+    fn scalar_constant(&mut self, scalar: Scalar, bits: u64) -> Id {
+        if !matches!(scalar, Scalar::Int | Scalar::Uint) || bits >= SMALL_NUMBERS as u64 {
+            return self.hashed_constant(scalar, bits);
+        }
+        let (row, column) = (usize::from(scalar == Scalar::Int), bits as usize);
+        if self.constants.small[row][column] == Id::NONE {
+            self.constants.small[row][column] = self.hashed_constant(scalar, bits);
+        }
+        self.constants.small[row][column]
+    }
+
+    fn hashed_constant(&mut self, scalar: Scalar, bits: u64) -> Id {
+        if let Some(&known) = self.constants.scalars.get(&(scalar, bits)) {
+            return known;
+        }
+        let kind = if scalar == Scalar::Bool { Kind::Constant } else { Kind::Number(bits as u32) };
+        let id = self.add_scalar([Op::Constant, Op::ConstantFalse, Op::ConstantTrue], scalar, bits, kind);
+        self.constants.scalars.insert((scalar, bits), id);
+        id
+    }
+
+    fn add_scalar(&mut self, [number, no, yes]: [Op; 3], scalar: Scalar, bits: u64, kind: Kind) -> Id {
+        let ty = self.scalar_type(scalar);
+        let id = self.define(ty, kind);
+        let words = [bits as u32, (bits >> 32) as u32];
+        let (op, length) = match scalar {
+            Scalar::Bool => (if bits == 0 { no } else { yes }, 0),
+            _ => (number, scalar.bits().div_ceil(32) as usize),
+        };
+        self.add_global(op, &[ty.0, id.0], &[], &words[..length]);
+        id
+    }
+}
+
+/// The words of a constant. A signed integer is extended to a whole word.
+#[inline]
+fn encode(value: Value) -> u64 {
+    match value.scalar {
+        Scalar::Float16 => half_towards_zero(value.as_f64() as f32).into(),
+        Scalar::Float => (value.as_f64() as f32).to_bits().into(),
+        Scalar::Double => value.as_f64().to_bits(),
+        Scalar::Int64 | Scalar::Uint64 => value.as_u64(),
+        _ => (value.as_u64() as u32).into(),
+    }
+}
+
+/// glslang rounds a `float16_t` towards zero, but makes what is too large for its exponent infinite.
+fn half_towards_zero(value: f32) -> u16 {
+    const INFINITY: u32 = 0x7c00;
+    let bits = value.to_bits();
+    let (exponent, fraction) = ((bits >> 23 & 0xff) as i32 - 127, bits & 0x7f_ffff);
+    let magnitude = match exponent {
+        _ if value.is_nan() => INFINITY | (fraction >> 13).max(1),
+        16.. => INFINITY,
+        -14.. => ((exponent + 15) as u32) << 10 | fraction >> 13,
+        -24.. => (fraction | 1 << 23) >> (-1 - exponent),
+        _ => 0,
+    };
+    (bits >> 16 & 0x8000 | magnitude) as u16
+}

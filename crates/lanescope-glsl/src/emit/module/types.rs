@@ -1,0 +1,380 @@
+//! Types, and what can be asked about them.
+
+use lanescope_spirv::spec::{Capability, Decoration, Op, StorageClass};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::{Builder, Id, Kind, Narrow};
+use crate::tree::Scalar;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::emit) enum Shape {
+    Scalar(Scalar),
+    Vector(Id, u32),
+    /// The type of the columns, and their number.
+    Matrix(Id, u32),
+    /// The type of the elements, and the constant that holds the length unless that is known only at run time.
+    Array(Id, Option<Id>),
+    /// A range of the fields.
+    Struct(u32, u32),
+    /// A forward pointer has no pointee yet.
+    Pointer(StorageClass, Id),
+    Image {
+        has_format: bool,
+    },
+    SampledImage(Id),
+    /// The type of the components, then the scope, rows, columns and use.
+    CooperativeMatrix(Id, [Id; 4]),
+    Other,
+}
+
+#[derive(Clone, Copy)]
+pub(in crate::emit) struct Field {
+    pub ty: Id,
+    pub offset: Option<u32>,
+    pub matrix_stride: Option<u32>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Facts {
+    pub shape: Shape,
+    /// The narrow scalars anywhere in a value of the type.
+    pub holds: Narrow,
+    pub holds_bool: bool,
+    /// What is left when vectors, matrices, arrays and pointers are taken off.
+    pub core: Core,
+    pub largest_scalar_bytes: u8,
+    /// 0 for all but an array in a block.
+    pub stride: u32,
+    /// The pointer to it in a function's own memory, which is asked for all the time.
+    local_pointer: Id,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Core {
+    Scalar(Scalar),
+    Struct,
+    Other,
+}
+
+pub(super) struct Types {
+    /// The first stands for whatever is no type.
+    facts: Vec<Facts>,
+    fields: Vec<Field>,
+    /// By their number of components, from 1.
+    numeric: [[Id; 4]; Scalar::ALL.len()],
+    /// The opcode and the operands of the types that have at most two.
+    short: FxHashMap<[u32; 3], Id>,
+    long: FxHashMap<Box<[u32]>, Id>,
+    /// The first struct with each pair of fields.
+    pairs: FxHashMap<[Id; 2], Id>,
+}
+
+const NO_FACTS: Facts = Facts {
+    shape: Shape::Other,
+    holds: Narrow::empty(),
+    holds_bool: false,
+    core: Core::Other,
+    largest_scalar_bytes: 0,
+    stride: 0,
+    local_pointer: Id::NONE,
+};
+
+impl Default for Types {
+    fn default() -> Self {
+        Self {
+            facts: vec![NO_FACTS],
+            fields: Vec::new(),
+            numeric: Default::default(),
+            short: FxHashMap::default(),
+            long: FxHashMap::default(),
+            pairs: FxHashMap::default(),
+        }
+    }
+}
+
+impl Builder {
+    pub(in crate::emit) fn void_type(&mut self) -> Id {
+        self.long_type(Op::TypeVoid, &[], Shape::Other)
+    }
+
+    #[inline]
+    pub(in crate::emit) fn scalar_type(&mut self, scalar: Scalar) -> Id {
+        self.vector_type(scalar, 1)
+    }
+
+    /// A size of 1 gives the scalar.
+    #[inline]
+    pub(in crate::emit) fn vector_type(&mut self, scalar: Scalar, size: u32) -> Id {
+        match self.types.numeric[scalar as usize][size as usize - 1] {
+            Id::NONE => self.add_numeric_type(scalar, size),
+            known => known,
+        }
+    }
+
+    pub(in crate::emit) fn matrix_type(&mut self, scalar: Scalar, columns: u32, rows: u32) -> Id {
+        let column = self.vector_type(scalar, rows);
+        self.short_type(Op::TypeMatrix, [column.0, columns], Shape::Matrix(column, columns))
+    }
+
+    /// As in glslang, an array with a stride or without a length is a new type each time.
+    pub(in crate::emit) fn array_type(&mut self, element: Id, length: Option<Id>, stride: u32) -> Id {
+        let shape = Shape::Array(element, length);
+        let ty = match length {
+            Some(length) if stride == 0 => return self.short_type(Op::TypeArray, [element.0, length.0], shape),
+            Some(length) => self.add_type(Op::TypeArray, &[element.0, length.0], shape),
+            None => self.add_type(Op::TypeRuntimeArray, &[element.0], shape),
+        };
+        if stride > 0 {
+            self.decorate_with(ty, Decoration::ArrayStride, stride);
+            self.facts_mut(ty).stride = stride;
+        }
+        ty
+    }
+
+    pub(in crate::emit) fn struct_type(&mut self, fields: &[Field], name: &str) -> Id {
+        let shape = Shape::Struct(self.types.fields.len() as u32, fields.len() as u32);
+        self.types.fields.extend_from_slice(fields);
+        let operands: SmallVec<[u32; 16]> = fields.iter().map(|field| field.ty.0).collect();
+        let ty = self.add_type(Op::TypeStruct, &operands, shape);
+        self.name(ty, name);
+        for (member, field) in (0..).zip(fields) {
+            for (decoration, value) in
+                [(Decoration::MatrixStride, field.matrix_stride), (Decoration::Offset, field.offset)]
+            {
+                if value.is_some() {
+                    self.mark(ty, Some(member), decoration, value);
+                }
+            }
+        }
+        if let [first, second] = fields {
+            self.types.pairs.entry([first.ty, second.ty]).or_insert(ty);
+        }
+        ty
+    }
+
+    /// The result of an instruction that gives two values. As in glslang, any struct with these fields will do.
+    pub(in crate::emit) fn pair_type(&mut self, types: [Id; 2]) -> Id {
+        match self.types.pairs.get(&types) {
+            Some(&known) => known,
+            None => self.struct_type(&types.map(|ty| Field { ty, offset: None, matrix_stride: None }), "ResType"),
+        }
+    }
+
+    #[inline]
+    pub(in crate::emit) fn pointer_type(&mut self, class: StorageClass, pointee: Id) -> Id {
+        match self.facts(pointee).local_pointer {
+            known if class == StorageClass::Function && known != Id::NONE => known,
+            _ => self.find_pointer_type(class, pointee),
+        }
+    }
+
+    pub(in crate::emit) fn forward_pointer_type(&mut self) -> Id {
+        let class = StorageClass::PhysicalStorageBuffer;
+        let facts =
+            Facts { shape: Shape::Pointer(class, Id::NONE), core: Core::Struct, largest_scalar_bytes: 8, ..NO_FACTS };
+        let ty = self.define_type(facts);
+        self.add_global(Op::TypeForwardPointer, &[ty.0, class as u32], &[], &[]);
+        ty
+    }
+
+    /// Gives a forward pointer its pointee, unless it has one.
+    pub(in crate::emit) fn complete_pointer_type(&mut self, pointer: Id, pointee: Id) {
+        if let Shape::Pointer(class, Id::NONE) = self.shape(pointer) {
+            self.facts_mut(pointer).shape = Shape::Pointer(class, pointee);
+            self.types.short.entry([Op::TypePointer as u32, class as u32, pointee.0]).or_insert(pointer);
+            self.add_global(Op::TypePointer, &[pointer.0, class as u32, pointee.0], &[], &[]);
+            self.require_storage(class, self.facts(pointee).holds);
+        }
+    }
+
+    /// The result comes first.
+    pub(in crate::emit) fn function_type(&mut self, types: &[Id]) -> Id {
+        let operands: SmallVec<[u32; 16]> = types.iter().map(|ty| ty.0).collect();
+        self.long_type(Op::TypeFunction, &operands, Shape::Other)
+    }
+
+    /// `traits` are the operands from the dimension to the format.
+    pub(in crate::emit) fn image_type(&mut self, texel: Id, traits: [u32; 6]) -> Id {
+        let operands: SmallVec<[u32; 7]> = std::iter::once(texel.0).chain(traits).collect();
+        self.long_type(Op::TypeImage, &operands, Shape::Image { has_format: traits[5] != 0 })
+    }
+
+    pub(in crate::emit) fn sampled_image_type(&mut self, image: Id) -> Id {
+        self.long_type(Op::TypeSampledImage, &[image.0], Shape::SampledImage(image))
+    }
+
+    pub(in crate::emit) fn sampler_type(&mut self) -> Id {
+        self.long_type(Op::TypeSampler, &[], Shape::Other)
+    }
+
+    pub(in crate::emit) fn cooperative_matrix_type(&mut self, component: Id, parameters: [Id; 4]) -> Id {
+        let [scope, rows, columns, usage] = parameters.map(Id::word);
+        let shape = Shape::CooperativeMatrix(component, parameters);
+        self.long_type(Op::TypeCooperativeMatrixKHR, &[component.0, scope, rows, columns, usage], shape)
+    }
+
+    #[inline]
+    pub(in crate::emit) fn shape(&self, ty: Id) -> Shape {
+        self.facts(ty).shape
+    }
+
+    #[inline]
+    pub(in crate::emit) fn shape_of(&self, value: Id) -> Shape {
+        self.shape(self.type_of(value))
+    }
+
+    /// The type of a component, column, element or field, or the pointee. The index matters only for a struct.
+    #[inline]
+    pub(in crate::emit) fn part(&self, ty: Id, index: u32) -> Id {
+        match self.shape(ty) {
+            Shape::Vector(part, _)
+            | Shape::Matrix(part, _)
+            | Shape::Array(part, _)
+            | Shape::Pointer(_, part)
+            | Shape::CooperativeMatrix(part, _) => part,
+            Shape::Struct(..) => self.fields(ty).get(index as usize).map_or(Id::NONE, |field| field.ty),
+            _ => ty,
+        }
+    }
+
+    /// 1 for a type without parts. An array with a specialized length counts as in its default.
+    #[inline]
+    pub(in crate::emit) fn part_count(&self, ty: Id) -> u32 {
+        match self.shape(ty) {
+            Shape::Vector(_, count) | Shape::Matrix(_, count) | Shape::Struct(_, count) => count,
+            Shape::Array(_, Some(length)) => self.low_word(length),
+            _ => 1,
+        }
+    }
+
+    /// The type of the components of a scalar, vector, matrix or array of such.
+    pub(in crate::emit) fn scalar(&self, ty: Id) -> Option<Scalar> {
+        match self.facts(ty).core {
+            Core::Scalar(scalar) => Some(scalar),
+            Core::Struct | Core::Other => None,
+        }
+    }
+
+    pub(in crate::emit) fn holds_bool(&self, ty: Id) -> bool {
+        self.facts(ty).holds_bool
+    }
+
+    pub(in crate::emit) fn narrow_scalars(&self, ty: Id) -> Narrow {
+        self.facts(ty).holds
+    }
+
+    pub(super) fn fields(&self, ty: Id) -> &[Field] {
+        match self.shape(ty) {
+            Shape::Struct(first, count) => &self.types.fields[first as usize..][..count as usize],
+            _ => &[],
+        }
+    }
+
+    #[inline]
+    pub(super) fn facts(&self, ty: Id) -> &Facts {
+        &self.types.facts[self.type_index(ty)]
+    }
+
+    fn facts_mut(&mut self, ty: Id) -> &mut Facts {
+        let index = self.type_index(ty);
+        &mut self.types.facts[index]
+    }
+
+    #[inline]
+    fn type_index(&self, ty: Id) -> usize {
+        if let Kind::Type(index) = self.kind(ty) { index as usize } else { 0 }
+    }
+
+    #[cold]
+    fn add_numeric_type(&mut self, scalar: Scalar, size: u32) -> Id {
+        let ty = if size > 1 {
+            let component = self.scalar_type(scalar);
+            self.add_type(Op::TypeVector, &[component.0, size], Shape::Vector(component, size))
+        } else {
+            if scalar.bits() == 64 {
+                self.require(if scalar.is_float() { Capability::Float64 } else { Capability::Int64 });
+            }
+            self.features.has_narrow_types |= scalar.bits() < 32;
+            let shape = Shape::Scalar(scalar);
+            match scalar {
+                Scalar::Bool => self.add_type(Op::TypeBool, &[], shape),
+                _ if scalar.is_float() => self.add_type(Op::TypeFloat, &[scalar.bits()], shape),
+                _ => self.add_type(Op::TypeInt, &[scalar.bits(), scalar.is_signed().into()], shape),
+            }
+        };
+        self.types.numeric[scalar as usize][size as usize - 1] = ty;
+        ty
+    }
+
+    fn find_pointer_type(&mut self, class: StorageClass, pointee: Id) -> Id {
+        let (operands, shape) = ([class as u32, pointee.0], Shape::Pointer(class, pointee));
+        if class != StorageClass::Function {
+            return self.short_type(Op::TypePointer, operands, shape);
+        }
+        let ty = self.add_type(Op::TypePointer, &operands, shape);
+        self.facts_mut(pointee).local_pointer = ty;
+        ty
+    }
+
+    fn short_type(&mut self, op: Op, operands: [u32; 2], shape: Shape) -> Id {
+        let key = [op as u32, operands[0], operands[1]];
+        if let Some(&known) = self.types.short.get(&key) {
+            return known;
+        }
+        let ty = self.add_type(op, &operands, shape);
+        self.types.short.insert(key, ty);
+        ty
+    }
+
+    fn long_type(&mut self, op: Op, operands: &[u32], shape: Shape) -> Id {
+        let key: SmallVec<[u32; 16]> = std::iter::once(op as u32).chain(operands.iter().copied()).collect();
+        if let Some(&known) = self.types.long.get(&*key) {
+            return known;
+        }
+        let ty = self.add_type(op, operands, shape);
+        self.types.long.insert(key.as_slice().into(), ty);
+        ty
+    }
+
+    fn add_type(&mut self, op: Op, operands: &[u32], shape: Shape) -> Id {
+        let ty = self.define_type(self.derive_facts(shape));
+        self.add_global(op, &[ty.0], &[], operands);
+        ty
+    }
+
+    fn define_type(&mut self, facts: Facts) -> Id {
+        self.types.facts.push(facts);
+        self.define(Id::NONE, Kind::Type(self.types.facts.len() as u32 - 1))
+    }
+
+    fn derive_facts(&self, shape: Shape) -> Facts {
+        let mut facts = Facts { shape, ..NO_FACTS };
+        let mut include = |part: &Facts| {
+            facts.holds |= part.holds;
+            facts.holds_bool |= part.holds_bool;
+            facts.largest_scalar_bytes = facts.largest_scalar_bytes.max(part.largest_scalar_bytes);
+        };
+        match shape {
+            Shape::Scalar(scalar) => Facts {
+                holds: Narrow::of(scalar),
+                holds_bool: scalar == Scalar::Bool,
+                core: Core::Scalar(scalar),
+                largest_scalar_bytes: (scalar.bits() / 8) as u8,
+                ..facts
+            },
+            Shape::Vector(part, _) | Shape::Matrix(part, _) | Shape::Array(part, _) => {
+                include(self.facts(part));
+                Facts { core: self.facts(part).core, ..facts }
+            }
+            Shape::Struct(first, count) => {
+                for field in &self.types.fields[first as usize..][..count as usize] {
+                    include(self.facts(field.ty));
+                }
+                Facts { core: Core::Struct, ..facts }
+            }
+            Shape::Pointer(_, pointee) => Facts { core: self.facts(pointee).core, largest_scalar_bytes: 8, ..facts },
+            _ => facts,
+        }
+    }
+}

@@ -1,0 +1,171 @@
+//! Variables, each of which is made at its first use.
+
+use lanescope_spirv::spec::{BuiltIn, Capability, Decoration, StorageClass};
+
+use super::Emitter;
+use super::module::{Id, Narrow};
+use crate::tree::{BuiltInVariable, Flags, LayoutId, Precision, Storage, Type, TypeId, Variable, VariableId};
+
+impl Emitter<'_> {
+    /// A pointer, or the value of a constant or of a `const` parameter. `precision` is that of the use, which a
+    /// variable without one takes on.
+    #[inline]
+    pub(super) fn variable(&mut self, variable: VariableId, precision: Precision) -> Id {
+        match self.variables[variable] {
+            Id::NONE => self.declare_variable(variable, precision),
+            known => known,
+        }
+    }
+
+    pub(super) fn is_reference(&self, ty: TypeId) -> bool {
+        matches!(self.tree[self.tree.innermost(ty)], Type::Reference(_))
+    }
+
+    #[inline(never)]
+    fn declare_variable(&mut self, id: VariableId, precision: Precision) -> Id {
+        let (variable, first) = (&self.tree[id], self.tree.linkage.first_declaration(id));
+        if self.variables[first] != Id::NONE {
+            self.variables[id] = self.variables[first];
+            return self.variables[first];
+        }
+        let built_in = variable.qualifier.built_in.map(|built_in| self.built_in(built_in));
+        let constant = variable.qualifier.is_constant().then(|| self.named_constant(variable)).flatten();
+        let made = constant.unwrap_or_else(|| self.allocate(variable));
+        self.variables[id] = made;
+        self.variables[first] = made;
+
+        self.relax(
+            made,
+            if variable.qualifier.precision == Precision::None { precision } else { variable.qualifier.precision },
+        );
+        if let Some(built_in) = built_in.filter(|&it| it != BuiltIn::WorkgroupSize || !self.module.is_at_least(6)) {
+            self.module.decorate_with(made, Decoration::BuiltIn, built_in as u32);
+        }
+        self.decorate_layout(made, variable);
+        if !variable.qualifier.flags.is_empty() {
+            self.decorate_flags(made, variable);
+        }
+        if self.is_reference(variable.ty) {
+            let is_restrict = variable.qualifier.has(Flags::RESTRICT);
+            self.module
+                .decorate(made, if is_restrict { Decoration::RestrictPointer } else { Decoration::AliasedPointer });
+        }
+        made
+    }
+
+    fn allocate(&mut self, variable: &Variable) -> Id {
+        let class = self.storage_class(variable);
+        let ty = self.qualified_type(variable.ty, variable.qualifier);
+        let narrow = self.narrow_scalars(variable.ty, ty);
+        if !narrow.is_empty() {
+            self.require_narrow_storage(variable, class, narrow);
+        }
+        let initializer = variable.qualifier.has(Flags::ZEROED).then(|| self.module.null_constant(ty));
+        let id = self.module.variable(class, ty, initializer);
+        self.module.name(id, if variable.is_anonymous_block { "" } else { self.tree.names.text(variable.name) });
+        id
+    }
+
+    fn storage_class(&mut self, variable: &Variable) -> StorageClass {
+        match variable.qualifier.storage {
+            Storage::Input => StorageClass::Input,
+            Storage::Output => StorageClass::Output,
+            _ if self.holds_opaque(variable.ty) => StorageClass::UniformConstant,
+            Storage::Buffer if self.has_storage_buffers() => {
+                self.module.extend_before(3, "SPV_KHR_storage_buffer_storage_class");
+                StorageClass::StorageBuffer
+            }
+            Storage::Uniform if self.tree[variable.qualifier.layout].is_push_constant => StorageClass::PushConstant,
+            Storage::Uniform | Storage::Buffer if self.is_block(variable.ty) => StorageClass::Uniform,
+            Storage::Uniform | Storage::Buffer => StorageClass::UniformConstant,
+            Storage::Shared => {
+                if self.is_block(variable.ty) {
+                    self.module.extend("SPV_KHR_workgroup_memory_explicit_layout");
+                    self.module.require(Capability::WorkgroupMemoryExplicitLayoutKHR);
+                }
+                StorageClass::Workgroup
+            }
+            Storage::Global => StorageClass::Private,
+            _ if self.current.is_none() => StorageClass::Private,
+            _ => StorageClass::Function,
+        }
+    }
+
+    fn require_narrow_storage(&mut self, variable: &Variable, class: StorageClass, narrow: Narrow) {
+        match class {
+            StorageClass::Workgroup if self.is_block(variable.ty) => {
+                if narrow.intersects(Narrow::ANY16) {
+                    self.module.require(Capability::WorkgroupMemoryExplicitLayout16BitAccessKHR);
+                }
+                if narrow.contains(Narrow::INT8) {
+                    self.module.require(Capability::WorkgroupMemoryExplicitLayout8BitAccessKHR);
+                }
+            }
+            // The 16-bit capabilities tell a `BufferBlock` from a `Block`, and the 8-bit ones go by the class.
+            StorageClass::Uniform if variable.qualifier.storage == Storage::Buffer => {
+                self.module.require_storage(StorageClass::StorageBuffer, narrow & Narrow::ANY16);
+                self.module.require_storage(class, narrow & Narrow::INT8);
+            }
+            _ => self.module.require_storage(class, narrow),
+        }
+    }
+
+    fn decorate_layout(&mut self, id: Id, variable: &Variable) {
+        let layout = &self.tree[variable.qualifier.layout];
+        let is_external = matches!(variable.qualifier.storage, Storage::Uniform | Storage::Buffer);
+        if !is_external && variable.qualifier.layout == LayoutId::default() {
+            return;
+        }
+        let is_block = self.is_block(variable.ty);
+        let is_opaque = matches!(self.tree[self.tree.innermost(variable.ty)], Type::Opaque(_));
+        let default = (is_external && !layout.is_push_constant && (is_block || is_opaque)).then_some(0);
+        let stated = [
+            (Decoration::SpecId, layout.constant_id),
+            (Decoration::Offset, layout.offset.filter(|_| !is_block)),
+            (Decoration::Location, layout.location),
+            (Decoration::DescriptorSet, layout.set.or(default)),
+            (Decoration::Binding, layout.binding.or(default)),
+        ];
+        for (decoration, value) in stated {
+            if let Some(value) = value {
+                self.module.decorate_with(id, decoration, value);
+            }
+        }
+    }
+
+    fn decorate_flags(&mut self, id: Id, variable: &Variable) {
+        let is_image = matches!(self.tree[self.tree.innermost(variable.ty)], Type::Opaque(_));
+        if is_image || matches!(variable.qualifier.storage, Storage::Uniform | Storage::Buffer) {
+            for decoration in self.memory_decorations(variable.qualifier.flags) {
+                self.module.decorate(id, decoration);
+            }
+        }
+        if variable.qualifier.has(Flags::INVARIANT) {
+            self.module.decorate(id, Decoration::Invariant);
+        }
+    }
+
+    fn built_in(&mut self, variable: BuiltInVariable) -> BuiltIn {
+        const BASIC: &[Capability] = &[Capability::GroupNonUniform];
+        const BALLOT: &[Capability] = &[Capability::GroupNonUniform, Capability::GroupNonUniformBallot];
+        let (built_in, capabilities): (_, &[_]) = match variable {
+            BuiltInVariable::NumWorkGroups => (BuiltIn::NumWorkgroups, &[]),
+            BuiltInVariable::WorkGroupSize => (BuiltIn::WorkgroupSize, &[]),
+            BuiltInVariable::WorkGroupId => (BuiltIn::WorkgroupId, &[]),
+            BuiltInVariable::LocalInvocationId => (BuiltIn::LocalInvocationId, &[]),
+            BuiltInVariable::GlobalInvocationId => (BuiltIn::GlobalInvocationId, &[]),
+            BuiltInVariable::LocalInvocationIndex => (BuiltIn::LocalInvocationIndex, &[]),
+            BuiltInVariable::NumSubgroups => (BuiltIn::NumSubgroups, BASIC),
+            BuiltInVariable::SubgroupId => (BuiltIn::SubgroupId, BASIC),
+            BuiltInVariable::SubgroupSize => (BuiltIn::SubgroupSize, BASIC),
+            BuiltInVariable::SubgroupLocalInvocationId => (BuiltIn::SubgroupLocalInvocationId, BASIC),
+            BuiltInVariable::SubgroupEqMask => (BuiltIn::SubgroupEqMask, BALLOT),
+            BuiltInVariable::SubgroupGeMask => (BuiltIn::SubgroupGeMask, BALLOT),
+            BuiltInVariable::SubgroupGtMask => (BuiltIn::SubgroupGtMask, BALLOT),
+            BuiltInVariable::SubgroupLeMask => (BuiltIn::SubgroupLeMask, BALLOT),
+            BuiltInVariable::SubgroupLtMask => (BuiltIn::SubgroupLtMask, BALLOT),
+        };
+        capabilities.iter().for_each(|&capability| self.module.require(capability));
+        built_in
+    }
+}
