@@ -6,6 +6,7 @@
 mod builtins;
 mod check;
 mod compilation;
+mod compile;
 mod dump;
 mod emit;
 mod extension;
@@ -21,6 +22,7 @@ mod source;
 mod tree;
 
 pub use compilation::{Compilation, Step};
+pub use compile::compile;
 pub use options::{DebugInfo, Options, Stage, Target};
 pub use preprocess::{PreprocessedText, has_version_line, preprocess_to_text, starts_with_version_line};
 pub use source::{Disk, Files, Source};
