@@ -15,6 +15,8 @@ pub(crate) enum Failure {
     Arguments(clap::Error),
     /// Status 3: the kernel ran, and what is wrong with it has been printed.
     Findings,
+    /// The errors have been printed, and this is the status.
+    Reported(u8),
 }
 
 impl Failure {
@@ -39,6 +41,7 @@ impl Failure {
                 if error.use_stderr() { 2 } else { 0 }
             }
             Self::Findings => 3,
+            Self::Reported(status) => status,
         })
     }
 }

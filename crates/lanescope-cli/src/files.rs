@@ -96,6 +96,17 @@ pub(crate) fn is_same_file(first: &Path, second: &Path) -> bool {
     resolve(first).is_some_and(|first| resolve(second) == Some(first))
 }
 
+/// Refuses an output that would replace one of the inputs.
+pub(crate) fn check_is_no_input<'p>(
+    output: &Path,
+    mut inputs: impl Iterator<Item = &'p Path>,
+) -> Result<(), Diagnostic> {
+    if output.exists() && inputs.any(|input| is_same_file(input, output)) {
+        return Err(Diagnostic::error(format!("`{}` is an input, and inputs are never changed", output.display())));
+    }
+    Ok(())
+}
+
 /// Writes to standard output.
 pub(crate) fn print(text: &str) -> Result<(), Failure> {
     write(Path::new("-"), text.as_bytes())

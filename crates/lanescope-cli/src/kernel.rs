@@ -1,16 +1,8 @@
-//! What `run` and `compile` share: reading the module, and choosing one of its kernels.
-
-use std::path::{Path, PathBuf};
+//! What `run` and `compile` share: choosing one of a module's kernels, and the forms of flags.
 
 use clap::builder::TypedValueParser;
 use clap::error::ErrorKind;
-use lanescope::{Diagnostic, KernelChoice};
-
-use crate::failure::Failure;
-use crate::files::Input;
-
-/// Flags for source languages, which no input that can be read has a use for.
-pub(crate) const SOURCE_FLAGS: [&str; 6] = ["target-env", "lang", "stage", "D", "I", "g"];
+use lanescope::KernelChoice;
 
 #[derive(clap::Args)]
 pub(crate) struct KernelArguments {
@@ -48,37 +40,6 @@ impl KernelArguments {
         ];
         flags.into_iter().find_map(|(flag, given)| given.then_some(flag))
     }
-}
-
-/// Reads the one module that the paths must name.
-pub(crate) fn read_module<M>(
-    paths: &[PathBuf],
-    read: impl FnOnce(&Input) -> Result<M, Diagnostic>,
-) -> Result<M, Failure> {
-    let input = Input::read(&paths[0])?;
-    let module = read(&input)
-        .map_err(|error| unsupported_language(&paths[0]).map_or(error, |refusal| refusal.in_file(&input.name)))?;
-    if let Some(second) = paths.get(1) {
-        let message = format!("one module is expected, but `{}` is a second", second.display());
-        return Err(Failure::Usage(Diagnostic::error(message).with_note("`lanescope link` joins SPIR-V modules")));
-    }
-    Ok(module)
-}
-
-fn unsupported_language(path: &Path) -> Option<Diagnostic> {
-    let (language, way) = match path.extension()?.to_str()? {
-        "comp" | "glsl" => ("GLSL", "`glslang -V -g`"),
-        "cl" => ("OpenCL C", "clang and llvm-spirv"),
-        "wgsl" => ("WGSL", "Tint or naga"),
-        "hlsl" => ("HLSL", "`dxc -spirv`"),
-        "mlir" => ("MLIR", "`mlir-translate --serialize-spirv`"),
-        "metal" => return Some(Diagnostic::error("Metal source is not supported")),
-        _ => return None,
-    };
-    Some(
-        Diagnostic::error(format!("{language} source is not supported"))
-            .with_note(format!("turn it into SPIR-V with {way}")),
-    )
 }
 
 /// Hidden flags that are refused by name. Without them, a near miss among the real flags would be suggested.

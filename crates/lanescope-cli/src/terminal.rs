@@ -13,8 +13,10 @@ pub(crate) fn colour_for(stream: &impl IsTerminal) -> Colour {
 }
 
 pub(crate) fn report(diagnostic: &Diagnostic) {
-    let mut stream = io::stderr().lock();
-    let text = diagnostic.render(colour_for(&stream));
+    log(&diagnostic.render(colour_for(&io::stderr())));
+}
+
+pub(crate) fn log(text: &str) {
     // If the stream is closed, nobody is left to tell.
-    let _ = stream.write_all(text.as_bytes());
+    let _ = io::stderr().write_all(text.as_bytes());
 }

@@ -5,6 +5,7 @@
 #![forbid(unsafe_code)]
 
 mod agx;
+pub mod glsl;
 mod ir;
 mod module;
 pub mod run;

@@ -3,24 +3,28 @@
 use std::path::{Path, PathBuf};
 
 use lanescope::{Diagnostic, Module};
+use lanescope_glsl::Options;
 use lanescope_spirv::{KhronosStyle, Selection};
 
 use crate::failure::Failure;
 use crate::files::{self, Input};
-use crate::kernel::{self, KernelArguments, SOURCE_FLAGS, unsupported_flags};
+use crate::kernel::{KernelArguments, unsupported_flags};
+use crate::language::{self, Compiled, Inputs, SourceArguments};
 
 #[derive(clap::Args)]
-#[command(args = unsupported_flags(&SOURCE_FLAGS), args = unsupported_flags(&["stats", "json"]))]
+#[command(args = unsupported_flags(&["stats", "json"]))]
 pub(crate) struct Arguments {
-    /// A SPIR-V binary or listing, or `-` for standard input
+    /// The units of a GLSL compute shader, a SPIR-V binary or listing, or `-` for standard input
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
-    /// What to make: spv, spvasm, spv-glslang or ir [default: spv with -o, else spvasm]
+    /// What to make: spv, spvasm, spv-glslang, ast or ir [default: spv with -o, else spvasm]
     #[arg(long, value_name = "KIND", value_parser = kind)]
     emit: Option<Kind>,
     /// Where it goes [default: standard output]
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
+    #[command(flatten)]
+    source: SourceArguments,
     #[command(flatten, next_help_heading = "With --emit ir")]
     kernel: KernelArguments,
 }
@@ -30,6 +34,7 @@ enum Kind {
     Binary,
     Listing,
     GlslangListing,
+    Ast,
     Ir,
 }
 
@@ -38,8 +43,9 @@ fn kind(name: &str) -> Result<Kind, String> {
         "spv" => Ok(Kind::Binary),
         "spvasm" => Ok(Kind::Listing),
         "spv-glslang" => Ok(Kind::GlslangListing),
+        "ast" => Ok(Kind::Ast),
         "ir" => Ok(Kind::Ir),
-        _ => Err(format!("`{name}` is not supported; the kinds are spv, spvasm, spv-glslang and ir")),
+        _ => Err(format!("`{name}` is not supported; the kinds are spv, spvasm, spv-glslang, ast and ir")),
     }
 }
 
@@ -49,13 +55,30 @@ pub(crate) fn run(arguments: &Arguments) -> Result<(), Failure> {
         return Err(Failure::usage(format!("`{flag}` is supported only with `--emit ir`")));
     }
     let output = arguments.output.as_deref().unwrap_or(Path::new("-"));
-    if arguments.files.iter().any(|input| files::is_same_file(input, output)) {
-        return Err(Failure::usage(format!("`{}` is an input, and inputs are never changed", output.display())));
-    }
+    let protect = |inputs: &[PathBuf]| {
+        files::check_is_no_input(output, inputs.iter().map(PathBuf::as_path)).map_err(Failure::Usage)
+    };
+    protect(&arguments.files)?;
+    let input = match arguments.source.read(&arguments.files)? {
+        Inputs::Module(_) if kind == Kind::Ast => {
+            return Err(Failure::usage("`--emit ast` is supported only for GLSL"));
+        }
+        Inputs::Module(input) => input,
+        Inputs::Glsl(sources) => {
+            let options = Options { wants_ast: kind == Kind::Ast, ..arguments.source.options() };
+            let Compiled { module, compilation } = language::compile(&sources, &options)?;
+            protect(&compilation.included)?;
+            match kind {
+                Kind::Ast => return files::write(output, compilation.ast().as_bytes()),
+                Kind::Binary => return files::write(output, &module.bytes),
+                _ => module,
+            }
+        }
+    };
     if kind == Kind::Ir {
-        return files::write(output, ir(&read(arguments, Module::read)?, &arguments.kernel)?.as_bytes());
+        return files::write(output, ir(&read(&input, Module::read)?, &arguments.kernel)?.as_bytes());
     }
-    let (module, all) = (read(arguments, lanescope_spirv::read)?, Selection::everything());
+    let (module, all) = (read(&input, lanescope_spirv::read)?, Selection::everything());
     files::write_with(output, |out| match kind {
         Kind::Listing => lanescope_spirv::print_khronos(&module, &all, KhronosStyle::default(), out),
         Kind::GlslangListing => lanescope_spirv::print_glslang(&module, &all, out),
@@ -63,14 +86,12 @@ pub(crate) fn run(arguments: &Arguments) -> Result<(), Failure> {
     })
 }
 
-fn read<M>(arguments: &Arguments, read: fn(&str, &[u8]) -> Result<M, Diagnostic>) -> Result<M, Failure> {
-    kernel::read_module(&arguments.files, |Input { name, bytes }| {
-        read(name, bytes).map_err(|error| match lanescope_agx::read_if_recognized(name, bytes) {
-            Some(Ok(_)) => {
-                Diagnostic::error("this is Apple GPU code already").in_file(name).with_note("`lanescope dis` lists it")
-            }
-            _ => error,
-        })
+fn read<M>(Input { name, bytes }: &Input, read: fn(&str, &[u8]) -> Result<M, Diagnostic>) -> Result<M, Diagnostic> {
+    read(name, bytes).map_err(|error| match lanescope_agx::read_if_recognized(name, bytes) {
+        Some(Ok(_)) => {
+            Diagnostic::error("this is Apple GPU code already").in_file(name).with_note("`lanescope dis` lists it")
+        }
+        _ => language::unsupported_language(name).unwrap_or(error),
     })
 }
 

@@ -1,6 +1,7 @@
 //! Other projects' tools, with their own flags and defaults, so that a build can call this program in their place.
 
 mod flags;
+mod glslang;
 mod spirv_as;
 mod spirv_dis;
 mod spirv_link;
@@ -26,6 +27,7 @@ const ALL: [StandIn; 3] = [spirv_dis::TOOL, spirv_as::TOOL, spirv_link::TOOL];
 /// The lines about them in the program's help.
 pub(crate) fn summary() -> String {
     let names = ALL.map(|tool| tool.name).join(", ");
+    let names = format!("{}, {names}", glslang::NAMES.join(", "));
     format!(
         "Stand-ins, which take the flags of the tool of that name and also run through a link of that name:\n  {names}"
     )
@@ -33,13 +35,13 @@ pub(crate) fn summary() -> String {
 
 /// Runs the tool that the program is named after, or that its first argument names. None if there is no such tool.
 pub(crate) fn run(arguments: &[OsString]) -> Option<Result<(), Failure>> {
-    let named = |name: &OsStr| ALL.into_iter().find(|tool| tool.name == name);
-    let (program, rest) = arguments.split_first()?;
-    let (tool, rest) = match Path::new(program).file_stem().and_then(named) {
-        Some(tool) => (tool, rest),
-        None => (named(rest.first()?)?, &rest[1..]),
+    let run_named = |name: &OsStr, rest: &[OsString]| match ALL.iter().find(|tool| tool.name == name) {
+        Some(tool) => Some(tool.run(rest)),
+        None => glslang::NAMES.iter().any(|&known| known == name).then(|| glslang::run(rest)),
     };
-    Some(tool.run(rest))
+    let (program, rest) = arguments.split_first()?;
+    let linked = Path::new(program).file_stem().and_then(|name| run_named(name, rest));
+    linked.or_else(|| run_named(rest.first()?, &rest[1..]))
 }
 
 impl StandIn {

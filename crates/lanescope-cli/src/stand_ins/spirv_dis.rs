@@ -12,7 +12,7 @@ use crate::files::{self, Input};
 use crate::terminal;
 
 /// An id whose name has more bytes goes by its number.
-const LONGEST_NAME: u16 = 256;
+pub(super) const LONGEST_NAME: u16 = 256;
 
 pub(super) const TOOL: StandIn = StandIn {
     name: "spirv-dis",

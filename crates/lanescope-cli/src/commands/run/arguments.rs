@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use crate::failure::Failure;
 use crate::files::is_standard_stream;
 use crate::isa::IsaArgument;
-use crate::kernel::{KernelArguments, SOURCE_FLAGS, assignment, dimensions, unsupported_flags};
+use crate::kernel::{KernelArguments, assignment, dimensions, unsupported_flags};
+use crate::language::SourceArguments;
 
 const UNSUPPORTED_FLAGS: [&str; 8] = ["fill", "expect", "tolerance", "nan", "undefined", "robust", "allow", "trace"];
 
@@ -24,13 +25,13 @@ DATA is one of:
 Exit status: 0 done, 1 an input was refused, 2 wrong usage, 3 the kernel ran and has findings.
 
 Examples:
-  lanescope run saxpy.spv --groups 16 --bind x=x.npy --bind y=y.npy --push f32:2 --save y=out.npy --check
+  lanescope run saxpy.comp --groups 16 --bind x=x.npy --bind y=y.npy --push f32:2 --save y=out.npy --check
   lanescope run archive.bin --local 64 --bind u0_u1=zeros:256 --bind u2_u3=in.npy --print u0_u1 --print r11";
 
 #[derive(clap::Args)]
-#[command(args = unsupported_flags(&SOURCE_FLAGS), args = unsupported_flags(&UNSUPPORTED_FLAGS), after_help = AFTER_HELP)]
+#[command(args = unsupported_flags(&UNSUPPORTED_FLAGS), after_help = AFTER_HELP)]
 pub(crate) struct Arguments {
-    /// A SPIR-V binary or listing, Apple GPU code in any form that `dis` takes, or `-` for standard input
+    /// The units of a GLSL compute shader, SPIR-V or Apple GPU code in any form that `dis` takes, or `-` for standard input
     #[arg(required = true, value_name = "FILE")]
     pub(super) files: Vec<PathBuf>,
     #[command(flatten)]
@@ -73,6 +74,8 @@ pub(crate) struct Arguments {
     /// What runs the kernel
     #[arg(long, value_name = "RUNNER", value_parser = runner, hide = true)]
     pub(super) on: Option<Runner>,
+    #[command(flatten)]
+    pub(super) source: SourceArguments,
 }
 
 #[derive(Clone, Copy)]

@@ -12,13 +12,16 @@ use std::time::Duration;
 
 use lanescope::run::{Buffer, Data, Dispatch, Launch, Report};
 use lanescope::{AgxCode, Diagnostic, Module, Severity};
+use lanescope_glsl::{DebugInfo, Options};
 
 pub(crate) use arguments::Arguments;
 use arguments::Runner;
 
 use crate::failure::Failure;
+use crate::files::Input;
 use crate::isa::Either;
-use crate::{files, kernel, terminal};
+use crate::language::{self, Inputs};
+use crate::{files, terminal};
 
 /// More would only push the first, which is often the cause of the rest, off the screen.
 const MOST_FINDINGS_SHOWN: usize = 20;
@@ -29,8 +32,9 @@ type Printed<'a> = (&'a str, Buffer<'a>);
 pub(crate) fn run(arguments: &Arguments) -> Result<(), Failure> {
     arguments.check_streams()?;
     save::check_paths(arguments)?;
-    let read = |input: &_| arguments.isa.read(input, Module::read, AgxCode::read, AgxCode::read_if_recognized);
-    let program = kernel::read_module(&arguments.files, read)?;
+    let input = read(arguments)?;
+    let program = arguments.isa.read(&input, Module::read, AgxCode::read, AgxCode::read_if_recognized);
+    let program = program.map_err(|error| language::unsupported_language(&input.name).unwrap_or(error))?;
     let mut dispatch = match (&program, arguments.on) {
         (Either::Spirv(module), None | Some(Runner::Cpu)) => Dispatch::new(module, launch(arguments)?)?,
         (Either::Agx(code), None | Some(Runner::Agx)) => Dispatch::emulated(code, launch(arguments)?)?,
@@ -56,6 +60,20 @@ pub(crate) fn run(arguments: &Arguments) -> Result<(), Failure> {
     }
     saved?;
     if report.findings.is_empty() { Ok(()) } else { Err(Failure::Findings) }
+}
+
+/// Source is compiled with its lines, for the findings to quote.
+fn read(arguments: &Arguments) -> Result<Input, Failure> {
+    let sources = match arguments.source.read(&arguments.files)? {
+        Inputs::Module(input) => return Ok(input),
+        Inputs::Glsl(sources) => sources,
+    };
+    let compiled = language::compile(&sources, &Options { debug: DebugInfo::Lines, ..arguments.source.options() })?;
+    for (_, path) in &arguments.save {
+        files::check_is_no_input(path, compiled.compilation.included.iter().map(PathBuf::as_path))
+            .map_err(Failure::Usage)?;
+    }
+    Ok(compiled.module)
 }
 
 fn launch(arguments: &Arguments) -> Result<Launch, Diagnostic> {
