@@ -11,7 +11,7 @@ impl Emitter<'_> {
     #[inline(never)]
     pub(super) fn constructor(&mut self, expression: &Expr, arguments: &[ExprId]) -> Id {
         self.locate(expression.at);
-        let mut values: SmallVec<[Id; 8]> = arguments.iter().map(|&argument| self.value(argument)).collect();
+        let mut values = self.values(arguments);
         let (ty, precision) = (self.type_of(expression), expression.qualifier.precision);
         let result = match (self.tree[expression.ty], &values[..]) {
             (Type::Opaque(opaque), &[texture, sampler]) if self.has_sampler(opaque) => {
@@ -80,7 +80,6 @@ impl Emitter<'_> {
                     self.relax(cut, precision)
                 })
                 .collect(),
-            // Only equal constants are the same id.
             _ if self.module.type_of(source) == column_type && values == &[source; 4][..count as usize] => {
                 values.into()
             }

@@ -1,6 +1,7 @@
 //! The walk over expressions, assignments and unary operators.
 
 use lanescope_spirv::spec::Op;
+use smallvec::SmallVec;
 
 use super::Emitter;
 use super::marks::Marks;
@@ -34,6 +35,24 @@ impl Emitter<'_> {
             }
         }
         self.value_through_place(id)
+    }
+
+    /// The arguments of a constructor or of an image function. A variable that stands twice in a row is loaded once.
+    pub(super) fn values(&mut self, arguments: &[ExprId]) -> SmallVec<[Id; 8]> {
+        let mut values = SmallVec::with_capacity(arguments.len());
+        let mut last = None;
+        for &argument in arguments {
+            let variable = if let ExprKind::Variable(variable) = self.tree[argument].kind { Some(variable) } else { None };
+            match values.last() {
+                Some(&same) if variable.is_some() && variable == last => {
+                    self.locate(self.tree[argument].at);
+                    values.push(same);
+                }
+                _ => values.push(self.value(argument)),
+            }
+            last = variable;
+        }
+        values
     }
 
     /// Evaluates an expression for its effects.

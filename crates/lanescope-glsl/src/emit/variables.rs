@@ -134,11 +134,8 @@ impl Emitter<'_> {
     }
 
     fn decorate_flags(&mut self, id: Id, variable: &Variable) {
-        let is_image = matches!(self.tree[self.tree.innermost(variable.ty)], Type::Opaque(_));
-        if is_image || matches!(variable.qualifier.storage, Storage::Uniform | Storage::Buffer) {
-            for decoration in self.memory_decorations(variable.qualifier.flags) {
-                self.module.decorate(id, decoration);
-            }
+        for decoration in self.memory_decorations(variable.qualifier.flags) {
+            self.module.decorate(id, decoration);
         }
         if variable.qualifier.has(Flags::INVARIANT) {
             self.module.decorate(id, Decoration::Invariant);

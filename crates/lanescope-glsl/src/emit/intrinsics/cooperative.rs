@@ -19,8 +19,8 @@ impl Emitter<'_> {
             Direction::Store => self.add_value(&mut call, matrix),
         }
         let mut place = self.place(array);
-        let index = self.value(index);
-        self.push_index(&mut place, index);
+        let element = self.value(index);
+        self.push_index(&mut place, element);
         let coherence = place.coherence.join(self.coherence(self.tree[array].ty, self.tree[array].qualifier));
         let mut access = self.access(coherence, direction);
         access.mask.set(MemoryAccess::ALIGNED, self.is_physical(&place));
@@ -30,6 +30,10 @@ impl Emitter<'_> {
             tail.push(self.module.uint(access.scope as u32).word());
         }
         let pointer = self.pointer_to(&mut place);
+        // glslang evaluates the index a second time, with all its effects.
+        if !self.repairs {
+            self.evaluate(index);
+        }
         self.add_value(&mut call, stride);
         self.add_value(&mut call, layout);
 

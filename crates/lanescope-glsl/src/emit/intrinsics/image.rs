@@ -36,7 +36,7 @@ impl Emitter<'_> {
             call.operands.push(self.mark_non_uniform(pointer, place.is_non_uniform));
         }
         let rest = &arguments[call.operands.len()..];
-        call.operands.extend(rest.iter().map(|&argument| self.value(argument)));
+        call.operands.extend(self.values(rest));
 
         let result = match intrinsic {
             Intrinsic::ImageAtomic(op) => return self.image_atomic(call, op, image),
