@@ -176,7 +176,10 @@ impl Emitter<'_> {
             for (from, &to) in swizzle.components().iter().enumerate() {
                 sources[usize::from(to)] = (size + from) as u32;
             }
-            let old = self.module.load(pointer, Access { mask: access.mask & MemoryAccess::ALIGNED, ..access });
+            // glslang gives the load the operands of the store, and leaves out the scope that they need.
+            let mut mask = access.mask - MemoryAccess::MAKE_POINTER_AVAILABLE;
+            mask.set(MemoryAccess::MAKE_POINTER_VISIBLE, mask != access.mask);
+            let old = self.module.load(pointer, Access { mask, ..access });
             value = self.module.instruction(Op::VectorShuffle, place.ty, &[old, value], &sources[..size]);
         }
         self.module.store(pointer, value, access);

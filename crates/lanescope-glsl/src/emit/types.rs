@@ -16,10 +16,13 @@ use crate::tree::{
 
 #[derive(Default)]
 pub(super) struct Known {
-    structs: FxHashMap<(StructId, Option<Packing>, Option<MatrixOrder>), Id>,
+    structs: FxHashMap<StructKey, Id>,
     references: FxHashMap<StructId, Id>,
     reference_depth: u32,
 }
+
+/// With the packing, order and owner of its setting.
+type StructKey = (StructId, Option<Packing>, Option<MatrixOrder>, Option<StructId>);
 
 /// What surrounds a type, as far as it changes the SPIR-V type.
 #[derive(Clone, Copy, Default)]
@@ -27,6 +30,8 @@ struct Setting {
     /// None outside of blocks.
     packing: Option<Packing>,
     order: Option<MatrixOrder>,
+    /// The `buffer_reference` block that holds it. In glslang, each has its own copies of structs.
+    owner: Option<StructId>,
     format: Option<Format>,
     storage: Storage,
     /// Those that members inherit.
@@ -134,7 +139,7 @@ impl Emitter<'_> {
     }
 
     fn struct_type(&mut self, id: StructId, setting: Setting) -> Id {
-        let (tree, key) = (self.tree, (id, setting.packing, setting.order));
+        let (tree, key) = (self.tree, (id, setting.packing, setting.order, setting.owner));
         let is_shared = !(setting.flags.contains(Flags::INVARIANT) || setting.has_location && tree[id].block.is_some());
         if let Some(&known) = self.types.structs.get(&key).filter(|_| is_shared) {
             return known;
@@ -175,6 +180,7 @@ impl Emitter<'_> {
         let layout = &self.tree[member.qualifier.layout];
         Setting {
             packing: outer.packing,
+            owner: outer.owner,
             order: layout.matrix_order.or(outer.order),
             format: layout.format,
             storage: member.qualifier.storage,
@@ -226,7 +232,7 @@ impl Emitter<'_> {
         let qualifier = self.tree[block].block.unwrap_or_default();
         let setting = Setting { packing: self.tree[qualifier.layout].packing, ..self.setting(TypeId::VOID, qualifier) };
         self.types.reference_depth += 1;
-        let pointee = self.struct_type(block, Setting { has_location: false, ..setting });
+        let pointee = self.struct_type(block, Setting { owner: Some(block), has_location: false, ..setting });
         self.types.reference_depth -= 1;
         self.module.complete_pointer_type(pointer, pointee);
         pointer

@@ -62,6 +62,9 @@ impl Emitter<'_> {
         }
         let initializer = variable.qualifier.has(Flags::ZEROED).then(|| self.module.null_constant(ty));
         let id = self.module.variable(class, ty, initializer);
+        if class == StorageClass::Function && self.module.holds_pointer(ty) && !self.is_reference(variable.ty) {
+            self.module.decorate(id, Decoration::AliasedPointer);
+        }
         self.module.name(id, if variable.is_anonymous_block { "" } else { self.tree.names.text(variable.name) });
         id
     }

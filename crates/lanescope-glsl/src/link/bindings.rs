@@ -29,12 +29,12 @@ pub(crate) fn map_bindings(tree: &mut Tree, program: &Unit, options: &Options) {
             let candidates = next_free.entry(set).or_insert(0..u32::MAX);
             used.contains(&resource).then(|| candidates.find(|&binding| !taken.contains(&(set, binding))))?
         });
-        bindings.extend(binding.map(|binding| (resource, binding)));
+        bindings.insert(resource, binding);
     }
     for variable in tree.variables.keys() {
         if let Some(&binding) = bindings.get(&tree.linkage.first_declaration(variable)) {
             let layout = tree[variable].qualifier.layout;
-            tree[variable].qualifier.layout = tree.changed_layout(layout, |layout| layout.binding = Some(binding));
+            tree[variable].qualifier.layout = tree.changed_layout(layout, |layout| (layout.set, layout.binding) = (layout.set.or(Some(0)), binding));
         }
     }
 }
@@ -42,7 +42,7 @@ pub(crate) fn map_bindings(tree: &mut Tree, program: &Unit, options: &Options) {
 fn is_resource(tree: &Tree, variable: &Variable) -> bool {
     matches!(variable.qualifier.storage, Storage::Uniform | Storage::Buffer)
         && !tree[variable.qualifier.layout].is_push_constant
-        && (block_of(tree, variable).is_some() || matches!(tree[tree.innermost(variable.ty)], Type::Opaque(_)))
+        && (block_of(tree, variable).is_some() || tree.contains(variable.ty, &|ty| matches!(ty, Type::Opaque(_))))
 }
 
 #[derive(Clone, Copy)]

@@ -129,7 +129,7 @@ impl Builder {
                 Op::Load | Op::Store if self.points_into_buffer(operands[0]) => {}
                 Op::FConvert | Op::SConvert | Op::UConvert => uses.converted |= facts.holds,
                 Op::AccessChain if matches!(facts.shape, Shape::Pointer(..)) => {}
-                Op::CopyObject | Op::ExtInst => {}
+                Op::CopyObject => {}
                 _ => uses.computed |= core,
             }
         }

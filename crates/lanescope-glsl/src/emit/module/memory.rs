@@ -56,11 +56,7 @@ impl Builder {
         if let Some(name) = name {
             self.name(id, name);
         }
-        let mut innermost = ty;
-        while let Shape::Array(element, _) = self.shape(innermost) {
-            innermost = element;
-        }
-        if matches!(self.shape(innermost), Shape::Pointer(..)) {
+        if self.holds_pointer(ty) {
             self.decorate(id, Decoration::AliasedPointer);
         }
         id

@@ -41,6 +41,7 @@ pub(super) struct Facts {
     /// The narrow scalars anywhere in a value of the type.
     pub holds: Narrow,
     pub holds_bool: bool,
+    pub holds_pointer: bool,
     /// What is left when vectors, matrices, arrays and pointers are taken off.
     pub core: Core,
     pub largest_scalar_bytes: u8,
@@ -74,6 +75,7 @@ const NO_FACTS: Facts = Facts {
     shape: Shape::Other,
     holds: Narrow::empty(),
     holds_bool: false,
+    holds_pointer: false,
     core: Core::Other,
     largest_scalar_bytes: 0,
     stride: 0,
@@ -171,9 +173,7 @@ impl Builder {
 
     pub(in crate::emit) fn forward_pointer_type(&mut self) -> Id {
         let class = StorageClass::PhysicalStorageBuffer;
-        let facts =
-            Facts { shape: Shape::Pointer(class, Id::NONE), core: Core::Struct, largest_scalar_bytes: 8, ..NO_FACTS };
-        let ty = self.define_type(facts);
+        let ty = self.define_type(Facts { core: Core::Struct, ..self.derive_facts(Shape::Pointer(class, Id::NONE)) });
         self.add_global(Op::TypeForwardPointer, &[ty.0, class as u32], &[], &[]);
         ty
     }
@@ -258,6 +258,10 @@ impl Builder {
 
     pub(in crate::emit) fn holds_bool(&self, ty: Id) -> bool {
         self.facts(ty).holds_bool
+    }
+
+    pub(in crate::emit) fn holds_pointer(&self, ty: Id) -> bool {
+        self.facts(ty).holds_pointer
     }
 
     pub(in crate::emit) fn narrow_scalars(&self, ty: Id) -> Narrow {
@@ -353,6 +357,7 @@ impl Builder {
         let mut include = |part: &Facts| {
             facts.holds |= part.holds;
             facts.holds_bool |= part.holds_bool;
+            facts.holds_pointer |= part.holds_pointer;
             facts.largest_scalar_bytes = facts.largest_scalar_bytes.max(part.largest_scalar_bytes);
         };
         match shape {
@@ -373,7 +378,7 @@ impl Builder {
                 }
                 Facts { core: Core::Struct, ..facts }
             }
-            Shape::Pointer(_, pointee) => Facts { core: self.facts(pointee).core, largest_scalar_bytes: 8, ..facts },
+            Shape::Pointer(_, pointee) => Facts { core: self.facts(pointee).core, holds_pointer: true, largest_scalar_bytes: 8, ..facts },
             _ => facts,
         }
     }
