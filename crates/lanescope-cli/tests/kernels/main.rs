@@ -1,4 +1,4 @@
-//! The second tier: kernels in GLSL and OpenCL C, compiled by the peer tools in several ways and then run.
+//! The second tier: kernels in GLSL and OpenCL C, compiled by the peer tools and by us in several ways and then run.
 //!
 //! Each file is a test. `// run:` lines give the flags of its launch. It either states its results with `EXPECT`,
 //! all of which must be reached and hold with no finding, or marks the lines of its mistake with `// finding: KIND`.
@@ -31,7 +31,9 @@ macro_rules! clang {
 const TRANSLATE: &str = "llvm-spirv-15 --spirv-ext=+SPV_INTEL_function_pointers TEMP -o OUT";
 
 #[rustfmt::skip]
-const RECIPES: [Recipe; 6] = [
+const RECIPES: [Recipe; 7] = [
+    Recipe { name: "ours", extension: "comp", has_lines: true,
+             commands: &["LANESCOPE compile -g IN -o OUT"] },
     Recipe { name: "plain", extension: "comp", has_lines: false,
              commands: &["glslang --target-env vulkan1.1 IN -o OUT"] },
     Recipe { name: "lines", extension: "comp", has_lines: true,
@@ -95,6 +97,7 @@ impl Kernel {
     fn compile(&self, recipe: &Recipe, module: &Path) -> Result<(), Failed> {
         for command in recipe.commands {
             let mut words = command.split(' ').map(|word| match word {
+                "LANESCOPE" => env!("CARGO_BIN_EXE_lanescope").into(),
                 "IN" => self.path.clone(),
                 "OUT" => module.to_owned(),
                 "TEMP" => module.with_extension("temp"),

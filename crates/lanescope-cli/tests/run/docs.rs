@@ -30,8 +30,10 @@ fn the_command_at_the_top_of_each_example_runs() {
     let folder = Folder::new();
     for example in fs::read_dir(folder.path("examples")).unwrap() {
         let text = fs::read_to_string(example.unwrap().path()).unwrap();
-        let command =
-            text.lines().find_map(|line| line.strip_prefix([';', '#'])?.strip_prefix("   lanescope ")).unwrap();
+        let command = text
+            .lines()
+            .find_map(|line| line.trim_start_matches([';', '#', '/']).strip_prefix("   lanescope "))
+            .unwrap();
         folder.run(command).with_status(if command.contains("--check") { 3 } else { 0 });
     }
 }

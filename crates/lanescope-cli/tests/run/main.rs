@@ -4,6 +4,8 @@ mod agx;
 mod compile;
 mod docs;
 mod findings;
+mod glsl;
+mod glslang;
 mod launches;
 mod listings;
 mod refusals;

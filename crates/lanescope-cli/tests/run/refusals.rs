@@ -41,7 +41,7 @@ fn bad_launches_are_refused_with_their_cause_and_write_nothing() {
         ("--on vulkan", 2, "`vulkan` is not supported"),
         ("--nan", 2, "`--nan` is not supported"),
         ("--expect y=y", 2, "`--expect` is not supported"),
-        ("-DSIZE=4", 2, "`-D` is not supported"),
+        ("-DSIZE=4", 2, "`-D` is supported only for source"),
         ("examples/reverse.spvasm", 2, "one module is expected"),
     ] {
         let outcome = folder.run(&format!("{SAXPY} --bind y=y --save y=out {flags}")).with_status(status).saying(words);
@@ -63,8 +63,8 @@ fn an_opencl_kernel_needs_its_size_and_whole_values() {
 #[test]
 fn what_is_no_module_is_named() {
     let folder = Folder::new();
-    folder.write("blur.comp", "#version 450\nvoid main() {}\n");
-    folder.run("run blur.comp").with_status(1).saying("blur.comp: error: GLSL source is not supported");
+    folder.write("blur.wgsl", "@compute fn main() {}\n");
+    folder.run("run blur.wgsl").with_status(1).saying("blur.wgsl: error: WGSL source is not supported");
     folder.run("run absent.spv").with_status(1).saying("absent.spv: error: cannot read");
     folder.run("compile examples/saxpy.spvasm -o cut.spv").with_status(0);
     let module = folder.read("cut.spv");

@@ -63,7 +63,7 @@ impl<'m> Sources<'m> {
 /// The line that a compiler gives this number in this file, where `#line` directives change both.
 fn numbered_line<'t>(text: &'t str, file: &str, wanted: u32) -> Option<&'t str> {
     let (mut number, mut in_file, mut found) = (1, true, None);
-    for line in text.lines() {
+    for line in text.lines().flat_map(|line| line.split('\r')) {
         let directive = line
             .trim_start()
             .strip_prefix("#line")

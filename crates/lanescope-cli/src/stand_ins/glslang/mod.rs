@@ -132,9 +132,14 @@ fn print_log(line: &CommandLine, compilation: &Compilation) {
         return;
     }
     for (index, step) in compilation.steps().enumerate() {
-        let has_title = if index < compilation.units.len() { !line.is_quiet } else { !step.ast.is_empty() };
+        let is_unit = index < compilation.units.len();
+        let has_title = if is_unit { !line.is_quiet } else { !step.ast.is_empty() };
         if has_title {
             terminal::log(&format!("{}\n", step.title));
+        }
+        // glslang says this and then compiles the shader all the same. A build that filters its log expects the line.
+        if is_unit && line.options.source_entry != "main" {
+            terminal::log("ERROR: Source entry point must be \"main\"\n\n");
         }
         report(line, &step.diagnostics);
         if !step.ast.is_empty() {
