@@ -8,6 +8,7 @@ mod files;
 mod isa;
 mod kernel;
 mod language;
+mod memory;
 mod stand_ins;
 mod terminal;
 

@@ -21,7 +21,7 @@ use crate::failure::Failure;
 use crate::files::Input;
 use crate::isa::Either;
 use crate::language::{self, Inputs};
-use crate::{files, terminal};
+use crate::{files, memory, terminal};
 
 /// More would only push the first, which is often the cause of the rest, off the screen.
 const MOST_FINDINGS_SHOWN: usize = 20;
@@ -33,6 +33,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<(), Failure> {
     arguments.check_streams()?;
     save::check_paths(arguments)?;
     let input = read(arguments)?;
+    memory::use_small_pages();
     let program = arguments.isa.read(&input, Module::read, AgxCode::read, AgxCode::read_if_recognized);
     let program = program.map_err(|error| language::unsupported_language(&input.name).unwrap_or(error))?;
     let mut dispatch = match (&program, arguments.on) {
