@@ -38,8 +38,8 @@ fn run_steps(sources: &[Source], options: &Options, includes: &mut Includes<'_>,
     if last.has_error() {
         return;
     }
-    link::map_bindings(&mut tree, &program, options);
-    match emit::emit(&tree, &program, options, options.target.unwrap_or(Target::lowest_for(needed))) {
+    let target = options.target.unwrap_or(Target::lowest_for(needed));
+    match link::map_bindings(&mut tree, &program, options).and_then(|()| emit::emit(&tree, &program, options, target)) {
         Ok(words) => compilation.words = Some(words),
         Err(error) => last.diagnostics.push(error),
     }

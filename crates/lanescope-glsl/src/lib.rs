@@ -23,6 +23,6 @@ mod tree;
 
 pub use compilation::{Compilation, Step};
 pub use compile::compile;
-pub use options::{DebugInfo, Options, Stage, Target};
+pub use options::{BindingShift, DebugInfo, Options, Resource, Stage, Target};
 pub use preprocess::{PreprocessedText, has_version_line, preprocess_to_text, starts_with_version_line};
 pub use source::{Disk, Files, Source};

@@ -22,5 +22,3 @@ pub(crate) const MAX_INSTRUCTION_WORDS: usize = (1 << 16) - 1;
 pub(crate) const MAX_MODULE_WORDS: usize = 1 << 26;
 /// How long a chain of `buffer_reference` blocks may be in which each leads to one that is not yet in the module.
 pub(crate) const MAX_REFERENCE_DEPTH: u32 = 500;
-/// How deep specialization constants may be defined by others that are not yet in the module, with their operators.
-pub(crate) const MAX_FORMULA_DEPTH: u32 = 20_000;

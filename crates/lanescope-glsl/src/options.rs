@@ -19,6 +19,8 @@ pub struct Options {
     pub debug: DebugInfo,
     pub keep_uncalled: bool,
     pub auto_map_bindings: bool,
+    /// A shift for one set overrides that for all, and of two for the same the later one counts.
+    pub binding_shifts: Vec<BindingShift>,
     /// Whether to keep the text of `glslang -i`.
     pub wants_ast: bool,
     /// The `OpModuleProcessed` texts that flags cause under `-g`, in the order of the flags. Those for the client, the
@@ -32,6 +34,25 @@ pub struct Options {
     pub implicit_include: bool,
     /// Takes the place of the number in the `#version` line.
     pub version: Option<u32>,
+}
+
+/// A number that is added to the bindings of one kind of resource, and from which its free bindings are given out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct BindingShift {
+    pub resource: Resource,
+    /// `None` stands for every set.
+    pub set: Option<u32>,
+    pub amount: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Resource {
+    Sampler,
+    Texture,
+    Image,
+    UniformBlock,
+    Buffer,
+    CombinedSampler,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -76,6 +97,7 @@ impl Default for Options {
             debug: DebugInfo::default(),
             keep_uncalled: false,
             auto_map_bindings: false,
+            binding_shifts: Vec::new(),
             wants_ast: false,
             processes: Vec::new(),
             preamble: String::new(),

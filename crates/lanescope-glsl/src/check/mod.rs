@@ -105,6 +105,7 @@ impl<'a> Checker<'a> {
             local_size: [None; 3],
             local_size_ids: [None; 3],
             modes: Modes::empty(),
+            processes: Vec::new(),
             needs_spirv: Version::new(1, 0),
             global_calls: Vec::new(),
         };

@@ -56,6 +56,7 @@ impl Checker<'_> {
 
     pub(super) fn use_vulkan_memory_model(&mut self) {
         self.unit.modes |= Modes::VULKAN_MEMORY_MODEL;
+        self.unit.processes.push("use-vulkan-memory-model");
         self.prefer_spirv(3);
     }
 
@@ -118,6 +119,7 @@ impl Checker<'_> {
             ["use_variable_pointers"] => {
                 self.require_spirv(3, at, "`#pragma use_variable_pointers`")?;
                 self.unit.modes |= Modes::VARIABLE_POINTERS;
+                self.unit.processes.push("use-variable-pointers");
             }
             [name @ ("use_storage_buffer" | "use_vulkan_memory_model" | "use_variable_pointers"), ..] => {
                 return Err(self.error(at, format!("nothing may follow `#pragma {name}`")));

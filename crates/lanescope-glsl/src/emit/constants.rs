@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::Emitter;
 use super::module::{Id, Narrow, Overflow};
-use crate::limits::{MAX_FORMULA_DEPTH, MAX_INSTRUCTION_WORDS};
+use crate::limits::MAX_INSTRUCTION_WORDS;
 use crate::options::DebugInfo;
 use crate::tree::{BuiltInVariable, ConstantValue, ExprId, Qualifier, Scalar, Type, TypeId, Value, Variable};
 
@@ -52,17 +52,13 @@ impl Emitter<'_> {
 
     /// Evaluates an expression of specialization constants that stands elsewhere in the source.
     pub(super) fn formula(&mut self, formula: ExprId) -> Id {
-        let depth = u32::from(self.tree[formula].depth) + 1;
-        if self.formula_depth > MAX_FORMULA_DEPTH {
-            self.module.overflow(Overflow::FormulaDepth);
-        }
         if self.module.is_full() {
             return Id::NONE;
         }
         let (was_specializing, line) = (std::mem::replace(&mut self.module.is_specializing, true), self.module.line());
-        self.formula_depth += depth;
+        let was_in_formula = std::mem::replace(&mut self.is_in_formula, true);
         let id = self.value(formula);
-        self.formula_depth -= depth;
+        self.is_in_formula = was_in_formula;
         self.module.is_specializing = was_specializing;
         // glslang stays on the line of the formula.
         if self.debug == DebugInfo::Lines {

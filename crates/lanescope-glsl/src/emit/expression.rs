@@ -42,12 +42,10 @@ impl Emitter<'_> {
         let mut values = SmallVec::with_capacity(arguments.len());
         let mut last = None;
         for &argument in arguments {
-            let variable = if let ExprKind::Variable(variable) = self.tree[argument].kind { Some(variable) } else { None };
+            let variable =
+                if let ExprKind::Variable(variable) = self.tree[argument].kind { Some(variable) } else { None };
             match values.last() {
-                Some(&same) if variable.is_some() && variable == last => {
-                    self.locate(self.tree[argument].at);
-                    values.push(same);
-                }
+                Some(&same) if variable.is_some() && variable == last => values.push(same),
                 _ => values.push(self.value(argument)),
             }
             last = variable;
@@ -177,21 +175,18 @@ impl Emitter<'_> {
     }
 
     fn length(&mut self, operand: &Expr) -> Id {
-        let length = match (self.tree[operand.ty], operand.kind) {
-            (Type::Array(..), ExprKind::Member(block, member)) => {
-                let mut place = self.place(block);
-                let pointer = if matches!(self.tree[self.tree[block].ty], Type::Reference(_)) {
-                    self.load(&mut place, &self.tree[block])
-                } else {
-                    self.pointer_to(&mut place)
-                };
-                let uint = self.ty(TypeId::UINT);
-                self.module.instruction(Op::ArrayLength, uint, &[pointer], &[member])
-            }
-            _ => {
-                let (matrix, uint) = (self.type_of(operand), self.ty(TypeId::UINT));
-                self.module.operation(Op::CooperativeMatrixLengthKHR, uint, &[matrix])
-            }
+        let length = if let (Type::Array(..), ExprKind::Member(block, member)) = (self.tree[operand.ty], operand.kind) {
+            let mut place = self.place(block);
+            let pointer = if matches!(self.tree[self.tree[block].ty], Type::Reference(_)) {
+                self.load(&mut place, &self.tree[block])
+            } else {
+                self.pointer_to(&mut place)
+            };
+            let uint = self.ty(TypeId::UINT);
+            self.module.instruction(Op::ArrayLength, uint, &[pointer], &[member])
+        } else {
+            let (matrix, uint) = (self.type_of(operand), self.ty(TypeId::UINT));
+            self.module.operation(Op::CooperativeMatrixLengthKHR, uint, &[matrix])
         };
         if self.module.is_specializing {
             let (zero, int) = (self.module.int(0), self.ty(TypeId::INT));

@@ -32,7 +32,7 @@ use lanescope_spirv::spec::{Capability, Decoration, ExecutionMode, ExecutionMode
 use rustc_hash::FxHashMap;
 
 use self::module::{Builder, EntryPoint, FunctionIndex, Id, Overflow};
-use crate::limits::{MAX_FORMULA_DEPTH, MAX_IDS, MAX_INSTRUCTION_WORDS, MAX_MODULE_WORDS, MAX_REFERENCE_DEPTH};
+use crate::limits::{MAX_IDS, MAX_INSTRUCTION_WORDS, MAX_MODULE_WORDS, MAX_REFERENCE_DEPTH};
 use crate::options::{DebugInfo, Options, Stage, Target};
 use crate::tree::{FunctionId, Item, Modes, Scalar, Tree, TypeId, Unit, Value, VariableId};
 
@@ -53,6 +53,7 @@ pub(crate) fn emit(tree: &Tree, unit: &Unit, options: &Options, target: Target) 
 struct Emitter<'a> {
     tree: &'a Tree,
     unit: &'a Unit,
+    modes: Modes,
     module: Builder,
     debug: DebugInfo,
     /// Whether to write valid code where glslang does not.
@@ -64,7 +65,7 @@ struct Emitter<'a> {
     types: types::Known,
     constants: constants::Known,
     variables: SecondaryMap<VariableId, Id>,
-    formula_depth: u32,
+    is_in_formula: bool,
     /// By signature.
     functions: FxHashMap<Symbol, function::Head>,
     /// None outside of all bodies, where no code can be written.
@@ -74,19 +75,24 @@ struct Emitter<'a> {
 
 impl<'a> Emitter<'a> {
     fn new(tree: &'a Tree, unit: &'a Unit, options: &Options, target: Target) -> Self {
+        let repairs = options.debug == DebugInfo::Lines;
+        // glslang loses these when it links several units.
+        let is_forgetful = tree.linkage.unit_count > 1 && !repairs;
+        let lost = if is_forgetful { Modes::VULKAN_MEMORY_MODEL | Modes::VARIABLE_POINTERS } else { Modes::empty() };
         Self {
             tree,
             unit,
+            modes: unit.modes - lost,
             module: Builder::new(target.spirv, options.debug != DebugInfo::None, tree.expressions.len() + 64),
             debug: options.debug,
-            repairs: options.debug == DebugInfo::Lines,
+            repairs,
             main_file: Id::NONE,
             glsl: Id::NONE,
             printf: None,
             types: types::Known::default(),
             constants: constants::Known::default(),
             variables: SecondaryMap::with_capacity(tree.variables.len()),
-            formula_depth: 0,
+            is_in_formula: false,
             functions: FxHashMap::default(),
             current: None,
             exits: statement::Exits::default(),
@@ -94,14 +100,14 @@ impl<'a> Emitter<'a> {
     }
 
     fn require_modes(&mut self) {
-        if self.unit.modes.contains(Modes::PHYSICAL_STORAGE_BUFFER) {
+        if self.modes.contains(Modes::PHYSICAL_STORAGE_BUFFER) {
             self.module.extend_before(5, "SPV_KHR_physical_storage_buffer");
             self.module.require(Capability::PhysicalStorageBufferAddresses);
         }
         if self.has_memory_model() {
             self.module.require(Capability::VulkanMemoryModel);
         }
-        if self.unit.modes.contains(Modes::VARIABLE_POINTERS) {
+        if self.modes.contains(Modes::VARIABLE_POINTERS) {
             self.module.require(Capability::VariablePointers);
         }
     }
@@ -156,7 +162,7 @@ impl<'a> Emitter<'a> {
     }
 
     fn has_memory_model(&self) -> bool {
-        self.unit.modes.contains(Modes::VULKAN_MEMORY_MODEL)
+        self.modes.contains(Modes::VULKAN_MEMORY_MODEL)
     }
 }
 
@@ -173,10 +179,6 @@ fn too_large(tree: &Tree, overflow: Overflow, at: Location) -> Diagnostic {
         Overflow::ReferenceDepth => (
             format!("buffer references lead through more than {MAX_REFERENCE_DEPTH} different blocks"),
             "keep the address as a `uint64_t` or `uvec2` in one of them",
-        ),
-        Overflow::FormulaDepth => (
-            format!("specialization constants depend on each other more than {MAX_FORMULA_DEPTH} levels deep"),
-            "compute the value in the application",
         ),
     };
     tree.sources.diagnostic(Severity::Error, message, at, at).with_note(note)

@@ -38,7 +38,8 @@ impl Emitter<'_> {
 
     fn variable_place(&mut self, variable: VariableId, expression: &Expr) -> Place {
         self.locate(expression.at);
-        let id = self.variable(variable, expression.qualifier.precision);
+        let twin = self.is_in_formula.then(|| self.tree.linkage.equal_constants.get(&variable)).flatten();
+        let id = self.variable(twin.copied().unwrap_or(variable), expression.qualifier.precision);
         if self.is_held_in_memory(id) { self.place_at(id) } else { self.place_of_value(id) }
     }
 

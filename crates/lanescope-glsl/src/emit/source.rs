@@ -7,6 +7,7 @@ use lanescope_spirv::spec::SourceLanguage;
 use super::Emitter;
 use super::module::{FunctionIndex, Id, Line};
 use crate::options::{DebugInfo, Options, Target};
+use crate::tree::Unit;
 
 impl Emitter<'_> {
     pub(super) fn describe_source(&mut self, options: &Options, target: Target) {
@@ -69,10 +70,12 @@ impl Emitter<'_> {
         self.main_file = self.module.string(name);
         self.module.set_line(Line { file: self.main_file, number: 0 });
 
-        let processes = processes(options, target, is_single);
+        let processes = processes(self.unit, options, target, is_single);
         let mut whole = String::new();
         if self.module.is_at_least(1) {
-            processes.iter().for_each(|process| self.module.processed(process));
+            for process in &processes {
+                self.module.processed(process);
+            }
         } else {
             whole.extend(processes.iter().flat_map(|process| ["// OpModuleProcessed ", process, "\n"]));
             whole.push_str("#line 1\n");
@@ -90,8 +93,8 @@ impl Emitter<'_> {
     }
 }
 
-/// The flags, as `OpModuleProcessed` states them.
-fn processes(options: &Options, target: Target, is_single: bool) -> Vec<String> {
+/// The flags and modes, as `OpModuleProcessed` states them.
+fn processes(unit: &Unit, options: &Options, target: Target, is_single: bool) -> Vec<String> {
     let is_renamed = options.entry != "main" || options.source_entry != "main";
     let entry = format!("entry-point {}", options.entry);
     let mut processes = Vec::new();
@@ -105,7 +108,9 @@ fn processes(options: &Options, target: Target, is_single: bool) -> Vec<String> 
     }
     processes.push(format!("target-env vulkan{}", target.vulkan));
     if is_single {
+        processes.extend(options.keep_uncalled.then(|| "keep-uncalled".to_owned()));
         processes.push(if is_renamed { format!("source-entrypoint {}", options.source_entry) } else { entry });
+        processes.extend(unit.processes.iter().map(|&process| process.to_owned()));
     }
     processes
 }

@@ -79,7 +79,7 @@ impl Emitter<'_> {
 
     /// Whether buffers have the storage class of that name, rather than `Uniform`.
     pub(super) fn has_storage_buffers(&self) -> bool {
-        self.module.is_at_least(3) || self.unit.modes.contains(Modes::STORAGE_BUFFER)
+        self.module.is_at_least(3) || self.modes.contains(Modes::STORAGE_BUFFER)
     }
 
     fn setting(&self, ty: TypeId, qualifier: Qualifier) -> Setting {

@@ -165,7 +165,9 @@ impl Emitter<'_> {
             BuiltInVariable::SubgroupLeMask => (BuiltIn::SubgroupLeMask, BALLOT),
             BuiltInVariable::SubgroupLtMask => (BuiltIn::SubgroupLtMask, BALLOT),
         };
-        capabilities.iter().for_each(|&capability| self.module.require(capability));
+        for &capability in capabilities {
+            self.module.require(capability);
+        }
         built_in
     }
 }

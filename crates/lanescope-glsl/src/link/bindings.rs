@@ -1,134 +1,84 @@
-//! `--auto-map-bindings`: each resource that the program uses and that has no binding gets the lowest free one in its
-//! set. An array takes one binding.
+//! `--auto-map-bindings` and the shifts of bindings.
+//!
+//! Each resource that the program uses and that has no binding gets the lowest free one in its set, from its shift on.
+//! An array takes one binding.
 
+use lanescope_source::{Diagnostic, Severity};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::calls::{Bodies, entry_point, functions};
-use super::globals::block_of;
-use crate::options::Options;
-use crate::tree::{ExprId, ExprKind, Item, StmtId, StmtKind, Storage, Tree, Type, Unit, Variable, VariableId};
+use super::globals::{block_of, declared_at};
+use super::usage::used_variables;
+use crate::options::{Options, Resource};
+use crate::tree::{OpaqueKind, Storage, Tree, Type, Unit, Variable, VariableId};
 
-pub(crate) fn map_bindings(tree: &mut Tree, program: &Unit, options: &Options) {
-    if !options.auto_map_bindings {
-        return;
-    }
-    let used = used_variables(tree, program, options);
-    let mut resources: Vec<_> =
-        program.globals.iter().copied().filter(|&global| is_resource(tree, &tree[global])).collect();
-    // As in glslang, those that state their set choose first.
-    resources.sort_by_key(|&resource| tree[tree[resource].qualifier.layout].set.is_none());
-    let layouts = resources.iter().map(|&resource| tree[tree[resource].qualifier.layout]);
-    let taken: FxHashSet<_> = layouts.filter_map(|layout| Some((layout.set.unwrap_or(0), layout.binding?))).collect();
+/// The highest that glslang can hold.
+const LAST_BINDING: u32 = 0xfffe;
 
-    let mut next_free = FxHashMap::default();
-    let mut bindings = FxHashMap::default();
-    for resource in resources {
-        let layout = tree[tree[resource].qualifier.layout];
-        let set = layout.set.unwrap_or(0);
-        let binding = layout.binding.or_else(|| {
-            let candidates = next_free.entry(set).or_insert(0..u32::MAX);
-            used.contains(&resource).then(|| candidates.find(|&binding| !taken.contains(&(set, binding))))?
-        });
-        bindings.insert(resource, binding);
+struct Request {
+    variable: VariableId,
+    set: Option<u32>,
+    shift: u32,
+    /// With the shift.
+    binding: Option<u32>,
+}
+
+pub(crate) fn map_bindings(tree: &mut Tree, program: &Unit, options: &Options) -> Result<(), Diagnostic> {
+    if !options.auto_map_bindings && options.binding_shifts.is_empty() {
+        return Ok(());
     }
+    let mut requests: Vec<_> = program.globals.iter().filter_map(|&global| request(tree, global, options)).collect();
+    if options.auto_map_bindings {
+        fill_in(&mut requests, &used_variables(tree, program, options));
+    }
+    if let Some(request) = requests.iter().find(|request| request.binding > Some(LAST_BINDING)) {
+        let at = declared_at(tree, &tree[request.variable]);
+        let message = format!("with its shift of {}, this binding is above {LAST_BINDING}", request.shift);
+        return Err(tree.sources.diagnostic(Severity::Error, message, at, at).with_note("use a smaller shift"));
+    }
+    let bindings: FxHashMap<_, _> = requests.iter().map(|request| (request.variable, request.binding)).collect();
     for variable in tree.variables.keys() {
         if let Some(&binding) = bindings.get(&tree.linkage.first_declaration(variable)) {
-            let layout = tree[variable].qualifier.layout;
-            tree[variable].qualifier.layout = tree.changed_layout(layout, |layout| (layout.set, layout.binding) = (layout.set.or(Some(0)), binding));
+            tree[variable].qualifier.layout = tree.changed_layout(tree[variable].qualifier.layout, |layout| {
+                layout.set = layout.set.or(Some(0));
+                layout.binding = binding;
+            });
         }
+    }
+    Ok(())
+}
+
+fn request(tree: &Tree, variable: VariableId, options: &Options) -> Option<Request> {
+    let (resource, layout) = (resource(tree, &tree[variable])?, tree[tree[variable].qualifier.layout]);
+    let shift_for = |set| options.binding_shifts.iter().rfind(|shift| (shift.resource, shift.set) == (resource, set));
+    // As in glslang, a shift of 0 for one set does not override that for all.
+    let own = shift_for(layout.set.or(Some(0))).filter(|shift| shift.amount > 0);
+    let shift = own.or(shift_for(None)).map_or(0, |shift| shift.amount);
+    Some(Request { variable, set: layout.set, shift, binding: layout.binding.map(|it| it.saturating_add(shift)) })
+}
+
+fn resource(tree: &Tree, variable: &Variable) -> Option<Resource> {
+    match (variable.qualifier.storage, tree[tree.innermost(variable.ty)]) {
+        _ if tree[variable.qualifier.layout].is_push_constant => None,
+        (Storage::Uniform, Type::Opaque(opaque)) => Some(match opaque.kind {
+            OpaqueKind::Combined => Resource::CombinedSampler,
+            OpaqueKind::Texture => Resource::Texture,
+            OpaqueKind::Image => Resource::Image,
+            OpaqueKind::Sampler => Resource::Sampler,
+        }),
+        (Storage::Uniform, Type::Struct(_)) => Some(Resource::UniformBlock),
+        (Storage::Buffer, _) => block_of(tree, variable).map(|_| Resource::Buffer),
+        _ => None,
     }
 }
 
-fn is_resource(tree: &Tree, variable: &Variable) -> bool {
-    matches!(variable.qualifier.storage, Storage::Uniform | Storage::Buffer)
-        && !tree[variable.qualifier.layout].is_push_constant
-        && (block_of(tree, variable).is_some() || tree.contains(variable.ty, &|ty| matches!(ty, Type::Opaque(_))))
-}
-
-#[derive(Clone, Copy)]
-enum Node {
-    Statement(StmtId),
-    Expression(ExprId),
-}
-
-/// The first declarations of the variables that the entry point can reach. Code that a constant condition rules out
-/// does not count, nor does the initializer of a global that is not used.
-fn used_variables(tree: &Tree, program: &Unit, options: &Options) -> FxHashSet<VariableId> {
-    let mut bodies: Bodies = functions(program).map(|function| (tree[function].signature, function)).collect();
-    let mut initializers: FxHashMap<_, _> =
-        program.items.iter().rev().filter_map(|&item| initializer(tree, item)).collect();
-    let body = |function| tree.functions[function].definition.as_ref()?.body.map(Node::Statement);
-    let mut pending: Vec<_> = entry_point(tree, &bodies, options).and_then(body).into_iter().collect();
-    let mut used = FxHashSet::default();
-    while let Some(node) = pending.pop() {
-        let kind = match node {
-            Node::Statement(statement) => {
-                add_parts(tree, tree[statement].kind, &mut pending);
-                continue;
-            }
-            Node::Expression(expression) => tree[expression].kind,
-        };
-        match kind {
-            ExprKind::Variable(variable) => {
-                let variable = tree.linkage.first_declaration(variable);
-                used.insert(variable);
-                pending.extend(initializers.remove(&variable).map(Node::Expression));
-            }
-            ExprKind::Call(function, _) => pending.extend(bodies.remove(&tree[function].signature).and_then(body)),
-            ExprKind::Conditional(condition, then, otherwise) if let Some(holds) = known(tree, condition) => {
-                pending.push(Node::Expression(if holds { then } else { otherwise }));
-                continue;
-            }
-            _ => {}
-        }
-        pending.extend(tree.children(kind).map(Node::Expression));
+fn fill_in(requests: &mut [Request], used: &FxHashSet<VariableId>) {
+    // As in glslang, those that state their set choose first.
+    requests.sort_by_key(|request| request.set.is_none());
+    let mut taken: FxHashSet<_> = requests.iter().filter_map(|it| Some((it.set.unwrap_or(0), it.binding?))).collect();
+    let mut untried = FxHashMap::default();
+    for request in requests.iter_mut().filter(|request| request.binding.is_none() && used.contains(&request.variable)) {
+        let set = request.set.unwrap_or(0);
+        let candidates = untried.entry((set, request.shift)).or_insert(request.shift..=u32::MAX);
+        request.binding = candidates.find(|&binding| taken.insert((set, binding))).or(Some(u32::MAX));
     }
-    used
-}
-
-/// As in glslang, only a declaration with a single initializer is found.
-fn initializer(tree: &Tree, item: Item) -> Option<(VariableId, ExprId)> {
-    let Item::Initializers(statement) = item else { return None };
-    let &[only] = sequence(tree, statement) else { return None };
-    let StmtKind::Expression(assignment) = tree[only].kind else { return None };
-    let ExprKind::Assign(_, target, value) = tree[assignment].kind else { return None };
-    let ExprKind::Variable(variable) = tree[target].kind else { return None };
-    Some((tree.linkage.first_declaration(variable), value))
-}
-
-fn add_parts(tree: &Tree, statement: StmtKind, pending: &mut Vec<Node>) {
-    let (expressions, statements) = match statement {
-        StmtKind::Sequence(list) => return pending.extend(tree[list].iter().copied().map(Node::Statement)),
-        StmtKind::Switch { selector, body, .. } if tree.constant(selector).is_some() => {
-            return pending.extend(chosen_statements(tree, selector, sequence(tree, body)).map(Node::Statement));
-        }
-        StmtKind::Switch { selector, body, .. } => ([Some(selector), None], [Some(body), None]),
-        StmtKind::Expression(expression) => ([Some(expression), None], [None; 2]),
-        StmtKind::Return(value) => ([value, None], [None; 2]),
-        StmtKind::If { condition, then, otherwise, .. } => match known(tree, condition) {
-            Some(holds) => ([None; 2], [if holds { then } else { otherwise }, None]),
-            None => ([Some(condition), None], [then, otherwise]),
-        },
-        StmtKind::Loop(repeat) => ([repeat.test, repeat.step], [repeat.body, None]),
-        StmtKind::Label(_) | StmtKind::Break | StmtKind::Continue => return,
-    };
-    pending.extend(expressions.into_iter().flatten().map(Node::Expression));
-    pending.extend(statements.into_iter().flatten().map(Node::Statement));
-}
-
-/// What a `switch` on a constant runs, up to its first `break`.
-fn chosen_statements<'a>(tree: &'a Tree, selector: ExprId, body: &'a [StmtId]) -> impl Iterator<Item = StmtId> {
-    let is_chosen = |&label: &StmtId| matches!(tree[label].kind, StmtKind::Label(Some(value)) if tree.constant(value) == tree.constant(selector));
-    let is_default = |&label: &StmtId| matches!(tree[label].kind, StmtKind::Label(None));
-    let start = body.iter().position(is_chosen).or_else(|| body.iter().position(is_default)).unwrap_or(body.len());
-    let statements = body[start..].iter().flat_map(|&run| sequence(tree, run)).copied();
-    statements.take_while(|&statement| !matches!(tree[statement].kind, StmtKind::Break))
-}
-
-fn sequence(tree: &Tree, statement: StmtId) -> &[StmtId] {
-    if let StmtKind::Sequence(list) = tree[statement].kind { &tree[list] } else { &[] }
-}
-
-fn known(tree: &Tree, condition: ExprId) -> Option<bool> {
-    Some(tree.constant(condition)?.first()?.as_bool())
 }

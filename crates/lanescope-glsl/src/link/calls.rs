@@ -44,10 +44,13 @@ pub(super) fn resolve(tree: &Tree, program: &mut Unit, options: &Options, report
     let states = SecondaryMap::with_capacity(tree.functions.len());
     let mut search = Search { tree, bodies, states, checked: FxHashSet::default(), is_kept: true };
     for &call in &program.global_calls {
-        let callee = search.callee(call, report);
-        callee.into_iter().for_each(|callee| search.visit(callee, report));
+        if let Some(callee) = search.callee(call, report) {
+            search.visit(callee, report);
+        }
     }
-    entry.into_iter().for_each(|entry| search.visit(entry, report));
+    if let Some(entry) = entry {
+        search.visit(entry, report);
+    }
 
     // Recursion is a mistake even in functions that are dropped.
     let is_called = |&item: &Item| !matches!(item, Item::Function(id) if search.states[id] == State::Unseen);

@@ -7,7 +7,9 @@ use lanescope_source::preprocess::{Location, Symbol};
 use rustc_hash::FxHashMap;
 
 use super::{Report, clash, conflicts, sizes};
-use crate::tree::{BuiltInVariable, Storage, Struct, Tree, Type, Unit, Variable, VariableId};
+use crate::tree::{
+    BuiltInVariable, ConstantValue, ExprId, ExprKind, Storage, Struct, Tree, Type, Unit, Variable, VariableId,
+};
 
 /// The globals of the units so far.
 #[derive(Default)]
@@ -143,5 +145,31 @@ fn join_pair(tree: &mut Tree, first: VariableId, later: VariableId, report: &mut
     // As in glslang, a specialization constant stays one for each unit that declares it.
     if !tree[later].qualifier.is_constant() {
         tree.linkage.joined.insert(later, first);
+    } else if tree[first].qualifier == tree[later].qualifier && tree[first].qualifier.is_specialized() {
+        let is_equal = match (tree[first].value, tree[later].value) {
+            (Some(ConstantValue::Formula(old)), Some(ConstantValue::Formula(new))) => is_same_formula(tree, old, new),
+            (Some(ConstantValue::Known(_)), Some(ConstantValue::Known(_))) => true,
+            _ => false,
+        };
+        tree.linkage.equal_constants.extend(is_equal.then_some((later, first)));
     }
+}
+
+fn is_same_formula(tree: &Tree, first: ExprId, later: ExprId) -> bool {
+    let (old, new) = (tree[first].kind, tree[later].kind);
+    let is_same_node = match (old, new) {
+        (ExprKind::Variable(old), ExprKind::Variable(new)) => tree.linkage.equal_constants.get(&new) == Some(&old),
+        (ExprKind::Constant(old, _), ExprKind::Constant(new, _)) => tree[old] == tree[new],
+        (ExprKind::Unary(old, _), ExprKind::Unary(new, _)) => old == new,
+        (ExprKind::Binary(old, ..), ExprKind::Binary(new, ..)) => old == new,
+        (ExprKind::Swizzle(_, old), ExprKind::Swizzle(_, new)) => old == new,
+        (ExprKind::Construct(old), ExprKind::Construct(new)) => old.len() == new.len(),
+        (ExprKind::Convert(_), ExprKind::Convert(_))
+        | (ExprKind::Index(..), ExprKind::Index(..))
+        | (ExprKind::Conditional(..), ExprKind::Conditional(..)) => true,
+        _ => false,
+    };
+    is_same_node
+        && tree[first].ty == tree[later].ty
+        && tree.children(old).zip(tree.children(new)).all(|(old, new)| is_same_formula(tree, old, new))
 }

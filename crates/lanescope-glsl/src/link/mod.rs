@@ -8,6 +8,7 @@ mod conflicts;
 mod globals;
 mod modes;
 mod sizes;
+mod usage;
 
 use lanescope_source::preprocess::Location;
 use lanescope_source::{Diagnostic, Severity};

@@ -3,10 +3,7 @@
 use lanescope_source::{Diagnostic, Severity};
 
 use super::{Report, clash};
-use crate::tree::{Modes, Stated, Tree, Unit};
-
-/// As in glslang, the other modes count only in the first unit.
-const MERGED_MODES: Modes = Modes::STORAGE_BUFFER.union(Modes::PHYSICAL_STORAGE_BUFFER);
+use crate::tree::{Stated, Tree, Unit};
 
 /// `index` is the position of `unit` among the units.
 pub(super) fn merge(tree: &Tree, program: &mut Unit, unit: &Unit, index: usize, report: &mut Report) {
@@ -23,7 +20,7 @@ pub(super) fn merge(tree: &Tree, program: &mut Unit, unit: &Unit, index: usize, 
     }
     program.language.version = first.version.max(later.version);
     program.needs_spirv = program.needs_spirv.max(unit.needs_spirv);
-    program.modes |= unit.modes & MERGED_MODES;
+    program.modes |= unit.modes;
     program.extensions.extend_from_slice(&unit.extensions);
     program.extensions.sort_unstable();
     program.extensions.dedup();

@@ -34,6 +34,8 @@ pub(crate) struct Unit {
     /// The ids of the specialization constants that override the size.
     pub local_size_ids: [Option<Stated>; 3],
     pub modes: Modes,
+    /// The `OpModuleProcessed` texts of the modes, once for each time that the source asks for one.
+    pub processes: Vec<&'static str>,
     /// The lowest version that has all that the unit uses.
     pub needs_spirv: Version,
     /// The calls in the initializers of globals.
@@ -47,6 +49,9 @@ pub(crate) struct Linkage {
     /// For a global of a later unit, the first declaration of the same object. The nodes keep their own variables,
     /// since glslang names and describes an object as its first use does.
     pub joined: FxHashMap<VariableId, VariableId>,
+    /// For a specialization constant of a later unit, an earlier one that always has the same value. As in glslang,
+    /// that one stands for it in formulas and array sizes.
+    pub equal_constants: FxHashMap<VariableId, VariableId>,
 }
 
 impl Linkage {

@@ -28,7 +28,7 @@ float first(float values[COUNT]) { return values[0]; }
 
 void main() {
     float local[COUNT], other[COUNT + 1], third[COUNT + 1];
-    local = list;
+    local[i] = list[1];
     other[COUNT] = third[0] + first(local) + tile[1][SAME - 1] + row[i] + local.length() + other.length();
     const int inner = COUNT + 5;
     i = COUNT + 1 + (COUNT + 1) + inner + int(MIXED + VOLUME) + PART[i] + CHOSEN + int(WIDER) + VECTOR[COUNT - 2];

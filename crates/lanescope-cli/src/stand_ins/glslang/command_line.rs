@@ -7,6 +7,8 @@ use lanescope_glsl::{DebugInfo, Options, Stage, Target};
 use lanescope_source::Diagnostic;
 use lanescope_spirv::Version;
 
+use super::shifts::{self, Shifts};
+
 pub(super) const HELP: &str = "\
 Compile GLSL compute shaders to SPIR-V for Vulkan, with the words of glslang 16.6.0
 
@@ -22,6 +24,7 @@ Target:
   --source-entrypoint, --sep NAME  The function that becomes the entry point
   -g, -g0                          Add the source and its lines; leave out all names
   --auto-map-bindings, --amb       Give a binding to each resource that has none
+  --shift-KIND-binding N [SET]...  Add N to the bindings of a kind: sampler, texture, combined-sampler, image, ubo, ssbo
   --keep-uncalled, --ku            Keep the functions that nothing calls
   --spirv-val                      Check the module before it is written
 
@@ -85,9 +88,10 @@ pub(super) struct CommandLine {
     entry: Option<String>,
     source_entry: Option<String>,
     maps_locations: bool,
+    shifts: Shifts,
 }
 
-type Rest<'a> = std::slice::Iter<'a, OsString>;
+pub(super) type Rest<'a> = std::slice::Iter<'a, OsString>;
 
 impl CommandLine {
     pub(super) fn parse(arguments: &[OsString]) -> Result<Self, Diagnostic> {
@@ -153,6 +157,10 @@ impl CommandLine {
             "-dumpversion" | "-dumpfullversion" => self.job = Job::BareVersion,
             "-l" => self.links = true,
             "-E" | "-Od" | "-C" | "-d" | "-t" | "--enhanced-msgs" | "--error-column" => {}
+            name if let Some(kind) = shifts::kind(name) => {
+                let usage = || wrong(&format!("needs [STAGE] NUMBER, or pairs of a number and a set, after {flag}"));
+                self.shifts.read(kind, rest).ok_or_else(usage)?;
+            }
             _ => return self.attached(flag),
         }
         Ok(())
@@ -225,6 +233,7 @@ impl CommandLine {
         let target = self.vulkan.map(Target::for_vulkan);
         self.options.target = target.map(|target| Target { spirv: self.spirv.unwrap_or(target.spirv), ..target });
         let options = &mut self.options;
+        self.shifts.add_to(options);
         options.processes.extend(options.auto_map_bindings.then(|| "auto-map-bindings".to_owned()));
         options.processes.extend(self.maps_locations.then(|| "auto-map-locations".to_owned()));
         options.source_entry = self.source_entry.take().unwrap_or_else(|| "main".to_owned());

@@ -1,6 +1,7 @@
 //! `glslang`
 
 mod command_line;
+mod shifts;
 mod text_files;
 
 use std::ffi::OsString;

@@ -42,17 +42,11 @@ impl Emitter<'_> {
         self.mark(result, call.marks)
     }
 
-    pub(super) fn outer_product(&mut self, call: &Call<'_>) -> Id {
+    pub(super) fn product(&mut self, call: &Call<'_>, op: Op) -> Id {
         let ty = self.type_of(call.expression);
-        let result = self.module.operation(Op::OuterProduct, ty, &call.operands);
+        let op = if matches!(self.module.shape_of(call.operands[0]), Shape::Scalar(_)) { Op::FMul } else { op };
+        let result = self.module.operation(op, ty, &call.operands);
         self.mark(result, call.marks)
-    }
-
-    pub(super) fn dot(&mut self, call: &Call<'_>) -> Id {
-        match self.module.shape_of(call.operands[0]) {
-            Shape::Scalar(_) => self.operator_call(call, BinaryOp::Multiply),
-            _ => self.core_call(call, [Op::Dot; 3]),
-        }
     }
 
     pub(super) fn integer_dot(&mut self, call: &mut Call<'_>, is_packed: bool) -> Id {
@@ -133,7 +127,7 @@ impl Emitter<'_> {
         Access::PLAIN
     }
 
-    /// As in glslang, only a function of one argument is marked `NoContraction` or `NonUniform`.
+    /// As in glslang, only a function of one argument or an operator's twin is marked `NoContraction` or `NonUniform`.
     fn mark_call(&mut self, call: &Call<'_>, result: Id) -> Id {
         if call.operands.len() == 1 { self.mark(result, call.marks) } else { self.relax(result, call.marks.precision) }
     }

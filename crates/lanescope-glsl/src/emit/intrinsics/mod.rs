@@ -50,7 +50,7 @@ impl Emitter<'_> {
             Family::Image => return self.image_call(call, intrinsic, arguments),
             Family::CooperativeMemory => return self.cooperative_memory(call, intrinsic, arguments),
             // glslang's tree has nodes of several kinds for calls, and each moves the line at other times.
-            Family::Operator(_) | Family::OuterProduct => {
+            Family::Operator(_) | Family::Product(_) => {
                 call.operands.extend(arguments.iter().map(|&argument| self.value(argument)));
                 self.locate(expression.at);
             }
@@ -82,8 +82,7 @@ impl Emitter<'_> {
             Family::Core(op) => self.core_call(call, op),
             Family::Extended(choices) => self.extended_call(call, choices),
             Family::Operator(op) => self.operator_call(call, op),
-            Family::OuterProduct => self.outer_product(call),
-            Family::Dot => self.dot(call),
+            Family::Product(op) => self.product(call, op),
             Family::IntegerDot { is_packed } => self.integer_dot(call, is_packed),
             Family::Mix => self.mix(call),
             Family::Pair(pair) => self.pair_call(call, pair),

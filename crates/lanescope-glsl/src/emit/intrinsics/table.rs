@@ -14,8 +14,8 @@ pub(super) enum Family {
     Extended([Std; 3]),
     /// What an operator does to each component.
     Operator(BinaryOp),
-    OuterProduct,
-    Dot,
+    /// Of two vectors.
+    Product(Op),
     IntegerDot {
         is_packed: bool,
     },
@@ -122,14 +122,14 @@ pub(super) fn family(intrinsic: Intrinsic, argument_count: usize) -> Family {
         I::UnpackDouble2x32 => std(Std::UnpackDouble2x32),
         I::Length => std(Std::Length),
         I::Distance => std(Std::Distance),
-        I::Dot => Family::Dot,
+        I::Dot => Family::Product(Op::Dot),
         I::Cross => std(Std::Cross),
         I::Normalize => std(Std::Normalize),
         I::FaceForward => std(Std::FaceForward),
         I::Reflect => std(Std::Reflect),
         I::Refract => std(Std::Refract),
         I::MatrixCompMult => Family::Operator(BinaryOp::Multiply),
-        I::OuterProduct => Family::OuterProduct,
+        I::OuterProduct => Family::Product(Op::OuterProduct),
         I::Transpose => core(Op::Transpose),
         I::Determinant => std(Std::Determinant),
         I::Inverse => std(Std::MatrixInverse),

@@ -57,7 +57,6 @@ pub(super) enum Overflow {
     InstructionWords,
     ModuleWords,
     ReferenceDepth,
-    FormulaDepth,
 }
 
 #[derive(Clone, Copy)]

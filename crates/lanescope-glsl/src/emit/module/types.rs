@@ -378,7 +378,9 @@ impl Builder {
                 }
                 Facts { core: Core::Struct, ..facts }
             }
-            Shape::Pointer(_, pointee) => Facts { core: self.facts(pointee).core, holds_pointer: true, largest_scalar_bytes: 8, ..facts },
+            Shape::Pointer(_, pointee) => {
+                Facts { core: self.facts(pointee).core, holds_pointer: true, largest_scalar_bytes: 8, ..facts }
+            }
             _ => facts,
         }
     }
