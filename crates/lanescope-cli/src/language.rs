@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use lanescope::Diagnostic;
 use lanescope_glsl::{Compilation, DebugInfo, Disk, Options, Source, Stage, Target};
-use lanescope_source::encoding;
+use lanescope_source::{encoding, paste};
 
 use crate::failure::Failure;
 use crate::files::{self, Input};
@@ -119,7 +119,7 @@ impl SourceArguments {
     /// A page that shows a shader and then its listing is the listing, unless its name says otherwise.
     fn is_glsl(&self, path: &Path, Input { name, bytes }: &Input) -> bool {
         let is_named = path.extension().is_some_and(|extension| extension == "glsl") || Stage::of_path(path).is_some();
-        let start = encoding::decode(&bytes[..bytes.len().min(MOST_BYTES_SNIFFED)]);
+        let start = encoding::decode(&paste::without_colour(&bytes[..bytes.len().min(MOST_BYTES_SNIFFED)]));
         if self.lang.is_some() || is_named && lanescope_glsl::starts_with_version_line(&start) {
             return true;
         }

@@ -45,14 +45,13 @@ impl Extensions {
         } else if let Some(extension) = Extension::named(text) {
             self.set(extension, word);
         } else if Predefinition::of(text).is_none() {
-            let distance = |known: &&Extension| strsim::levenshtein(known.name(), text);
-            let hint = Extension::ALL.iter().min_by_key(distance).filter(|known| distance(known) <= 3);
-            let hint = hint.map_or(String::new(), |known| format!("; did you mean `{}`?", known.name()));
-            let message = format!("unknown extension `{text}`{hint}");
+            let message = || format!("unknown extension `{text}`{}", suggestion(text).unwrap_or_default());
             if word == "require" {
-                return Err(context.error(name.at, message));
+                return Err(context.error(name.at, message()));
             }
-            context.warn(name.at, message);
+            if context.takes_warnings() {
+                context.warn(name.at, message());
+            }
         } else if word != "disable" {
             self.requested.insert(text.to_owned());
             return Err(context.error(name.at, format!("the extension `{text}` is not supported")));
@@ -90,4 +89,12 @@ impl Extensions {
         }
         Ok(())
     }
+}
+
+fn suggestion(name: &str) -> Option<String> {
+    const MOST_EDITS: usize = 3;
+    let near =
+        Extension::ALL.iter().map(|known| known.name()).filter(|known| known.len().abs_diff(name.len()) <= MOST_EDITS);
+    let (edits, known) = near.map(|known| (strsim::levenshtein(known, name), known)).min()?;
+    (edits <= MOST_EDITS).then(|| format!("; did you mean `{known}`?"))
 }

@@ -124,8 +124,12 @@ impl Context<'_> {
     }
 
     /// Warnings past the first hundred are dropped, since each quotes its line.
+    pub fn takes_warnings(&self) -> bool {
+        self.warnings.len() < 100
+    }
+
     pub fn warn(&mut self, at: Location, message: impl Into<String>) {
-        if self.warnings.len() < 100 {
+        if self.takes_warnings() {
             self.warnings.push(self.sources.diagnostic(Severity::Warning, message, at, at));
         }
     }

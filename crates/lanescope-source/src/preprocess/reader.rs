@@ -93,7 +93,11 @@ impl Reader<'_> {
             let token = self.next_token()?;
             self.check_length(token.at)?;
             match token.kind {
-                TokenKind::Identifier => self.write_expanded(token)?,
+                TokenKind::Identifier => {
+                    // Half a replacement would only give the parser false faults to report before the real one.
+                    let length = self.context.tokens.len();
+                    self.write_expanded(token).inspect_err(|_| self.context.tokens.truncate(length))?;
+                }
                 TokenKind::Punct(Punct::Hash) if self.lexer.cursor.began_line => self.directive(token)?,
                 TokenKind::Punct(Punct::Hash | Punct::HashHash) => return Err(self.misplaced_hash(token.at)),
                 TokenKind::End if self.leave_file()? => {}

@@ -1,4 +1,5 @@
-//! A file's text without what the lexer must not see: continued line ends, and invisible characters from a paste.
+//! A file's text without what the lexer must not see: continued line ends, and the invisible characters and colour
+//! codes of a paste.
 
 use std::sync::Arc;
 
@@ -24,7 +25,7 @@ const INVISIBLE: [char; 8] =
 impl Spliced {
     pub(super) fn new(original: &Arc<String>) -> Self {
         let mut ranges: Vec<(usize, usize)> = continuations(original.as_bytes()).collect();
-        if !original.is_ascii() {
+        if !original.is_ascii() || memchr::memchr(0x1b, original.as_bytes()).is_some() {
             ranges.extend(invisible_characters(original));
             ranges.sort_unstable();
         }
@@ -68,6 +69,17 @@ fn invisible_characters(text: &str) -> impl Iterator<Item = (usize, usize)> {
     text.char_indices().filter_map(move |(at, character)| {
         is_quoted = !matches!(character, '\n' | '\r') && is_quoted != (character == '"' && !is_escaped);
         is_escaped = character == '\\' && !is_escaped;
-        (!is_quoted && !character.is_ascii() && INVISIBLE.contains(&character)).then(|| (at, at + character.len_utf8()))
+        let length = match character {
+            _ if is_quoted => return None,
+            '\x1b' => colour_code_length(&text[at..])?,
+            _ if !character.is_ascii() && INVISIBLE.contains(&character) => character.len_utf8(),
+            _ => return None,
+        };
+        Some((at, at + length))
     })
+}
+
+fn colour_code_length(text: &str) -> Option<usize> {
+    let rest = text.strip_prefix("\x1b[")?.trim_start_matches(|character| matches!(character, '0'..='9' | ';'));
+    rest.strip_prefix(['m', 'K']).map(|after| text.len() - after.len())
 }

@@ -204,9 +204,15 @@ fn pasted_and_saved_text_gives_the_same_tokens_and_lines() {
     let clean = "#define A(x) x + 1\n// é\nfirst_name A(2) __LINE__\n";
     let wanted = read(GLSL, clean).outcome();
     assert_eq!(wanted, "first_name 2 + 1 3");
-    for (from, to) in
-        [("\n", "\r\n"), ("\n", "\r"), (" ", "\u{a0}"), (" ", "\u{2009}"), ("t_", "t_\u{200b}"), ("#", "\u{feff}#")]
-    {
+    for (from, to) in [
+        ("\n", "\r\n"),
+        ("\n", "\r"),
+        (" ", "\u{a0}"),
+        (" ", "\u{2009}"),
+        ("t_", "t_\u{200b}"),
+        ("#", "\u{feff}#"),
+        ("A", "\x1b[1;32mA\x1b[m"),
+    ] {
         assert_eq!(read(GLSL, &clean.replace(from, to)).outcome(), wanted, "with {to:?}");
     }
     assert_eq!(read(GLSL, "\"a\u{200d}b\"").outcome(), "\"a\u{200d}b\"");
@@ -260,7 +266,9 @@ fn every_limit_is_an_error() {
         (format!("{}@{}@", "#include \"b\"\n".repeat(300), "#include \"c\"\n".repeat(300)), "more than 65536 times"),
     ];
     for ((text, words), dialect) in cases.iter().flat_map(|case| [(case, GLSL), (case, Dialect::Cpp)]) {
-        let got = read(dialect, text).outcome();
+        let unit = read(dialect, text);
+        assert_eq!(unit.output.tokens.len(), 1);
+        let got = unit.outcome();
         assert!(got.contains(words), "{dialect:?} gives {got:.200} for {text:.200}");
     }
 }
