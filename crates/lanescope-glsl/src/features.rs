@@ -47,6 +47,7 @@ pub(crate) const DESKTOP: Feature = since(0, NEVER, &[]);
 pub(crate) const DESKTOP_430: Feature = since(430, NEVER, &[]);
 pub(crate) const DESKTOP_460: Feature = since(460, NEVER, &[]);
 pub(crate) const STRAY_SEMICOLONS: Feature = since(460, NEVER, &[]);
+pub(crate) const ARRAYS_OF_ARRAYS: Feature = since(430, 0, &[]);
 pub(crate) const COMPUTE: Feature = since(430, 0, &[ArbComputeShader]);
 pub(crate) const BUFFERS: Feature = since(430, 0, &[ArbShaderStorageBufferObject]);
 pub(crate) const GPU_SHADER5: Feature = since(0, 320, &[ExtGpuShader5, OesGpuShader5]);

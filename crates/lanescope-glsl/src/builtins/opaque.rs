@@ -55,6 +55,9 @@ fn qualify(overload: &mut Overload, intrinsic: Intrinsic, opaque: Opaque, langua
     if opaque.kind == OpaqueKind::Image {
         overload.parameters[0].flags = access | Flags::COHERENT | Flags::VOLATILE;
     }
+    if language.is_es && opaque.is_lowp_on_es() {
+        overload.parameters[0].precision = Precision::Low;
+    }
     match intrinsic {
         Intrinsic::ImageSize | Intrinsic::TextureSize if language.is_es => overload.result_precision = Precision::High,
         Intrinsic::ImageAtomic(op) if opaque.texel.is_integer() => {
@@ -101,6 +104,14 @@ impl Form {
 }
 
 impl Opaque {
+    /// GLSL ES has a default precision only for the plainest samplers and their textures.
+    pub(crate) fn is_lowp_on_es(self) -> bool {
+        matches!(self.kind, OpaqueKind::Combined | OpaqueKind::Texture)
+            && self.texel == Scalar::Float
+            && matches!(self.dimension, Dimension::D2 | Dimension::Cube)
+            && !(self.is_arrayed || self.is_shadow || self.is_multisampled)
+    }
+
     /// The components of a position, without the layer.
     fn axes(self) -> u8 {
         match self.dimension {

@@ -3,7 +3,7 @@
 use lanescope_source::preprocess::Location;
 
 use super::{Checked, Checker, Fault, Site, operator_types};
-use crate::tree::{ArraySize, BinaryOp, BuiltInVariable, ExprId, ExprKind, Flags, Qualifier, Storage, Type, TypeId};
+use crate::tree::{ArraySize, BinaryOp, ExprId, ExprKind, Flags, Qualifier, Storage, Type, TypeId};
 
 impl Checker<'_> {
     pub(crate) fn assignment(
@@ -46,8 +46,13 @@ impl Checker<'_> {
 
     fn update(&mut self, op: BinaryOp, target: ExprId, value: ExprId, at: Location) -> Option<ExprId> {
         let ty = self.tree[target].ty;
-        let keeps_type = op.converts_nothing() || matches!(self.tree[ty], Type::CooperativeMatrix(_));
-        let value = if keeps_type { value } else { self.convert_components(value, ty)? };
+        let value = match (self.tree[ty], self.tree[self.tree[value].ty]) {
+            _ if op.converts_nothing() => value,
+            (Type::CooperativeMatrix(matrix), Type::Scalar(_)) => {
+                self.convert_to(value, TypeId::scalar(matrix.scalar))?
+            }
+            _ => self.convert_components(value, ty)?,
+        };
         let typed = operator_types::binary(self.tree, op, ty, self.tree[value].ty)?;
         if !self.tree.same_type(typed.ty, ty) {
             return None;
@@ -138,7 +143,7 @@ impl Checker<'_> {
 
     #[inline]
     pub(super) fn check_readable(&self, value: ExprId, site: impl Into<Site>) -> Checked<()> {
-        let mut part = Some(value);
+        let (mut part, site) = (Some(value), site.into());
         while let Some(current) = part {
             let qualifier = self.tree[current].qualifier;
             if qualifier.has(Flags::WRITE_ONLY) {
@@ -146,10 +151,7 @@ impl Checker<'_> {
                     self.error(site, format!("{} is `writeonly`, so it cannot be read", self.describe(current)))
                 );
             }
-            if qualifier.built_in == Some(BuiltInVariable::WorkGroupSize) && !self.has_local_size() {
-                let fault = self.error(site, "`gl_WorkGroupSize` is read before the size is declared");
-                return Err(fault.note("put `layout(local_size_x = ...) in;` first"));
-            }
+            self.check_size_is_declared(current, site)?;
             part = self.tree.selected_from(current);
         }
         Ok(())

@@ -7,8 +7,7 @@ use super::selection::INHERITED;
 use super::{Checked, Checker, Dimensions, Name, Qualifiers, Specifier};
 use crate::features;
 use crate::tree::{
-    Extent, Layout, MatrixOrder, Member, Packing, Precision, Qualifier, Storage, Struct, StructId, Type, TypeId,
-    Variable,
+    Extent, Layout, MatrixOrder, Member, Packing, Qualifier, Storage, Struct, StructId, Type, TypeId, Variable,
 };
 
 /// The layouts of the blocks that state none, for uniforms, buffers and shared memory.
@@ -67,12 +66,15 @@ impl Checker<'_> {
         }
         self.lay_out_members(&mut members, &stated)?;
         let definition = Struct { name: name.symbol, members, block: Some(qualifier), at: name.at };
-        if stated.is_buffer_reference {
-            self.refuse_if(instance.is_some(), at, "a `buffer_reference` block is a type, and has no instance")?;
-            return self.define_reference(definition, name);
+        let id = if stated.is_buffer_reference {
+            self.define_reference(definition, name)?
+        } else {
+            self.reserve_block_name(Name { at, ..name }, qualifier.storage)?;
+            self.add_struct(definition)?
+        };
+        if stated.is_buffer_reference && instance.is_none() {
+            return Ok(());
         }
-        self.reserve_block_name(Name { at, ..name }, qualifier.storage)?;
-        let id = self.add_struct(definition)?;
         let element = self.tree.types.intern(Type::Struct(id));
         let ty = self.array_type(&Specifier { element, dimensions: Dimensions::new(), at }, dimensions)?;
         self.check_array_sizes(ty, qualifier.storage, false, at)?;
@@ -96,14 +98,17 @@ impl Checker<'_> {
             }
             _ => return Err(self.error(at, "a block must be `uniform`, `buffer` or `shared`")),
         }
-        Ok(Qualifier { precision: Precision::None, ..qualifier })
+        Ok(qualifier)
     }
 
     fn check_block_member(&mut self, member: &Member, storage: Storage, is_last: bool) -> Checked<()> {
         let (own, at) = (self.tree[member.qualifier.layout], member.at);
         let is_matrix = |ty| matches!(ty, Type::CooperativeMatrix(_));
         let rules = [
-            (![Storage::Global, storage].contains(&member.qualifier.storage), "a member has the storage of its block"),
+            (
+                ![Storage::Global, Storage::Temporary, storage].contains(&member.qualifier.storage),
+                "a member has the storage of its block",
+            ),
             (self.has_opaque(member.ty), "a block cannot hold an image or a sampler"),
             (self.tree.contains(member.ty, &is_matrix), "a block cannot hold a cooperative matrix"),
             (own.packing.is_some(), "`std140`, `std430` and `scalar` apply to a whole block"),
@@ -123,6 +128,7 @@ impl Checker<'_> {
             layout.matrix_order = layout.matrix_order.or(outer.matrix_order);
             layout.packing = outer.packing;
             layout.align = layout.align.or(outer.align);
+            layout.buffer_reference_align = layout.buffer_reference_align.or(outer.buffer_reference_align);
         });
         self.check_layout_for_type(member.ty, member.qualifier, member.at)
     }
@@ -149,10 +155,10 @@ impl Checker<'_> {
     /// `layout(buffer_reference) buffer Node;`, whose members come later.
     pub(super) fn declare_reference(&mut self, qualifiers: &Qualifiers, name: Name) -> Checked<()> {
         let block = Some(self.block_qualifier(qualifiers)?);
-        self.define_reference(Struct { name: name.symbol, members: Vec::new(), block, at: name.at }, name)
+        self.define_reference(Struct { name: name.symbol, members: Vec::new(), block, at: name.at }, name).map(drop)
     }
 
-    fn define_reference(&mut self, definition: Struct, name: Name) -> Checked<()> {
+    fn define_reference(&mut self, definition: Struct, name: Name) -> Checked<StructId> {
         let storage = definition.block.map(|block| block.storage);
         self.refuse_if(storage != Some(Storage::Buffer), name.at, "only a `buffer` block can be a `buffer_reference`")?;
         if let Some(Meaning::Type(earlier)) = self.scopes.get_here(name.symbol).map(|binding| binding.meaning)
@@ -161,10 +167,10 @@ impl Checker<'_> {
         {
             self.check_members(&definition)?;
             self.tree[id] = definition;
-            return Ok(());
+            return Ok(id);
         }
         let id = self.add_struct(definition)?;
         let ty = self.tree.types.intern(Type::Reference(id));
-        self.declare(name, Meaning::Type(ty))
+        self.declare(name, Meaning::Type(ty)).map(|()| id)
     }
 }

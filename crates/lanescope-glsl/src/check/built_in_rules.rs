@@ -47,6 +47,9 @@ impl Checker<'_> {
         }
         match intrinsic {
             Intrinsic::Sample { has_offset: true, level, .. } => {
+                if level == Level::Implicit && opaque.is_shadow && opaque.is_arrayed {
+                    self.require(&features::DESKTOP, site, "`textureOffset` on an array of shadow maps")?;
+                }
                 let position = match level {
                     Level::Implicit => 2,
                     Level::Lod => 3,
@@ -102,7 +105,7 @@ impl Checker<'_> {
         self.check_scoped_atomic(op, &arguments[1..], site)?;
         if scalar.is_float() {
             self.require(float_atomics(op, scalar), site, "this atomic on a float")?;
-        } else if scalar.bits() == 64 {
+        } else if scalar.bits() == 64 && arguments.len() <= 3 {
             self.require(&features::ATOMIC_INT64, site, "an atomic on a 64-bit integer")?;
         }
         self.refuse_if(
@@ -126,7 +129,7 @@ impl Checker<'_> {
 
     fn check_subgroup(&mut self, intrinsic: Intrinsic, value: Type, arguments: &[ExprId], site: Site) -> Checked<()> {
         match intrinsic {
-            Intrinsic::SubgroupCombine(_, Span::Cluster) | Intrinsic::SubgroupClusteredRotate => {
+            Intrinsic::SubgroupCombine(_, Span::Cluster) => {
                 let size = self.known_scalar(arguments[arguments.len() - 1]).map(|size| size.as_i64() as i32);
                 let is_valid = size.is_some_and(|size| size > 0 && size.count_ones() == 1);
                 self.refuse_if(!is_valid, site, "a cluster's size must be a constant power of two")?;

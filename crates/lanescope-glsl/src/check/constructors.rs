@@ -7,8 +7,8 @@ use super::operators::are_specialized;
 use super::{Arguments, Checked, Checker, Fault, Site, Specifier};
 use crate::fold;
 use crate::tree::{
-    ArraySize, CooperativeMatrix, Expr, ExprId, ExprKind, Extent, Opaque, OpaqueKind, Qualifier, Scalar, Storage, Type,
-    TypeId,
+    ArraySize, CooperativeMatrix, Expr, ExprId, ExprKind, Extent, Flags, Opaque, OpaqueKind, Qualifier, Scalar,
+    Storage, Type, TypeId,
 };
 
 impl Checker<'_> {
@@ -96,20 +96,22 @@ impl Checker<'_> {
         Ok(())
     }
 
-    /// SPIR-V can defer only the scalars and vectors whose making converts no float to an integer or back.
+    /// Of the constructors on specialization constants, glslang defers only some, and none between floats and integers.
     fn constructed_qualifier(&self, ty: TypeId, values: &[ExprId]) -> Qualifier {
         let qualifiers: SmallVec<[Qualifier; 4]> = values.iter().map(|&value| self.tree[value].qualifier).collect();
         if qualifiers.iter().all(|qualifier| qualifier.is_known()) {
             return Qualifier::new(Storage::Const);
         }
-        let is_float = |ty| self.tree.scalar_of(ty).is_some_and(Scalar::is_float);
-        let crosses = |&value: &ExprId| {
-            let own = self.tree[value].ty;
-            is_float(own) != is_float(ty) && self.tree.scalar_of(own) != Some(Scalar::Bool)
-        };
-        Qualifier::result(
-            are_specialized(&qualifiers) && self.tree[ty].vector_size().is_some() && !values.iter().any(crosses),
-        )
+        if !are_specialized(&qualifiers) {
+            return Qualifier::new(if self.is_global() { Storage::Global } else { Storage::Temporary });
+        }
+        let has =
+            |test: fn(Scalar) -> bool| values.iter().any(|&it| self.tree.scalar_of(self.tree[it].ty).is_some_and(test));
+        Qualifier::result(match self.tree[ty] {
+            Type::Vector(Scalar::Float, _) => !has(Scalar::is_integer),
+            Type::Scalar(scalar) | Type::Vector(scalar, _) => !scalar.is_float() && !has(Scalar::is_float),
+            _ => false,
+        })
     }
 
     /// An array or a struct, whose parts convert implicitly.
@@ -133,7 +135,7 @@ impl Checker<'_> {
         }
         self.limit_constants(self.constant_components(values), site.at)?;
         let node = self.construct_node(ty, qualifier, values, site);
-        if values.len() > 1 {
+        if values.len() > 1 || qualifier.has(Flags::BRACED) {
             self.settle_constructor_precision(node);
         }
         Ok(node)
@@ -180,7 +182,7 @@ impl Checker<'_> {
                 .construct_with_reference(ty, value, site)?
                 .ok_or_else(|| self.cannot_construct(ty, value, site));
         };
-        if !self.computes_with(scalar) {
+        if !self.computes_with(scalar) && self.tree[own].scalar() != Some(scalar) {
             return self.construct_stored_only(ty, scalar, value, site);
         }
         let converted = self.convert_argument(ty, value, site)?;
@@ -192,8 +194,15 @@ impl Checker<'_> {
 
     /// With only a storage extension, a narrow value has to be made wide and then converted.
     fn construct_stored_only(&mut self, ty: TypeId, scalar: Scalar, value: ExprId, site: Site) -> Checked<ExprId> {
-        let wide = if scalar.is_float() { Scalar::Float } else { Scalar::integer(32, scalar.is_signed()) };
-        let wide = self.with_scalar(ty, wide);
+        let wide = self.with_scalar(ty, widened(scalar));
+        // glslang converts nothing on the way, which is right only for zeros and for 32-bit integers.
+        let own = self.tree.scalar_of(self.tree[value].ty).unwrap_or(scalar);
+        let is_zero = self.tree.constant(value).is_some_and(|values| values.iter().all(|it| it.as_u64() == 0));
+        let mut value = value;
+        if !(is_zero || own.is_integer() && scalar.is_integer() && own.bits() == 32) {
+            value = self.convert(value, widened(own)).unwrap_or(value);
+            value = self.convert_argument(wide, value, site)?;
+        }
         let whole = if self.tree[value].ty == wide {
             value
         } else {
@@ -207,7 +216,7 @@ impl Checker<'_> {
         let scalar = self.plain_scalar(ty).ok_or_else(|| self.cannot_construct(ty, value, site))?;
         // There are no matrices of integers, so the shape changes first.
         if let Type::Matrix { scalar: own, .. } = self.tree[self.tree[value].ty]
-            && own != scalar
+            && !scalar.is_float()
             && let Some(size) = self.tree[ty].vector_size()
         {
             let size = size.min(self.tree.component_count(self.tree[value].ty) as u8);
@@ -234,10 +243,14 @@ impl Checker<'_> {
     ) -> Checked<ExprId> {
         let ty = self.tree.types.intern(Type::CooperativeMatrix(matrix));
         let Expr { ty: own, at, .. } = self.tree[value];
+        let shape = |matrix: CooperativeMatrix| (matrix.extents().map(|extent| extent.value), matrix.usage);
         match self.tree[own] {
             _ if self.tree.same_type(own, ty) => Ok(value),
-            Type::CooperativeMatrix(from) if self.tree.same_shape(from, matrix) && from.usage == matrix.usage => {
-                Ok(self.add(ExprKind::Convert(value), ty, Qualifier::default(), at))
+            Type::CooperativeMatrix(from) if from.scalar != matrix.scalar && shape(from) == shape(matrix) => {
+                Ok(match self.known_scalar(value) {
+                    Some(known) => self.folded(&[known.to(matrix.scalar)], ty, Qualifier::default(), at),
+                    None => self.add(ExprKind::Convert(value), ty, Qualifier::default(), at),
+                })
             }
             Type::Scalar(_) => {
                 let converted =
@@ -258,6 +271,10 @@ impl Checker<'_> {
         if !matches!(types[..], [first, Type::Opaque(Opaque { kind: OpaqueKind::Sampler, .. })] if first == Type::Opaque(texture))
         {
             return Err(self.error(site, format!("`{combined}` is made of a `{texture}` and a `sampler`")));
+        }
+        // glslang marks the texture as one of depths if this sampler compares, whatever the constructor's type.
+        if matches!(types[1], Type::Opaque(Opaque { is_shadow: true, .. })) {
+            self.tree[values[0]].ty = self.tree.types.intern(Type::Opaque(Opaque { is_shadow: true, ..texture }));
         }
         let ty = self.tree.types.intern(Type::Opaque(combined));
         Ok(self.construct_node(ty, Qualifier::default(), values, site))
@@ -281,5 +298,14 @@ impl Checker<'_> {
     #[cold]
     fn cannot_construct(&self, ty: TypeId, value: ExprId, site: Site) -> Fault {
         self.error(site, format!("`{}` cannot be made from `{}`", self.tree.spell(ty), self.spell_type_of(value)))
+    }
+}
+
+/// The 32-bit scalar for a narrower one.
+fn widened(scalar: Scalar) -> Scalar {
+    match scalar {
+        _ if scalar.bits() >= 32 => scalar,
+        Scalar::Float16 => Scalar::Float,
+        _ => Scalar::integer(32, scalar.is_signed()),
     }
 }

@@ -27,8 +27,14 @@ pub(super) fn rank(from: Scalar, to: Scalar) -> Option<Rank> {
 impl Checker<'_> {
     #[inline]
     pub(super) fn converts_implicitly(&self, from: Scalar, to: Scalar) -> bool {
-        let is_classic = || !self.unit.language.is_es && from.bits() >= 32;
-        from == to || rank(from, to).is_some() && (is_classic() || self.has(&features::EXPLICIT_CONVERSIONS))
+        let is_es = self.unit.language.is_es;
+        match (from, to) {
+            _ if from == to => true,
+            _ if rank(from, to).is_none() => false,
+            (Scalar::Int, Scalar::Uint) => !is_es,
+            (Scalar::Uint, Scalar::Int64) => self.has(&features::EXPLICIT_CONVERSIONS),
+            _ => !is_es && from.bits() >= 32 || self.has(&features::EXPLICIT_CONVERSIONS),
+        }
     }
 
     /// The scalar that both operands of an operator become.

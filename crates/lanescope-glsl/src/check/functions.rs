@@ -9,8 +9,8 @@ use crate::builtins::Overload;
 use crate::extension::ExtensionSet;
 use crate::features;
 use crate::tree::{
-    Definition, ExprId, Extent, Flags, Function, FunctionId, Item, Layout, Qualifier, StmtId, Storage, TypeId,
-    Variable, VariableId,
+    Definition, ExprId, Extent, Flags, Function, FunctionId, Item, Layout, Precision, Qualifier, StmtId, Storage,
+    TypeId, Variable, VariableId,
 };
 
 /// A function's declaration, up to its closing parenthesis.
@@ -25,6 +25,7 @@ pub(crate) struct Header {
 /// What is known of the function that is being read.
 pub(super) struct Body {
     pub function: FunctionId,
+    pub result_precision: Precision,
     pub calls: Vec<ExprId>,
     pub returns_value: bool,
     /// How many of each are open.
@@ -85,7 +86,6 @@ impl Checker<'_> {
         if !self.is_global() {
             self.require(&features::DESKTOP, at, "a declaration of a function inside another")?;
         }
-        self.check_not_reserved(name)?;
         let types: SmallVec<[TypeId; 4]> = header.parameters.iter().map(|&parameter| self.tree[parameter].ty).collect();
         let signature = self.signature(name.symbol, types.iter().copied());
         let signature = self.tree.names.intern(&signature);
@@ -138,6 +138,11 @@ impl Checker<'_> {
         }
     }
 
+    /// The initializers of globals run in it too.
+    pub(super) fn is_in_entry_point(&self) -> bool {
+        self.body.as_ref().is_none_or(|body| self.text(self.tree[body.function].name) == self.options.entry)
+    }
+
     /// Opens the scope of the body, and gives the nodes of the parameters.
     pub(crate) fn start_function(&mut self, function: FunctionId, header: &Header) -> Checked<Vec<ExprId>> {
         let (name, at) = (self.text(header.name.symbol), header.close);
@@ -153,8 +158,15 @@ impl Checker<'_> {
         }
         self.open_scope();
         let faults_before = self.log.faults();
-        self.body =
-            Some(Body { function, calls: Vec::new(), returns_value: false, loops: 0, switches: 0, faults_before });
+        self.body = Some(Body {
+            function,
+            result_precision: header.result_qualifier.precision,
+            calls: Vec::new(),
+            returns_value: false,
+            loops: 0,
+            switches: 0,
+            faults_before,
+        });
         let nodes = header.parameters.iter().map(|&parameter| {
             let symbol = self.tree[parameter].name;
             if !self.text(symbol).is_empty() {
@@ -186,5 +198,8 @@ impl Checker<'_> {
         }
         self.tree[function].definition = Some(Definition { parameters, body, calls, at: header.close, end });
         self.unit.items.push(Item::Function(function));
+        if header.result_qualifier != self.tree[function].result_qualifier {
+            self.redefined_results.push((function, header.result_qualifier));
+        }
     }
 }

@@ -73,14 +73,13 @@ impl Checker<'_> {
         let converted = self.convert_to(value, ty).ok_or_else(|| self.does_not_convert(self.tree[value].ty, ty, at))?;
         let rule = "this conversion of a specialization constant is no constant, since SPIR-V cannot defer it";
         self.refuse_if(!self.tree[converted].qualifier.is_constant(), at, rule)?;
-        self.tree[variable].value = Some(match self.tree[converted].kind {
-            ExprKind::Constant(values, _) => ConstantValue::Known(values),
-            _ => {
-                self.limit_depth(converted)?;
-                self.tree[variable].qualifier.flags |= Flags::SPECIALIZED;
-                ConstantValue::Formula(converted)
-            }
-        });
+        self.limit_depth(converted)?;
+        if let ExprKind::Constant(values, _) = self.tree[converted].kind {
+            self.tree[variable].value = Some(ConstantValue::Known(values));
+        } else {
+            self.tree[variable].value = Some(ConstantValue::Formula(converted));
+            self.tree[variable].qualifier.flags |= Flags::SPECIALIZED;
+        }
         Ok(())
     }
 
@@ -101,13 +100,18 @@ impl Checker<'_> {
             Type::Struct(id) => self.tree[id].members.len(),
             Type::Matrix { columns: count, .. } | Type::Vector(_, count) => count.into(),
             _ => {
-                return Err(self.error(at, format!("`{}` cannot be initialized with these braces", self.tree.spell(ty))));
+                return Err(
+                    self.error(at, format!("`{}` cannot be initialized with these braces", self.tree.spell(ty)))
+                );
             }
         };
         if items.len() != count {
             return Err(
                 self.error(at, format!("`{}` is made of {count} values, not {}", self.tree.spell(ty), items.len()))
             );
+        }
+        if let (Type::Array(element, _), Some(Initializer::List(_))) = (self.tree[ty], items.first()) {
+            self.expect_sized(element, at).map_err(|fault| fault.note("braces can only tell the first size"))?;
         }
         let mut values = Vec::with_capacity(count);
         for (index, item) in items.into_iter().enumerate() {
@@ -126,6 +130,7 @@ impl Checker<'_> {
             Type::Struct(_) => ty,
             _ => return self.construct_from_parts(ty, qualifier, &mut values, at.into(), at),
         };
+        let qualifier = Qualifier { flags: qualifier.flags | Flags::BRACED, ..qualifier };
         self.construct_aggregate(ty, qualifier, &mut values, at.into(), at)
     }
 

@@ -172,7 +172,8 @@ impl Checker<'_> {
             ),
         ];
         rules.into_iter().try_for_each(|(is_broken, rule)| self.refuse_if(is_broken, at, rule))?;
-        let needs_binding = is_resource && qualifier.storage != Storage::Shared && !layout.is_push_constant;
+        let is_unbound = qualifier.storage == Storage::Shared || layout.is_push_constant || layout.is_buffer_reference;
+        let needs_binding = is_resource && !is_unbound;
         if needs_binding && layout.binding.is_none() && !self.options.auto_map_bindings {
             return Err(self.error(at, "this needs a binding").note("write `layout(binding = N)` before it"));
         }

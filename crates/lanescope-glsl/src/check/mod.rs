@@ -73,12 +73,15 @@ pub(crate) struct Checker<'a> {
     /// The user's functions by name, and by signature.
     overloads: FxHashMap<Symbol, SmallVec<[FunctionId; 2]>>,
     signatures: FxHashMap<Symbol, FunctionId>,
+    /// Calls go by the first declaration of a result, but the function itself by its definition.
+    redefined_results: Vec<(FunctionId, Qualifier)>,
     built_ins: overloads::BuiltIns,
     precisions: precision::Defaults,
     block_defaults: blocks::Defaults,
     struct_copies: struct_layout::Copies,
     struct_sizes: FxHashMap<StructId, types::Bulk>,
     constant_ids: FxHashSet<u32>,
+    demoted_globals: FxHashSet<VariableId>,
     anonymous_blocks: u32,
     /// The function whose body is being read.
     body: Option<functions::Body>,
@@ -120,12 +123,14 @@ impl<'a> Checker<'a> {
             predeclared: FxHashMap::default(),
             overloads: FxHashMap::default(),
             signatures: FxHashMap::default(),
+            redefined_results: Vec::new(),
             built_ins: overloads::BuiltIns::default(),
             precisions: precision::Defaults::default(),
             block_defaults: blocks::Defaults::default(),
             struct_copies: struct_layout::Copies::default(),
             struct_sizes: FxHashMap::default(),
             constant_ids: FxHashSet::default(),
+            demoted_globals: FxHashSet::default(),
             anonymous_blocks: 0,
             body: None,
             pending_statements: Vec::new(),
@@ -134,6 +139,9 @@ impl<'a> Checker<'a> {
     }
 
     pub(crate) fn finish(self) -> (Unit, Vec<Diagnostic>) {
+        for (function, result) in self.redefined_results {
+            self.tree[function].result_qualifier = result;
+        }
         let diagnostics = self.log.into_diagnostics();
         if self.has_precise && diagnostics.iter().all(|diagnostic| diagnostic.severity != Severity::Error) {
             precise::propagate(self.tree, &self.unit);

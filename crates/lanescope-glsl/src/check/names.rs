@@ -37,6 +37,11 @@ impl Checker<'_> {
     }
 
     pub(super) fn variable_node(&mut self, variable: VariableId, at: Location) -> ExprId {
+        // A global such as `precise float sum;` is a local to glslang. That is right only while the entry point alone
+        // uses it.
+        if self.demoted_globals.contains(&variable) && !self.is_in_entry_point() {
+            self.tree[variable].qualifier.storage = Storage::Global;
+        }
         let Variable { ty, qualifier, value, .. } = self.tree[variable];
         let node = self.add(ExprKind::Variable(variable), ty, qualifier, at);
         if let Some(ConstantValue::Formula(formula)) = value {

@@ -22,7 +22,9 @@ pub(super) enum Callee {
 
 /// The rows of the table that have been looked up, with their overloads if those are fixed.
 #[derive(Default)]
-pub(super) struct BuiltIns(FxHashMap<Symbol, Option<(&'static Row, Rc<[Overload]>)>>);
+pub(super) struct BuiltIns(FxHashMap<Symbol, Option<Family>>);
+
+type Family = (&'static Row, Rc<[Overload]>);
 
 impl Checker<'_> {
     /// An exact match wins. Otherwise the user's functions hide the built-in ones of their name.
@@ -62,11 +64,7 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn built_in_overloads(
-        &mut self,
-        name: Symbol,
-        arguments: &[TypeId],
-    ) -> Option<(&'static Row, Rc<[Overload]>)> {
+    pub(super) fn built_in_overloads(&mut self, name: Symbol, arguments: &[TypeId]) -> Option<Family> {
         let (tree, language) = (&mut *self.tree, self.unit.language);
         let (row, fixed) = self
             .built_ins

@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::limits::MAX_TYPE_DEPTH;
 use crate::tree::{
-    BinaryOp, ExprId, ExprKind, Flags, Item, Scalar, StmtId, StmtKind, Tree, Type, UnaryOp, Unit, VariableId,
+    BinaryOp, ExprId, ExprKind, Flags, Intrinsic, Item, Scalar, StmtId, StmtKind, Tree, Type, UnaryOp, Unit, VariableId,
 };
 
 /// A variable, or a member of one at any depth. Elements and components are not told apart.
@@ -93,24 +93,22 @@ impl Propagation<'_> {
         } else {
             return;
         };
-        match self.tree[store].kind {
-            ExprKind::Assign(op, _, value) => {
-                self.mark_value(value, rest);
-                if op.is_some_and(is_arithmetic) {
-                    self.mark(store);
-                }
-            }
-            _ => {
-                self.mark_value(target, rest);
-                self.mark(store);
-            }
+        let (value, computes) = match self.tree[store].kind {
+            ExprKind::Assign(op, _, value) => (value, op.is_some_and(is_arithmetic)),
+            _ => (target, true),
+        };
+        self.mark_value(value, rest);
+        if computes {
+            self.mark(store);
         }
     }
 
     /// Marks the precise place in the target of a store, and what is selected from it.
     fn mark_target(&mut self, target: ExprId, precise: &Place) {
         let base = self.tree.selected_from(target);
-        base.into_iter().for_each(|base| self.mark_target(base, precise));
+        if let Some(base) = base {
+            self.mark_target(base, precise);
+        }
         if base.is_some_and(|base| self.is_precise(base)) || self.place_of(target).as_ref() == Some(precise) {
             self.mark(target);
         }
@@ -145,6 +143,7 @@ impl Propagation<'_> {
             {
                 self.mark(value);
             }
+            ExprKind::BuiltIn(function, ..) if function.intrinsic == Intrinsic::Dot => self.mark(value),
             ExprKind::Unary(op, _) if op == UnaryOp::Negate || op.is_step() => self.mark(value),
             _ => {}
         }

@@ -6,9 +6,7 @@ use lanescope_source::preprocess::Location;
 
 use super::{Checked, Checker, Specifier};
 use crate::builtins::Overload;
-use crate::tree::{
-    BinaryOp, Dimension, ExprId, ExprKind, Intrinsic, Opaque, OpaqueKind, Precision, Scalar, Type, TypeId,
-};
+use crate::tree::{BinaryOp, ExprId, ExprKind, Intrinsic, Opaque, OpaqueKind, Precision, Scalar, Type, TypeId};
 
 #[derive(Default)]
 pub(super) struct Defaults {
@@ -72,14 +70,10 @@ impl Checker<'_> {
     }
 
     fn opaque_default(&self, key: Opaque) -> Precision {
-        let is_plain = key.kind == OpaqueKind::Combined
-            && key.texel == Scalar::Float
-            && matches!(key.dimension, Dimension::D2 | Dimension::Cube)
-            && !(key.is_arrayed || key.is_shadow || key.is_multisampled);
         match self.precisions.opaque.iter().find(|&&(of, _)| of == key) {
             Some(&(_, precision)) => precision,
             None if !self.unit.language.is_es => Precision::High,
-            None if is_plain => Precision::Low,
+            None if key.is_lowp_on_es() => Precision::Low,
             None => Precision::None,
         }
     }
@@ -116,7 +110,9 @@ impl Checker<'_> {
     /// Gives the precision to an expression that has none, and so on down.
     #[inline]
     pub(super) fn hand_down(&mut self, expression: ExprId, precision: Precision) {
-        if self.precision_of(expression) == Precision::None && self.has_precision(self.tree[expression].ty) {
+        // A `float16_t` has no precision of its own, but takes one.
+        let takes_it = |ty| self.has_precision(ty) || self.tree.scalar_of(ty) == Some(Scalar::Float16);
+        if self.precision_of(expression) == Precision::None && takes_it(self.tree[expression].ty) {
             self.tree[expression].qualifier.precision = precision;
             self.hand_to_operands(self.tree[expression].kind, precision);
         }

@@ -5,25 +5,27 @@ use lanescope_source::preprocess::Location;
 use super::scopes::Meaning;
 use super::{Checked, Checker, Name};
 use crate::features;
-use crate::tree::{Flags, Layout, Modes, Packing, Precision, Qualifier, Stated, Storage};
+use crate::tree::{Flags, Layout, Modes, Packing, Precision, Qualifier, Stated, Storage, Variable};
 
 /// All that is written before a type.
 pub(crate) struct Qualifiers {
     pub is_written: bool,
+    pub ends_in_precision: bool,
     pub(super) storage: Option<Storage>,
     pub(super) precision: Precision,
     pub(super) flags: Flags,
     pub(super) layout: Layout,
     pub(super) local_size: [Option<Stated>; 3],
     pub(super) local_size_ids: [Option<Stated>; 3],
-    /// The first token.
-    pub(super) at: Location,
+    /// The first qualifier, which for a layout is the first word in it.
+    pub at: Location,
 }
 
 impl Qualifiers {
     pub(crate) fn new(at: Location) -> Self {
         Self {
             is_written: false,
+            ends_in_precision: false,
             storage: None,
             precision: Precision::None,
             flags: Flags::empty(),
@@ -80,7 +82,9 @@ impl Checker<'_> {
         if !qualifiers.is_written {
             return Ok(unwritten);
         }
-        let (storage, at) = (qualifiers.storage.unwrap_or(unwritten.storage), qualifiers.at);
+        // glslang forgets that a declaration is global at any qualifier but a precision. See `variable_node`.
+        let implied = if qualifiers.ends_in_precision { unwritten.storage } else { Storage::Temporary };
+        let (storage, at) = (qualifiers.storage.unwrap_or(implied), qualifiers.at);
         if matches!(storage, Storage::In | Storage::Out | Storage::InOut | Storage::ReadOnly) {
             let fault = self.error(at, "a compute shader has no inputs or outputs of its own");
             return Err(fault.note("put the data in a `buffer` block"));
@@ -126,16 +130,23 @@ impl Checker<'_> {
     pub(crate) fn qualify_name(&mut self, qualifiers: &Qualifiers, name: Name) -> Checked<()> {
         let variable = match self.scopes.get(name.symbol).map(|binding| binding.meaning) {
             None if qualifiers.layout.is_buffer_reference => return self.declare_reference(qualifiers, name),
-            None => self.predeclared(name)?,
+            None => self.predeclared(Name { at: qualifiers.at, ..name })?,
             Some(Meaning::Variable(variable)) => variable,
             Some(_) => return Err(self.error(name.at, "only a variable can be qualified after its declaration")),
         };
-        let is_only_precise = qualifiers.flags == Flags::PRECISE
+        let Variable { ty, qualifier, .. } = self.tree[variable];
+        let constant_id = qualifiers.layout.constant_id;
+        let is_addable = (Flags::PRECISE | Flags::SPECIALIZED).contains(qualifiers.flags)
             && qualifiers.storage.is_none()
             && qualifiers.precision == Precision::None
-            && qualifiers.layout == Layout::default();
-        self.refuse_if(!is_only_precise, qualifiers.at, "only `precise` can be added after a declaration")?;
-        self.tree[variable].qualifier.flags |= Flags::PRECISE;
+            && qualifiers.layout == Layout { constant_id, ..Layout::default() };
+        self.refuse_if(!is_addable, qualifiers.at, "only `precise` and `constant_id` can be added to a declaration")?;
+        self.tree[variable].qualifier.flags |= qualifiers.flags;
+        if constant_id.is_some() {
+            self.tree[variable].qualifier.layout = self.tree.layouts.intern(qualifiers.layout);
+            self.refuse_if(!qualifier.is_known(), name.at, "only a plain constant can be given a `constant_id`")?;
+            self.check_layout_for_type(ty, self.tree[variable].qualifier, name.at)?;
+        }
         Ok(())
     }
 

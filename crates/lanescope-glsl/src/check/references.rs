@@ -1,7 +1,7 @@
 //! Buffer references as addresses.
 
 use super::{Checked, Checker, Site};
-use crate::tree::{ArraySize, BinaryOp, ExprId, ExprKind, Qualifier, Scalar, StructId, Type, TypeId, Value};
+use crate::tree::{ArraySize, BinaryOp, Expr, ExprId, ExprKind, Qualifier, Scalar, StructId, Type, TypeId, Value};
 use crate::{features, layout};
 
 const ADDRESS: TypeId = TypeId::scalar(Scalar::Uint64);
@@ -52,7 +52,7 @@ impl Checker<'_> {
         let own = self.tree[value].ty;
         let other = if matches!(self.tree[ty], Type::Reference(_)) { own } else { ty };
         match self.tree[other] {
-            Type::Reference(_) => {
+            Type::Reference(_) if self.tree.constant(value).is_none() => {
                 let operands = self.tree.operands.add([value]);
                 return Ok(Some(self.add(
                     ExprKind::Construct(operands),
@@ -61,6 +61,7 @@ impl Checker<'_> {
                     self.tree[value].at,
                 )));
             }
+            Type::Reference(_) => {}
             _ if other == ADDRESS_HALVES => {
                 self.require(&features::REFERENCE_UVEC2, site, "a conversion between a reference and `uvec2`")?;
             }
@@ -71,7 +72,14 @@ impl Checker<'_> {
     }
 
     fn reinterpret(&mut self, value: ExprId, ty: TypeId) -> ExprId {
-        self.add(ExprKind::Convert(value), ty, Qualifier::default(), self.tree[value].at)
+        let Expr { ty: own, at, .. } = self.tree[value];
+        match self.known_scalar(value).filter(|_| own != ADDRESS_HALVES && ty != ADDRESS_HALVES) {
+            Some(address) => {
+                let address = address.to(self.tree[ty].scalar().unwrap_or(Scalar::Uint64));
+                self.folded(&[address], ty, Qualifier::default(), at)
+            }
+            None => self.add(ExprKind::Convert(value), ty, Qualifier::default(), at),
+        }
     }
 
     /// `count` blocks, in bytes.

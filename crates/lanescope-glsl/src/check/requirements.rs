@@ -14,7 +14,7 @@ impl Checker<'_> {
     pub(crate) fn directive(&mut self, directive: &Directive, at: Location) {
         match directive {
             Directive::Extensions { enabled, warned } => {
-                (self.extensions, self.warned_extensions) = (*enabled, *warned)
+                (self.extensions, self.warned_extensions) = (*enabled, *warned);
             }
             Directive::Pragma(words) => self.pragma(words, at).unwrap_or_else(|fault| self.report(fault)),
         }
@@ -127,6 +127,7 @@ impl Checker<'_> {
             [name @ ("use_replicated_composites" | "glslang_binary_double_output" | "shader_64bit_indexing"), ..] => {
                 return Err(self.error(at, format!("`#pragma {name}` is not supported")));
             }
+            ["STDGL"] => return Err(self.error(at, "`#pragma STDGL` needs something after it")),
             ["optimize" | "debug", "(", _, ")"] => {}
             [name @ ("optimize" | "debug"), ..] => {
                 return Err(self.error(at, format!("expected `#pragma {name}(on)` or `#pragma {name}(off)`")));

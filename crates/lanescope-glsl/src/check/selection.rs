@@ -123,6 +123,11 @@ impl Checker<'_> {
         qualifier.storage == Storage::Buffer && index as usize + 1 == self.tree[self.struct_of(base)].members.len()
     }
 
+    /// A reference has no bound buffer to take a length from.
+    fn is_behind_reference(&self, member: ExprId) -> bool {
+        self.tree.selected_from(member).is_some_and(|base| matches!(self.tree[self.tree[base].ty], Type::Reference(_)))
+    }
+
     fn constant_part(&self, base: ExprId, start: usize, ty: TypeId) -> Option<List<Value>> {
         let ExprKind::Constant(values, _) = self.tree[base].kind else { return None };
         // Every component of a constant cooperative matrix is its one value.
@@ -133,6 +138,7 @@ impl Checker<'_> {
     /// `base.name`
     pub(crate) fn select(&mut self, base: ExprId, name: Name) -> Checked<ExprId> {
         let Expr { ty, qualifier: own, .. } = self.tree[base];
+        self.check_size_is_declared(base, name.at.into())?;
         let selected = match self.tree[ty] {
             Type::Scalar(scalar) => self.swizzle_scalar(base, scalar, name)?,
             Type::Vector(scalar, size) => self.swizzle_vector(base, scalar, size, name)?,
@@ -240,8 +246,8 @@ impl Checker<'_> {
                     Some(size) => return Ok(size),
                     None => Some(extent.value),
                 },
-                None if self.is_sized_at_run_time(base) => None,
-                None => return Err(self.error(site, "the array has no size yet")),
+                None if self.is_sized_at_run_time(base) && !self.is_behind_reference(base) => None,
+                None => return Err(self.error(site, "the length of this array is not known")),
             },
             _ => None,
         };

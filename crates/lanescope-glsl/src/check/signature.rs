@@ -24,7 +24,7 @@ impl Checker<'_> {
             Type::Matrix { scalar, columns, rows } => write!(out, "m{}{columns}{rows}", code(scalar)),
             Type::Opaque(opaque) => write!(out, "{}1", opaque_code(opaque)),
             Type::CooperativeMatrix(matrix) => {
-                let [scope, rows, columns] = [matrix.scope, matrix.rows, matrix.columns].map(|it| self.extent_code(it));
+                let [scope, rows, columns] = matrix.extents().map(|it| self.extent_code(it));
                 write!(out, "{}1<{scope}><{rows}><{columns}><{}>", code(matrix.scalar), matrix.usage)
             }
             Type::Struct(id) => {

@@ -77,7 +77,7 @@ impl Checker<'_> {
 
     pub(crate) fn return_statement(&mut self, value: Option<ExprId>, site: Site) -> Checked<StmtId> {
         let function = self.body().function;
-        let (result, precision) = (self.tree[function].result, self.tree[function].result_qualifier.precision);
+        let (result, precision) = (self.tree[function].result, self.body().result_precision);
         let Some(value) = value else {
             if result != TypeId::VOID {
                 return Err(self.error(site, format!("this function must return a `{}`", self.tree.spell(result))));
@@ -86,6 +86,7 @@ impl Checker<'_> {
         };
         self.body().returns_value = true;
         self.refuse_if(result == TypeId::VOID, site, "a `void` function cannot return a value")?;
+        self.refuse_if(self.has_opaque(result), site, "an image or a sampler cannot be returned")?;
         self.check_copyable(self.tree[value].ty, site)?;
         let converted =
             self.convert_to(value, result).ok_or_else(|| self.does_not_convert(self.tree[value].ty, result, site))?;

@@ -10,7 +10,7 @@ use crate::features;
 use crate::limits::{MAX_TYPE_DEPTH, MAX_TYPE_MEMBERS};
 use crate::tree::{
     ArraySize, ConstantValue, CooperativeMatrix, Expr, ExprId, ExprKind, Extent, Flags, LayoutId, Member, Modes,
-    OpenSize, Qualifier, Scalar, Storage, Struct, StructId, Type, TypeId, UnaryOp,
+    OpenSize, Qualifier, Scalar, Storage, Struct, StructId, Type, TypeId,
 };
 
 /// The sizes in brackets, the outermost first. `[]` is `None`.
@@ -61,11 +61,6 @@ impl Checker<'_> {
             ExprKind::Variable(variable) if let Some(ConstantValue::Known(default)) = self.tree[variable].value => {
                 specialized(self.tree[default][0].as_u64() as u32)
             }
-            ExprKind::Unary(UnaryOp::Length, of)
-                if matches!(self.tree[self.tree[of].ty], Type::CooperativeMatrix(_)) =>
-            {
-                specialized(1)
-            }
             _ => specialized(1).filter(|_| qualifier.is_specialized()),
         }
     }
@@ -73,6 +68,9 @@ impl Checker<'_> {
     /// The type of a name that has these dimensions of its own.
     #[inline]
     pub(super) fn array_type(&mut self, specifier: &Specifier, dimensions: &[Option<Extent>]) -> Checked<TypeId> {
+        if dimensions.len() + specifier.dimensions.len() > 1 {
+            self.require(&features::ARRAYS_OF_ARRAYS, specifier.at, "an array of arrays")?;
+        }
         let mut ty = specifier.element;
         for size in dimensions.iter().chain(&specifier.dimensions).rev() {
             let size =
@@ -133,8 +131,10 @@ impl Checker<'_> {
         site: Site,
     ) -> Checked<TypeId> {
         let scalar = match self.tree[component.element] {
-            Type::Scalar(scalar) if scalar != Scalar::Bool && component.dimensions.is_empty() => scalar,
-            _ => return Err(self.error(site, "the components of a `coopmat` must be numbers")),
+            Type::Scalar(scalar) if scalar != Scalar::Bool && scalar.bits() < 64 && component.dimensions.is_empty() => {
+                scalar
+            }
+            _ => return Err(self.error(site, "the components of a `coopmat` must be numbers of 8 to 32 bits")),
         };
         let extents: Option<Vec<Extent>> =
             parameters.iter().map(|&it| self.extent(it).filter(|it| it.value as i32 >= 0)).collect();
@@ -172,15 +172,15 @@ impl Checker<'_> {
     }
 
     pub(crate) fn define_struct(&mut self, name: Option<Name>, members: Vec<Member>, at: Location) -> Checked<TypeId> {
-        for member in &members {
+        let symbol = name.map_or_else(|| self.tree.names.intern(""), |name| name.symbol);
+        let id = self.add_struct(Struct { name: symbol, members, block: None, at: name.map_or(at, |name| name.at) })?;
+        for member in &self.tree[id].members {
             self.expect_sized(member.ty, member.at)?;
             let is_plain = matches!(member.qualifier.storage, Storage::Global | Storage::Temporary)
                 && !member.qualifier.has(Flags::MEMORY)
                 && member.qualifier.layout == LayoutId::default();
             self.refuse_if(!is_plain, member.at, "a member of a struct can have no qualifier but a precision")?;
         }
-        let symbol = name.map_or_else(|| self.tree.names.intern(""), |name| name.symbol);
-        let id = self.add_struct(Struct { name: symbol, members, block: None, at: name.map_or(at, |name| name.at) })?;
         let ty = self.tree.types.intern(Type::Struct(id));
         if let Some(name) = name {
             self.declare(name, Meaning::Type(ty))?;

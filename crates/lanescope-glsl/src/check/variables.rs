@@ -117,6 +117,7 @@ impl Checker<'_> {
         self.declare(name, Meaning::Variable(variable))?;
         if self.is_global() {
             self.unit.globals.push(variable);
+            self.demoted_globals.extend((qualifier.storage == Storage::Temporary).then_some(variable));
         }
         Ok(variable)
     }

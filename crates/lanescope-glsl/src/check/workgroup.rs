@@ -1,12 +1,22 @@
 //! The local size.
 
-use super::{Checked, Checker, Name, Qualifiers};
+use super::{Checked, Checker, Name, Qualifiers, Site};
 use crate::builtins::MAX_LOCAL_SIZE;
-use crate::tree::{ConstantValue, Flags, Scalar, Stated, Storage, Value, VariableId};
+use crate::tree::{BuiltInVariable, ConstantValue, ExprId, Flags, Scalar, Stated, Storage, Value, VariableId};
 
 impl Checker<'_> {
-    pub(super) fn has_local_size(&self) -> bool {
+    fn has_local_size(&self) -> bool {
         self.unit.local_size.iter().chain(&self.unit.local_size_ids).any(Option::is_some)
+    }
+
+    /// For an expression that is about to be read.
+    #[inline]
+    pub(super) fn check_size_is_declared(&self, value: ExprId, site: Site) -> Checked<()> {
+        if self.tree[value].qualifier.built_in == Some(BuiltInVariable::WorkGroupSize) && !self.has_local_size() {
+            let fault = self.error(site, "`gl_WorkGroupSize` is read before the size is declared");
+            return Err(fault.note("put `layout(local_size_x = ...) in;` first"));
+        }
+        Ok(())
     }
 
     pub(super) fn set_local_size(&mut self, qualifiers: &Qualifiers) -> Checked<()> {

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::tree::{BinaryOp, ExprId, ExprKind, Scalar, Tree, Type, TypeId, UnaryOp};
+use crate::tree::{BinaryOp, ExprId, ExprKind, Flags, Scalar, Tree, Type, TypeId, UnaryOp};
 
 pub(super) fn label(tree: &Tree, expression: ExprId) -> Cow<'static, str> {
     let ty = tree[expression].ty;
@@ -21,7 +21,10 @@ pub(super) fn label(tree: &Tree, expression: ExprId) -> Cow<'static, str> {
             _ => unreachable!("only a struct has members"),
         },
         ExprKind::Swizzle(..) => "vector swizzle".into(),
-        ExprKind::Construct(arguments) => format!("Construct {}", constructed(tree, ty, arguments.len())).into(),
+        ExprKind::Construct(arguments) => {
+            let has_one_argument = arguments.len() == 1 && !tree[expression].qualifier.has(Flags::BRACED);
+            format!("Construct {}", constructed(tree, ty, has_one_argument)).into()
+        }
         ExprKind::Call(function, _) => format!("Function Call: {}", tree.names.text(tree[function].signature)).into(),
         ExprKind::BuiltIn(function, ..) => function.label.into(),
         ExprKind::Conditional(..) => "Test condition and select".into(),
@@ -40,14 +43,15 @@ fn conversion(from: Type, to: Type) -> Cow<'static, str> {
     }
 }
 
-fn constructed(tree: &Tree, ty: TypeId, arguments: usize) -> String {
+fn constructed(tree: &Tree, ty: TypeId, has_one_argument: bool) -> String {
     let element = tree.innermost(ty);
     match tree[element] {
-        _ if element != ty && arguments == 1 => "structure",
+        _ if element != ty && has_one_argument => "structure",
         Type::Struct(_) => "structure",
         Type::Scalar(Scalar::Int64) => "int64",
         Type::Scalar(Scalar::Uint64) => "uint64",
-        Type::Reference(_) => "reference type",
+        Type::Reference(_) if element == ty => "reference type",
+        Type::Reference(_) => "reference",
         Type::Opaque(_) => "combined texture-sampler",
         Type::CooperativeMatrix(_) => "cooperative matrix KHR",
         _ => return tree.spell(element),

@@ -41,14 +41,18 @@ impl Dump<'_> {
         while let Type::Array(element, size) = tree[ty] {
             match (size, tree.extent(size)) {
                 (ArraySize::Open(open), None) if tree[open].is_variably_indexed => {
-                    write!(self, " runtime-sized array of")?
+                    write!(self, " runtime-sized array of")?;
                 }
                 (ArraySize::Open(open), None) => {
-                    write!(self, " unsized {}-element array of", tree[open].reached.max(1))?
+                    write!(self, " unsized {}-element array of", tree[open].reached.max(1))?;
                 }
                 (_, extent) => write!(self, " {}-element array of", extent.map_or(0, |extent| extent.value))?,
             }
             ty = element;
+        }
+        if let Type::CooperativeMatrix(matrix) = tree[ty] {
+            let [scope, rows, columns] = matrix.extents().map(|extent| extent.value);
+            write!(self, " coopmat<{scope}, {rows}, {columns}, {}>", matrix.usage)?;
         }
         self.write_str(qualifier.precision.text())?;
         self.element(tree[ty])?;
@@ -68,10 +72,7 @@ impl Dump<'_> {
             Type::Reference(_) => write!(self, " reference"),
             Type::Opaque(opaque) if opaque.kind == OpaqueKind::Sampler => write!(self, " sampler"),
             Type::Opaque(opaque) => write!(self, " {opaque}"),
-            Type::CooperativeMatrix(matrix) => {
-                let [scope, rows, columns] = [matrix.scope, matrix.rows, matrix.columns].map(|extent| extent.value);
-                write!(self, " coopmat<{scope}, {rows}, {columns}, {}> {}", matrix.usage, matrix.scalar.name())
-            }
+            Type::CooperativeMatrix(matrix) => write!(self, " {}", matrix.scalar.name()),
             Type::Array(..) => unreachable!("the dimensions have been printed"),
         }
     }

@@ -17,6 +17,7 @@ pub(crate) fn built_in(tree: &Tree, intrinsic: Intrinsic, arguments: &[ExprId], 
     match intrinsic {
         Intrinsic::Any => return Some([Value::bool(arguments[0].iter().any(|value| value.as_bool()))][..].into()),
         Intrinsic::All => return Some([Value::bool(arguments[0].iter().all(|value| value.as_bool()))][..].into()),
+        Intrinsic::Mix if !scalar.is_float() => return None,
         _ => {}
     }
     let vectors: SmallVec<[Floats; 3]> =
@@ -82,6 +83,12 @@ fn float_component(intrinsic: Intrinsic, operands: &[f64]) -> Option<f64> {
         (Intrinsic::Acos, &[x]) => x.acos(),
         (Intrinsic::Atan, &[x]) => x.atan(),
         (Intrinsic::Atan, &[y, x]) => y.atan2(x),
+        (Intrinsic::Sinh, &[x]) => x.sinh(),
+        (Intrinsic::Cosh, &[x]) => x.cosh(),
+        (Intrinsic::Tanh, &[x]) => x.tanh(),
+        (Intrinsic::Asinh, &[x]) => x.asinh(),
+        (Intrinsic::Acosh, &[x]) => x.acosh(),
+        (Intrinsic::Atanh, &[x]) => x.atanh(),
         (Intrinsic::Pow, &[x, y]) => x.powf(y),
         (Intrinsic::Exp, &[x]) => x.exp(),
         (Intrinsic::Log, &[x]) => x.ln(),

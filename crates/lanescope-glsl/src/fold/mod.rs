@@ -20,9 +20,8 @@ pub(crate) fn construct(tree: &Tree, ty: TypeId, arguments: &[ExprId]) -> Option
     let Some(scalar) = tree[ty].scalar() else { return Some(all.collect()) };
     let (count, first) = (tree.component_count(ty), parts.first()?);
     let (zero, one) = (Value::int(0).to(scalar), Value::int(1).to(scalar));
-    let grid = |rows: u8, cell: &dyn Fn(u8, u8) -> Value| {
-        (0..count as u8).map(|at| cell(at / rows, at % rows).to(scalar)).collect()
-    };
+    let grid =
+        |rows: u8, cell: &dyn Fn(u8, u8) -> Value| (0..count as u8).map(|at| cell(at / rows, at % rows)).collect();
     Some(match (tree[ty], tree[tree[arguments[0]].ty]) {
         (Type::Matrix { rows, .. }, Type::Matrix { columns: own_columns, rows: own_rows, .. }) => {
             grid(rows, &|column, row| {
@@ -37,7 +36,7 @@ pub(crate) fn construct(tree: &Tree, ty: TypeId, arguments: &[ExprId]) -> Option
         (Type::Matrix { rows, .. }, Type::Scalar(_)) if parts.len() == 1 => {
             grid(rows, &|column, row| if column == row { first[0] } else { zero })
         }
-        _ => all.cycle().take(count).map(|value| value.to(scalar)).collect(),
+        _ => all.cycle().take(count).collect(),
     })
 }
 

@@ -34,8 +34,9 @@ impl Parser<'_> {
             }
         }
         let specifier = self.type_specifier()?;
+        let is_array = !specifier.dimensions.is_empty();
         let declared = self.check.declared_type(&qualifiers, specifier)?;
-        if self.eat(Punct::Semicolon).is_some() {
+        if !is_array && self.eat(Punct::Semicolon).is_some() {
             return Ok(None);
         }
         let name = self.name()?;
@@ -94,16 +95,14 @@ impl Parser<'_> {
 
     fn variables(&mut self, declared: &Declared, mut name: Name) -> Checked<Option<StmtId>> {
         let start = self.check.start_sequence();
-        let mut last_equals = Location::NONE;
+        let (mut at, mut is_first) = (name.at, true);
         loop {
             let dimensions = self.dimensions()?;
-            let initializer = match self.eat(Punct::Assign) {
-                Some(at) => {
-                    last_equals = at;
-                    Some(self.initializer()?)
-                }
-                None => None,
-            };
+            let equals = self.eat(Punct::Assign);
+            let initializer = equals.map(|_| self.initializer()).transpose()?;
+            if !std::mem::take(&mut is_first) {
+                at = equals.unwrap_or(name.at);
+            }
             if let Some(assignment) = self.check.declare_variable(declared, name, &dimensions, initializer)? {
                 let statement = self.check.expression_statement(assignment);
                 self.check.continue_sequence(statement);
@@ -114,7 +113,7 @@ impl Parser<'_> {
             name = self.name()?;
         }
         self.expect(Punct::Semicolon)?;
-        Ok(self.check.end_sequence(start).map(|list| self.check.statement(StmtKind::Sequence(list), last_equals)))
+        Ok(self.check.end_sequence(start).map(|list| self.check.statement(StmtKind::Sequence(list), at)))
     }
 
     pub(super) fn initializer(&mut self) -> Checked<Initializer> {

@@ -59,7 +59,10 @@ pub(super) fn string(spelling: &str) -> Result<String, &'static str> {
             |text: &str, radix, most| text.chars().take(most).take_while(|digit| digit.is_digit(radix)).count();
         let code = |digits, radix| u8::from_str_radix(digits, radix).or(Err("an escape stands for no byte"));
         let (byte, length) = match escape.as_bytes().first() {
-            Some(b'x') => (code(&escape[1..=digits(&escape[1..], 16, 2)], 16)?, 1 + digits(&escape[1..], 16, 2)),
+            Some(b'x') => {
+                let length = digits(&escape[1..], 16, usize::MAX);
+                (code(&escape[1..=length], 16)?, 1 + length)
+            }
             Some(b'0'..=b'7') => (code(&escape[..digits(escape, 8, 3)], 8)?, digits(escape, 8, 3)),
             letter => {
                 let known = b"'\"?\\abfnrtv".iter().position(|known| Some(known) == letter);

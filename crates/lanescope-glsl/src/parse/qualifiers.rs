@@ -13,7 +13,11 @@ impl Parser<'_> {
         while let Some(Word::Qualifier(word)) = self.word() {
             let token = self.advance();
             let name = Name { symbol: token.symbol, at: token.at };
+            if word == QualifierWord::Layout && !qualifiers.is_written {
+                qualifiers.at = self.ahead().next().map_or(token.at, |first| first.at);
+            }
             qualifiers.is_written = true;
+            qualifiers.ends_in_precision = matches!(word, QualifierWord::Precision(_));
             match word {
                 QualifierWord::Layout => self.layout(&mut qualifiers)?,
                 QualifierWord::Storage(storage) => self.check.add_storage(&mut qualifiers, storage, name)?,

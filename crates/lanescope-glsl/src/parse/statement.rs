@@ -17,7 +17,9 @@ impl Parser<'_> {
         while !self.is(Punct::RightBrace) && !self.is_at_end() {
             let statement = self.recovering(Self::statement);
             at.get_or_insert_with(|| statement.map_or(Location::NONE, |first| self.check.tree[first].at));
-            statement.into_iter().for_each(|statement| self.check.continue_sequence(statement));
+            if let Some(statement) = statement {
+                self.check.continue_sequence(statement);
+            }
         }
         let list = self.check.end_sequence(start);
         self.expect(Punct::RightBrace)?;

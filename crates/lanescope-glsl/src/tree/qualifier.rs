@@ -67,6 +67,8 @@ bitflags! {
         /// A shared variable that is initialized with `{}`.
         const ZEROED = 1 << 13;
         const INVARIANT = 1 << 14;
+        /// A constructor that was written as braces.
+        const BRACED = 1 << 15;
 
         const ANY_COHERENT = (1 << 5) - 1;
         const MEMORY = (1 << 10) - 1;

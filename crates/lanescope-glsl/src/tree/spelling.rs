@@ -20,8 +20,7 @@ impl Tree {
             },
             Type::Opaque(opaque) => opaque.to_string(),
             Type::CooperativeMatrix(matrix) => {
-                let [scope, rows, columns] =
-                    [matrix.scope, matrix.rows, matrix.columns].map(|it| self.spell_extent(it));
+                let [scope, rows, columns] = matrix.extents().map(|it| self.spell_extent(it));
                 let usage = ["A", "B", "Accumulator"][matrix.usage as usize];
                 format!("coopmat<{}, {scope}, {rows}, {columns}, gl_MatrixUse{usage}>", matrix.scalar.name())
             }

@@ -281,6 +281,12 @@ impl Type {
     }
 }
 
+impl CooperativeMatrix {
+    pub(crate) fn extents(self) -> [Extent; 3] {
+        [self.scope, self.rows, self.columns]
+    }
+}
+
 impl Extent {
     pub(crate) fn fixed(value: u32) -> Self {
         Self { value, specialized: None }
@@ -359,17 +365,16 @@ impl Tree {
             // Only by name, since a reference can be a member of its own block.
             (Type::Reference(first), Type::Reference(second)) => self[first].name == self[second].name,
             (Type::CooperativeMatrix(first), Type::CooperativeMatrix(second)) => {
-                first.scalar == second.scalar && first.usage == second.usage && self.same_shape(first, second)
+                // Here two expressions are different even if they are written alike.
+                let is_named =
+                    |extent: Extent| extent.specialized.is_none_or(|it| matches!(self[it].kind, ExprKind::Variable(_)));
+                let mut pairs = first.extents().into_iter().zip(second.extents());
+                (first.scalar, first.usage) == (second.scalar, second.usage)
+                    && pairs
+                        .all(|(first, second)| first == second || is_named(first) && self.same_extent(first, second))
             }
             _ => false,
         }
-    }
-
-    /// Whether two cooperative matrices have the same scope, rows and columns.
-    pub(crate) fn same_shape(&self, first: CooperativeMatrix, second: CooperativeMatrix) -> bool {
-        [(first.scope, second.scope), (first.rows, second.rows), (first.columns, second.columns)]
-            .into_iter()
-            .all(|(first, second)| self.same_extent(first, second))
     }
 
     pub(crate) fn same_extent(&self, first: Extent, second: Extent) -> bool {

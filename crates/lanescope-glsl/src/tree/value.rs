@@ -69,6 +69,8 @@ fn truncate(value: f64, scalar: Scalar) -> u64 {
     let signed = |value: f64| if value.abs() < TWO_TO_63 { value as i64 } else { i64::MIN } as u64;
     match scalar {
         Scalar::Uint64 if value >= TWO_TO_63 => signed(value - TWO_TO_63) ^ (1 << 63),
-        _ => signed(value),
+        Scalar::Uint | Scalar::Int64 | Scalar::Uint64 => signed(value),
+        _ if value.abs() < f64::from(1u32 << 31) => signed(value),
+        _ => i64::from(i32::MIN) as u64,
     }
 }
