@@ -5,7 +5,7 @@ use lanescope_spirv::spec::{Capability, Decoration, ImageOperands, MemoryAccess,
 use super::Emitter;
 use super::module::Access;
 use crate::layout::reference_alignment;
-use crate::tree::{Flags, Qualifier, Storage, Type, TypeId};
+use crate::tree::{Flags, Modes, Qualifier, Storage, Type, TypeId};
 
 /// What the steps on the way to some memory have said about it.
 #[derive(Clone, Copy, Default)]
@@ -41,8 +41,12 @@ impl Coherence {
 }
 
 impl Emitter<'_> {
+    /// Only the Vulkan memory model and buffer references have a use for it.
     #[inline]
     pub(super) fn coherence(&self, ty: TypeId, qualifier: Qualifier) -> Coherence {
+        if !self.modes.intersects(Modes::VULKAN_MEMORY_MODEL | Modes::PHYSICAL_STORAGE_BUFFER) {
+            return Coherence::default();
+        }
         let implied = if qualifier.storage == Storage::Shared { Flags::WORKGROUP_COHERENT } else { Flags::empty() };
         let innermost = self.tree[self.tree.innermost(ty)];
         Coherence {

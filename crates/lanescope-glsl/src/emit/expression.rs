@@ -6,25 +6,19 @@ use smallvec::SmallVec;
 use super::Emitter;
 use super::marks::Marks;
 use super::module::{Access, Id};
-use crate::tree::{BinaryOp, Expr, ExprId, ExprKind, Flags, Scalar, Storage, Type, TypeId, UnaryOp};
+use crate::tree::{BinaryOp, Expr, ExprId, ExprKind, Scalar, Storage, Type, TypeId, UnaryOp};
 
 impl Emitter<'_> {
     /// Evaluates an expression and loads it.
     pub(super) fn value(&mut self, id: ExprId) -> Id {
         let expression = &self.tree[id];
         // For most values, a load has nothing to add.
-        if matches!(self.tree[expression.ty], Type::Scalar(_) | Type::Vector(..))
-            && !expression.qualifier.has(Flags::NON_UNIFORM)
-        {
+        if let Some(pointer) = self.plain_variable(expression) {
+            let loaded = self.module.load(pointer, Access::PLAIN);
+            return self.relax(loaded, expression.qualifier.precision);
+        }
+        if self.is_plain(expression) {
             match expression.kind {
-                ExprKind::Variable(variable)
-                    if is_private(expression.qualifier.storage) && expression.qualifier.flags.is_empty() =>
-                {
-                    self.locate(expression.at);
-                    let pointer = self.variable(variable, expression.qualifier.precision);
-                    let loaded = self.module.load(pointer, Access::PLAIN);
-                    return self.relax(loaded, expression.qualifier.precision);
-                }
                 ExprKind::Constant(values, _) => {
                     return self.constant(expression.ty, expression.qualifier, &self.tree[values]);
                 }
@@ -69,7 +63,7 @@ impl Emitter<'_> {
         let outer = self.begin_node(expression);
         let value = match expression.kind {
             ExprKind::Constant(values, _) => self.constant(expression.ty, expression.qualifier, &tree[values]),
-            ExprKind::String(text) => self.module.string(tree.names.text(text)),
+            ExprKind::String(text) => self.module.string_operand(tree.names.text(text)),
             ExprKind::Unary(op, operand) => self.unary(expression, op, operand),
             ExprKind::Convert(operand) => self.conversion(expression, operand),
             ExprKind::Binary(op, left, right) => self.binary(expression, op, left, right),
@@ -98,6 +92,25 @@ impl Emitter<'_> {
         outer
     }
 
+    /// Whether it is a scalar or vector that is the same in every layout and has no qualifier but its precision.
+    #[inline]
+    fn is_plain(&self, expression: &Expr) -> bool {
+        expression.qualifier.flags.is_empty() && matches!(self.tree[expression.ty], Type::Scalar(_) | Type::Vector(..))
+    }
+
+    /// The pointer to a plain variable in the invocation's own memory, which needs no [`super::place::Place`].
+    #[inline]
+    fn plain_variable(&mut self, expression: &Expr) -> Option<Id> {
+        use Storage::{Global, In, InOut, Out, Temporary};
+        let ExprKind::Variable(variable) = expression.kind else { return None };
+        if !matches!(expression.qualifier.storage, Temporary | Global | In | Out | InOut) || !self.is_plain(expression)
+        {
+            return None;
+        }
+        self.locate(expression.at);
+        Some(self.variable(variable, expression.qualifier.precision))
+    }
+
     #[inline(never)]
     fn value_through_place(&mut self, id: ExprId) -> Id {
         let mut place = self.place(id);
@@ -118,6 +131,14 @@ impl Emitter<'_> {
     fn assignment(&mut self, expression: &Expr, op: Option<BinaryOp>, target: ExprId, source: ExprId) -> Id {
         let left = &self.tree[target];
         self.locate(expression.at);
+        if op.is_none()
+            && let Some(pointer) = self.plain_variable(left)
+        {
+            let value = self.value(source);
+            self.locate(expression.at);
+            self.module.store(pointer, value, Access::PLAIN);
+            return value;
+        }
         let mut place = self.place(target);
         let mut value = self.value(source);
         self.locate(expression.at);
@@ -195,10 +216,4 @@ impl Emitter<'_> {
         let int = self.ty(TypeId::INT);
         self.module.operation(Op::Bitcast, int, &[length])
     }
-}
-
-/// Whether a variable is in the invocation's own memory.
-#[inline]
-fn is_private(storage: Storage) -> bool {
-    matches!(storage, Storage::Temporary | Storage::Global | Storage::In | Storage::Out | Storage::InOut)
 }

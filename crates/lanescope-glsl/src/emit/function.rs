@@ -5,9 +5,9 @@ use smallvec::SmallVec;
 
 use super::Emitter;
 use super::marks::is_relaxed;
-use super::module::{Access, FunctionIndex, Id};
+use super::module::{Access, FunctionIndex, Id, Shape};
 use super::place::Place;
-use crate::tree::{Expr, ExprId, ExprKind, Flags, FunctionId, Item, Precision, Qualifier, Storage, TypeId};
+use crate::tree::{Expr, ExprId, ExprKind, Flags, FunctionId, Item, Precision, Storage, TypeId};
 
 /// A function of the module.
 #[derive(Clone, Copy)]
@@ -42,10 +42,10 @@ impl<'a> Emitter<'a> {
         for parameter in self.parameters(id) {
             let ty = self.type_of(parameter);
             self.module.require_arithmetic(self.narrow_scalars(parameter.ty, ty));
-            types.push(match self.passing(parameter.ty, parameter.qualifier) {
-                Passing::Opaque => self.module.pointer_type(StorageClass::UniformConstant, ty),
-                Passing::Copy => self.module.pointer_type(StorageClass::Function, ty),
-                Passing::Value => ty,
+            types.push(match parameter.qualifier.storage {
+                _ if self.holds_opaque(parameter.ty) => self.module.pointer_type(StorageClass::UniformConstant, ty),
+                Storage::ReadOnly | Storage::Const => ty,
+                _ => self.module.pointer_type(StorageClass::Function, ty),
             });
         }
         types[0] = self.qualified_type(function.result, function.result_qualifier);
@@ -101,34 +101,37 @@ impl<'a> Emitter<'a> {
         let tree = self.tree;
         self.locate(expression.at);
         let head = self.functions[&tree[function].signature];
-        let declared = || tree[function].parameters.iter().map(|&parameter| tree[parameter].qualifier);
-        let mut evaluated = SmallVec::<[Argument; 4]>::with_capacity(arguments.len());
-        for (&argument, qualifier) in arguments.iter().zip(declared()) {
-            evaluated.push(match self.passing(tree[argument].ty, qualifier) {
+        let mut evaluated = SmallVec::<[Argument; 4]>::new();
+        for (position, &argument) in arguments.iter().enumerate() {
+            evaluated.push(match self.passing(self.module.parameter(head.index, position)) {
                 Passing::Value => Argument::Value(self.value(argument)),
                 Passing::Opaque | Passing::Copy => Argument::Place(self.place(argument)),
             });
         }
         self.locate(expression.at);
 
-        let mut passed = SmallVec::<[Id; 8]>::with_capacity(arguments.len());
-        let parameters = self.parameters(head.function.unwrap_or(function));
-        for (position, (parameter, qualifier)) in parameters.zip(declared()).enumerate() {
-            let wanted =
-                (self.module.type_of(self.module.parameter(head.index, position)), parameter.qualifier.precision);
-            passed.push(self.pass(&evaluated[position], &tree[arguments[position]], qualifier, wanted));
+        // The directions are those of the caller's declaration, and all else is as the body has it.
+        let direction = |position: usize| tree[tree[function].parameters[position]].qualifier.storage;
+        let mut passed = SmallVec::<[Id; 8]>::new();
+        for (position, parameter) in self.parameters(head.function.unwrap_or(function)).enumerate() {
+            let (id, argument) = (self.module.parameter(head.index, position), &tree[arguments[position]]);
+            let wanted = (self.module.type_of(id), parameter.qualifier.precision);
+            passed.push(match &mut evaluated[position] {
+                Argument::Value(value) => self.adapted(*value, argument, wanted, Some("arg")),
+                Argument::Place(place) if self.passing(id) == Passing::Opaque => self.pointer_to(place),
+                Argument::Place(place) => self.copy_in(place, argument, direction(position), wanted),
+            });
         }
         let result = self.module.call(self.module.function_id(head.index), head.result, &passed);
         let marks = self.marks(expression.qualifier);
         self.mark(result, marks.without_precise());
 
-        for (position, qualifier) in declared().enumerate() {
-            let argument = &tree[arguments[position]];
-            if let Argument::Place(place) = &mut evaluated[position]
-                && matches!(qualifier.storage, Storage::Out | Storage::InOut)
-                && self.passing(argument.ty, qualifier) == Passing::Copy
+        for (position, evaluated) in evaluated.iter_mut().enumerate() {
+            if let Argument::Place(place) = evaluated
+                && matches!(direction(position), Storage::Out | Storage::InOut)
+                && self.passing(passed[position]) == Passing::Copy
             {
-                let value = self.module.load(passed[position], Access::PLAIN);
+                let (argument, value) = (&tree[arguments[position]], self.module.load(passed[position], Access::PLAIN));
                 let is_non_uniform = self.is_non_uniform(argument.qualifier);
                 self.mark_non_uniform(value, is_non_uniform);
                 self.assign(place, value, argument.ty, argument.qualifier);
@@ -138,17 +141,10 @@ impl<'a> Emitter<'a> {
     }
 
     /// `wanted` is the SPIR-V type and the precision of the parameter.
-    fn pass(&mut self, evaluated: &Argument, argument: &Expr, declared: Qualifier, wanted: (Id, Precision)) -> Id {
-        let mut place = match evaluated {
-            Argument::Value(value) => return self.adapted(*value, argument, wanted, Some("arg")),
-            Argument::Place(place) => place.clone(),
-        };
-        if self.passing(argument.ty, declared) == Passing::Opaque {
-            return self.pointer_to(&mut place);
-        }
+    fn copy_in(&mut self, place: &Place, argument: &Expr, direction: Storage, wanted: (Id, Precision)) -> Id {
         let copy = self.module.temporary(self.module.part(wanted.0, 0), Some("param"), None);
-        if declared.storage != Storage::Out {
-            let value = self.load(&mut place, argument);
+        if direction != Storage::Out {
+            let value = self.load(&mut place.clone(), argument);
             self.assign(&mut self.place_at(copy), value, argument.ty, argument.qualifier);
         }
         self.relax(copy, wanted.1)
@@ -174,11 +170,11 @@ impl<'a> Emitter<'a> {
             .map(|&parameter| &tree[parameter])
     }
 
-    fn passing(&self, ty: TypeId, parameter: Qualifier) -> Passing {
-        match parameter.storage {
-            _ if self.holds_opaque(ty) => Passing::Opaque,
-            Storage::ReadOnly | Storage::Const => Passing::Value,
-            _ => Passing::Copy,
+    fn passing(&self, parameter: Id) -> Passing {
+        match self.module.shape_of(parameter) {
+            Shape::Pointer(StorageClass::UniformConstant, _) => Passing::Opaque,
+            Shape::Pointer(StorageClass::Function, _) => Passing::Copy,
+            _ => Passing::Value,
         }
     }
 
@@ -189,7 +185,7 @@ impl<'a> Emitter<'a> {
             self.module.name(id, self.tree.names.text(self.tree[variable].name));
         }
         self.relax(id, qualifier.precision);
-        let aliasing = match (self.passing(parameter.ty, qualifier), qualifier.has(Flags::RESTRICT)) {
+        let aliasing = match (self.passing(id), qualifier.has(Flags::RESTRICT)) {
             _ if !self.is_reference(parameter.ty) => None,
             (Passing::Copy, true) => Some(Decoration::RestrictPointer),
             (Passing::Copy, false) => Some(Decoration::AliasedPointer),

@@ -66,7 +66,7 @@ impl Emitter<'_> {
         self.begin_else(fork);
         self.arm(expression, arms[1], result);
         self.end_if(fork);
-        result.map_or_else(|| self.place_of_value(Id::NONE), |result| self.place_at(result))
+        result.map_or_else(Place::default, |result| self.place_at(result))
     }
 
     fn arm(&mut self, expression: &Expr, arm: ExprId, result: Option<Id>) {

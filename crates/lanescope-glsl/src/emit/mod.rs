@@ -83,7 +83,7 @@ impl<'a> Emitter<'a> {
             tree,
             unit,
             modes: unit.modes - lost,
-            module: Builder::new(target.spirv, options.debug != DebugInfo::None, tree.expressions.len() + 64),
+            module: Builder::new(target.spirv, options.debug != DebugInfo::None, tree.expressions.len() * 2 + 64),
             debug: options.debug,
             repairs,
             main_file: Id::NONE,
@@ -159,6 +159,8 @@ impl<'a> Emitter<'a> {
             self.module.at = self.tree[global].at;
             self.variable(global, self.tree[global].qualifier.precision);
         }
+        // A global that glslang takes for a local has now been added to the last function.
+        self.module.leave_function();
     }
 
     fn has_memory_model(&self) -> bool {

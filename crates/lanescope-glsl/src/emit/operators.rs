@@ -11,7 +11,7 @@ use crate::tree::{BinaryOp, Precision, Scalar, TypeId};
 impl Emitter<'_> {
     /// `left` is the type of the left operand in the tree, and `ty` that of the result.
     pub(super) fn operate(&mut self, op: BinaryOp, left: TypeId, ty: Id, operands: [Id; 2], marks: Marks) -> Id {
-        let shapes = operands.map(|operand| self.module.shape_of(operand));
+        let shapes = [self.module.shape_of(operands[0]), self.module.shape_of(operands[1])];
         let scalar = self.tree.scalar_of(left).unwrap_or(Scalar::Int);
         if let [Shape::Scalar(_), Shape::Scalar(_)] = shapes {
             let result = self.module.operation(instruction(op, scalar), ty, &operands);
@@ -51,7 +51,7 @@ impl Emitter<'_> {
 
     /// Spreads a scalar that meets a vector.
     pub(super) fn match_sizes(&mut self, mut operands: [Id; 2], precision: Precision) -> [Id; 2] {
-        let (index, size) = match operands.map(|operand| self.module.shape_of(operand)) {
+        let (index, size) = match [self.module.shape_of(operands[0]), self.module.shape_of(operands[1])] {
             [Shape::Scalar(_), Shape::Vector(_, size)] => (0, size),
             [Shape::Vector(_, size), Shape::Scalar(_)] => (1, size),
             _ => return operands,
@@ -129,6 +129,7 @@ pub(super) fn by_kind<T: Copy>(scalar: Scalar, [float, signed, unsigned]: [T; 3]
     }
 }
 
+#[inline]
 pub(super) fn instruction(op: BinaryOp, scalar: Scalar) -> Op {
     let choices = match op {
         BinaryOp::Equal if scalar == Scalar::Bool => [Op::LogicalEqual; 3],

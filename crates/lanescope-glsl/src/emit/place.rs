@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 use super::Emitter;
 use super::coherence::{Coherence, Direction};
 use super::module::{Access, Id, Shape};
-use crate::tree::{Expr, Precision, Qualifier, Scalar, Swizzle, Type, TypeId};
+use crate::tree::{Expr, Modes, Precision, Qualifier, Scalar, Swizzle, Type, TypeId};
 
 #[derive(Clone)]
 pub(super) struct Place {
@@ -29,6 +29,14 @@ pub(super) struct Place {
     pub is_non_uniform: bool,
 }
 
+impl Default for Place {
+    /// That of an expression without a value.
+    #[inline]
+    fn default() -> Self {
+        Self::new(Id::NONE, true, Id::NONE)
+    }
+}
+
 impl Place {
     #[inline]
     fn new(base: Id, is_value: bool, ty: Id) -> Self {
@@ -44,6 +52,12 @@ impl Place {
             coherence,
             is_non_uniform: false,
         }
+    }
+
+    /// For an empty place.
+    #[inline]
+    pub(super) fn start_at(&mut self, pointer: Id, pointee: Id) {
+        (self.base, self.is_value, self.ty) = (pointer, false, pointee);
     }
 
     pub(super) fn set_component(&mut self, index: Id) {
@@ -98,7 +112,18 @@ impl Emitter<'_> {
     }
 
     /// The pointer to a place, but for a swizzle of several components.
+    #[inline]
     pub(super) fn pointer_to(&mut self, place: &mut Place) -> Id {
+        if place.swizzle.is_some() || place.component.is_some() {
+            self.index_component(place);
+        }
+        if place.indices.is_empty() {
+            return place.base;
+        }
+        *place.chain.get_or_insert_with(|| self.module.access_chain(place.base, &place.indices, place.ty))
+    }
+
+    fn index_component(&mut self, place: &mut Place) {
         self.index_single_component(place);
         if let Some(mut component) = place.component.take() {
             if let Some(swizzle) = place.swizzle.take() {
@@ -110,14 +135,13 @@ impl Emitter<'_> {
             }
             self.push_index(place, component);
         }
-        if place.indices.is_empty() {
-            return place.base;
-        }
-        *place.chain.get_or_insert_with(|| self.module.access_chain(place.base, &place.indices, place.ty))
     }
 
+    #[inline]
     pub(super) fn is_physical(&self, place: &Place) -> bool {
-        !place.is_value && self.module.class_of(place.base) == StorageClass::PhysicalStorageBuffer
+        self.modes.contains(Modes::PHYSICAL_STORAGE_BUFFER)
+            && !place.is_value
+            && self.module.class_of(place.base) == StorageClass::PhysicalStorageBuffer
     }
 
     /// The value of the expression that the place stands for.

@@ -1,53 +1,53 @@
 //! From an expression to its place: variables, indices, members and swizzles.
 
-use lanescope_spirv::spec::{Capability, Op};
+use lanescope_spirv::spec::{Capability, Op, StorageClass};
 
 use super::Emitter;
 use super::module::{Id, Shape};
 use super::place::Place;
-use crate::tree::{Dimension, Expr, ExprId, ExprKind, OpaqueKind, Scalar, Storage, Swizzle, Type, TypeId, VariableId};
+use crate::tree::{Dimension, Expr, ExprId, ExprKind, OpaqueKind, Scalar, Storage, Swizzle, Type, TypeId};
 
 impl Emitter<'_> {
     /// Evaluates an expression up to, but without, the load.
+    #[inline]
     pub(super) fn place(&mut self, id: ExprId) -> Place {
+        let mut place = Place::default();
+        self.find_place(&self.tree[id], &mut place);
+        place
+    }
+
+    /// Fills in an empty place, which spares moving it at each step of a chain.
+    fn find_place(&mut self, expression: &Expr, place: &mut Place) {
         let tree = self.tree;
-        let expression = &tree[id];
         match expression.kind {
-            ExprKind::Variable(variable) => self.variable_place(variable, expression),
+            ExprKind::Variable(variable) => {
+                self.locate(expression.at);
+                let twin = self.is_in_formula.then(|| tree.linkage.equal_constants.get(&variable)).flatten();
+                let id = self.variable(twin.copied().unwrap_or(variable), expression.qualifier.precision);
+                // A constant or a `const` parameter is a value, even if it is a buffer reference.
+                match self.module.shape_of(id) {
+                    Shape::Pointer(class, pointee) if class != StorageClass::PhysicalStorageBuffer => {
+                        place.start_at(id, pointee);
+                    }
+                    _ => *place = self.place_of_value(id),
+                }
+            }
             ExprKind::Index(base, _) | ExprKind::Member(base, _) | ExprKind::Swizzle(base, _) => {
                 self.locate(expression.at);
                 let outer = self.begin_node(expression);
-                let mut place = self.place(base);
-                self.select(&mut place, &tree[base], expression.kind);
+                self.find_place(&tree[base], place);
+                self.select(place, &tree[base], expression.kind);
                 self.module.is_specializing = outer;
-                place
             }
             ExprKind::Conditional(condition, then, otherwise) => {
-                self.conditional(expression, condition, [then, otherwise])
+                *place = self.conditional(expression, condition, [then, otherwise]);
             }
-            ExprKind::Comma(operands) => {
-                let none = self.place_of_value(Id::NONE);
-                tree[operands].iter().fold(none, |_, &operand| self.place(operand))
-            }
+            ExprKind::Comma(operands) => tree[operands].iter().for_each(|&operand| *place = self.place(operand)),
             _ => {
                 let value = self.compute(expression);
-                self.place_of_value(value)
+                *place = self.place_of_value(value);
             }
         }
-    }
-
-    fn variable_place(&mut self, variable: VariableId, expression: &Expr) -> Place {
-        self.locate(expression.at);
-        let twin = self.is_in_formula.then(|| self.tree.linkage.equal_constants.get(&variable)).flatten();
-        let id = self.variable(twin.copied().unwrap_or(variable), expression.qualifier.precision);
-        if self.is_held_in_memory(id) { self.place_at(id) } else { self.place_of_value(id) }
-    }
-
-    /// A constant or a `const` parameter is not, even if it is a buffer reference.
-    #[inline]
-    pub(super) fn is_held_in_memory(&self, variable: Id) -> bool {
-        use lanescope_spirv::spec::StorageClass::PhysicalStorageBuffer;
-        matches!(self.module.shape_of(variable), Shape::Pointer(class, _) if class != PhysicalStorageBuffer)
     }
 
     fn select(&mut self, place: &mut Place, base: &Expr, selection: ExprKind) {

@@ -108,11 +108,13 @@ impl Emitter<'_> {
 
     #[inline(never)]
     fn repeat(&mut self, repeat: Loop, at: Location) {
-        let [header, body, merge, continuing] = std::array::from_fn(|_| self.module.new_block());
+        let mut block = || self.module.new_block();
+        let [header, body, merge, continuing] = [block(), block(), block(), block()];
         self.go_on_in(header);
         self.locate(at);
-        let controls = self.loop_controls(repeat.hints.map_or_else(LoopHints::default, |hints| self.tree[hints]));
-        self.module.begin_construct(Construct { merge, continuing: Some(continuing) }, &controls);
+        let controls = repeat.hints.map(|hints| self.loop_controls(self.tree[hints]));
+        self.module
+            .begin_construct(Construct { merge, continuing: Some(continuing) }, controls.as_deref().unwrap_or(&[0]));
         if let Some(test) = repeat.test.filter(|_| repeat.tests_first) {
             let block = self.module.new_block();
             self.go_on_in(block);

@@ -73,7 +73,6 @@ impl Emitter<'_> {
         match variable.qualifier.storage {
             Storage::Input => StorageClass::Input,
             Storage::Output => StorageClass::Output,
-            _ if self.holds_opaque(variable.ty) => StorageClass::UniformConstant,
             Storage::Buffer if self.has_storage_buffers() => {
                 self.module.extend_before(3, "SPV_KHR_storage_buffer_storage_class");
                 StorageClass::StorageBuffer
@@ -89,7 +88,6 @@ impl Emitter<'_> {
                 StorageClass::Workgroup
             }
             Storage::Global => StorageClass::Private,
-            _ if self.current.is_none() => StorageClass::Private,
             _ => StorageClass::Function,
         }
     }

@@ -28,9 +28,10 @@ impl Builder {
         let order = order(&self.flow);
         self.settle_features(&order);
         self.settle_decorations(&order);
+        self.settle_strings(&order);
 
         let known = self.globals.len() + self.debug.len() + self.flow.code_length() + 5 * self.decorations.len();
-        let mut words = Vec::with_capacity(known + 2 * self.definitions.len().min(8 * order.blocks.len()) + 256);
+        let mut words = Vec::with_capacity(known + 4 * self.definitions.len() + 256);
         self.write_head(&mut words, entry, self.bound(&order));
         for section in [&self.modes, &self.debug.strings, &self.debug.sources, &self.debug.names, &self.debug.processes]
         {

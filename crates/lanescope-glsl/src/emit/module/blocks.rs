@@ -38,7 +38,6 @@ pub(super) struct Flow {
     pub is_outside_entry: bool,
 }
 
-#[derive(Default)]
 pub(super) struct Code {
     pub words: Vec<u32>,
     /// The `OpVariable` instructions.
@@ -70,14 +69,19 @@ pub(super) struct Function {
 
 impl Flow {
     pub(super) fn new(size: usize) -> Self {
+        let code = || Code {
+            words: Vec::with_capacity(size * 3),
+            locals: Vec::with_capacity(size / 4),
+            line: Line::default(),
+        };
         Self {
             blocks: Vec::with_capacity(size / 8),
             functions: Vec::new(),
-            edges: Vec::new(),
+            edges: Vec::with_capacity(size / 8),
             current: Block::default(),
             function: FunctionIndex::default(),
-            code: Code::default(),
-            other_code: Code { words: Vec::with_capacity(size * 4), ..Code::default() },
+            code: code(),
+            other_code: code(),
             is_outside_entry: false,
         }
     }
@@ -98,7 +102,7 @@ impl Flow {
     }
 
     pub(super) fn code_length(&self) -> usize {
-        [&self.code, &self.other_code].iter().map(|code| code.words.len() + code.locals.len()).sum()
+        self.code.words.len() + self.code.locals.len() + self.other_code.words.len() + self.other_code.locals.len()
     }
 }
 
@@ -196,7 +200,7 @@ impl Builder {
     }
 
     pub(in crate::emit) fn branch_if(&mut self, condition: Id, then: Block, otherwise: Block) {
-        let operands = [condition, self.label(then), self.label(otherwise)].map(Id::word);
+        let operands = [condition.0, self.label(then).0, self.label(otherwise).0];
         write(&mut self.flow.code.words, Op::BranchConditional, &operands);
         self.end_block([then, otherwise]);
     }

@@ -25,7 +25,14 @@ impl Builder {
     /// An instruction with a result, or while specializing an `OpSpecConstantOp`.
     #[inline]
     pub(in crate::emit) fn operation(&mut self, op: Op, ty: Id, operands: &[Id]) -> Id {
-        self.operation_with(op, ty, operands, &[])
+        match *operands {
+            [left, right] if !self.is_specializing => {
+                let id = self.define_result(ty);
+                self.add_short(op, ty, [ty, id, left, right], 2);
+                id
+            }
+            _ => self.operation_with(op, ty, operands, &[]),
+        }
     }
 
     #[inline]
@@ -150,7 +157,20 @@ impl Builder {
         self.define(ty, Kind::Result(self.flow.current))
     }
 
+    /// For the most frequent instructions, whose length is known. Their operands start at `first_operand`.
     #[inline]
+    pub(super) fn add_short<const N: usize>(&mut self, op: Op, ty: Id, ids: [Id; N], first_operand: usize) {
+        self.write_line();
+        if self.features.has_narrow_types {
+            self.note_narrow_types(op, ty, &ids[first_operand..]);
+        }
+        let mut words = [first_word(op, N + 1); 6];
+        for index in 0..N {
+            words[index + 1] = ids[index].0;
+        }
+        self.flow.code.words.extend_from_slice(&words[..=N]);
+    }
+
     pub(super) fn add_instruction(&mut self, op: Op, ty: Id, head: &[u32], operands: &[Id], tail: &[u32]) {
         self.write_line();
         if self.features.has_narrow_types {
@@ -158,11 +178,15 @@ impl Builder {
         }
         let length = 1 + head.len() + operands.len() + tail.len();
         self.check_length(length);
+        // These runs are too short to be worth a call of `memcpy`.
         let words = &mut self.flow.code.words;
-        words.reserve(length);
         words.push(first_word(op, length));
-        words.extend(head.iter().copied());
-        words.extend(operands.iter().map(|id| id.0));
+        for &word in head {
+            words.push(word);
+        }
+        for operand in operands {
+            words.push(operand.0);
+        }
         for &word in tail {
             words.push(word);
         }

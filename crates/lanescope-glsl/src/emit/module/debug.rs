@@ -3,7 +3,8 @@
 use lanescope_spirv::spec::{Op, SourceLanguage};
 use rustc_hash::FxHashMap;
 
-use super::{Builder, Id, Kind, write_text};
+use super::order::{Fate, Order};
+use super::{Block, Builder, Id, Kind, write_text};
 use crate::limits::MAX_INSTRUCTION_WORDS;
 
 /// The text that fits an `OpSource`. glslang cuts the pieces for `OpSourceContinued` to the same length.
@@ -16,6 +17,8 @@ pub(super) struct Debug {
     pub names: Vec<u32>,
     pub processes: Vec<u32>,
     string_ids: FxHashMap<Box<str>, Id>,
+    /// The blocks that use each string, which matters only where names are left out.
+    string_uses: Vec<(Id, Block)>,
     /// That of the instructions to come.
     pub line: Line,
 }
@@ -28,14 +31,15 @@ pub(in crate::emit) struct Line {
 }
 
 impl Debug {
-    pub(super) fn new(keeps_names: bool) -> Self {
+    pub(super) fn new(keeps_names: bool, size: usize) -> Self {
         Self {
             keeps_names,
             strings: Vec::new(),
             sources: Vec::new(),
-            names: Vec::new(),
+            names: Vec::with_capacity(size),
             processes: Vec::new(),
             string_ids: FxHashMap::default(),
+            string_uses: Vec::new(),
             line: Line::default(),
         }
     }
@@ -65,6 +69,33 @@ impl Builder {
         self.check_length(length);
         self.debug.string_ids.insert(text.into(), id);
         id
+    }
+
+    /// A string that the current block uses.
+    pub(in crate::emit) fn string_operand(&mut self, text: &str) -> Id {
+        let id = self.string(text);
+        self.debug.string_uses.push((id, self.flow.current));
+        id
+    }
+
+    /// Without names, a string that only dropped code uses is dropped with it.
+    pub(super) fn settle_strings(&mut self, order: &Order) {
+        if self.debug.keeps_names {
+            return;
+        }
+        let is_kept = |block: Block| order.fates[block.0 as usize] == Fate::Kept;
+        let mut uses = std::mem::take(&mut self.debug.string_uses);
+        uses.sort_by_key(|&(_, block)| is_kept(block));
+        for (id, block) in uses {
+            self.definitions[id.0 as usize].kind = Kind::Result(block);
+        }
+        let all = std::mem::take(&mut self.debug.strings);
+        let mut rest = &all[..];
+        while let Some(string) = rest.first().and_then(|&first| rest.split_off(..(first >> 16) as usize)) {
+            if matches!(self.kind(Id(string[1])), Kind::Result(block) if is_kept(block)) {
+                self.debug.strings.extend_from_slice(string);
+            }
+        }
     }
 
     pub(in crate::emit) fn source(&mut self, language: SourceLanguage, version: u32, file: Option<(Id, &str)>) {

@@ -4,7 +4,7 @@ use lanescope_spirv::spec::{Decoration, MemoryAccess, Op, Scope, StorageClass};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::{Builder, Id, Kind, Shape, first_word};
+use super::{Builder, Id, Kind, Shape, write};
 
 /// What a load or store says about its memory.
 #[derive(Clone, Copy)]
@@ -44,9 +44,10 @@ impl Builder {
             self.memory.global_variables.push((id, class));
             &mut self.globals
         };
-        let length = 4 + usize::from(initializer.is_some());
-        section.extend_from_slice(&[first_word(Op::Variable, length), pointer.0, id.0, class as u32]);
-        section.extend(initializer.map(Id::word));
+        match initializer {
+            None => write(section, Op::Variable, &[pointer.0, id.0, class as u32]),
+            Some(value) => write(section, Op::Variable, &[pointer.0, id.0, class as u32, value.0]),
+        }
         id
     }
 
@@ -77,7 +78,11 @@ impl Builder {
         let class = self.class_of(base);
         let ty = self.pointer_type(class, pointee);
         let id = self.define_result(ty);
-        self.add_instruction(Op::AccessChain, ty, &[ty.0, id.0, base.0], indices, &[]);
+        match *indices {
+            [only] => self.add_short(Op::AccessChain, ty, [ty, id, base, only], 3),
+            [first, second] => self.add_short(Op::AccessChain, ty, [ty, id, base, first, second], 3),
+            _ => self.add_instruction(Op::AccessChain, ty, &[ty.0, id.0, base.0], indices, &[]),
+        }
         if class == StorageClass::PhysicalStorageBuffer {
             let steps = self.steps(self.pointee_of(base), indices);
             self.memory.steps.insert(id, steps);
@@ -90,7 +95,7 @@ impl Builder {
         let ty = self.pointee_of(pointer);
         let id = self.define_result(ty);
         if access.mask.is_empty() {
-            self.add_instruction(Op::Load, ty, &[ty.0, id.0], &[pointer], &[]);
+            self.add_short(Op::Load, ty, [ty, id, pointer], 2);
         } else {
             let tail = self.access_operands(Op::Load, pointer, access);
             self.add_instruction(Op::Load, ty, &[ty.0, id.0], &[pointer], &tail);
@@ -101,7 +106,7 @@ impl Builder {
     #[inline]
     pub(in crate::emit) fn store(&mut self, pointer: Id, value: Id, access: Access) {
         if access.mask.is_empty() {
-            self.effect(Op::Store, &[pointer, value], &[]);
+            self.add_short(Op::Store, Id::NONE, [pointer, value], 0);
         } else {
             let tail = self.access_operands(Op::Store, pointer, access);
             self.effect(Op::Store, &[pointer, value], &tail);

@@ -100,21 +100,21 @@ impl Id {
 }
 
 impl Builder {
-    /// `size` is a guess at the number of ids.
+    /// `size` is a generous guess at the number of ids. Room that stays untouched costs nothing, while growing copies.
     pub(super) fn new(version: Version, keeps_names: bool, size: usize) -> Self {
         let mut definitions = Vec::with_capacity(size);
         definitions.push(Definition { ty: Id::NONE, kind: Kind::Other });
         Self {
             version,
             definitions,
-            globals: Vec::new(),
+            globals: Vec::with_capacity(size),
             imports: Vec::new(),
             modes: Vec::new(),
             decorations: Vec::new(),
             types: types::Types::default(),
             constants: constants::Constants::default(),
             features: features::Features::default(),
-            debug: debug::Debug::new(keeps_names),
+            debug: debug::Debug::new(keeps_names, size),
             flow: blocks::Flow::new(size),
             memory: memory::Memory::default(),
             samplers: code::Samplers::default(),
@@ -153,10 +153,11 @@ impl Builder {
     }
 
     /// Whether a limit has been passed. A loop whose length the input merely states has to ask in each round.
+    #[inline]
     pub(super) fn is_full(&mut self) -> bool {
         if self.definitions.len() > MAX_IDS {
             self.overflow(Overflow::Ids);
-        } else if self.globals.len() + self.debug.len() + self.flow.code.words.len() > MAX_MODULE_WORDS {
+        } else if self.globals.len() + self.debug.len() + self.flow.code_length() > MAX_MODULE_WORDS {
             self.overflow(Overflow::ModuleWords);
         }
         self.overflow.is_some()
