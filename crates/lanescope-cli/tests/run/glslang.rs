@@ -27,6 +27,24 @@ fn the_module_is_that_of_compile_and_names_go_to_standard_error() {
     assert_eq!(folder.read("piped.spv"), wanted);
 }
 
+#[test]
+fn the_entry_point_is_renamed_only_with_its_source_name() {
+    let folder = Folder::new();
+    for (flags, name) in [("-e scale", "\"main\""), ("-e scale --sep main", "\"scale\"")] {
+        let outcome = folder.run(&format!("glslang -H examples/scale.comp {flags}")).with_status(0);
+        assert!(outcome.text().lines().any(|line| line.contains("EntryPoint") && line.contains(name)), "with {flags}");
+    }
+}
+
+#[test]
+fn a_shift_for_a_set_overrides_that_for_all() {
+    let folder = Folder::new();
+    for (flags, binding) in [("--sbb 5", 5), ("--sbb comp 5 --shift-ssbo-binding 7 0", 7), ("--sbb 7 1 --sub 3", 0)] {
+        let outcome = folder.run(&format!("glslang examples/scale.comp -V --spirv-dis {flags}")).with_status(0);
+        assert!(outcome.text().contains(&format!(" Binding {binding}\n")), "with {flags}");
+    }
+}
+
 #[cfg(unix)]
 #[test]
 fn a_link_of_either_name_is_glslang() {
@@ -90,7 +108,8 @@ fn each_failure_has_its_status_and_leaves_no_file() {
         ("good.comp -gVS", 1, "does not support -gVS"),
         ("good.comp -G", 1, "OpenGL"),
         ("good.comp -D", 1, "HLSL"),
-        ("good.comp --shift-ubo-binding 1", 1, "does not support --shift-ubo-binding"),
+        ("good.comp --nan-clamp", 1, "does not support --nan-clamp"),
+        ("good.comp --shift-ubo-binding x", 1, "needs [STAGE] NUMBER"),
         ("good.comp -E", 1, "cannot combine -E"),
         ("good.comp -o", 1, "needs a value"),
         ("good.comp -S frag", 1, "fragment shaders"),

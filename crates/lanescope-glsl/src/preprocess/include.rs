@@ -71,7 +71,12 @@ impl<'a> Includes<'a> {
         let file = match self.files.read(path) {
             Ok(bytes) => {
                 self.included.push(path.to_owned());
-                Some(self.add(context.sources, path, &bytes))
+                // glslang's `-g` does not mention an empty file.
+                Some(if bytes.is_empty() {
+                    context.sources.add_built_in(path.to_string_lossy(), String::new())
+                } else {
+                    self.add(context.sources, path, &bytes)
+                })
             }
             Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => None,
             Err(error) => return Err(context.error(include.at, format!("cannot read `{}`: {error}", path.display()))),

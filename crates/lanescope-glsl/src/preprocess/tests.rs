@@ -53,6 +53,7 @@ fn what_glslang_refuses_is_refused_at_its_line() {
         ("#version 450\n__FILE__", "a.comp:2:1: error: `__FILE__` needs an extension"),
         ("#version 450\n#define GL_X", "a.comp:2:9: error: `GL_X` is reserved"),
         ("#version 450\n#define H 1.0hf", "a.comp:2:11: error: a 16-bit float literal needs an extension"),
+        ("#version 310 es\n#define L 1ul", "a.comp:2:11: error: GLSL ES has no 16- or 64-bit"),
         ("#version 310 es\n#define P(a) a##1", "a.comp:2:15: error: GLSL ES has no `##`"),
     ] {
         let (unit, _) = unit(source, &Options::default());

@@ -197,7 +197,13 @@ impl SourceMap {
         if first + self.file(file).text.len() >= EXPANDED as usize {
             return None;
         }
-        self.readings.push(Reading { file, first: first as u32, included_at, renumberings: Vec::new() });
+        // An included file has the source string number of its `#include`.
+        let includer = self.reading_of(included_at).and_then(|index| self.readings[index].renumberings.last());
+        let renumberings = includer
+            .map(|last| Renumbering { from: 1, line: 1, string: last.string, ..Renumbering::default() })
+            .into_iter()
+            .collect();
+        self.readings.push(Reading { file, first: first as u32, included_at, renumberings });
         Some(Location(first as u32))
     }
 

@@ -242,10 +242,14 @@ a:1: note: included from here
 
 #[test]
 fn tokens_of_a_macro_have_the_line_on_which_its_use_ends() {
-    let unit = read(GLSL, "#define F(a) a body\n#line 10 3\nF(argument\n\n) after\n#line 5 \"n\"\nnamed");
+    let unit = read(
+        GLSL,
+        "#define F(a) a body\n#line 10 3\nF(argument\n\n) after\n#line 5 \"n\"\nnamed\n#include \"b\"@\ninner",
+    );
     let position = |text| unit.sources.position(unit.place_of(text)).map(|at| (at.file, at.string, at.line));
     assert_eq!([position("argument"), position("body"), position("after")], [Some(("a", 3, 12)); 3]);
     assert_eq!(position("named"), Some(("n", 3, 5)));
+    assert_eq!(position("inner"), Some(("b", 3, 2)));
 }
 
 #[test]

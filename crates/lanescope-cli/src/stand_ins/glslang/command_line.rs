@@ -20,7 +20,7 @@ The files are the units of one program. Their names end in .comp or .comp.glsl, 
 Target:
   -V, -V100, --client vulkan100    Make SPIR-V for Vulkan 1.0
   --target-env ENV                 vulkan1.0 to vulkan1.4, which implies -V, or spirv1.0 to spirv1.6
-  -e, --entry-point NAME           The entry point's name in the module
+  -e, --entry-point NAME           The entry point's name in the module, if --source-entrypoint is given too
   --source-entrypoint, --sep NAME  The function that becomes the entry point
   -g, -g0                          Add the source and its lines; leave out all names
   --auto-map-bindings, --amb       Give a binding to each resource that has none
@@ -236,13 +236,13 @@ impl CommandLine {
         self.shifts.add_to(options);
         options.processes.extend(options.auto_map_bindings.then(|| "auto-map-bindings".to_owned()));
         options.processes.extend(self.maps_locations.then(|| "auto-map-locations".to_owned()));
-        options.source_entry = self.source_entry.take().unwrap_or_else(|| "main".to_owned());
-        if let Some(entry) = self.entry.take() {
-            // The emitter states a renamed entry point by itself, but glslang also states an `-e` that changes nothing.
-            if entry == "main" && options.source_entry == "main" {
-                options.processes.insert(0, "entry-point main".to_owned());
+        let Some(entry) = self.entry.take() else { return };
+        match self.source_entry.take() {
+            Some(source_entry) if entry != "main" || source_entry != "main" => {
+                (options.entry, options.source_entry) = (entry, source_entry);
             }
-            options.entry = entry;
+            // In glslang, `-e` alone renames nothing. It only shows under `-g`.
+            _ => options.processes.insert(0, format!("entry-point {entry}")),
         }
     }
 }
