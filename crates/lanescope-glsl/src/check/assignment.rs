@@ -164,7 +164,7 @@ impl Checker<'_> {
                 ExprKind::Variable(variable) => return format!("`{}`", self.text(self.tree[variable].name)),
                 ExprKind::Member(base, index) => return format!("`{}`", self.text(self.member_of(base, index).name)),
                 ExprKind::Index(base, _) => expression = base,
-                _ => return "this".to_owned(),
+                _ => return "the target".to_owned(),
             }
         }
     }

@@ -91,8 +91,9 @@ impl Checker<'_> {
         let suffix = if self.unit.language.is_es { " es" } else { "" };
         let since = feature.since(self.unit.language);
         let version = (since != NEVER).then(|| format!("`#version {since}{suffix}`"));
-        // The narrowest of the extensions comes last.
-        match (version, feature.extensions.iter().last().map(Extension::name)) {
+        // The narrowest of the extensions comes last, but for one that is a sequel.
+        let narrowest = feature.extensions.iter().filter(|&it| it != Extension::ExtControlFlowAttributes2).last();
+        match (version, narrowest.map(Extension::name)) {
             (Some(version), None) => self.error(site, format!("{what} needs {version}")),
             (version, Some(extension)) => self
                 .error(site, format!("{what} needs the extension {extension}"))

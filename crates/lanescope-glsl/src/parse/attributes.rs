@@ -25,7 +25,9 @@ impl Parser<'_> {
         }
         self.expect(Punct::RightBracket)?;
         self.expect(Punct::RightBracket)?;
-        self.check.require(&features::ATTRIBUTES, self.site(at, at), "an attribute")?;
+        // The statement can still be checked.
+        let required = self.check.require(&features::ATTRIBUTES, self.site(at, at), "an attribute");
+        required.unwrap_or_else(|fault| self.check.report(fault));
         Ok(attributes)
     }
 }

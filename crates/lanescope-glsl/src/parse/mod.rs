@@ -190,7 +190,8 @@ impl Parser<'_> {
     #[cold]
     fn recover(&mut self, fault: Fault, start: usize) {
         self.check.report(fault);
-        let read = &self.source.tokens[start..self.position];
+        let (tokens, fault_position) = (&self.source.tokens, self.position);
+        let read = &tokens[start..fault_position];
         let count = |punct| read.iter().filter(|token| token.is(punct)).count();
         let mut braces = count(Punct::LeftBrace).saturating_sub(count(Punct::RightBrace));
         let mut parentheses = count(Punct::LeftParen).saturating_sub(count(Punct::RightParen));
@@ -216,9 +217,16 @@ impl Parser<'_> {
                 _ => {}
             }
         }
-        // What this text was to declare must not cause more errors where it is used.
-        let names = self.source.tokens[start..self.position].iter().filter(|token| token.kind == TokenKind::Identifier);
-        self.check.excuse(names.map(|token| token.symbol));
+        // What this text was to declare, and a name that has just been reported, must not cause more errors.
+        let may_be_declared = |index: usize| {
+            let before = tokens[index.saturating_sub(1)].kind;
+            index <= fault_position
+                || matches!(before, TokenKind::Identifier | TokenKind::Punct(Punct::Comma | Punct::Greater))
+                || matches!(before, TokenKind::Punct(Punct::RightBrace | Punct::RightBracket))
+        };
+        let names = (start..self.position)
+            .filter(|&index| tokens[index].kind == TokenKind::Identifier && may_be_declared(index));
+        self.check.excuse(names.map(|index| tokens[index].symbol));
     }
 
     /// Whether a `}` closed a struct, block or initializer, rather than a body.

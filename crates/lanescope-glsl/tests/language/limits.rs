@@ -1,0 +1,87 @@
+use std::fmt::Write;
+
+use lanescope_glsl::Options;
+
+use crate::{compiled, compiled_with, errors, shader};
+
+fn outcome(globals: &str, body: &str) -> Result<(), String> {
+    let compilation = compiled_with(&shader(&[], globals, body), &Options::default());
+    match errors(&compilation)[..] {
+        [] => Ok(()),
+        [only] => Err(only.message.clone()),
+        _ => panic!("a limit gives one error"),
+    }
+}
+
+/// Lines that each refer to the one before, by `{0}` and `{1}`.
+fn chain(first: &str, step: &str, count: usize) -> String {
+    (1..=count).fold(first.to_owned(), |mut text, index| {
+        let _ = write!(text, "\n{}", step.replace("{0}", &(index - 1).to_string()).replace("{1}", &index.to_string()));
+        text
+    })
+}
+
+#[test]
+fn every_kind_of_nesting_works_up_to_the_limit_and_is_refused_past_it() {
+    let kinds = [
+        ("x = ", "(", "x", ")", ";"),
+        ("x = ", "- ", "x", "", ";"),
+        ("x = ", "abs(", "x", ")", ";"),
+        ("x = ", "int(", "x", ")", ";"),
+        ("x = ", "a[", "x", "]", ";"),
+        ("", "x = ", "x", "", ";"),
+        ("x = ", "x > 0 ? x : ", "x", "", ";"),
+        ("", "{", "x++;", "}", ""),
+        ("", "if (x > 0) x++; else ", "x++;", "", ""),
+        ("", "while (x > 0) ", "x++;", "", ""),
+    ];
+    for (before, open, middle, close, after) in kinds {
+        let nested = |depth| {
+            outcome("int x, a[2];", &[before, &open.repeat(depth), middle, &close.repeat(depth), after].concat())
+        };
+        assert_eq!(nested(1990), Ok(()), "{open}");
+        assert_eq!(nested(100_000), Err("this is nested more than 2000 deep".to_owned()), "{open}");
+    }
+    let braces = outcome("", &format!("int a[1] = {}", "{".repeat(100_000)));
+    assert_eq!(braces, Err("this is nested more than 2000 deep".to_owned()));
+}
+
+#[test]
+fn a_chain_of_operators_has_a_limit() {
+    for link in [" + x", ", x", " * 2.0 - x"] {
+        let chained = |length| outcome("float x;", &format!("precise float y = (x{});", link.repeat(length)));
+        assert_eq!(chained(9000), Ok(()));
+        assert!(chained(30_000).unwrap_err().contains("20000 operations deep"));
+    }
+    let constants = chain("layout(constant_id = 0) const int N0 = 1;", "const int N{1} = N{0} + 1;", 30_000);
+    assert!(outcome(&constants, "").unwrap_err().contains("20000 operations deep"));
+}
+
+#[test]
+fn types_cannot_grow_without_end() {
+    let deep = chain("struct S0 { int a; };", "struct S{1} { S{0} a; };", 100);
+    assert!(outcome(&deep, "").unwrap_err().contains("more than 64 deep"));
+    assert!(outcome(&format!("int a{};", "[1]".repeat(100)), "").unwrap_err().contains("more than 64 deep"));
+    let wide = chain("struct S0 { int a; };", "struct S{1} { S{0} a, b; };", 60);
+    assert!(outcome(&wide, "").unwrap_err().contains("more than 65536 members"));
+}
+
+#[test]
+fn constants_cannot_grow_without_end() {
+    let step = "const S{1} c{1} = S{1}(S{0}[](c{0}, c{0}, c{0}, c{0}));";
+    let doubling =
+        chain("struct S0 { int a; }; const S0 c0 = S0(1);", &format!("struct S{{1}} {{ S{{0}} a[4]; }}; {step}"), 25);
+    assert!(outcome(&doubling, "").unwrap_err().contains("components in all"));
+}
+
+#[test]
+fn a_huge_array_costs_nothing() {
+    assert_eq!(outcome("shared mat4 cells[2000000000][2000000000];", "cells[5][7][0].x = 1.0;"), Ok(()));
+}
+
+#[test]
+fn the_text_of_the_tree_has_a_limit() {
+    let doubling = chain("layout(constant_id = 0) const int N0 = 1;", "const int N{1} = N{0} + N{0};", 60);
+    assert_eq!(outcome(&doubling, ""), Ok(()));
+    assert!(errors(&compiled(&shader(&[], &doubling, "")))[0].message.contains("the text of the tree is longer"));
+}
