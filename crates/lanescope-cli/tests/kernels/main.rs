@@ -33,7 +33,7 @@ const TRANSLATE: &str = "llvm-spirv-15 --spirv-ext=+SPV_INTEL_function_pointers 
 #[rustfmt::skip]
 const RECIPES: [Recipe; 7] = [
     Recipe { name: "ours", extension: "comp", has_lines: true,
-             commands: &["LANESCOPE compile -g IN -o OUT"] },
+             commands: &["LANESCOPE compile -g -DCORE_ONLY IN -o OUT"] },
     Recipe { name: "plain", extension: "comp", has_lines: false,
              commands: &["glslang --target-env vulkan1.1 IN -o OUT"] },
     Recipe { name: "lines", extension: "comp", has_lines: true,

@@ -1,6 +1,13 @@
 // What the self-checking shaders share. A shader defines test(), and states its results with EXPECT.
 
+// Without the attribute, spirv-opt may merge blocks in ways that change which lanes run together.
+#ifdef CORE_ONLY
+#define ATTRIBUTES
+#else
 #extension GL_EXT_maximal_reconvergence : require
+#define ATTRIBUTES [[maximally_reconverges]]
+#endif
+
 #extension GL_EXT_shader_explicit_arithmetic_types : require
 
 layout(set = 3, binding = 0) buffer Outcomes { uint outcomes[]; };
@@ -16,8 +23,7 @@ uint me;
 
 void test();
 
-// Without the attribute, spirv-opt may merge blocks in ways that change which lanes run together.
-void main() [[maximally_reconverges]] {
+void main() ATTRIBUTES {
     me = gl_LocalInvocationIndex;
     zero = zeros[me];
     test();

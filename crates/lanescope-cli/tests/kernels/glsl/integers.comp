@@ -1,6 +1,12 @@
 #version 460
 #extension GL_GOOGLE_include_directive : require
+#ifdef CORE_ONLY
+#define min3(a, b, c) min(min(a, b), c)
+#define max3(a, b, c) max(max(a, b), c)
+#define mid3(a, b, c) clamp(a, min(b, c), max(b, c))
+#else
 #extension GL_AMD_shader_trinary_minmax : require
+#endif
 #extension GL_EXT_integer_dot_product : require
 #include "expect.glsl"
 layout(local_size_x = 3) in;
