@@ -79,6 +79,10 @@ impl Parameter {
 }
 
 impl Overload {
+    pub(crate) fn takes_exactly(&self, arguments: &[TypeId]) -> bool {
+        self.parameters.iter().map(|parameter| parameter.ty).eq(arguments.iter().copied())
+    }
+
     fn of(result: TypeId, inputs: impl IntoIterator<Item = TypeId>) -> Self {
         Self {
             result,

@@ -2,8 +2,9 @@
 
 use lanescope_source::preprocess::Location;
 
+use super::summary::Holds;
 use super::{Checked, Checker, Fault, Site, operator_types};
-use crate::tree::{ArraySize, BinaryOp, ExprId, ExprKind, Flags, Qualifier, Storage, Type, TypeId};
+use crate::tree::{BinaryOp, ExprId, ExprKind, Flags, Qualifier, Storage, Type, TypeId};
 
 impl Checker<'_> {
     pub(crate) fn assignment(
@@ -87,20 +88,11 @@ impl Checker<'_> {
         let what = match self.tree[ty] {
             Type::Scalar(_) | Type::Vector(..) | Type::Matrix { .. } => return Ok(()),
             _ if self.is_block(ty) => "a block",
-            _ if self.has_opaque(ty) => "an image or a sampler",
-            _ if self.has_specialized_size(ty) => "an array whose size is a specialization constant",
+            _ if self.holds(ty, Holds::OPAQUE) => "an image or a sampler",
+            _ if self.holds(ty, Holds::SPECIALIZED_SIZE) => "an array whose size is a specialization constant",
             _ => return Ok(()),
         };
         Err(self.error(site, format!("{what} cannot be {done}")))
-    }
-
-    pub(super) fn has_opaque(&self, ty: TypeId) -> bool {
-        self.tree.contains(ty, &|part| matches!(part, Type::Opaque(_)))
-    }
-
-    pub(super) fn has_specialized_size(&self, ty: TypeId) -> bool {
-        self.tree
-            .contains(ty, &|part| matches!(part, Type::Array(_, ArraySize::Known(size)) if size.specialized.is_some()))
     }
 
     /// The storage extensions allow copies of scalars and vectors, but not of what holds them.

@@ -4,6 +4,7 @@ use lanescope_source::preprocess::Location;
 
 use super::scopes::Meaning;
 use super::selection::INHERITED;
+use super::summary::Holds;
 use super::{Checked, Checker, Dimensions, Name, Qualifiers, Specifier};
 use crate::features;
 use crate::tree::{
@@ -103,14 +104,13 @@ impl Checker<'_> {
 
     fn check_block_member(&mut self, member: &Member, storage: Storage, is_last: bool) -> Checked<()> {
         let (own, at) = (self.tree[member.qualifier.layout], member.at);
-        let is_matrix = |ty| matches!(ty, Type::CooperativeMatrix(_));
         let rules = [
             (
                 ![Storage::Global, Storage::Temporary, storage].contains(&member.qualifier.storage),
                 "a member has the storage of its block",
             ),
-            (self.has_opaque(member.ty), "a block cannot hold an image or a sampler"),
-            (self.tree.contains(member.ty, &is_matrix), "a block cannot hold a cooperative matrix"),
+            (self.holds(member.ty, Holds::OPAQUE), "a block cannot hold an image or a sampler"),
+            (self.holds(member.ty, Holds::COOPERATIVE_MATRIX), "a block cannot hold a cooperative matrix"),
             (own.packing.is_some(), "`std140`, `std430` and `scalar` apply to a whole block"),
             (own.location.is_some(), "a member cannot have a `location`"),
         ];
@@ -165,9 +165,8 @@ impl Checker<'_> {
             && let Type::Reference(id) = self.tree[earlier]
             && self.tree[id].members.is_empty()
         {
-            self.check_members(&definition)?;
             self.tree[id] = definition;
-            return Ok(id);
+            return self.summarize(id).map(|()| id);
         }
         let id = self.add_struct(definition)?;
         let ty = self.tree.types.intern(Type::Reference(id));

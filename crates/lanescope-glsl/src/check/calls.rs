@@ -5,6 +5,7 @@ use smallvec::SmallVec;
 
 use super::overloads::Callee;
 use super::scopes::Meaning;
+use super::summary::Holds;
 use super::{Checked, Checker, Name, Site};
 use crate::builtins::{Overload, Parameter, Row};
 use crate::tree::{
@@ -60,7 +61,9 @@ impl Checker<'_> {
         if parameter.is_output() {
             self.check_writable(value, site)?;
         }
-        if qualifier.has(Flags::MEMORY) && (self.has_opaque(ty) || matches!(self.tree[ty], Type::Reference(_))) {
+        if qualifier.has(Flags::MEMORY)
+            && (self.holds(ty, Holds::OPAQUE) || matches!(self.tree[ty], Type::Reference(_)))
+        {
             self.check_memory_qualifiers(qualifier.flags, parameter.flags, site)?;
         }
         match callee {

@@ -4,6 +4,7 @@ use lanescope_source::preprocess::Location;
 use smallvec::SmallVec;
 
 use super::operators::are_specialized;
+use super::summary::Holds;
 use super::{Arguments, Checked, Checker, Fault, Site, Specifier};
 use crate::fold;
 use crate::tree::{
@@ -129,7 +130,7 @@ impl Checker<'_> {
                 Type::Array(element, _) => element,
                 _ => unreachable!("this is an array or a struct"),
             };
-            let converted = self.convert_to(*value, part).filter(|_| !self.has_opaque(part));
+            let converted = self.convert_to(*value, part).filter(|_| !self.holds(part, Holds::OPAQUE));
             *value =
                 converted.ok_or_else(|| self.does_not_convert(self.tree[*value].ty, part, site.moved_to(list_at)))?;
         }
@@ -223,7 +224,7 @@ impl Checker<'_> {
             value = self.construct_node(TypeId::vector(own, size), Qualifier::default(), &[value], site);
         }
         let Some(converted) = self.convert(value, scalar) else {
-            self.require_arithmetic(self.tree[value].ty, site, "this conversion of a value")?;
+            self.require_arithmetic(self.tree[value].ty, site, "this conversion")?;
             return Err(self.cannot_construct(ty, value, site));
         };
         if matches!(self.tree[converted].kind, ExprKind::Convert(_) | ExprKind::Unary(..))

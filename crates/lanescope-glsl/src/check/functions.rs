@@ -4,6 +4,7 @@ use lanescope_source::preprocess::Location;
 use smallvec::SmallVec;
 
 use super::scopes::Meaning;
+use super::summary::Holds;
 use super::{Checked, Checker, Declared, Name, Qualifiers, Site, Specifier};
 use crate::builtins::Overload;
 use crate::extension::ExtensionSet;
@@ -67,7 +68,11 @@ impl Checker<'_> {
         let has_layout = qualifiers.layout != Layout::default() || qualifiers.has_local_size();
         self.refuse_if(has_layout, qualifiers.at, "a parameter cannot have a layout")?;
         let is_output = matches!(storage, Storage::Out | Storage::InOut);
-        self.refuse_if(is_output && self.has_opaque(ty), specifier.at, "an image or a sampler cannot be an output")?;
+        self.refuse_if(
+            is_output && self.holds(ty, Holds::OPAQUE),
+            specifier.at,
+            "an image or a sampler cannot be an output",
+        )?;
         self.require_arithmetic(ty, specifier.at, "a parameter")?;
         let mut flags = qualifiers.flags;
         if flags.contains(Flags::PRECISE) && !is_output {
@@ -118,7 +123,7 @@ impl Checker<'_> {
     fn check_against_built_ins(&mut self, header: &Header, types: &[TypeId]) -> Checked<()> {
         let Some((row, overloads)) = self.built_in_overloads(header.name.symbol, types) else { return Ok(()) };
         let exists = self.has(row.feature) || row.feature.extensions != ExtensionSet::default();
-        let same = overloads.iter().find(|overload| self.takes_exactly(overload, types));
+        let same = overloads.iter().find(|overload| overload.takes_exactly(types));
         if exists && (self.unit.language.is_es || same.is_some_and(|same| self.disagreement(header, same).is_some())) {
             let fault = self.error(header.close, format!("`{}` is a built-in function", row.function.name));
             return Err(fault.note("call that one, or give this one another name"));

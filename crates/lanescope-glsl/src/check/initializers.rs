@@ -2,6 +2,7 @@
 
 use lanescope_source::preprocess::Location;
 
+use super::summary::Holds;
 use super::{Checked, Checker};
 use crate::features;
 use crate::tree::{
@@ -53,7 +54,7 @@ impl Checker<'_> {
         }
         let (ty, value_type) = (self.tree[variable].ty, self.tree[value].ty);
         self.refuse_if(
-            self.has_specialized_size(value_type),
+            self.holds(value_type, Holds::SPECIALIZED_SIZE),
             at,
             "an array whose size is a specialization constant cannot be copied",
         )?;

@@ -32,6 +32,7 @@ mod signature;
 mod statements;
 mod struct_layout;
 mod suggestions;
+mod summary;
 mod types;
 mod variables;
 mod workgroup;
@@ -55,9 +56,7 @@ use crate::extension::ExtensionSet;
 use crate::limits::MAX_EXPRESSION_DEPTH;
 use crate::options::Options;
 use crate::preprocess::Preprocessed;
-use crate::tree::{
-    Expr, ExprId, ExprKind, FunctionId, Item, Modes, Qualifier, StmtId, StructId, Tree, TypeId, Unit, VariableId,
-};
+use crate::tree::{Expr, ExprId, ExprKind, FunctionId, Item, Modes, Qualifier, StmtId, Tree, TypeId, Unit, VariableId};
 
 pub(crate) struct Checker<'a> {
     pub tree: &'a mut Tree,
@@ -79,7 +78,7 @@ pub(crate) struct Checker<'a> {
     precisions: precision::Defaults,
     block_defaults: blocks::Defaults,
     struct_copies: struct_layout::Copies,
-    struct_sizes: FxHashMap<StructId, types::Bulk>,
+    summaries: summary::Summaries,
     constant_ids: FxHashSet<u32>,
     demoted_globals: FxHashSet<VariableId>,
     anonymous_blocks: u32,
@@ -128,7 +127,7 @@ impl<'a> Checker<'a> {
             precisions: precision::Defaults::default(),
             block_defaults: blocks::Defaults::default(),
             struct_copies: struct_layout::Copies::default(),
-            struct_sizes: FxHashMap::default(),
+            summaries: summary::Summaries::default(),
             constant_ids: FxHashSet::default(),
             demoted_globals: FxHashSet::default(),
             anonymous_blocks: 0,
@@ -164,7 +163,13 @@ impl<'a> Checker<'a> {
     }
 
     fn add(&mut self, kind: ExprKind, ty: TypeId, qualifier: Qualifier, at: Location) -> ExprId {
-        let depth = self.tree.children(kind).map(|child| self.tree[child].depth.saturating_add(1)).max().unwrap_or(0);
+        let above = |child: ExprId| self.tree[child].depth.saturating_add(1);
+        // Most nodes are of the first two kinds, which need no iterator.
+        let depth = match kind {
+            ExprKind::Constant(..) | ExprKind::Variable(_) => 0,
+            ExprKind::Binary(_, a, b) | ExprKind::Assign(_, a, b) | ExprKind::Index(a, b) => above(a).max(above(b)),
+            _ => self.tree.children(kind).map(above).max().unwrap_or(0),
+        };
         self.tree.expressions.push(Expr { kind, ty, qualifier, at, depth })
     }
 

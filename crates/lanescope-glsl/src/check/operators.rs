@@ -2,6 +2,7 @@
 
 use lanescope_source::preprocess::Location;
 
+use super::summary::Holds;
 use super::{Arguments, Checked, Checker, Fault, Site, operator_types};
 use crate::fold;
 use crate::tree::{BinaryOp, Expr, ExprId, ExprKind, Flags, Qualifier, Scalar, Type, TypeId, UnaryOp};
@@ -13,7 +14,7 @@ impl Checker<'_> {
         }
         self.check_readable(operand, site)?;
         let Expr { ty, qualifier: own, at, .. } = self.tree[operand];
-        self.require_arithmetic(ty, site, "arithmetic on a value")?;
+        self.require_arithmetic(ty, site, "arithmetic on values")?;
         let scalar = self.tree[ty].scalar().filter(|&scalar| match op {
             UnaryOp::LogicalNot => ty == TypeId::BOOL,
             UnaryOp::BitwiseNot => scalar.is_integer(),
@@ -35,7 +36,7 @@ impl Checker<'_> {
         let (left_type, right_type) = (self.tree[left].ty, self.tree[right].ty);
         if matches!(op, BinaryOp::Equal | BinaryOp::NotEqual) {
             self.check_whole_value(left_type, site, "compared")?;
-            let has_reference = self.tree.contains(left_type, &|ty| matches!(ty, Type::Reference(_)));
+            let has_reference = self.holds(left_type, Holds::REFERENCE);
             self.refuse_if(
                 has_reference,
                 site,
@@ -44,7 +45,7 @@ impl Checker<'_> {
         }
         for operand in [left, right] {
             self.check_readable(operand, site)?;
-            self.require_arithmetic(self.tree[operand].ty, site, "arithmetic on a value")?;
+            self.require_arithmetic(self.tree[operand].ty, site, "arithmetic on values")?;
         }
         let result = if [left_type, right_type].iter().any(|&ty| matches!(self.tree[ty], Type::Reference(_))) {
             self.reference_arithmetic(op, left, right, site)?

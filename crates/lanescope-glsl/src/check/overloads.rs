@@ -29,16 +29,16 @@ type Family = (&'static Row, Rc<[Overload]>);
 impl Checker<'_> {
     /// An exact match wins. Otherwise the user's functions hide the built-in ones of their name.
     pub(super) fn resolve(&mut self, name: Name, arguments: &[TypeId], site: Site) -> Checked<(Callee, Overload)> {
-        let own = self.overloads.get(&name.symbol).cloned().unwrap_or_default();
         if let Some(function) = self.own_function(name.symbol, arguments) {
             return Ok((Callee::User(function), self.overload_of(function)));
         }
         let built_in = self.built_in_overloads(name.symbol, arguments);
         if let Some((row, overloads)) = &built_in
-            && let Some(exact) = overloads.iter().find(|overload| self.takes_exactly(overload, arguments))
+            && let Some(exact) = overloads.iter().find(|overload| overload.takes_exactly(arguments))
         {
             return Ok((Callee::BuiltIn(row), exact.clone()));
         }
+        let own = self.overloads.get(&name.symbol).map_or(&[][..], |own| own);
         match built_in {
             _ if !own.is_empty() => {
                 let overloads: Vec<Overload> = own.iter().map(|&function| self.overload_of(function)).collect();
@@ -75,11 +75,6 @@ impl Checker<'_> {
             })
             .clone()?;
         Some((row, if row.follows_arguments() { row.overloads(tree, language, arguments).into() } else { fixed }))
-    }
-
-    pub(super) fn takes_exactly(&self, overload: &Overload, arguments: &[TypeId]) -> bool {
-        overload.parameters.len() == arguments.len()
-            && overload.parameters.iter().zip(arguments).all(|(parameter, &ty)| self.tree.same_type(parameter.ty, ty))
     }
 
     pub(super) fn overload_of(&self, function: FunctionId) -> Overload {

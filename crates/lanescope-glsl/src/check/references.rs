@@ -1,7 +1,8 @@
 //! Buffer references as addresses.
 
+use super::summary::Holds;
 use super::{Checked, Checker, Site};
-use crate::tree::{ArraySize, BinaryOp, Expr, ExprId, ExprKind, Qualifier, Scalar, StructId, Type, TypeId, Value};
+use crate::tree::{BinaryOp, Expr, ExprId, ExprKind, Qualifier, Scalar, StructId, Type, TypeId, Value};
 use crate::{features, layout};
 
 const ADDRESS: TypeId = TypeId::scalar(Scalar::Uint64);
@@ -91,9 +92,8 @@ impl Checker<'_> {
     }
 
     fn step(&mut self, block: StructId, scalar: Scalar, site: Site) -> Checked<ExprId> {
-        let members = &self.tree[block].members;
-        let is_open = |ty| matches!(ty, Type::Array(_, ArraySize::Open(_)));
-        let has_no_size = members.is_empty() || members.iter().any(|member| self.tree.contains(member.ty, &is_open));
+        let has_no_size =
+            self.tree[block].members.is_empty() || self.struct_summary(block).holds.contains(Holds::OPEN_SIZE);
         self.refuse_if(has_no_size, site, "the block has no fixed size, so its reference takes no arithmetic")?;
         Ok(self.scalar_constant(Value::integer(scalar, layout::block_size(self.tree, block).into()), site.at))
     }

@@ -3,12 +3,13 @@
 use lanescope_source::preprocess::{Location, Symbol};
 use lanescope_spirv::Version;
 
+use super::summary::Holds;
 use super::{Checked, Checker, Fault, Site};
 use crate::extension::{Extension, ExtensionSet};
 use crate::features::{self, Feature, NEVER};
 use crate::options::Target;
 use crate::preprocess::Directive;
-use crate::tree::{Modes, Scalar, Type, TypeId};
+use crate::tree::{Modes, Scalar, TypeId};
 
 impl Checker<'_> {
     pub(crate) fn directive(&mut self, directive: &Directive, at: Location) {
@@ -63,27 +64,28 @@ impl Checker<'_> {
     /// Whether the extensions allow arithmetic on the scalar, and not just its storage.
     #[inline]
     pub(super) fn computes_with(&self, scalar: Scalar) -> bool {
-        arithmetic(scalar).is_none_or(|feature| self.has(feature))
+        self.lacks_arithmetic(TypeId::scalar(scalar)).is_none()
     }
 
     /// Refuses a type that holds an 8- or 16-bit scalar which may only be stored.
     #[inline]
-    pub(super) fn require_arithmetic(&mut self, ty: TypeId, site: impl Into<Site>, what: &str) -> Checked<()> {
-        match self.stored_only_scalar(ty) {
-            Some((scalar, feature)) => {
-                Err(self.lacking(feature, site.into(), &format!("{what} of `{}`", scalar.name())))
-            }
+    pub(super) fn require_arithmetic(&self, ty: TypeId, site: impl Into<Site>, what: &str) -> Checked<()> {
+        match self.lacks_arithmetic(ty) {
+            Some((scalars, feature)) => Err(self.lacking(feature, site.into(), &format!("{what} of {scalars}"))),
             None => Ok(()),
         }
     }
 
     #[inline]
-    fn stored_only_scalar(&self, ty: TypeId) -> Option<(Scalar, &'static Feature)> {
-        match self.tree[ty] {
-            Type::Array(element, _) => self.stored_only_scalar(element),
-            Type::Struct(id) => self.tree[id].members.iter().find_map(|member| self.stored_only_scalar(member.ty)),
-            other => other.scalar().and_then(|scalar| Some((scalar, arithmetic(scalar).filter(|it| !self.has(it))?))),
-        }
+    fn lacks_arithmetic(&self, ty: TypeId) -> Option<(&'static str, &'static Feature)> {
+        const NARROW: [(Holds, &str, &Feature); 3] = [
+            (Holds::FLOAT16, "16-bit floats", &features::FLOAT16),
+            (Holds::INT16, "16-bit integers", &features::INT16),
+            (Holds::INT8, "8-bit integers", &features::INT8),
+        ];
+        let holds = self.summary(ty).holds;
+        let lacking = NARROW.into_iter().find(|&(narrow, _, feature)| holds.contains(narrow) && !self.has(feature));
+        lacking.map(|(_, scalars, feature)| (scalars, feature))
     }
 
     #[cold]
@@ -137,15 +139,5 @@ impl Checker<'_> {
             _ => {}
         }
         Ok(())
-    }
-}
-
-#[inline]
-fn arithmetic(scalar: Scalar) -> Option<&'static Feature> {
-    match scalar {
-        Scalar::Int8 | Scalar::Uint8 => Some(&features::INT8),
-        Scalar::Int16 | Scalar::Uint16 => Some(&features::INT16),
-        Scalar::Float16 => Some(&features::FLOAT16),
-        _ => None,
     }
 }

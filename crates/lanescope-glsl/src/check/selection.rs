@@ -154,7 +154,7 @@ impl Checker<'_> {
 
     fn member_named(&mut self, base: ExprId, id: StructId, name: Name) -> Checked<ExprId> {
         let members = &self.tree[id].members;
-        let Some(index) = members.iter().position(|member| member.name == name.symbol) else {
+        let Some(index) = self.member_position(id, name.symbol) else {
             let (owner, text) = (self.spell_type_of(base), self.text(name.symbol));
             let advice = did_you_mean(text, members.iter().map(|member| self.text(member.name)));
             return Err(self.error(name.at, format!("`{owner}` has no member `{text}`")).notes(advice));

@@ -4,6 +4,7 @@ use lanescope_source::preprocess::Location;
 use rustc_hash::FxHashMap;
 
 use super::functions::Body;
+use super::summary::Holds;
 use super::{Checked, Checker, Site};
 use crate::tree::{BranchHint, ExprId, List, Stmt, StmtId, StmtKind, TypeId};
 
@@ -86,7 +87,7 @@ impl Checker<'_> {
         };
         self.body().returns_value = true;
         self.refuse_if(result == TypeId::VOID, site, "a `void` function cannot return a value")?;
-        self.refuse_if(self.has_opaque(result), site, "an image or a sampler cannot be returned")?;
+        self.refuse_if(self.holds(result, Holds::OPAQUE), site, "an image or a sampler cannot be returned")?;
         self.check_copyable(self.tree[value].ty, site)?;
         let converted =
             self.convert_to(value, result).ok_or_else(|| self.does_not_convert(self.tree[value].ty, result, site))?;

@@ -24,7 +24,7 @@ impl Checker<'_> {
             if let Some(packing) = stated.packing {
                 end = self.place_member(member, packing, order, end)?;
             }
-            member.ty = self.laid_out(member.ty, order, stated.packing);
+            member.ty = self.laid_out(member.ty, order, stated.packing)?;
         }
         Ok(())
     }
@@ -43,24 +43,24 @@ impl Checker<'_> {
         Ok(offset.saturating_add(placement.size))
     }
 
-    fn laid_out(&mut self, ty: TypeId, order: MatrixOrder, packing: Option<Packing>) -> TypeId {
+    fn laid_out(&mut self, ty: TypeId, order: MatrixOrder, packing: Option<Packing>) -> Checked<TypeId> {
         let laid_out = match self.tree[ty] {
-            Type::Array(element, size) => Type::Array(self.laid_out(element, order, packing), size),
-            Type::Struct(id) => Type::Struct(self.laid_out_struct(id, order, packing)),
-            _ => return ty,
+            Type::Array(element, size) => Type::Array(self.laid_out(element, order, packing)?, size),
+            Type::Struct(id) => Type::Struct(self.laid_out_struct(id, order, packing)?),
+            _ => return Ok(ty),
         };
-        self.tree.types.intern(laid_out)
+        Ok(self.tree.types.intern(laid_out))
     }
 
-    fn laid_out_struct(&mut self, id: StructId, order: MatrixOrder, packing: Option<Packing>) -> StructId {
+    fn laid_out_struct(&mut self, id: StructId, order: MatrixOrder, packing: Option<Packing>) -> Checked<StructId> {
         if let Some(&copy) = self.struct_copies.by_request.get(&(id, order, packing)) {
-            return copy;
+            return Ok(copy);
         }
         let mut members = self.tree[id].members.clone();
         for member in &mut members {
             let has_order = matches!(self.tree[self.tree.innermost(member.ty)], Type::Matrix { .. } | Type::Struct(_));
             let is_packed = !matches!(self.tree[member.ty], Type::Scalar(_) | Type::Vector(..) | Type::Reference(_));
-            member.ty = self.laid_out(member.ty, order, packing);
+            member.ty = self.laid_out(member.ty, order, packing)?;
             member.qualifier.layout = self.tree.layouts.intern(Layout {
                 matrix_order: has_order.then_some(order),
                 packing: packing.filter(|_| is_packed),
@@ -69,16 +69,14 @@ impl Checker<'_> {
         }
         let key =
             |members: &[Member]| members.iter().map(|member| (member.ty, member.qualifier.layout)).collect::<Vec<_>>();
-        let copy = if key(&members) == key(&self.tree[id].members) {
-            id
-        } else {
-            *self.struct_copies.by_members.entry((id, key(&members))).or_insert_with(|| {
-                let Struct { name, block, at, .. } = self.tree[id];
-                self.tree.structs.push(Struct { name, members, block, at })
-            })
+        let own = key(&members);
+        let copy = match self.struct_copies.by_members.get(&(id, own.clone())) {
+            _ if own == key(&self.tree[id].members) => id,
+            Some(&copy) => copy,
+            None => self.add_struct(Struct { members, ..self.tree[id] })?,
         };
-        self.struct_sizes.insert(copy, self.struct_sizes[&id]);
+        self.struct_copies.by_members.insert((id, own), copy);
         self.struct_copies.by_request.insert((id, order, packing), copy);
-        copy
+        Ok(copy)
     }
 }

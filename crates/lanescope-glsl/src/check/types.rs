@@ -1,16 +1,14 @@
 //! Types as they are declared: arrays, structs and cooperative matrices.
 
 use lanescope_source::preprocess::Location;
-use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::scopes::Meaning;
-use super::{Checked, Checker, Fault, Name, Qualifiers, Site};
+use super::{Checked, Checker, Name, Qualifiers, Site};
 use crate::features;
-use crate::limits::{MAX_TYPE_DEPTH, MAX_TYPE_MEMBERS};
 use crate::tree::{
     ArraySize, ConstantValue, CooperativeMatrix, Expr, ExprId, ExprKind, Extent, Flags, LayoutId, Member, Modes,
-    OpenSize, Qualifier, Scalar, Storage, Struct, StructId, Type, TypeId,
+    OpenSize, Qualifier, Scalar, Storage, Struct, Type, TypeId,
 };
 
 /// The sizes in brackets, the outermost first. `[]` is `None`.
@@ -21,13 +19,6 @@ pub(crate) struct Specifier {
     pub element: TypeId,
     pub dimensions: Dimensions,
     pub at: Location,
-}
-
-/// What a walk over a type costs.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Bulk {
-    depth: u32,
-    members: u32,
 }
 
 impl Checker<'_> {
@@ -76,9 +67,7 @@ impl Checker<'_> {
             let size =
                 size.map_or_else(|| ArraySize::Open(self.tree.open_sizes.push(OpenSize::default())), ArraySize::Known);
             ty = self.tree.types.intern(Type::Array(ty, size));
-            if self.bulk(ty).depth > MAX_TYPE_DEPTH {
-                return Err(self.too_deep_type(specifier.at));
-            }
+            self.limit_type_depth(self.summary(ty), specifier.at)?;
         }
         Ok(ty)
     }
@@ -186,41 +175,5 @@ impl Checker<'_> {
             self.declare(name, Meaning::Type(ty))?;
         }
         Ok(ty)
-    }
-
-    pub(super) fn add_struct(&mut self, definition: Struct) -> Checked<StructId> {
-        let bulk = self.check_members(&definition)?;
-        let id = self.tree.structs.push(definition);
-        self.struct_sizes.insert(id, bulk);
-        Ok(id)
-    }
-
-    pub(super) fn check_members(&mut self, definition: &Struct) -> Checked<Bulk> {
-        let (mut places, mut bulk) = (FxHashMap::default(), Bulk::default());
-        for member in &definition.members {
-            if let Some(earlier) = places.insert(member.name, member.at) {
-                let fault = self.error(member.at, format!("there are two members `{}`", self.text(member.name)));
-                return Err(self.pointing_at(fault, earlier, "the first is here"));
-            }
-            let own = self.bulk(member.ty);
-            bulk = Bulk { depth: bulk.depth.max(own.depth + 1), members: bulk.members + own.members + 1 };
-            if bulk.members > MAX_TYPE_MEMBERS {
-                let message = format!("this has more than {MAX_TYPE_MEMBERS} members, with those of the structs in it");
-                return Err(self.give_up(definition.at, message));
-            }
-        }
-        if bulk.depth > MAX_TYPE_DEPTH { Err(self.too_deep_type(definition.at)) } else { Ok(bulk) }
-    }
-
-    fn bulk(&self, ty: TypeId) -> Bulk {
-        let inner = match self.tree[self.tree.innermost(ty)] {
-            Type::Struct(id) => self.struct_sizes.get(&id).copied().unwrap_or_default(),
-            _ => Bulk::default(),
-        };
-        Bulk { depth: inner.depth + self.sizes(ty).count() as u32, ..inner }
-    }
-
-    pub(crate) fn too_deep_type(&mut self, at: Location) -> Fault {
-        self.give_up(at, format!("arrays and structs nest more than {MAX_TYPE_DEPTH} deep in this type"))
     }
 }

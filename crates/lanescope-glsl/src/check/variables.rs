@@ -1,6 +1,7 @@
 //! Declarations of variables.
 
 use super::scopes::Meaning;
+use super::summary::Holds;
 use super::{Checked, Checker, Initializer, Name, Qualifiers, Specifier};
 use crate::tree::{
     ArraySize, ExprId, Extent, Flags, Layout, LayoutId, Opaque, OpaqueKind, Qualifier, Storage, Type, TypeId, Variable,
@@ -75,17 +76,16 @@ impl Checker<'_> {
         if self.plain_scalar(ty).is_some() && storage != Storage::Uniform {
             return Ok(());
         }
-        let has = |test: fn(Type) -> bool| self.tree.contains(ty, &test);
-        self.refuse_if(has(|ty| ty == Type::Void), at, "a variable cannot be `void`")?;
-        if storage == Storage::Uniform && has(|ty| !matches!(ty, Type::Opaque(_) | Type::Array(..) | Type::Struct(_))) {
+        self.refuse_if(self.tree.innermost(ty) == TypeId::VOID, at, "a variable cannot be `void`")?;
+        if storage == Storage::Uniform && self.holds(ty, Holds::DATA) {
             let fault = self.error(at, "in Vulkan, only images and samplers can be uniforms outside a block");
             return Err(fault.note("put it in `layout(push_constant) uniform Constants { ... };`"));
         }
         let rules = [
-            (storage != Storage::Uniform && self.has_opaque(ty), "an image or a sampler must be a `uniform`"),
-            (storage == Storage::Const && has(|ty| matches!(ty, Type::Reference(_))), "a reference cannot be `const`"),
+            (storage != Storage::Uniform && self.holds(ty, Holds::OPAQUE), "an image or a sampler must be a `uniform`"),
+            (storage == Storage::Const && self.holds(ty, Holds::REFERENCE), "a reference cannot be `const`"),
             (
-                storage == Storage::Shared && has(|ty| matches!(ty, Type::CooperativeMatrix(_))),
+                storage == Storage::Shared && self.holds(ty, Holds::COOPERATIVE_MATRIX),
                 "a cooperative matrix cannot be `shared`",
             ),
         ];

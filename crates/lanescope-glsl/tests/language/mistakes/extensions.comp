@@ -20,8 +20,8 @@ void main() {
     coopmat<float, gl_ScopeSubgroup, 8, 4, gl_MatrixUseA> a;
     coopmat<float, gl_ScopeSubgroup, 8, 8, gl_MatrixUseB> b;
     coopmat<float, gl_ScopeSubgroup, 8, 8, gl_MatrixUseAccumulator> c;
-    float16_t local; // error: a variable of `float16_t`
-    halves[0] + halves[1]; // error: arithmetic on a value of `float16_t`
+    float16_t local; // error: a variable of 16-bit floats
+    halves[0] + halves[1]; // error: arithmetic on values of 16-bit floats
     node + 1; // error: GL_EXT_buffer_reference2
     node == node; // error: references cannot be compared
     uvec2(node); // error: GL_EXT_buffer_reference_uvec2
