@@ -37,7 +37,7 @@ impl<'a> Emitter<'a> {
     /// Makes the head of a function, unless it is the entry point, which has one.
     pub(super) fn declare_function(&mut self, id: FunctionId, entry: Option<FunctionIndex>) {
         let (tree, function) = (self.tree, &self.tree[id]);
-        self.module.at = function.at;
+        self.locate(function.definition.as_ref().map_or(function.at, |definition| definition.at));
         let mut types = SmallVec::<[Id; 8]>::from_elem(Id::NONE, 1);
         for parameter in self.parameters(id) {
             let ty = self.type_of(parameter);

@@ -143,7 +143,11 @@ impl Emitter<'_> {
     }
 
     /// The mask and its operands. A hint that says nothing, or that the version lacks, is left out.
-    fn loop_controls(&self, hints: LoopHints) -> SmallVec<[u32; 8]> {
+    fn loop_controls(&self, mut hints: LoopHints) -> SmallVec<[u32; 8]> {
+        // glslang writes these for SPIR-V 1.0 too.
+        if self.repairs && !self.module.is_at_least(1) {
+            hints.dependency = None;
+        }
         let mut mask = LoopControl::NONE;
         mask.set(LoopControl::UNROLL, hints.unroll);
         mask.set(LoopControl::DONT_UNROLL, hints.dont_unroll);

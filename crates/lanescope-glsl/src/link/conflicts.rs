@@ -3,9 +3,9 @@
 use lanescope_source::Severity;
 use lanescope_source::preprocess::Location;
 
-use super::globals::{block_of, declared_at};
+use super::globals::{block_of, declared_at, is_same_formula};
 use super::{Report, clash};
-use crate::tree::{ArraySize, ConstantValue, Flags, Member, Struct, Tree, Type, TypeId, Unit, Variable, VariableId};
+use crate::tree::{ConstantValue, Extent, Flags, Member, Struct, Tree, Type, TypeId, Unit, Variable, VariableId};
 
 const CURE: &str = "declare it alike in every unit, for example in a file that they include";
 
@@ -120,13 +120,10 @@ fn type_difference(tree: &Tree, first: TypeId, later: TypeId) -> Option<String> 
     })
 }
 
-/// Each unit has its own specialization constants, so lengths that they give are compared by their defaults.
 fn is_compatible(tree: &Tree, first: TypeId, later: TypeId) -> bool {
-    let summary = |extent: crate::tree::Extent| (extent.value, extent.specialized.is_some());
-    let length = |size: ArraySize| tree.extent(size).map(summary);
     match (tree[first], tree[later]) {
         (Type::Array(first, old), Type::Array(later, new)) => {
-            length(old).zip(length(new)).is_none_or(|(old, new)| old == new) && is_compatible(tree, first, later)
+            tree.extent(old).zip(tree.extent(new)).is_none_or(|(old, new)| is_same_extent(tree, old, new)) && is_compatible(tree, first, later)
         }
         (Type::Struct(first), Type::Struct(later)) => {
             let (first, later) = (&tree[first], &tree[later]);
@@ -136,12 +133,21 @@ fn is_compatible(tree: &Tree, first: TypeId, later: TypeId) -> bool {
                 && first.members.iter().zip(&later.members).all(is_alike)
         }
         (Type::CooperativeMatrix(first), Type::CooperativeMatrix(later)) => {
-            let [old, new] =
-                [first, later].map(|it| (it.scalar, it.usage, [it.scope, it.rows, it.columns].map(summary)));
-            old == new
+            let extents = [(first.scope, later.scope), (first.rows, later.rows), (first.columns, later.columns)];
+            (first.scalar, first.usage) == (later.scalar, later.usage)
+                && extents.into_iter().all(|(old, new)| is_same_extent(tree, old, new))
         }
         _ => tree.same_type(first, later),
     }
+}
+
+/// glslang compares specialization constants by their position in each unit, and we by what they are.
+fn is_same_extent(tree: &Tree, first: Extent, later: Extent) -> bool {
+    first.value == later.value
+        && match (first.specialized, later.specialized) {
+            (Some(first), Some(later)) => is_same_formula(tree, first, later),
+            (first, later) => first == later,
+        }
 }
 
 fn declaration_difference(tree: &Tree, first: &Variable, later: &Variable) -> Option<String> {

@@ -155,10 +155,13 @@ fn join_pair(tree: &mut Tree, first: VariableId, later: VariableId, report: &mut
     }
 }
 
-fn is_same_formula(tree: &Tree, first: ExprId, later: ExprId) -> bool {
+pub(super) fn is_same_formula(tree: &Tree, first: ExprId, later: ExprId) -> bool {
     let (old, new) = (tree[first].kind, tree[later].kind);
     let is_same_node = match (old, new) {
-        (ExprKind::Variable(old), ExprKind::Variable(new)) => tree.linkage.equal_constants.get(&new) == Some(&old),
+        (ExprKind::Variable(old), ExprKind::Variable(new)) => {
+            let is_same_built_in = tree[old].qualifier.built_in.is_some() && tree[old].name == tree[new].name;
+            is_same_built_in || tree.linkage.equal_constants.get(&new) == Some(&old)
+        }
         (ExprKind::Constant(old, _), ExprKind::Constant(new, _)) => tree[old] == tree[new],
         (ExprKind::Unary(old, _), ExprKind::Unary(new, _)) => old == new,
         (ExprKind::Binary(old, ..), ExprKind::Binary(new, ..)) => old == new,

@@ -30,7 +30,6 @@ void main() {
     rows = wide.rows;
     Flags copy = wide.flags;
     flags = copy;
-    tight[0].flags = flags;
     placed.early = mat2(placed.aligned) * float(tight[1].rest.length() + rest.length() + (wide.tree == local ? 1 : 0));
     implicit[4] = placed.late;
     local = first > 0.0 ? local : shared_tree;
