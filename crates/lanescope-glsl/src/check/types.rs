@@ -7,8 +7,8 @@ use super::scopes::Meaning;
 use super::{Checked, Checker, Name, Qualifiers, Site};
 use crate::features;
 use crate::tree::{
-    ArraySize, ConstantValue, CooperativeMatrix, Expr, ExprId, ExprKind, Extent, Flags, LayoutId, Member, Modes,
-    OpenSize, Qualifier, Scalar, Storage, Struct, Type, TypeId,
+    ArraySize, ConstantValue, CooperativeMatrix, Expr, ExprId, ExprKind, Extent, Flags, LayoutId, Member, OpenSize,
+    Qualifier, Scalar, Storage, Struct, Type, TypeId,
 };
 
 /// The sizes in brackets, the outermost first. `[]` is `None`.
@@ -135,8 +135,7 @@ impl Checker<'_> {
             site,
             "the use of a `coopmat` is gl_MatrixUseA, gl_MatrixUseB or gl_MatrixUseAccumulator",
         )?;
-        self.unit.modes |= Modes::STORAGE_BUFFER;
-        self.use_vulkan_memory_model();
+        self.prefer_spirv(3);
         let matrix = CooperativeMatrix { scalar, scope, rows, columns, usage: usage.value };
         Ok(self.tree.types.intern(Type::CooperativeMatrix(matrix)))
     }

@@ -4,8 +4,8 @@ use super::scopes::Meaning;
 use super::summary::Holds;
 use super::{Checked, Checker, Initializer, Name, Qualifiers, Specifier};
 use crate::tree::{
-    ArraySize, ExprId, Extent, Flags, Layout, LayoutId, Opaque, OpaqueKind, Qualifier, Storage, Type, TypeId, Variable,
-    VariableId,
+    ArraySize, ExprId, Extent, Flags, Layout, LayoutId, Modes, Opaque, OpaqueKind, Qualifier, Storage, Type, TypeId,
+    Variable, VariableId,
 };
 
 /// A type with its qualifiers, ready for the names that follow it.
@@ -46,6 +46,11 @@ impl Checker<'_> {
         let (ty, qualifier) = (self.array_type(&declared.specifier, dimensions)?, declared.qualifier);
         self.check_storage_of(ty, qualifier.storage, name)?;
         self.check_not_reserved(name)?;
+        // As in glslang, a variable asks for these modes, and the type alone does not.
+        if matches!(self.tree[self.tree.innermost(ty)], Type::CooperativeMatrix(_)) {
+            self.unit.modes |= Modes::STORAGE_BUFFER;
+            self.use_vulkan_memory_model();
+        }
         if initializer.is_none() {
             self.refuse_if(qualifier.storage == Storage::Const, name.at, "a `const` needs a value")?;
             self.check_array_sizes(ty, qualifier.storage, false, name.at)?;

@@ -283,6 +283,9 @@ impl Emitter<'_> {
         let component = self.module.scalar_type(matrix.scalar);
         self.module.require(Capability::CooperativeMatrixKHR);
         self.module.extend("SPV_KHR_cooperative_matrix");
+        if self.repairs {
+            self.module.require(Capability::VulkanMemoryModel);
+        }
         self.module.require_arithmetic(Narrow::of(matrix.scalar) - Narrow::INT16);
         let parameters = [matrix.scope, matrix.rows, matrix.columns, Extent::fixed(matrix.usage)];
         let parameters = parameters.map(|extent| self.extent(extent));

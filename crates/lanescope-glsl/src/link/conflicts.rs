@@ -123,7 +123,8 @@ fn type_difference(tree: &Tree, first: TypeId, later: TypeId) -> Option<String> 
 fn is_compatible(tree: &Tree, first: TypeId, later: TypeId) -> bool {
     match (tree[first], tree[later]) {
         (Type::Array(first, old), Type::Array(later, new)) => {
-            tree.extent(old).zip(tree.extent(new)).is_none_or(|(old, new)| is_same_extent(tree, old, new)) && is_compatible(tree, first, later)
+            tree.extent(old).zip(tree.extent(new)).is_none_or(|(old, new)| is_same_extent(tree, old, new))
+                && is_compatible(tree, first, later)
         }
         (Type::Struct(first), Type::Struct(later)) => {
             let (first, later) = (&tree[first], &tree[later]);

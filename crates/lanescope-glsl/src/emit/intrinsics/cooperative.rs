@@ -55,8 +55,8 @@ impl Emitter<'_> {
             Operands::MATRIX_C_SIGNED_COMPONENTS_KHR,
             Operands::MATRIX_RESULT_SIGNED_COMPONENTS_KHR,
         ];
-        let ty = self.type_of(call.expression);
         let (matrices, stated) = call.operands.split_at(3);
+        let ty = self.module.type_of(matrices[2]);
         let mut mask = stated.first().and_then(|&stated| self.module.literal(stated)).unwrap_or(0);
         for (ty, signed) in matrices.iter().map(|&matrix| self.module.type_of(matrix)).chain([ty]).zip(SIGNED) {
             if self.module.scalar(self.module.part(ty, 0)).is_some_and(Scalar::is_signed) {
