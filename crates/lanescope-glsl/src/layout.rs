@@ -2,6 +2,10 @@
 //!
 //! All sums saturate, so a type that is too large for any buffer has the size `u32::MAX`.
 
+use std::cell::RefCell;
+
+use rustc_hash::FxHashMap;
+
 use crate::tree::{MatrixOrder, Member, Packing, Scalar, StructId, Tree, Type, TypeId};
 
 /// std140 aligns arrays, matrices and structs as it does a `vec4`.
@@ -18,6 +22,10 @@ pub(crate) struct Placement {
     pub stride: u32,
 }
 
+/// The structs that have been placed, since a small source can nest very many.
+#[derive(Default)]
+pub(crate) struct Placements(RefCell<FxHashMap<(StructId, Packing, MatrixOrder), Placement>>);
+
 /// `order` holds for the matrices that state none. An array that is sized at run time counts as one element.
 pub(crate) fn place(tree: &Tree, ty: TypeId, packing: Packing, order: MatrixOrder) -> Placement {
     match tree[ty] {
@@ -31,7 +39,16 @@ pub(crate) fn place(tree: &Tree, ty: TypeId, packing: Packing, order: MatrixOrde
             let count = tree.extent(size).map_or(1, |extent| extent.value);
             repeated(place(tree, element, packing, order), count, packing)
         }
-        Type::Struct(id) => structure(tree, id, packing, order),
+        // Linking can still change the lengths in a block.
+        Type::Struct(id) if tree[id].block.is_some() => structure(tree, id, packing, order),
+        Type::Struct(id) => {
+            let known = tree.placements.0.borrow().get(&(id, packing, order)).copied();
+            known.unwrap_or_else(|| {
+                let placement = structure(tree, id, packing, order);
+                tree.placements.0.borrow_mut().insert((id, packing, order), placement);
+                placement
+            })
+        }
         Type::Reference(_) | Type::Opaque(_) => vector(Scalar::Uint64, 1, packing),
         Type::CooperativeMatrix(matrix) => vector(matrix.scalar, 1, packing),
         Type::Void | Type::String => vector(Scalar::Uint, 1, packing),

@@ -5,17 +5,14 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::Emitter;
-use super::module::{Id, Narrow, Overflow};
-use crate::limits::MAX_INSTRUCTION_WORDS;
+use super::module::{Id, Narrow};
 use crate::options::DebugInfo;
 use crate::tree::{BuiltInVariable, ConstantValue, ExprId, Qualifier, Scalar, Type, TypeId, Value, Variable};
 
-/// A table is looked up whole from this many components on, since each use of its name is a constant of its own.
-const LARGE_CONSTANT: usize = 16;
-
-/// By SPIR-V type and the address of the components.
+/// The arrays and structs, by SPIR-V type and the address of their components, with the number of those. Each use of a
+/// table's name is a constant of its own, and must not cost the table's size.
 #[derive(Default)]
-pub(super) struct Known(FxHashMap<(Id, *const Value), Id>);
+pub(super) struct Known(FxHashMap<(Id, *const Value), (Id, usize)>);
 
 impl Emitter<'_> {
     #[inline]
@@ -81,22 +78,14 @@ impl Emitter<'_> {
             return self.scalar_constant(scalar, take(scalar));
         }
         let converted = self.qualified_type(ty, qualifier);
-        let mut parts = SmallVec::<[Id; 8]>::new();
+        let mut parts = SmallVec::<[Id; 4]>::new();
         match tree[ty] {
             Type::Vector(scalar, size) => parts.extend((0..size).map(|_| self.scalar_constant(scalar, take(scalar)))),
             Type::CooperativeMatrix(matrix) => parts.push(self.scalar_constant(matrix.scalar, take(matrix.scalar))),
             Type::Matrix { scalar, columns, rows } => {
                 parts.extend((0..columns).map(|_| self.take_constant(TypeId::vector(scalar, rows), qualifier, values)));
             }
-            Type::Array(element, size) => {
-                let length = tree.extent(size).map_or(0, |extent| extent.value as usize);
-                return self.take_array(converted, (element, qualifier), length, values);
-            }
-            Type::Struct(id) => {
-                parts.extend(
-                    tree[id].members.iter().map(|member| self.take_constant(member.ty, member.qualifier, values)),
-                );
-            }
+            Type::Array(..) | Type::Struct(_) => return self.take_aggregate(converted, ty, qualifier, values),
             Type::Reference(_) => {
                 let address = self.scalar_constant(Scalar::Uint64, take(Scalar::Uint64));
                 return self.module.operation(Op::Bitcast, converted, &[address]);
@@ -106,21 +95,22 @@ impl Emitter<'_> {
         self.module.composite_constant(converted, &parts)
     }
 
-    fn take_array(&mut self, ty: Id, element: (TypeId, Qualifier), length: usize, values: &mut &[Value]) -> Id {
-        let key = (length >= LARGE_CONSTANT).then_some((ty, values.as_ptr()));
-        if let Some(&known) = key.and_then(|key| self.constants.0.get(&key)) {
-            *values = values.get(self.tree.component_count(element.0).saturating_mul(length)..).unwrap_or_default();
+    fn take_aggregate(&mut self, converted: Id, ty: TypeId, qualifier: Qualifier, values: &mut &[Value]) -> Id {
+        let (tree, key, available) = (self.tree, (converted, values.as_ptr()), values.len());
+        if let Some(&(known, count)) = self.constants.0.get(&key) {
+            *values = values.get(count..).unwrap_or_default();
             return known;
         }
-        if length > MAX_INSTRUCTION_WORDS {
-            self.module.overflow(Overflow::InstructionWords);
-        }
-        if self.module.is_full() {
-            return Id::NONE;
-        }
-        let parts: Vec<_> = (0..length).map(|_| self.take_constant(element.0, element.1, values)).collect();
-        let id = self.module.composite_constant(ty, &parts);
-        self.constants.0.extend(key.map(|key| (key, id)));
+        let parts = self.gather(self.declared_part_count(ty), |this, index| match tree[ty] {
+            Type::Struct(id) => {
+                let member = &tree[id].members[index as usize];
+                this.take_constant(member.ty, member.qualifier, values)
+            }
+            Type::Array(element, _) => this.take_constant(element, qualifier, values),
+            _ => Id::NONE,
+        });
+        let id = self.module.composite_constant(converted, &parts);
+        self.constants.0.insert(key, (id, available - values.len()));
         id
     }
 }

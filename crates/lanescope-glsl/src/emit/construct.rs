@@ -12,8 +12,8 @@ impl Emitter<'_> {
     pub(super) fn constructor(&mut self, expression: &Expr, arguments: &[ExprId]) -> Id {
         self.locate(expression.at);
         let mut values = self.values(arguments);
-        self.locate(expression.at);
         let (ty, precision) = (self.type_of(expression), expression.qualifier.precision);
+        self.locate(expression.at);
         let result = match (self.tree[expression.ty], &values[..]) {
             (Type::Opaque(opaque), &[texture, sampler]) if self.has_sampler(opaque) => {
                 self.module.sampled_image(ty, [texture, sampler])

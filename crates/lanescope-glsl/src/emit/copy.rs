@@ -115,7 +115,7 @@ impl Emitter<'_> {
         self.module.spread_constant(scalar, constant, size)
     }
 
-    fn declared_part_count(&self, ty: TypeId) -> u32 {
+    pub(super) fn declared_part_count(&self, ty: TypeId) -> u32 {
         match self.tree[ty] {
             Type::Struct(id) => self.tree[id].members.len() as u32,
             Type::Array(_, size) => self.tree.extent(size).map_or(0, |extent| extent.value),
@@ -129,7 +129,7 @@ impl Emitter<'_> {
     }
 
     /// Stops early when a limit is passed.
-    fn gather(&mut self, count: u32, mut part: impl FnMut(&mut Self, u32) -> Id) -> SmallVec<[Id; 8]> {
+    pub(super) fn gather(&mut self, count: u32, mut part: impl FnMut(&mut Self, u32) -> Id) -> SmallVec<[Id; 8]> {
         if count as usize > MAX_INSTRUCTION_WORDS {
             self.module.overflow(Overflow::InstructionWords);
         }

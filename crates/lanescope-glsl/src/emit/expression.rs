@@ -39,7 +39,10 @@ impl Emitter<'_> {
             let variable =
                 if let ExprKind::Variable(variable) = self.tree[argument].kind { Some(variable) } else { None };
             match values.last() {
-                Some(&same) if variable.is_some() && variable == last => values.push(same),
+                Some(&same) if variable.is_some() && variable == last => {
+                    self.locate(self.tree[argument].at);
+                    values.push(same);
+                }
                 _ => values.push(self.value(argument)),
             }
             last = variable;
@@ -172,6 +175,8 @@ impl Emitter<'_> {
             UnaryOp::Copy => Op::CopyObject,
         };
         let value = self.value(operand);
+        // glslang asks for the type twice, which shows if a formula sizes it.
+        self.type_of(expression);
         let (marks, ty) = (self.marks(expression.qualifier), self.type_of(expression));
         if op == Op::FNegate && matches!(self.tree[expression.ty], Type::Matrix { .. }) {
             return self.by_columns(op, ty, &[value], marks);

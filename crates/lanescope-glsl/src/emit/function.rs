@@ -43,7 +43,7 @@ impl<'a> Emitter<'a> {
             let ty = self.type_of(parameter);
             self.module.require_arithmetic(self.narrow_scalars(parameter.ty, ty));
             types.push(match parameter.qualifier.storage {
-                _ if self.holds_opaque(parameter.ty) => self.module.pointer_type(StorageClass::UniformConstant, ty),
+                _ if self.module.holds_opaque(ty) => self.module.pointer_type(StorageClass::UniformConstant, ty),
                 Storage::ReadOnly | Storage::Const => ty,
                 _ => self.module.pointer_type(StorageClass::Function, ty),
             });

@@ -68,13 +68,15 @@ impl Emitter<'_> {
         matches!(self.tree[self.tree.innermost(ty)], Type::Struct(id) if self.tree[id].block.is_some())
     }
 
-    pub(super) fn holds_opaque(&self, ty: TypeId) -> bool {
-        self.tree.contains(ty, &|ty| matches!(ty, Type::Opaque(_)))
-    }
-
     /// Also those of a cooperative matrix. `converted` is the SPIR-V type.
     pub(super) fn narrow_scalars(&self, ty: TypeId, converted: Id) -> Narrow {
-        self.module.narrow_scalars(converted) | self.tree.scalar_of(ty).map_or(Narrow::empty(), Narrow::of)
+        // The other narrow components of such a matrix have their capability from its type.
+        let is_short = |ty| matches!(ty, Type::CooperativeMatrix(matrix) if Narrow::of(matrix.scalar) == Narrow::INT16);
+        let mut narrow = self.module.narrow_scalars(converted);
+        if self.module.has(Capability::CooperativeMatrixKHR) && self.tree.contains(ty, &is_short) {
+            narrow |= Narrow::INT16;
+        }
+        narrow
     }
 
     /// Whether buffers have the storage class of that name, rather than `Uniform`.

@@ -48,6 +48,7 @@ pub(crate) struct Tree {
     pub operands: Pool<ExprId>,
     pub sequences: Pool<StmtId>,
     pub linkage: Linkage,
+    pub placements: crate::layout::Placements,
 }
 
 /// Lets `tree[id]` find anything by the type of its id.

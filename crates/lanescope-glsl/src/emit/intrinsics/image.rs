@@ -37,9 +37,6 @@ impl Emitter<'_> {
         }
         let rest = &arguments[call.operands.len()..];
         call.operands.extend(self.values(rest));
-        if arguments.len() > 1 {
-            self.locate(call.expression.at);
-        }
 
         let result = match intrinsic {
             Intrinsic::ImageAtomic(op) => return self.image_atomic(call, op, image),

@@ -6,7 +6,7 @@
 use bitflags::bitflags;
 use lanescope_spirv::spec::{Capability, Op, StorageClass};
 
-use super::types::Core;
+use super::facts::Core;
 use super::{Builder, Id, Shape};
 use crate::tree::Scalar;
 

@@ -8,6 +8,7 @@ mod blocks;
 mod code;
 mod constants;
 mod debug;
+mod facts;
 mod features;
 mod memory;
 mod order;
@@ -20,9 +21,9 @@ use lanescope_spirv::spec::{Decoration, Op};
 pub(super) use self::assemble::EntryPoint;
 pub(super) use self::blocks::{Block, Construct, FunctionIndex};
 pub(super) use self::debug::Line;
+pub(super) use self::facts::{Field, Shape};
 pub(super) use self::features::Narrow;
 pub(super) use self::memory::Access;
-pub(super) use self::types::{Field, Shape};
 use crate::limits::{MAX_IDS, MAX_INSTRUCTION_WORDS, MAX_MODULE_WORDS};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
