@@ -47,8 +47,7 @@ impl Checker<'_> {
         if let Some(ConstantValue::Formula(formula)) = value {
             self.tree[node].depth = self.tree[formula].depth.saturating_add(1);
         }
-        let coherent_in_a_scope = (Flags::ANY_COHERENT - Flags::COHERENT) | Flags::NON_PRIVATE;
-        if matches!(self.tree[ty], Type::Reference(_)) && qualifier.has(coherent_in_a_scope) {
+        if matches!(self.tree[ty], Type::Reference(_)) && qualifier.has(Flags::ANY_COHERENT | Flags::NON_PRIVATE) {
             self.use_vulkan_memory_model();
         }
         node

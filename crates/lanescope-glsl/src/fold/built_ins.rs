@@ -74,6 +74,10 @@ fn any_component(intrinsic: Intrinsic, operands: &[Value], result: Scalar) -> Op
 
 fn float_component(intrinsic: Intrinsic, operands: &[f64]) -> Option<f64> {
     Some(match (intrinsic, operands) {
+        // The signs of these NaNs reach the module.
+        (Intrinsic::Log | Intrinsic::Log2, &[x]) if x < 0.0 => f64::NAN,
+        (Intrinsic::Acosh, &[x]) if x < 1.0 => -f64::NAN,
+        (Intrinsic::Atanh, &[x]) if x.abs() > 1.0 => -f64::NAN,
         (Intrinsic::Radians, &[x]) => x * PI / 180.0,
         (Intrinsic::Degrees, &[x]) => x * 180.0 / PI,
         (Intrinsic::Sin, &[x]) => x.sin(),
@@ -86,9 +90,9 @@ fn float_component(intrinsic: Intrinsic, operands: &[f64]) -> Option<f64> {
         (Intrinsic::Sinh, &[x]) => x.sinh(),
         (Intrinsic::Cosh, &[x]) => x.cosh(),
         (Intrinsic::Tanh, &[x]) => x.tanh(),
-        (Intrinsic::Asinh, &[x]) => x.asinh(),
-        (Intrinsic::Acosh, &[x]) => x.acosh(),
-        (Intrinsic::Atanh, &[x]) => x.atanh(),
+        (Intrinsic::Asinh, &[x]) => libm::asinh(x),
+        (Intrinsic::Acosh, &[x]) => libm::acosh(x),
+        (Intrinsic::Atanh, &[x]) => libm::atanh(x),
         (Intrinsic::Pow, &[x, y]) => x.powf(y),
         (Intrinsic::Exp, &[x]) => x.exp(),
         (Intrinsic::Log, &[x]) => x.ln(),
