@@ -111,7 +111,7 @@ impl Emitter<'_> {
             return None;
         }
         self.locate(expression.at);
-        Some(self.variable(variable, expression.qualifier.precision))
+        Some(self.variable(variable, Some(expression)))
     }
 
     #[inline(never)]

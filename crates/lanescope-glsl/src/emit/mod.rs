@@ -157,7 +157,7 @@ impl<'a> Emitter<'a> {
         self.debug = DebugInfo::Names;
         for &global in &unit.globals {
             self.module.at = self.tree[global].at;
-            self.variable(global, self.tree[global].qualifier.precision);
+            self.variable(global, None);
         }
         // A global that glslang takes for a local has now been added to the last function.
         self.module.leave_function();

@@ -23,7 +23,7 @@ impl Emitter<'_> {
             ExprKind::Variable(variable) => {
                 self.locate(expression.at);
                 let twin = self.is_in_formula.then(|| tree.linkage.equal_constants.get(&variable)).flatten();
-                let id = self.variable(twin.copied().unwrap_or(variable), expression.qualifier.precision);
+                let id = self.variable(twin.copied().unwrap_or(variable), Some(expression));
                 // A constant or a `const` parameter is a value, even if it is a buffer reference.
                 match self.module.shape_of(id) {
                     Shape::Pointer(class, pointee) if class != StorageClass::PhysicalStorageBuffer => {

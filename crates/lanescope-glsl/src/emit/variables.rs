@@ -4,15 +4,14 @@ use lanescope_spirv::spec::{BuiltIn, Capability, Decoration, StorageClass};
 
 use super::Emitter;
 use super::module::{Id, Narrow};
-use crate::tree::{BuiltInVariable, Flags, LayoutId, Precision, Storage, Type, TypeId, Variable, VariableId};
+use crate::tree::{BuiltInVariable, Expr, Flags, LayoutId, Precision, Storage, Type, TypeId, Variable, VariableId};
 
 impl Emitter<'_> {
-    /// A pointer, or the value of a constant or of a `const` parameter. `precision` is that of the use, which a
-    /// variable without one takes on.
+    /// A pointer, or the value of a constant or of a `const` parameter. `node` is the use, if there is one.
     #[inline]
-    pub(super) fn variable(&mut self, variable: VariableId, precision: Precision) -> Id {
+    pub(super) fn variable(&mut self, variable: VariableId, node: Option<&Expr>) -> Id {
         match self.variables[variable] {
-            Id::NONE => self.declare_variable(variable, precision),
+            Id::NONE => self.declare_variable(variable, node),
             known => known,
         }
     }
@@ -22,22 +21,20 @@ impl Emitter<'_> {
     }
 
     #[inline(never)]
-    fn declare_variable(&mut self, id: VariableId, precision: Precision) -> Id {
-        let (variable, first) = (&self.tree[id], self.tree.linkage.first_declaration(id));
+    fn declare_variable(&mut self, id: VariableId, node: Option<&Expr>) -> Id {
+        let first = self.tree.linkage.first_declaration(id);
         if self.variables[first] != Id::NONE {
             self.variables[id] = self.variables[first];
             return self.variables[first];
         }
+        let variable = &self.as_first_used(id, node);
         let built_in = variable.qualifier.built_in.map(|built_in| self.built_in(built_in));
         let constant = variable.qualifier.is_constant().then(|| self.named_constant(variable)).flatten();
         let made = constant.unwrap_or_else(|| self.allocate(variable));
         self.variables[id] = made;
         self.variables[first] = made;
 
-        self.relax(
-            made,
-            if variable.qualifier.precision == Precision::None { precision } else { variable.qualifier.precision },
-        );
+        self.relax(made, variable.qualifier.precision);
         if let Some(built_in) = built_in.filter(|&it| it != BuiltIn::WorkgroupSize || !self.module.is_at_least(6)) {
             self.module.decorate_with(made, Decoration::BuiltIn, built_in as u32);
         }
@@ -51,6 +48,21 @@ impl Emitter<'_> {
                 .decorate(made, if is_restrict { Decoration::RestrictPointer } else { Decoration::AliasedPointer });
         }
         made
+    }
+
+    /// As in glslang, the first use gives a variable the precision that it lacks, and makes a texture a depth image
+    /// if it joins it with a `samplerShadow`.
+    fn as_first_used(&self, id: VariableId, node: Option<&Expr>) -> Variable {
+        let mut variable = self.tree[id];
+        if let Some(node) = node {
+            if variable.qualifier.precision == Precision::None {
+                variable.qualifier.precision = node.qualifier.precision;
+            }
+            if matches!(self.tree[node.ty], Type::Opaque(_)) {
+                variable.ty = node.ty;
+            }
+        }
+        variable
     }
 
     fn allocate(&mut self, variable: &Variable) -> Id {

@@ -26,6 +26,7 @@ layout(binding = 17, r32ui) volatile uniform uimage2DMSArray sampled_counters;
 layout(binding = 18) uniform imageCubeArray unformatted;
 layout(binding = 19, r32f) uniform imageBuffer sums[2];
 layout(binding = 20, r64ui) uniform u64image3D longs;
+layout(binding = 21) uniform texture2D depths;
 
 void main() {
     const ivec2 NEXT = ivec2(1, 0);
@@ -42,7 +43,7 @@ void main() {
     v = textureGather(plane, at) + textureGatherOffset(plane, at, iv.xy, 1) + textureGatherOffset(shadow, at, f, NEXT);
     v = textureGatherOffsets(plane, at, ivec2[](NEXT, NEXT, -NEXT, NEXT), 3) + textureGather(cube_shadows, v, f);
     v = textureLod(sampler2D(bare, state), f > 0.0 ? at * 2.0 : at, 0.0) + texelFetch(sampler2D(bare, state), iv.xy, i > 0 ? i + 1 : 0);
-    f = textureLod(sampler2DShadow(bare, comparing), v.xyz, 0.0);
+    f = textureLod(sampler2DShadow(bare, comparing), v.xyz, 0.0) + texture(sampler2DShadow(depths, comparing), v.xyz);
     iv.xyz = textureSize(cubes, i) + textureSize(samples) + textureSize(line, 0) + textureSize(rows[0]) + imageSize(unformatted);
     i = textureQueryLevels(plane) + textureSamples(samples) + imageSamples(sampled_counters) + textureSize(bare, 0).x;
 
