@@ -30,6 +30,9 @@ impl Checker<'_> {
     /// A node for the variable, or for its value if that is known.
     fn use_variable(&mut self, variable: VariableId, at: Location) -> ExprId {
         let Variable { ty, qualifier, value, .. } = self.tree[variable];
+        if matches!(self.tree[ty], Type::Reference(_)) && qualifier.has(Flags::ANY_COHERENT | Flags::NON_PRIVATE) {
+            self.use_vulkan_memory_model();
+        }
         match value {
             Some(ConstantValue::Known(values)) if qualifier.is_known() => self.constant(values, ty, qualifier, at),
             _ => self.variable_node(variable, at),
@@ -46,9 +49,6 @@ impl Checker<'_> {
         let node = self.add(ExprKind::Variable(variable), ty, qualifier, at);
         if let Some(ConstantValue::Formula(formula)) = value {
             self.tree[node].depth = self.tree[formula].depth.saturating_add(1);
-        }
-        if matches!(self.tree[ty], Type::Reference(_)) && qualifier.has(Flags::ANY_COHERENT | Flags::NON_PRIVATE) {
-            self.use_vulkan_memory_model();
         }
         node
     }

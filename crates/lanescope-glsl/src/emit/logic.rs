@@ -5,7 +5,7 @@ use lanescope_spirv::spec::{Op, SelectionControl};
 use super::Emitter;
 use super::module::{Id, Shape};
 use super::place::Place;
-use crate::tree::{BinaryOp, Expr, ExprId, ExprKind, Intrinsic, Scalar, Storage, Type, TypeId, UnaryOp};
+use crate::tree::{BinaryOp, Expr, ExprId, ExprKind, Intrinsic, Storage, Type, TypeId, UnaryOp};
 
 impl Emitter<'_> {
     /// Whether the right side of `&&` or `||` is more than glslang evaluates whatever the left side is.
@@ -93,7 +93,6 @@ impl Emitter<'_> {
         if let Shape::Vector(_, size) = self.module.shape_of(values[0])
             && !self.module.is_at_least(4)
         {
-            self.module.vector_type(Scalar::Bool, size);
             condition = self.module.spread(condition, size);
         }
         let [then, otherwise] = values.map(|value| self.change_layout(value, ty));

@@ -34,7 +34,7 @@ use rustc_hash::FxHashMap;
 use self::module::{Builder, EntryPoint, FunctionIndex, Id, Overflow};
 use crate::limits::{MAX_IDS, MAX_INSTRUCTION_WORDS, MAX_MODULE_WORDS, MAX_REFERENCE_DEPTH};
 use crate::options::{DebugInfo, Options, Stage, Target};
-use crate::tree::{FunctionId, Item, Modes, Scalar, Tree, TypeId, Unit, Value, VariableId};
+use crate::tree::{Item, Modes, Scalar, Tree, TypeId, Unit, Value, VariableId};
 
 /// The module of a linked unit.
 pub(crate) fn emit(tree: &Tree, unit: &Unit, options: &Options, target: Target) -> Result<Vec<u32>, Diagnostic> {
@@ -56,7 +56,7 @@ struct Emitter<'a> {
     modes: Modes,
     module: Builder,
     debug: DebugInfo,
-    /// Whether to write valid code where glslang does not.
+    /// Whether to write valid code where glslang does not. The shaders in `tests/shaders/odd` pin both ways.
     repairs: bool,
     /// The name of the first file, with `-g`.
     main_file: Id,
@@ -153,7 +153,10 @@ impl<'a> Emitter<'a> {
             self.declare_function(function, is_entry.then_some(entry));
         }
         self.initialize_globals(entry);
-        functions().for_each(|function: FunctionId| self.define_function(function));
+        for function in functions() {
+            self.define_function(function);
+        }
+        // What is left has no code, and so no lines.
         self.debug = DebugInfo::Names;
         for &global in &unit.globals {
             self.module.at = self.tree[global].at;

@@ -7,6 +7,7 @@ use lanescope_source::preprocess::Symbol;
 use lanescope_source::{Diagnostic, Severity};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::conflicts::{CURE, is_compatible};
 use super::{Report, clash};
 use crate::options::Options;
 use crate::tree::{ExprId, ExprKind, FunctionId, Item, Tree, Unit};
@@ -132,11 +133,16 @@ impl Search<'_> {
                 let error = clash(tree, Severity::Error, message, at, (tree[declared].at, "declared here"));
                 report.add(error.with_note("define it, or link the unit that does"));
             }
-            // glslang lets this pass, and its module may not be valid.
-            Some(body) if !is_declared_alike(tree, declared, body) => {
-                let message = format!("`{name}` is declared with another result or other qualifiers than its body has");
+            // glslang lets both of these pass, but with the first its module is not valid if the result is used.
+            Some(body) if !is_compatible(tree, tree[body].result, tree[declared].result) => {
+                let message = format!("`{name}` is declared with another result than its body has");
+                let error = clash(tree, Severity::Error, message, tree[declared].at, (tree[body].at, "the body"));
+                report.add(error.with_note(CURE));
+            }
+            Some(body) if !has_same_directions(tree, declared, body) => {
+                let message = format!("`{name}` is declared with other parameter qualifiers than its body has");
                 let warning = clash(tree, Severity::Warning, message, tree[declared].at, (tree[body].at, "the body"));
-                report.add(warning.with_note("declare it in a file that both units include"));
+                report.add(warning.with_note(CURE));
             }
             Some(_) => {}
         }
@@ -155,10 +161,10 @@ fn recursion(tree: &Tree, call: ExprId, caller: FunctionId, callee: FunctionId) 
     error.with_note("GLSL has no recursion; use a loop")
 }
 
-fn is_declared_alike(tree: &Tree, first: FunctionId, second: FunctionId) -> bool {
+fn has_same_directions(tree: &Tree, first: FunctionId, second: FunctionId) -> bool {
     let storages =
         |function: FunctionId| tree[function].parameters.iter().map(|&parameter| tree[parameter].qualifier.storage);
-    tree.spell(tree[first].result) == tree.spell(tree[second].result) && storages(first).eq(storages(second))
+    storages(first).eq(storages(second))
 }
 
 /// Such as `scale(vec3, uint)`.

@@ -7,7 +7,7 @@ use super::globals::{block_of, declared_at, is_same_formula};
 use super::{Report, clash};
 use crate::tree::{ConstantValue, Extent, Flags, Member, Struct, Tree, Type, TypeId, Unit, Variable, VariableId};
 
-const CURE: &str = "declare it alike in every unit, for example in a file that they include";
+pub(super) const CURE: &str = "declare it alike in every unit, for example in a file that they include";
 
 /// The qualifiers that must be the same in both.
 const FLAGS: [(Flags, &str); 12] = [
@@ -120,7 +120,7 @@ fn type_difference(tree: &Tree, first: TypeId, later: TypeId) -> Option<String> 
     })
 }
 
-fn is_compatible(tree: &Tree, first: TypeId, later: TypeId) -> bool {
+pub(super) fn is_compatible(tree: &Tree, first: TypeId, later: TypeId) -> bool {
     match (tree[first], tree[later]) {
         (Type::Array(first, old), Type::Array(later, new)) => {
             tree.extent(old).zip(tree.extent(new)).is_none_or(|(old, new)| is_same_extent(tree, old, new))

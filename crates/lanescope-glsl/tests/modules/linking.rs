@@ -98,6 +98,12 @@ fn what_is_called_needs_a_body() {
 }
 
 #[test]
+fn a_declaration_has_the_result_of_its_body() {
+    let units = ["int f(); void main() { f(); }", "float f() { return 1.0; }"];
+    check_error(&units, "`f()` is declared with another result than its body has", &["0.comp:2", "1.comp:2"]);
+}
+
+#[test]
 fn recursion_is_refused_across_units_and_in_uncalled_functions() {
     check_error(&["void f() {\nf(); } void main() {}"], "`f` calls itself", &["0.comp:3", "0.comp:2"]);
     let units = ["void g(); void f() { g(); } void main() { f(); }", "void f(); void g() { f(); }"];
