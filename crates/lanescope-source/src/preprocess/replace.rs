@@ -55,7 +55,14 @@ impl Reader<'_> {
                 Role::Parameter(number) => {
                     let is_pasted = definition.is_pasted(index);
                     if !(is_pasted && arguments[number].written.is_empty()) {
-                        self.push_argument(name, part.token, &arguments[number], is_pasted)?;
+                        let first = self.expansion.pending.len();
+                        self.push_argument(name, &arguments[number], is_pasted)?;
+                        // In GLSL an argument keeps its own blank, but a paste must not run on into it.
+                        match self.expansion.pending.get_mut(first) {
+                            Some(first) if self.dialect == Dialect::Cpp => first.token.is_spaced = part.token.is_spaced,
+                            Some(first) if has_paste || is_pasted => first.token.is_spaced |= part.token.is_spaced,
+                            _ => {}
+                        }
                         continue;
                     }
                     item.token.kind = EMPTY;
@@ -73,13 +80,7 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn push_argument(
-        &mut self,
-        name: Item,
-        parameter: Token,
-        argument: &Argument,
-        is_pasted: bool,
-    ) -> Result<(), Failure> {
+    fn push_argument(&mut self, name: Item, argument: &Argument, is_pasted: bool) -> Result<(), Failure> {
         let range = if is_pasted { argument.written.clone() } else { argument.expanded.clone() };
         self.charge(range.len(), name)?;
         let start = self.expansion.pending.len();
@@ -96,9 +97,6 @@ impl Reader<'_> {
                 (item.is_final, item.is_pasted) = (index + 1 < count || !may_be_called(), false);
                 item.token.is_spaced &= item.token.kind != TokenKind::Identifier;
             }
-        }
-        if let Some(first) = items.first_mut() {
-            first.token.is_spaced = parameter.is_spaced || is_glsl && first.token.is_spaced;
         }
         Ok(())
     }
