@@ -78,6 +78,7 @@ impl Emitter<'_> {
     fn can_select(&self, ty: TypeId) -> bool {
         match self.tree[ty] {
             Type::Void => false,
+            Type::CooperativeMatrix(_) => !self.repairs,
             _ if self.module.is_at_least(4) => true,
             // glslang takes an array of vectors for a vector.
             Type::Array(..) => !self.repairs && matches!(self.tree[self.tree.innermost(ty)], Type::Vector(..)),

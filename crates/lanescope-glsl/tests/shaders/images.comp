@@ -33,7 +33,7 @@ void main() {
     vec2 at = v.xy;
     v = texture(line, f) + textureProj(line, v) + textureProj(line, at) + textureProjLod(plane, v, f) + textureProj(plane, v.xyz);
     v = textureOffset(plane, at, NEXT) + textureLodOffset(plane, at, f, NEXT) + textureGradOffset(plane, at, at, v.zw, NEXT);
-    v = textureProjGradOffset(plane, v, at, at, NEXT) + textureProjOffset(rectangle, v, NEXT) + textureProjLodOffset(plane, v, f, NEXT);
+    v = textureProjGradOffset(plane, v, at, at, NEXT) + textureProjOffset(plane, v, NEXT) + textureProjLodOffset(plane, v, f, NEXT);
     iv = textureProjGrad(volume, v, v.xyz, v.zyx) + texelFetchOffset(volume, iv.xyz, i, ivec3(1));
     uv = textureLod(cubes, v, f) + textureGather(cubes, v, 2);
     f = texture(line_shadow, v.xyz) + textureProj(shadow, v) + textureLodOffset(shadow, v.xyz, f, NEXT) + texture(cube_shadows, v, f);

@@ -25,7 +25,7 @@ void main() {
     Words words = Words(push.address);
     global = follow(node.next.next, pair[1], words, push.links.second);
     common_words = Words(push.halves);
-    node.payload = payload;
+    payload.v = node.payload.v;
     Payload local = push.links.second.payload;
     node.payload = local;
     node.v.zx = node.m[i].xy + node.v[i] + node.m[1][2];
