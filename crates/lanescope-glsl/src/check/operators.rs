@@ -65,7 +65,10 @@ impl Checker<'_> {
         if are_specialized(&[first, second]) && !has_floats {
             qualifier = qualifier.specialized();
         }
-        qualifier.flags |= (first.flags | second.flags) & Flags::NON_UNIFORM;
+        // glslang has left the product of two matrices out of the operators that pass this on.
+        if typed.op != BinaryOp::MatrixTimesMatrix {
+            qualifier.flags |= (first.flags | second.flags) & Flags::NON_UNIFORM;
+        }
         let node = self.add(ExprKind::Binary(typed.op, left, right), typed.ty, qualifier, at);
         self.settle_precision(node);
         Some(self.fold_binary(node).unwrap_or(node))

@@ -143,7 +143,11 @@ impl Propagation<'_> {
             {
                 self.mark(value);
             }
-            ExprKind::BuiltIn(function, ..) if function.intrinsic == Intrinsic::Dot => self.mark(value),
+            ExprKind::BuiltIn(function, ..)
+                if matches!(function.intrinsic, Intrinsic::Dot | Intrinsic::Mod | Intrinsic::MatrixCompMult) =>
+            {
+                self.mark(value);
+            }
             ExprKind::Unary(op, _) if op == UnaryOp::Negate || op.is_step() => self.mark(value),
             _ => {}
         }

@@ -23,12 +23,12 @@ impl Checker<'_> {
             (BinaryOp::Add | BinaryOp::Subtract, Type::Reference(block), Type::Scalar(count)) if count.is_integer() => {
                 let (address, bytes) = (self.reinterpret(left, ADDRESS), self.bytes_of(right, block, site)?);
                 let sum = bytes.and_then(|bytes| self.arithmetic(op, address, bytes, site.at));
-                sum.map(|sum| self.reinterpret(sum, left_type))
+                sum.map(|sum| self.moved_reference(sum, left))
             }
             (BinaryOp::Add, Type::Scalar(count), Type::Reference(block)) if count.is_integer() => {
                 let (address, bytes) = (self.reinterpret(right, ADDRESS), self.bytes_of(left, block, site)?);
                 let sum = bytes.and_then(|bytes| self.arithmetic(op, bytes, address, site.at));
-                sum.map(|sum| self.reinterpret(sum, right_type))
+                sum.map(|sum| self.moved_reference(sum, right))
             }
             (BinaryOp::Subtract, Type::Reference(block), Type::Reference(_)) => {
                 let size = self.step(block, Scalar::Int64, site)?;
@@ -70,6 +70,15 @@ impl Checker<'_> {
             _ => {}
         }
         Ok(Some(self.reinterpret(value, ty)))
+    }
+
+    /// As in glslang, the result keeps the whole qualifier of the reference that it started from.
+    fn moved_reference(&mut self, address: ExprId, start: ExprId) -> ExprId {
+        let moved = self.reinterpret(address, self.tree[start].ty);
+        if self.tree.constant(moved).is_none() && !self.tree[start].qualifier.is_constant() {
+            self.tree[moved].qualifier = self.tree[start].qualifier;
+        }
+        moved
     }
 
     fn reinterpret(&mut self, value: ExprId, ty: TypeId) -> ExprId {

@@ -18,6 +18,8 @@ void main() {
     nonuniformEXT ivec4 several = ivec4(n);
     int plain = pick(n, copy) + -n + abs(n) + min(n, 1) + several.y + several.zw.x + several[n];
     plain += n++;
+    nonuniformEXT mat2 m = mat2(n);
+    m = m * m * 2.0;
     several.xy = nonuniformEXT(ivec2(plain));
     data[n].item = settings[nonuniformEXT(plain)].item;
     data[n + 1].item.v.zx += textureLod(planes[n], vec2(n), 0.0).xy + vec2(textureSize(planes[n], 0));

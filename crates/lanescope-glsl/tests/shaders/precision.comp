@@ -29,5 +29,6 @@ void main() {
     precise mat2 product = data.m * data.m + data.m;
     kept.x += exactly(kept.y);
     kept++;
+    kept = mod(kept, v) * matrixCompMult(product, data.m)[0].x;
     data.exact = kept;
 }

@@ -34,6 +34,8 @@ void main() {
     words.halves.y = float16_t(words.words[3]);
     atomicAdd(node.words[1].words[i], 1u);
     node = i > 1 ? node : global;
+    node.words[0] = words;
+    node.next = push.links.first + 1;
     node += 2;
     node[i].v = Node(words).v + float(node - global) + float(uint64_t(node) + uvec2(words).y);
 }

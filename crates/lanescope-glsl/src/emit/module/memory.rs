@@ -97,7 +97,7 @@ impl Builder {
         if access.mask.is_empty() {
             self.add_short(Op::Load, ty, [ty, id, pointer], 2);
         } else {
-            let tail = self.access_operands(Op::Load, pointer, access);
+            let tail = self.access_operands(pointer, access);
             self.add_instruction(Op::Load, ty, &[ty.0, id.0], &[pointer], &tail);
         }
         id
@@ -108,12 +108,12 @@ impl Builder {
         if access.mask.is_empty() {
             self.add_short(Op::Store, Id::NONE, [pointer, value], 0);
         } else {
-            let tail = self.access_operands(Op::Store, pointer, access);
+            let tail = self.access_operands(pointer, access);
             self.effect(Op::Store, &[pointer, value], &tail);
         }
     }
 
-    fn access_operands(&mut self, op: Op, pointer: Id, access: Access) -> SmallVec<[u32; 3]> {
+    fn access_operands(&mut self, pointer: Id, access: Access) -> SmallVec<[u32; 3]> {
         use StorageClass::{PhysicalStorageBuffer, StorageBuffer, Uniform, Workgroup};
         let scoped = MemoryAccess::MAKE_POINTER_AVAILABLE | MemoryAccess::MAKE_POINTER_VISIBLE;
         let mask = match self.class_of(pointer) {
@@ -122,17 +122,17 @@ impl Builder {
         };
         let mut operands = SmallVec::new();
         operands.extend((!mask.is_empty()).then_some(mask.bits()));
-        operands.extend(mask.contains(MemoryAccess::ALIGNED).then(|| self.alignment(op, pointer, access.alignment)));
+        operands.extend(mask.contains(MemoryAccess::ALIGNED).then(|| self.alignment(pointer, access.alignment)));
         operands.extend(mask.intersects(scoped).then(|| self.uint(access.scope as u32).0));
         operands
     }
 
-    /// As in glslang, only the last access chain counts, and a reference is always loaded with 8.
-    fn alignment(&self, op: Op, pointer: Id, stated: u32) -> u32 {
+    /// As in glslang, only the last access chain counts, and a reference always has 8.
+    fn alignment(&self, pointer: Id, stated: u32) -> u32 {
         let lowest_bit = |bits: u32| bits & bits.wrapping_neg();
         match self.memory.steps.get(&pointer) {
             None => lowest_bit(stated),
-            Some(_) if op == Op::Load && matches!(self.shape(self.pointee_of(pointer)), Shape::Pointer(..)) => 8,
+            Some(_) if matches!(self.shape(self.pointee_of(pointer)), Shape::Pointer(..)) => 8,
             Some(steps) if stated | steps.offsets == 0 => steps.fallback,
             Some(steps) => lowest_bit(stated | steps.offsets),
         }
