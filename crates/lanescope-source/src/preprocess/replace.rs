@@ -51,6 +51,7 @@ impl Reader<'_> {
                 }
                 Role::Quoted(number) => {
                     (item.token.kind, item.token.symbol) = (TokenKind::String, self.quote(name, &arguments[number])?);
+                    item.token.is_spaced &= self.dialect == Dialect::Cpp;
                 }
                 Role::Parameter(number) => {
                     let is_pasted = definition.is_pasted(index);

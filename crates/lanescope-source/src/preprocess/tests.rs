@@ -146,7 +146,7 @@ fn glsl_has_the_quirks_of_glslang() {
             ("#ifdef __LINE__\na\n#endif", ""),
             ("#define P(a, b) a##b\n#define Q(a, b) P(a, b)\n#define S e1 D\nQ(imag, S)", "image1D"),
             ("#define V 3\n#define S(a) #a\nS(V+ x)", "\" 3+x\""),
-            ("#define S(a) #a\n#define U(a) S( a)\nU(3)", "\"3\""),
+            ("#define S(a) #a\n#define U(a) S( a)\nU(3) S(S(x))", "\"3\" \"x\""),
             ("#define A A B\n#define F(a) G(a)\n#define G(a) a\nG(A) F(A)", "A B A B B"),
             ("#if 0\n09\n#endif", "a:2:1: error: an integer that starts with 0 is octal"),
             ("#if 0\n\"open\n#endif", "a:2:1: error: this string is not closed"),
