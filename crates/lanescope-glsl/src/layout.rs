@@ -56,16 +56,17 @@ pub(crate) fn place(tree: &Tree, ty: TypeId, packing: Packing, order: MatrixOrde
 }
 
 /// The bytes by which `reference + 1` steps. As in glslang, the block ends where its last member does, even if an
-/// earlier one has a higher offset.
+/// earlier one has a higher offset, and that member is measured in the block's matrix order, not in its own.
 pub(crate) fn block_size(tree: &Tree, block: StructId) -> u32 {
     let layout = tree[tree[block].block.unwrap_or_default().layout];
     let packing = layout.packing.unwrap_or(Packing::Std430);
     let order = layout.matrix_order.unwrap_or(MatrixOrder::ColumnMajor);
-    let end = tree[block].members.iter().fold(0, |end, member| {
+    let (offset, _) = tree[block].members.iter().fold((0, 0), |(_, end), member| {
         let placement = place(tree, member.ty, packing, member_order(tree, member, order));
         let offset = tree[member.qualifier.layout].offset.unwrap_or_else(|| round_up(end, placement.alignment));
-        offset.saturating_add(placement.size)
+        (offset, offset.saturating_add(placement.size))
     });
+    let end = tree[block].members.last().map_or(0, |last| offset.saturating_add(place(tree, last.ty, packing, order).size));
     round_up(end, reference_alignment(tree, block))
 }
 

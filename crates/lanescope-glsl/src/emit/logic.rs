@@ -57,7 +57,7 @@ impl Emitter<'_> {
             return self.place_of_value(value);
         }
         let result = (expression.ty != TypeId::VOID).then(|| {
-            let ty = self.type_of(expression);
+            let ty = self.type_of_choice(expression);
             let variable = self.module.temporary(ty, None, None);
             self.relax(variable, expression.qualifier.precision)
         });
@@ -88,7 +88,7 @@ impl Emitter<'_> {
     }
 
     fn select_value(&mut self, expression: &Expr, mut condition: Id, arms: [ExprId; 2]) -> Id {
-        let ty = self.type_of(expression);
+        let ty = self.type_of_choice(expression);
         let values = arms.map(|arm| self.value(arm));
         self.locate(expression.at);
         if let Shape::Vector(_, size) = self.module.shape_of(values[0])

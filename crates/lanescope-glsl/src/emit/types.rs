@@ -10,8 +10,8 @@ use super::module::{Field, Id, Narrow, Overflow};
 use crate::layout::{member_order, place, round_up};
 use crate::limits::MAX_REFERENCE_DEPTH;
 use crate::tree::{
-    CooperativeMatrix, Dimension, Expr, Extent, Flags, Format, MatrixOrder, Member, Modes, Opaque, OpaqueKind, Packing,
-    Qualifier, Scalar, Storage, StructId, Type, TypeId,
+    CooperativeMatrix, Dimension, Expr, ExprKind, Extent, Flags, Format, MatrixOrder, Member, Modes, Opaque,
+    OpaqueKind, Packing, Qualifier, Scalar, Storage, StructId, Type, TypeId,
 };
 
 #[derive(Default)]
@@ -62,6 +62,27 @@ impl Emitter<'_> {
             Type::Vector(scalar, size) => self.module.vector_type(scalar, size.into()),
             _ => self.convert_type(ty, self.setting(ty, qualifier)),
         }
+    }
+
+    /// The type of a `?:`, which is that of its first arm, down to the copy of a struct that a reference has.
+    pub(super) fn type_of_choice(&mut self, expression: &Expr) -> Id {
+        let tree = self.tree;
+        let source = |node: &&Expr| match node.kind {
+            ExprKind::Conditional(_, from, _)
+            | ExprKind::Assign(_, from, _)
+            | ExprKind::Index(from, _)
+            | ExprKind::Member(from, _) => Some(&tree[from]),
+            ExprKind::Comma(operands) => tree[operands].last().map(|&last| &tree[last]),
+            _ => None,
+        };
+        if !self.modes.contains(Modes::PHYSICAL_STORAGE_BUFFER)
+            || !matches!(tree[tree.innermost(expression.ty)], Type::Struct(_))
+        {
+            return self.type_of(expression);
+        }
+        let block = |node: &Expr| if let Type::Reference(block) = tree[node.ty] { Some(block) } else { None };
+        let owner = std::iter::successors(Some(expression), source).find_map(block);
+        self.convert_type(expression.ty, Setting { owner, ..self.setting(expression.ty, expression.qualifier) })
     }
 
     pub(super) fn is_block(&self, ty: TypeId) -> bool {

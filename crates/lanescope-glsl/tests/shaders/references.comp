@@ -9,6 +9,7 @@ struct Payload { bool is_set; vec3 v; double list[2]; };
 layout(buffer_reference, buffer_reference_align = 4, scalar) buffer Words { uint8_t bytes[3]; f16vec2 halves; uint words[]; };
 layout(buffer_reference, buffer_reference_align = 32) buffer Node { Node next; Words words[2]; Payload payload; mat3 m; vec4 v; };
 layout(buffer_reference, std140) readonly buffer Spaced { float list[4]; Payload payload; };
+layout(buffer_reference) buffer Turned { layout(row_major) mat3x2 m; };
 struct Links { Node first; Spaced second; };
 layout(push_constant) uniform Push { Links links; uint64_t address; uvec2 halves; } push;
 layout(binding = 0) buffer Data { Payload payload; int i; Node nodes[]; };
@@ -36,6 +37,8 @@ void main() {
     node = i > 1 ? node : global;
     node.words[0] = words;
     node.next = push.links.first + 1;
+    local = i > 2 ? node.payload : local;
+    Turned turned = Turned(words) + 1;
     node += 2;
     node[i].v = Node(words).v + float(node - global) + float(uint64_t(node) + uvec2(words).y);
 }
