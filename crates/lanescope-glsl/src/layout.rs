@@ -66,7 +66,8 @@ pub(crate) fn block_size(tree: &Tree, block: StructId) -> u32 {
         let offset = tree[member.qualifier.layout].offset.unwrap_or_else(|| round_up(end, placement.alignment));
         (offset, offset.saturating_add(placement.size))
     });
-    let end = tree[block].members.last().map_or(0, |last| offset.saturating_add(place(tree, last.ty, packing, order).size));
+    let end =
+        tree[block].members.last().map_or(0, |last| offset.saturating_add(place(tree, last.ty, packing, order).size));
     round_up(end, reference_alignment(tree, block))
 }
 

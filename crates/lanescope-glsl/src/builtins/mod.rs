@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 
 use self::signature::Signature;
 pub(crate) use self::variables::{BuiltInValue, MAX_LOCAL_SIZE, TEXEL_OFFSETS, variable, variable_names};
-use crate::features::Feature;
+use crate::features::{Feature, NEVER};
 use crate::options::Language;
 use crate::tree::{BuiltIn, Flags, Precision, Storage, Tree, Type, TypeId};
 
@@ -48,6 +48,15 @@ pub(crate) fn function_names() -> impl Iterator<Item = &'static str> {
 }
 
 impl Row {
+    /// glslang declares such a function even while its extension is off.
+    pub(crate) fn has_extension(&self) -> bool {
+        self.feature.extensions.iter().next().is_some()
+    }
+
+    pub(crate) fn is_on_es(&self) -> bool {
+        self.feature.es != NEVER || self.has_extension() && self.feature.desktop == NEVER
+    }
+
     /// Whether [`Self::overloads`] depends on the arguments.
     pub(crate) fn follows_arguments(&self) -> bool {
         self.signatures.is_empty()

@@ -42,7 +42,9 @@ impl Checker<'_> {
         arguments: &[ExprId],
         site: Site,
     ) -> Checked<()> {
-        if opaque.kind == OpaqueKind::Texture && opaque.dimension != Dimension::Buffer {
+        if opaque.kind == OpaqueKind::Texture
+            && (intrinsic, opaque.dimension) != (Intrinsic::TexelFetch, Dimension::Buffer)
+        {
             self.require(&features::SAMPLERLESS, site, "a texture without a sampler")?;
         }
         match intrinsic {

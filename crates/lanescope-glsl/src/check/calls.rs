@@ -33,7 +33,8 @@ impl Checker<'_> {
         let types: SmallVec<[TypeId; 4]> = values.iter().map(|&value| self.tree[value].ty).collect();
         let (callee, overload) = self.resolve(name, &types, site)?;
         if let Callee::BuiltIn(row) = callee {
-            self.check_available(row, &overload, site)?;
+            self.require_for_name(row.feature, site, name.symbol)?;
+            self.require_arithmetic(overload.result, site, "a built-in function")?;
         }
         for (value, &parameter) in values.iter_mut().zip(&overload.parameters) {
             self.check_argument(*value, parameter, callee, site.moved_to(list_at))?;
@@ -47,13 +48,6 @@ impl Checker<'_> {
             Callee::BuiltIn(row) => self.call_built_in(row, &overload, &values, site)?,
         };
         self.convert_outputs(call, &overload, site)
-    }
-
-    fn check_available(&mut self, row: &Row, overload: &Overload, site: Site) -> Checked<()> {
-        if !self.has(row.feature) || self.warned_extensions.intersects(row.feature.extensions) {
-            self.require(row.feature, site, &format!("`{}`", row.function.name))?;
-        }
-        self.require_arithmetic(overload.result, site, "a built-in function")
     }
 
     fn check_argument(&mut self, value: ExprId, parameter: Parameter, callee: Callee, site: Site) -> Checked<()> {

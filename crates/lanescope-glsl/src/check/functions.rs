@@ -7,7 +7,6 @@ use super::scopes::Meaning;
 use super::summary::Holds;
 use super::{Checked, Checker, Declared, Name, Qualifiers, Site, Specifier};
 use crate::builtins::Overload;
-use crate::extension::ExtensionSet;
 use crate::features;
 use crate::tree::{
     Definition, ExprId, Extent, Flags, Function, FunctionId, Item, Layout, Precision, Qualifier, StmtId, Storage,
@@ -121,12 +120,13 @@ impl Checker<'_> {
 
     /// A built-in function counts as an earlier declaration, and its parameters have no precision to agree with.
     fn check_against_built_ins(&mut self, header: &Header, types: &[TypeId]) -> Checked<()> {
-        let Some((row, overloads)) = self.built_in_overloads(header.name.symbol, types) else { return Ok(()) };
-        let exists = self.has(row.feature) || row.feature.extensions != ExtensionSet::default();
+        let name = Name { at: header.close, ..header.name };
+        self.check_hides_no_built_in(name)?;
+        let Some((row, overloads)) = self.built_in_overloads(name.symbol, types) else { return Ok(()) };
+        let exists = self.has(row.feature) || row.has_extension();
         let same = overloads.iter().find(|overload| overload.takes_exactly(types));
-        if exists && (self.unit.language.is_es || same.is_some_and(|same| self.disagreement(header, same).is_some())) {
-            let fault = self.error(header.close, format!("`{}` is a built-in function", row.function.name));
-            return Err(fault.note("call that one, or give this one another name"));
+        if exists && same.is_some_and(|same| self.disagreement(header, same).is_some()) {
+            return Err(self.built_in_is_taken(name.symbol, name.at));
         }
         Ok(())
     }

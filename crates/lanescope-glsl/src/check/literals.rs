@@ -10,7 +10,10 @@ use crate::tree::{ExprId, ExprKind, List, Qualifier, Scalar, Spelling, Storage, 
 impl Checker<'_> {
     pub(crate) fn literal(&mut self, mut value: Value, at: Location) -> Checked<ExprId> {
         match value.scalar {
-            Scalar::Int16 | Scalar::Uint16 => self.require(&features::INT16, at, "a 16-bit literal")?,
+            Scalar::Int16 | Scalar::Uint16 => {
+                self.require(&features::DESKTOP, at, "a 16-bit integer literal")?;
+                self.require(&features::INT16, at, "a 16-bit literal")?;
+            }
             Scalar::Float16 => self.require(&features::FLOAT16, at, "a 16-bit literal")?,
             Scalar::Int64 | Scalar::Uint64 => self.require(&features::INT64, at, "a 64-bit literal")?,
             _ => {}

@@ -65,9 +65,7 @@ impl Checker<'_> {
         let Some(row) = builtins::variable(self.text(name.symbol), self.unit.language) else {
             return Err(self.unknown_variable(name));
         };
-        if !self.has(row.feature) {
-            return Err(self.lacking(row.feature, name.at.into(), &format!("`{}`", self.text(name.symbol))));
-        }
+        self.require_for_name(row.feature, name.at.into(), name.symbol)?;
         if let Some(&variable) = self.predeclared.get(&name.symbol) {
             return Ok(variable);
         }

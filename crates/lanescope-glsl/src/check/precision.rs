@@ -30,7 +30,7 @@ fn default_key(opaque: Opaque) -> Opaque {
 impl Checker<'_> {
     pub(crate) fn set_default_precision(&mut self, precision: Precision, of: &Specifier, at: Location) -> Checked<()> {
         match self.tree[of.element] {
-            Type::Scalar(scalar @ (Scalar::Int | Scalar::Float)) => {
+            Type::Scalar(scalar @ (Scalar::Int | Scalar::Float)) if of.dimensions.is_empty() => {
                 let depth = self.scopes.depth();
                 self.precisions.numbers.retain(|&(stated_at, of, _)| (stated_at, of) != (depth, scalar));
                 self.precisions.numbers.push((depth, scalar, precision));

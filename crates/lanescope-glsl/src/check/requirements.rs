@@ -38,6 +38,14 @@ impl Checker<'_> {
         Ok(())
     }
 
+    /// For a built-in function or variable.
+    pub(super) fn require_for_name(&mut self, feature: &Feature, site: Site, name: Symbol) -> Checked<()> {
+        if self.has(feature) && !self.warned_extensions.intersects(feature.extensions) {
+            return Ok(());
+        }
+        self.require(feature, site, &format!("`{}`", self.text(name)))
+    }
+
     /// Without a target, this raises the one that the unit gets.
     pub(super) fn require_spirv(&mut self, minor: u8, site: impl Into<Site>, what: &str) -> Checked<()> {
         let needed = Version::new(1, minor);

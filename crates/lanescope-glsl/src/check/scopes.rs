@@ -2,7 +2,8 @@
 
 use lanescope_source::preprocess::{Location, Symbol};
 
-use super::{Checked, Checker, Name};
+use super::{Checked, Checker, Fault, Name};
+use crate::builtins::{self, Row};
 use crate::tree::{Storage, TypeId, VariableId};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -111,6 +112,20 @@ impl Checker<'_> {
         }
         let fault = self.error(name.at, format!("`{}` is declared twice", self.text(name.symbol)));
         Err(self.pointing_at(fault, earlier.at, "first declared here"))
+    }
+
+    /// In GLSL ES the built-in functions count as globals.
+    pub(super) fn check_hides_no_built_in(&self, name: Name) -> Checked<()> {
+        let is_on_es = |text| builtins::function(text).is_some_and(Row::is_on_es);
+        if self.unit.language.is_es && self.is_global() && is_on_es(self.text(name.symbol)) {
+            return Err(self.built_in_is_taken(name.symbol, name.at));
+        }
+        Ok(())
+    }
+
+    #[cold]
+    pub(super) fn built_in_is_taken(&self, name: Symbol, at: Location) -> Fault {
+        self.error(at, format!("`{}` is a built-in function", self.text(name))).note("use that, or choose another name")
     }
 
     pub(super) fn check_not_reserved(&mut self, name: Name) -> Checked<()> {

@@ -171,6 +171,7 @@ impl Checker<'_> {
         }
         let ty = self.tree.types.intern(Type::Struct(id));
         if let Some(name) = name {
+            self.check_hides_no_built_in(name)?;
             self.declare(name, Meaning::Type(ty))?;
         }
         Ok(ty)

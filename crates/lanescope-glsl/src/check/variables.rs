@@ -46,11 +46,7 @@ impl Checker<'_> {
         let (ty, qualifier) = (self.array_type(&declared.specifier, dimensions)?, declared.qualifier);
         self.check_storage_of(ty, qualifier.storage, name)?;
         self.check_not_reserved(name)?;
-        // As in glslang, a variable asks for these modes, and the type alone does not.
-        if matches!(self.tree[self.tree.innermost(ty)], Type::CooperativeMatrix(_)) {
-            self.unit.modes |= Modes::STORAGE_BUFFER;
-            self.use_vulkan_memory_model();
-        }
+        self.check_hides_no_built_in(name)?;
         if initializer.is_none() {
             self.refuse_if(qualifier.storage == Storage::Const, name.at, "a `const` needs a value")?;
             self.check_array_sizes(ty, qualifier.storage, false, name.at)?;

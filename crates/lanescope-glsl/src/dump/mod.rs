@@ -74,7 +74,7 @@ impl Dump<'_> {
     /// The place and the indentation.
     fn start(&mut self, at: Location, depth: usize) -> fmt::Result {
         match self.tree.sources.position(at) {
-            Some(position) if position.line > 0 => write!(self, "{}:{}", position.string, position.line)?,
+            Some(position) if position.line > 0 => write!(self, "{}:{}", position.string, position.line as i32)?,
             position => write!(self, "{}:? ", position.map_or(0, |position| position.string))?,
         }
         self.out.extend(std::iter::repeat_n("  ", depth));

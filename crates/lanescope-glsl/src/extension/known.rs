@@ -96,7 +96,7 @@ const KNOWN: [(Predefinition, &str); 7] = [
         OES_primitive_bounding_box OES_sample_variables OES_shader_image_atomic OES_shader_io_blocks
         OES_shader_multisample_interpolation OES_standard_derivatives OES_tessellation_point_size
         OES_tessellation_shader OES_texture_3D OES_texture_buffer OES_texture_cube_map_array
-        OES_texture_storage_multisample_2d_array"),
+        OES_texture_storage_multisample_2d_array OES_EGL_image_external OES_EGL_image_external_essl3"),
     (Predefinition::Desktop460, "
         ARM_tensors ARM_tensors_bfloat16 ARM_tensors_float_e4m3 ARM_tensors_float_e5m2"),
     (Predefinition::Newest, "

@@ -8,7 +8,7 @@ pub(super) fn number(text: &str) -> Result<Value, &'static str> {
     if let Some(digits) = hexadecimal {
         return integer(digits, 16);
     }
-    if text.bytes().any(|byte| matches!(byte, b'.' | b'e' | b'E')) {
+    if text.bytes().any(|byte| matches!(byte, b'.' | b'e' | b'E' | b'f' | b'F')) {
         return float(text);
     }
     integer(text, if text.starts_with('0') { 8 } else { 10 })
@@ -24,7 +24,6 @@ fn integer(text: &str, radix: u32) -> Result<Value, &'static str> {
         [b'u' | b'U', b'l' | b'L'] => Scalar::Uint64,
         [b's' | b'S'] => Scalar::Int16,
         [b'u' | b'U', b's' | b'S'] => Scalar::Uint16,
-        [.., b'f' | b'F'] => return Err("a float needs a decimal point or an exponent"),
         _ => return Err("its suffix is unknown"),
     };
     if digits.is_empty() {

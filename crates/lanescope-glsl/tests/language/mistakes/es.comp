@@ -16,3 +16,5 @@ void main() {
     vec2 braces = { 1.0, 2.0 }; // error: does not exist in GLSL ES
     fma(1.0, 2.0, 3.0); // error: or use `#version 320 es`
 }
+struct step { int size; }; // error: is a built-in function
+precision mediump int[2]; // error: have a default precision
