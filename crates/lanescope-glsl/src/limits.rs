@@ -22,3 +22,5 @@ pub(crate) const MAX_INSTRUCTION_WORDS: usize = (1 << 16) - 1;
 pub(crate) const MAX_MODULE_WORDS: usize = 1 << 26;
 /// How long a chain of `buffer_reference` blocks may be in which each leads to one that is not yet in the module.
 pub(crate) const MAX_REFERENCE_DEPTH: u32 = 500;
+/// The members of one variable that `precise` is traced to. Beyond that, all of the variable counts as precise.
+pub(crate) const MAX_PRECISE_PLACES: u32 = 256;

@@ -4,7 +4,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::limits::MAX_TYPE_DEPTH;
+use crate::limits::{MAX_PRECISE_PLACES, MAX_TYPE_DEPTH};
 use crate::tree::{
     BinaryOp, ExprId, ExprKind, Flags, Intrinsic, Item, Scalar, StmtId, StmtKind, Tree, Type, UnaryOp, Unit, VariableId,
 };
@@ -22,11 +22,17 @@ struct Propagation<'t> {
     stores: FxHashMap<VariableId, Vec<ExprId>>,
     pending: Vec<Place>,
     known: FxHashSet<Place>,
+    place_counts: FxHashMap<VariableId, u32>,
 }
 
 pub(super) fn propagate(tree: &mut Tree, unit: &Unit) {
-    let mut propagation =
-        Propagation { tree, stores: FxHashMap::default(), pending: Vec::new(), known: FxHashSet::default() };
+    let mut propagation = Propagation {
+        tree,
+        stores: FxHashMap::default(),
+        pending: Vec::new(),
+        known: FxHashSet::default(),
+        place_counts: FxHashMap::default(),
+    };
     for &item in &unit.items {
         match item {
             Item::Initializers(sequence) => propagation.survey_statement(sequence, Flags::empty()),
@@ -182,9 +188,15 @@ impl Propagation<'_> {
         self.tree.children(self.tree[expression].kind).collect()
     }
 
-    fn add(&mut self, place: Place) {
-        // No type is deeper, and so a cycle of stores cannot make paths without end.
-        if place.members.len() <= MAX_TYPE_DEPTH as usize && self.known.insert(place.clone()) {
+    fn add(&mut self, mut place: Place) {
+        // Stores in a cycle, as in a walk down a tree of references, make ever more paths. Then the whole variable is
+        // taken for precise, which can only mark more.
+        let count = self.place_counts.entry(place.variable).or_default();
+        if *count >= MAX_PRECISE_PLACES || place.members.len() > MAX_TYPE_DEPTH as usize {
+            place.members.clear();
+        }
+        if self.known.insert(place.clone()) {
+            *count += 1;
             self.pending.push(place);
         }
     }

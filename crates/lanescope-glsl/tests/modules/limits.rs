@@ -53,3 +53,12 @@ fn long_chains_of_calls_and_blocks_need_no_recursion() {
     let source = format!("void f0() {{}}\n{functions}void main() {{ int i; f20000(); {branches} }}");
     Listing::of(&[&source], &options("vulkan1.1")).counts("OpFunctionCall", 20_001).counts("OpSelectionMerge", 20_000);
 }
+
+#[test]
+fn precise_ends_its_search_in_a_tree_of_references() {
+    let source = "#extension GL_EXT_buffer_reference : require
+        layout(buffer_reference) buffer Node;
+        layout(buffer_reference) buffer Node { Node left, right; float value; };
+        void main() { Node n; n = n.left; n = n.right; precise float sum = n.value + 1.0; }";
+    Listing::of(&[source], &options("vulkan1.2")).counts("NoContraction", 1);
+}
