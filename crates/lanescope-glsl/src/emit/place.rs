@@ -66,7 +66,7 @@ impl Place {
 
     /// Whether a pointer can stand for it.
     pub(super) fn is_addressable(&self) -> bool {
-        self.component.is_some() || self.swizzle.is_none_or(|swizzle| swizzle.components().len() == 1)
+        self.swizzle.is_none_or(|swizzle| swizzle.components().len() == 1)
     }
 }
 

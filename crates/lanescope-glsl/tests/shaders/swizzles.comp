@@ -21,7 +21,7 @@ void main() {
     flags[i] = flags.x && flags[i];
     twist(local.wx, v[i]);
     twist(list[i].xz, local.y);
-    f = modf(local.xy, local.zw).x + frexp(f, i);
+    f = modf(local.xy, local.zw).x + frexp(f, i) + modf(f, local.zx[i]);
     umulExtended(u.xy, u.zw, u.yx, u.wz);
     u.x = uaddCarry(u.x, u.y, u[i]) + usubBorrow(u.xy, u.zw, u.zw).y;
 }
