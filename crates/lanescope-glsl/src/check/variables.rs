@@ -51,6 +51,11 @@ impl Checker<'_> {
             self.refuse_if(qualifier.storage == Storage::Const, name.at, "a `const` needs a value")?;
             self.check_array_sizes(ty, qualifier.storage, false, name.at)?;
         }
+        // As in glslang, a variable asks for these modes, and the type alone does not.
+        if matches!(self.tree[self.tree.innermost(ty)], Type::CooperativeMatrix(_)) {
+            self.unit.modes |= Modes::STORAGE_BUFFER;
+            self.use_vulkan_memory_model();
+        }
         let variable = match self.redeclare_array(name, ty)? {
             Some(earlier) => earlier,
             None => self.add_variable(name, ty, qualifier)?,

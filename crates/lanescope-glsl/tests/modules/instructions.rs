@@ -102,6 +102,13 @@ fn coherence_is_a_decoration_or_an_operand_by_the_memory_model() {
 }
 
 #[test]
+fn a_cooperative_matrix_variable_brings_the_vulkan_memory_model() {
+    let source = "#extension GL_KHR_cooperative_matrix : require
+        void main() { coopmat<float, 3, 16, 16, gl_MatrixUseA> m; m = -m; }";
+    listing("vulkan1.1", source).has(&["SPV_KHR_vulkan_memory_model", "OpMemoryModel Logical Vulkan"]);
+}
+
+#[test]
 fn a_sampled_image_is_repeated_in_the_block_of_its_use() {
     let source = "layout(binding = 0) uniform texture2D t; layout(binding = 1) uniform sampler s;
         void main() { vec4 v; v = textureLod(sampler2D(t, s), v.x > 0.0 ? v.xy : v.zw, 0.0); }";
