@@ -57,6 +57,11 @@ pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
     write_with(path, |out| out.write_all(bytes))
 }
 
+/// Writes a module in pieces, since fresh memory for a whole copy costs more than the calls.
+pub(crate) fn write_words(path: &Path, words: &[u32]) -> Result<(), Failure> {
+    write_with(path, |out| words.chunks(1 << 14).try_for_each(|piece| out.write_all(&lanescope_spirv::to_bytes(piece))))
+}
+
 /// Like [`write`], for output that is made piece by piece. `out` has no buffer.
 ///
 /// A reader that closes standard output has seen enough, so that is no failure.

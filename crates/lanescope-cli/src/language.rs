@@ -49,9 +49,17 @@ pub(crate) enum Inputs {
 
 /// A program that has compiled without errors.
 pub(crate) struct Compiled {
-    /// The binary, under the name of the first unit.
-    pub module: Input,
+    /// That of the first unit.
+    name: String,
+    pub words: Vec<u32>,
     pub compilation: Compilation,
+}
+
+impl Compiled {
+    /// The binary, as if it had been read from a file.
+    pub(crate) fn into_module(self) -> Input {
+        Input { name: self.name, bytes: lanescope_spirv::to_bytes(&self.words) }
+    }
 }
 
 impl SourceArguments {
@@ -138,7 +146,7 @@ pub(crate) fn compile(sources: &[Source], options: &Options) -> Result<Compiled,
     let mut compilation = lanescope_glsl::compile(sources, options, &Disk);
     compilation.steps().flat_map(|step| &step.diagnostics).for_each(terminal::report);
     let words = compilation.words.take().ok_or(Failure::Reported(1))?;
-    Ok(Compiled { module: Input { name: sources[0].name(), bytes: lanescope_spirv::to_bytes(&words) }, compilation })
+    Ok(Compiled { name: sources[0].name(), words, compilation })
 }
 
 /// What to say of an input that is no module, if it has the name of a language that we lack.

@@ -1,6 +1,7 @@
 //! The program's allocator.
 
 /// It asks for huge pages. With small ones, page faults are a third of the time that a large input takes.
+#[cfg(feature = "mimalloc")]
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 

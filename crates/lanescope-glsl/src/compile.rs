@@ -1,36 +1,53 @@
 //! The pipeline.
 
+use std::{panic, thread};
+
 use lanescope_source::Diagnostic;
 
-use crate::preprocess::{Includes, preprocess};
+use crate::preprocess::{Includes, Preprocessed, preprocess};
 use crate::tree::{Tree, Unit};
 use crate::{Compilation, Files, Options, Source, Step, Target, dump, emit, link, parse};
 
-/// Parsing and emitting recurse as deep as `limits` lets them. Pages that are never touched cost nothing.
-const STACK_BYTES: usize = 256 << 20;
+/// Walks recurse at most once for each token, and as deep as `limits` lets them. These bounds hold for an unoptimized
+/// build too, and pages that are never touched cost nothing.
+const STACK_BYTES_PER_TOKEN: usize = 16 << 10;
+const MIN_STACK_BYTES: usize = 1 << 20;
+const MAX_STACK_BYTES: usize = 256 << 20;
 
 /// Compiles the units of one program. It runs on a stack of its own, so any thread may call it.
 pub fn compile(sources: &[Source], options: &Options, files: &dyn Files) -> Compilation {
-    let (mut compilation, mut includes) = (Compilation::default(), Includes::new(files));
-    stacker::grow(STACK_BYTES, || run_steps(sources, options, &mut includes, &mut compilation));
-    Compilation { included: includes.into_paths(), ..compilation }
+    let (mut tree, mut includes) = (Tree::default(), Includes::new(files));
+    let read = |source| preprocess(source, options, &mut tree.names, &mut tree.sources, &mut includes);
+    let units: Vec<_> = sources.iter().map(read).collect();
+    let tokens: usize = units.iter().map(|unit| unit.tokens.len()).sum();
+    let stack = tokens.saturating_mul(STACK_BYTES_PER_TOKEN).clamp(MIN_STACK_BYTES, MAX_STACK_BYTES);
+
+    let mut compilation = Compilation { included: includes.into_paths(), ..Compilation::default() };
+    let outcome = thread::scope(|scope| {
+        let steps = || run_steps(tree, units, options, &mut compilation);
+        thread::Builder::new().stack_size(stack).spawn_scoped(scope, steps).map(thread::ScopedJoinHandle::join)
+    });
+    match outcome {
+        Ok(finished) => finished.unwrap_or_else(|cause| panic::resume_unwind(cause)),
+        Err(cause) => {
+            fail(&mut compilation, format!("cannot start a thread with a stack of {} MiB: {cause}", stack >> 20))
+        }
+    }
+    compilation
 }
 
-fn run_steps(sources: &[Source], options: &Options, includes: &mut Includes<'_>, compilation: &mut Compilation) {
-    let (mut tree, mut units) = (Tree::default(), Vec::new());
-    for source in sources {
-        let preprocessed = preprocess(source, options, &mut tree.names, &mut tree.sources, includes);
+fn run_steps(mut tree: Tree, sources: Vec<Preprocessed>, options: &Options, compilation: &mut Compilation) {
+    let mut units = Vec::new();
+    for preprocessed in sources {
         let (unit, diagnostics) = parse::parse_unit(&mut tree, &preprocessed, options);
-        compilation.units.push(step(source.name(), diagnostics, &tree, &unit, options));
+        compilation.units.push(step(preprocessed.name, diagnostics, &tree, &unit, options));
         units.push(unit);
     }
     if compilation.units.iter().any(Step::has_error) {
         return;
     }
     let Some(needed) = units.iter().map(|unit| unit.needs_spirv).max() else {
-        let diagnostics = vec![Diagnostic::error("the program has no units")];
-        compilation.link = Some(Step { diagnostics, ..Step::default() });
-        return;
+        return fail(compilation, "the program has no units".to_owned());
     };
     let (program, diagnostics) = link::link(&mut tree, units, options);
     let title = "\nLinked compute stage:\n\n".to_owned();
@@ -43,6 +60,10 @@ fn run_steps(sources: &[Source], options: &Options, includes: &mut Includes<'_>,
         Ok(words) => compilation.words = Some(words),
         Err(error) => last.diagnostics.push(error),
     }
+}
+
+fn fail(compilation: &mut Compilation, message: String) {
+    compilation.link = Some(Step { diagnostics: vec![Diagnostic::error(message)], ..Step::default() });
 }
 
 /// Adds the text of the tree, if it is wanted and the tree is sound.

@@ -1,6 +1,6 @@
 //! Parts of the language that only some versions have, or that need an `#extension` line.
 
-#[expect(clippy::enum_glob_use, reason = "this is a table of them")]
+#[allow(clippy::enum_glob_use, reason = "this is a table of them")]
 use crate::extension::Extension::{self, *};
 use crate::extension::ExtensionSet;
 use crate::options::Language;

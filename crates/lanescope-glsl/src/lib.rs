@@ -1,7 +1,6 @@
 //! GLSL compute shaders, compiled to the same SPIR-V words that glslang makes.
 
 #![forbid(unsafe_code)]
-#![allow(dead_code)]
 
 mod builtins;
 mod check;

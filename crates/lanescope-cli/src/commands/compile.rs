@@ -9,7 +9,7 @@ use lanescope_spirv::{KhronosStyle, Selection};
 use crate::failure::Failure;
 use crate::files::{self, Input};
 use crate::kernel::{KernelArguments, unsupported_flags};
-use crate::language::{self, Compiled, Inputs, SourceArguments};
+use crate::language::{self, Inputs, SourceArguments};
 
 #[derive(clap::Args)]
 #[command(args = unsupported_flags(&["stats", "json"]))]
@@ -66,12 +66,12 @@ pub(crate) fn run(arguments: &Arguments) -> Result<(), Failure> {
         Inputs::Module(input) => input,
         Inputs::Glsl(sources) => {
             let options = Options { wants_ast: kind == Kind::Ast, ..arguments.source.options() };
-            let Compiled { module, compilation } = language::compile(&sources, &options)?;
-            protect(&compilation.included)?;
+            let compiled = language::compile(&sources, &options)?;
+            protect(&compiled.compilation.included)?;
             match kind {
-                Kind::Ast => return files::write(output, compilation.ast().as_bytes()),
-                Kind::Binary => return files::write(output, &module.bytes),
-                _ => module,
+                Kind::Ast => return files::write(output, compiled.compilation.ast().as_bytes()),
+                Kind::Binary => return files::write_words(output, &compiled.words),
+                _ => compiled.into_module(),
             }
         }
     };

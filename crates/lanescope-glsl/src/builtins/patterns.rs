@@ -1,6 +1,6 @@
 //! The vocabulary of the table of functions. `T` is an overload's own type, and `S` is its scalar.
 
-#![expect(clippy::enum_glob_use, reason = "these are lists of scalars")]
+#![allow(clippy::enum_glob_use, reason = "these are lists of scalars")]
 
 use super::signature::{Component, Shape, Signature, Slot};
 use crate::features::NEVER;

@@ -1,6 +1,6 @@
 //! One row for each built-in function.
 
-#![expect(clippy::enum_glob_use, clippy::wildcard_imports, reason = "a row has to fit on a line")]
+#![allow(clippy::enum_glob_use, clippy::wildcard_imports, reason = "a row has to fit on a line")]
 
 use super::Row;
 use super::patterns::*;

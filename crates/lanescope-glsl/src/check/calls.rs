@@ -38,7 +38,7 @@ impl Checker<'_> {
         }
         for (value, &parameter) in values.iter_mut().zip(&overload.parameters) {
             self.check_argument(*value, parameter, callee, site.moved_to(list_at))?;
-            if parameter.is_input() {
+            if parameter.is_input() && self.tree[*value].ty != parameter.ty {
                 let converted = self.convert_to(*value, parameter.ty);
                 *value = converted.ok_or_else(|| self.does_not_convert(self.tree[*value].ty, parameter.ty, site))?;
             }

@@ -12,17 +12,18 @@ use crate::tree::{
 /// A variable, or a member of one at any depth. Elements and components are not told apart.
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct Place {
-    variable: VariableId,
+    /// None for a part of a computed reference. To glslang all of those are one object.
+    variable: Option<VariableId>,
     members: Vec<u32>,
 }
 
 struct Propagation<'t> {
     tree: &'t mut Tree,
     /// The assignments and steps that change each variable.
-    stores: FxHashMap<VariableId, Vec<ExprId>>,
+    stores: FxHashMap<Option<VariableId>, Vec<ExprId>>,
     pending: Vec<Place>,
     known: FxHashSet<Place>,
-    place_counts: FxHashMap<VariableId, u32>,
+    place_counts: FxHashMap<Option<VariableId>, u32>,
 }
 
 pub(super) fn propagate(tree: &mut Tree, unit: &Unit) {
@@ -164,14 +165,14 @@ impl Propagation<'_> {
     fn place_of(&self, expression: ExprId) -> Option<Place> {
         let kind = self.tree[expression].kind;
         match kind {
-            ExprKind::Variable(variable) => Some(Place { variable, members: Vec::new() }),
+            ExprKind::Variable(variable) => Some(Place { variable: Some(variable), members: Vec::new() }),
             ExprKind::Member(base, index) => self.place_of(base).map(|mut place| {
                 place.members.push(index);
                 place
             }),
             ExprKind::Index(base, _) | ExprKind::Swizzle(base, _) => self.place_of(base),
             ExprKind::Binary(_, _, right) => self.place_of(right),
-            ExprKind::Unary(..) | ExprKind::Convert(_) => None,
+            ExprKind::Unary(..) | ExprKind::Convert(_) => Some(Place { variable: None, members: Vec::new() }),
             _ => self.tree.children(kind).filter_map(|child| self.place_of(child)).last(),
         }
     }

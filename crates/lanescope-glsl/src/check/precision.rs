@@ -94,7 +94,10 @@ impl Checker<'_> {
             return;
         }
         let kind = self.tree[operation].kind;
-        let highest = self.tree.children(kind).map(|child| self.precision_of(child)).max().unwrap_or_default();
+        let highest = match kind {
+            ExprKind::Binary(_, a, b) | ExprKind::Assign(_, a, b) => self.precision_of(a).max(self.precision_of(b)),
+            _ => self.tree.children(kind).map(|child| self.precision_of(child)).max().unwrap_or_default(),
+        };
         self.tree[operation].qualifier.precision = match kind {
             ExprKind::Binary(BinaryOp::ShiftLeft | BinaryOp::ShiftRight, left, _) => self.precision_of(left),
             ExprKind::Unary(..) | ExprKind::Convert(_) | ExprKind::BuiltIn(..) => {
@@ -119,12 +122,26 @@ impl Checker<'_> {
     }
 
     fn hand_to_operands(&mut self, kind: ExprKind, precision: Precision) {
-        if precision == Precision::None {
-            return;
+        match kind {
+            _ if precision == Precision::None => {}
+            ExprKind::Constant(..) | ExprKind::String(_) | ExprKind::Variable(_) => {}
+            ExprKind::Unary(_, a) | ExprKind::Convert(a) | ExprKind::Member(a, _) | ExprKind::Swizzle(a, _) => {
+                self.hand_down(a, precision);
+            }
+            ExprKind::Binary(_, a, b)
+            | ExprKind::Assign(_, a, b)
+            | ExprKind::Index(a, b)
+            | ExprKind::Conditional(_, a, b) => {
+                self.hand_down(a, precision);
+                self.hand_down(b, precision);
+            }
+            ExprKind::Construct(list)
+            | ExprKind::Comma(list)
+            | ExprKind::Call(_, list)
+            | ExprKind::BuiltIn(_, list, _) => {
+                (0..list.len()).for_each(|index| self.hand_down(self.tree[list][index], precision));
+            }
         }
-        let skipped = usize::from(matches!(kind, ExprKind::Conditional(..)));
-        let operands: smallvec::SmallVec<[ExprId; 4]> = self.tree.children(kind).skip(skipped).collect();
-        operands.into_iter().for_each(|operand| self.hand_down(operand, precision));
     }
 
     /// A built-in function computes at the precision of its arguments, and its result may have another.

@@ -91,6 +91,9 @@ impl Checker<'_> {
             (Holds::INT16, "16-bit integers", &features::INT16),
             (Holds::INT8, "8-bit integers", &features::INT8),
         ];
+        if self.tree[ty].scalar().is_some_and(|scalar| scalar.bits() >= 32) {
+            return None;
+        }
         let holds = self.summary(ty).holds;
         let lacking = NARROW.into_iter().find(|&(narrow, _, feature)| holds.contains(narrow) && !self.has(feature));
         lacking.map(|(_, scalars, feature)| (scalars, feature))

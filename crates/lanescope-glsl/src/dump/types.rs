@@ -138,7 +138,7 @@ fn storage(storage: Storage) -> &'static str {
         Storage::Global => " global",
         Storage::Const => " const",
         Storage::Input | Storage::In => " in",
-        Storage::Output | Storage::Out => " out",
+        Storage::Out => " out",
         Storage::Uniform => " uniform",
         Storage::Buffer => " buffer",
         Storage::Shared => " shared",

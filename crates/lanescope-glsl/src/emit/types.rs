@@ -42,8 +42,6 @@ struct Setting {
     ends_buffer: bool,
 }
 
-const INHERITED: Flags = Flags::MEMORY.union(Flags::INVARIANT);
-
 impl Emitter<'_> {
     /// For a type that no qualifier changes.
     pub(super) fn ty(&mut self, ty: TypeId) -> Id {
@@ -113,7 +111,7 @@ impl Emitter<'_> {
             order: layout.matrix_order,
             format: layout.format,
             storage: qualifier.storage,
-            flags: qualifier.flags & INHERITED,
+            flags: qualifier.flags & Flags::MEMORY,
             has_location: layout.location.is_some(),
             ..Setting::default()
         }
@@ -163,7 +161,7 @@ impl Emitter<'_> {
 
     fn struct_type(&mut self, id: StructId, setting: Setting) -> Id {
         let (tree, key) = (self.tree, (id, setting.packing, setting.order, setting.owner));
-        let is_shared = !(setting.flags.contains(Flags::INVARIANT) || setting.has_location && tree[id].block.is_some());
+        let is_shared = !(setting.has_location && tree[id].block.is_some());
         if let Some(&known) = self.types.structs.get(&key).filter(|_| is_shared) {
             return known;
         }
@@ -207,7 +205,7 @@ impl Emitter<'_> {
             order: layout.matrix_order.or(outer.order),
             format: layout.format,
             storage: member.qualifier.storage,
-            flags: outer.flags | member.qualifier.flags & INHERITED,
+            flags: outer.flags | member.qualifier.flags & Flags::MEMORY,
             is_member: true,
             ..Setting::default()
         }
@@ -228,7 +226,6 @@ impl Emitter<'_> {
                 (order == Some(MatrixOrder::ColumnMajor), Decoration::ColMajor),
                 (order == Some(MatrixOrder::RowMajor), Decoration::RowMajor),
                 (is_relaxed(member.qualifier.precision), Decoration::RelaxedPrecision),
-                (inner.flags.contains(Flags::INVARIANT), Decoration::Invariant),
                 (self.is_non_uniform(member.qualifier), Decoration::NonUniform),
             ];
             let memory = self.memory_decorations(if is_buffer { inner.flags } else { Flags::empty() });

@@ -4,7 +4,9 @@ use lanescope_spirv::spec::{BuiltIn, Capability, Decoration, StorageClass};
 
 use super::Emitter;
 use super::module::{Id, Narrow};
-use crate::tree::{BuiltInVariable, Expr, Flags, LayoutId, Precision, Storage, Type, TypeId, Variable, VariableId};
+use crate::tree::{
+    ArraySize, BuiltInVariable, Expr, Flags, LayoutId, Precision, Storage, Type, TypeId, Variable, VariableId,
+};
 
 impl Emitter<'_> {
     /// A pointer, or the value of a constant or of a `const` parameter. `node` is the use, if there is one.
@@ -53,7 +55,11 @@ impl Emitter<'_> {
     /// As in glslang, the first use gives a variable the precision that it lacks, and makes a texture a depth image
     /// if it joins it with a `samplerShadow`.
     fn as_first_used(&self, id: VariableId, node: Option<&Expr>) -> Variable {
-        let mut variable = self.tree[id];
+        let (mut variable, first) = (self.tree[id], self.tree.linkage.first_declaration(id));
+        // Only the first declaration knows how far all units index an open array.
+        if first != id && self.tree.contains(variable.ty, &|ty| matches!(ty, Type::Array(_, ArraySize::Open(_)))) {
+            variable.ty = self.tree[first].ty;
+        }
         if let Some(node) = node {
             if variable.qualifier.precision == Precision::None {
                 variable.qualifier.precision = node.qualifier.precision;
@@ -84,7 +90,6 @@ impl Emitter<'_> {
     fn storage_class(&mut self, variable: &Variable) -> StorageClass {
         match variable.qualifier.storage {
             Storage::Input => StorageClass::Input,
-            Storage::Output => StorageClass::Output,
             Storage::Buffer if self.has_storage_buffers() => {
                 self.module.extend_before(3, "SPV_KHR_storage_buffer_storage_class");
                 StorageClass::StorageBuffer
@@ -149,9 +154,6 @@ impl Emitter<'_> {
     fn decorate_flags(&mut self, id: Id, variable: &Variable) {
         for decoration in self.memory_decorations(variable.qualifier.flags) {
             self.module.decorate(id, decoration);
-        }
-        if variable.qualifier.has(Flags::INVARIANT) {
-            self.module.decorate(id, Decoration::Invariant);
         }
     }
 

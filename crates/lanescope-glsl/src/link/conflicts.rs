@@ -10,7 +10,7 @@ use crate::tree::{ConstantValue, Extent, Flags, Member, Struct, Tree, Type, Type
 pub(super) const CURE: &str = "declare it alike in every unit, for example in a file that they include";
 
 /// The qualifiers that must be the same in both.
-const FLAGS: [(Flags, &str); 12] = [
+const FLAGS: [(Flags, &str); 11] = [
     (Flags::COHERENT, "coherent"),
     (Flags::DEVICE_COHERENT, "devicecoherent"),
     (Flags::QUEUE_FAMILY_COHERENT, "queuefamilycoherent"),
@@ -22,7 +22,6 @@ const FLAGS: [(Flags, &str); 12] = [
     (Flags::READ_ONLY, "readonly"),
     (Flags::WRITE_ONLY, "writeonly"),
     (Flags::PRECISE, "precise"),
-    (Flags::INVARIANT, "invariant"),
 ];
 
 /// How the later declaration differs, and where the two stand.

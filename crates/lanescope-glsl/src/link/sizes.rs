@@ -60,8 +60,12 @@ pub(super) fn settle(tree: &mut Tree) {
     for id in tree.variables.keys() {
         let first = tree.linkage.first_declaration(id);
         for [old, new] in if first == id { Vec::new() } else { paired_parts(tree, first, id) } {
-            if let (Type::Array(_, settled), Type::Array(_, ArraySize::Open(open))) = (tree[old.ty], tree[new.ty]) {
-                tree[open].settled = tree[open].settled.or(tree.extent(settled));
+            // As in glslang, the tree of a later unit shows the length that its own indices need. The object has that
+            // of its first declaration.
+            if let (Type::Array(_, whole), Type::Array(_, size)) = (tree[old.ty], tree[new.ty])
+                && let Some(open) = open(tree, size).filter(|_| tree.extent(whole).is_some())
+            {
+                tree[open].settled = Some(Extent::fixed(tree[open].reached.max(1)));
             }
         }
     }

@@ -84,12 +84,14 @@ impl Parser<'_> {
         self.previous = token.at;
         if self.position + 1 < self.source.tokens.len() {
             self.position += 1;
-            self.read_directives();
+            if self.token().kind == TokenKind::Directive {
+                self.read_directives();
+            }
         }
         token
     }
 
-    #[inline]
+    #[cold]
     fn read_directives(&mut self) {
         while self.token().kind == TokenKind::Directive {
             self.check.directive(&self.source.directives[self.directives_read], self.token().at);

@@ -77,6 +77,14 @@ impl Words {
 
     #[inline]
     pub(super) fn meaning(&mut self, symbol: Symbol, check: &Checker) -> Word {
+        match self.0[symbol.index()] {
+            Some((word, Gate::Always)) => word,
+            _ => self.gated_meaning(symbol, check),
+        }
+    }
+
+    #[inline(never)]
+    fn gated_meaning(&mut self, symbol: Symbol, check: &Checker) -> Word {
         match *self.0[symbol.index()].get_or_insert_with(|| classify(check.tree.names.text(symbol))) {
             (_, Gate::ElseName(feature)) if !check.has(feature) => Word::Name,
             (_, Gate::ElseReserved(feature)) if !check.has(feature) => Word::Reserved,

@@ -32,9 +32,8 @@ pub(crate) struct Preprocessed {
     pub(crate) language: Language,
     /// What glslang lists as "Requested" and as `OpSourceExtension`, sorted.
     pub(crate) requested_extensions: Vec<String>,
-    /// The unit's file name, and its index in `SourceMap::files`.
+    /// The unit's file name.
     pub(crate) name: String,
-    pub(crate) file_index: usize,
 }
 
 pub(crate) enum Directive {
@@ -72,7 +71,6 @@ fn read(
         language: Language { version: 450, is_es: false },
         requested_extensions: Vec::new(),
         name: source.name(),
-        file_index: sources.file_index(file).unwrap_or_default(),
     };
     let version = match version::find(&unit.name, sources.spliced_text(file), options.version) {
         Ok(version) => version,

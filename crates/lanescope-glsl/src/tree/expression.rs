@@ -164,12 +164,4 @@ impl Tree {
             _ => None,
         }
     }
-
-    /// The start of a chain of indices, members and swizzles.
-    pub(crate) fn root(&self, mut expression: ExprId) -> ExprId {
-        while let Some(base) = self.selected_from(expression) {
-            expression = base;
-        }
-        expression
-    }
 }

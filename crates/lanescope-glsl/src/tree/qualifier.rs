@@ -26,7 +26,6 @@ pub(crate) enum Storage {
     Const,
     /// An input of the stage.
     Input,
-    Output,
     Uniform,
     Buffer,
     Shared,
@@ -66,9 +65,8 @@ bitflags! {
         const SPECIALIZED = 1 << 12;
         /// A shared variable that is initialized with `{}`.
         const ZEROED = 1 << 13;
-        const INVARIANT = 1 << 14;
         /// A constructor that was written as braces.
-        const BRACED = 1 << 15;
+        const BRACED = 1 << 14;
 
         const ANY_COHERENT = (1 << 5) - 1;
         const MEMORY = (1 << 10) - 1;

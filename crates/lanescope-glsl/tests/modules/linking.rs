@@ -134,6 +134,12 @@ fn units_share_their_globals_and_merge_their_modes() {
 }
 
 #[test]
+fn an_open_array_is_long_enough_for_every_unit_whichever_uses_it_first() {
+    let units = ["float g[]; void f() { g[6] = 1.0; }", "float g[]; float h = g[1]; void f(); void main() { f(); }"];
+    Listing::of(&units, &options("vulkan1.0")).has(&["OpTypeArray %float %uint_7"]).counts("OpTypeArray", 1);
+}
+
+#[test]
 fn only_the_end_of_a_buffer_is_sized_at_run_time() {
     let source = "layout(binding = 0) buffer B { int a[]; uint b[]; }; void main() { a[2] = int(b[4]); }";
     Listing::of(&[source], &options("vulkan1.0")).has(&["OpTypeArray %int %uint_3", "OpTypeRuntimeArray %uint"]);

@@ -54,6 +54,7 @@ impl Interner {
         self.find(head(text.as_bytes(), text.len()), text.as_bytes()).ok()
     }
 
+    #[inline]
     pub fn text(&self, symbol: Symbol) -> &str {
         &self.text[self.bounds[symbol.index()]..self.bounds[symbol.index() + 1]]
     }

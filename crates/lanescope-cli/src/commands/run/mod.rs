@@ -74,7 +74,7 @@ fn read(arguments: &Arguments) -> Result<Input, Failure> {
         files::check_is_no_input(path, compiled.compilation.included.iter().map(PathBuf::as_path))
             .map_err(Failure::Usage)?;
     }
-    Ok(compiled.module)
+    Ok(compiled.into_module())
 }
 
 fn launch(arguments: &Arguments) -> Result<Launch, Diagnostic> {
