@@ -1,7 +1,7 @@
-// Three everyday mistakes, which one run of `lanescope compile` reports.
-
+// Three everyday mistakes, which one run reports.
+//
+//   lanescope compile examples/mistakes.comp
 #version 450
-layout(local_size_x = 4) in;
 layout(binding = 0) buffer Data { float x[]; };
 
 void main() {

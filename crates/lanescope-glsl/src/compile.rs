@@ -30,7 +30,7 @@ pub fn compile(sources: &[Source], options: &Options, files: &dyn Files) -> Comp
     match outcome {
         Ok(finished) => finished.unwrap_or_else(|cause| panic::resume_unwind(cause)),
         Err(cause) => {
-            fail(&mut compilation, format!("cannot start a thread with a stack of {} MiB: {cause}", stack >> 20))
+            fail(&mut compilation, format!("cannot start a thread with a stack of {} MiB: {cause}", stack >> 20));
         }
     }
     compilation

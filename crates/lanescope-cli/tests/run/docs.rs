@@ -34,7 +34,8 @@ fn the_command_at_the_top_of_each_example_runs() {
             .lines()
             .find_map(|line| line.trim_start_matches([';', '#', '/']).strip_prefix("   lanescope "))
             .unwrap();
-        folder.run(command).with_status(if command.contains("--check") { 3 } else { 0 });
+        let status = if command.contains("--check") { 3 } else { command.contains("mistakes").into() };
+        folder.run(command).with_status(status);
     }
 }
 
