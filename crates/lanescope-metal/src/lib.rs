@@ -1,0 +1,17 @@
+//! The Metal front end: C++ with address spaces and vectors, compiled to the Kernel flavour of SPIR-V.
+//!
+//! Tokens become a [`syntax`] tree, in which a template is still a template. The checker reads that tree once for each
+//! instantiation and builds a [`program`], which holds no names, overloads or implicit conversions any more.
+
+#![forbid(unsafe_code)]
+
+mod compile;
+pub mod fault;
+pub mod library;
+mod options;
+pub mod program;
+pub mod syntax;
+pub mod text;
+
+pub use compile::compile;
+pub use options::{Compilation, DebugInfo, Kernels, Options};

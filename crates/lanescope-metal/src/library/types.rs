@@ -1,0 +1,125 @@
+//! The names of built-in types, and of the parts of Metal that we lack.
+
+use crate::program::{Scalar, Type};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum BuiltinType {
+    Type(Type),
+    Template(BuiltinTemplate),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum BuiltinTemplate {
+    /// `vec<T, N>`
+    Vector,
+    /// `packed_vec<T, N>`
+    PackedVector,
+    /// `matrix<T, Columns, Rows = Columns>`
+    Matrix,
+    /// `atomic<T>`
+    Atomic,
+}
+
+/// A name that Apple's headers declare and we do not.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Missing {
+    /// A plural, such as "textures".
+    pub feature: &'static str,
+    pub is_type: bool,
+    pub is_template: bool,
+}
+
+/// These are in the global namespace and in `metal`.
+pub fn find_type(name: &str) -> Option<BuiltinType> {
+    let template = |template| Some(BuiltinType::Template(template));
+    let scalar = match name {
+        "vec" => return template(BuiltinTemplate::Vector),
+        "packed_vec" => return template(BuiltinTemplate::PackedVector),
+        "matrix" => return template(BuiltinTemplate::Matrix),
+        "atomic" | "_atomic" => return template(BuiltinTemplate::Atomic),
+        "nullptr_t" => return Some(BuiltinType::Type(Type::Null)),
+        "int8_t" => Scalar::Char,
+        "uint8_t" => Scalar::Uchar,
+        "int16_t" => Scalar::Short,
+        "uint16_t" => Scalar::Ushort,
+        "int32_t" => Scalar::Int,
+        "uint32_t" => Scalar::Uint,
+        "int64_t" | "ptrdiff_t" | "intptr_t" => Scalar::Long,
+        "uint64_t" | "size_t" | "uintptr_t" => Scalar::Ulong,
+        _ => return composed(name).map(BuiltinType::Type),
+    };
+    Some(BuiltinType::Type(Type::Scalar(scalar)))
+}
+
+/// A scalar's name with a prefix, sizes or both.
+fn composed(name: &str) -> Option<Type> {
+    let prefixes = ["packed_", "atomic_", "simd_", "vector_", "matrix_", ""];
+    let (prefix, rest) = prefixes.into_iter().find_map(|prefix| Some((prefix, name.strip_prefix(prefix)?)))?;
+    let (scalar, sizes) =
+        Scalar::ALL.into_iter().find_map(|scalar| Some((scalar, rest.strip_prefix(scalar.name())?)))?;
+    Some(match (prefix, sizes.as_bytes()) {
+        ("", []) => Type::Scalar(scalar),
+        ("atomic_", [])
+            if matches!(scalar, Scalar::Bool | Scalar::Int | Scalar::Uint | Scalar::Ulong | Scalar::Float) =>
+        {
+            Type::Atomic(scalar)
+        }
+        ("" | "packed_" | "simd_" | "vector_", &[length @ b'2'..=b'4']) => {
+            Type::Vector { scalar, length: length - b'0', is_packed: prefix == "packed_" }
+        }
+        ("" | "simd_" | "matrix_", &[columns @ b'2'..=b'4', b'x', rows @ b'2'..=b'4']) if scalar.is_float() => {
+            Type::Matrix { scalar, columns: columns - b'0', rows: rows - b'0' }
+        }
+        _ => return None,
+    })
+}
+
+pub fn find_missing(name: &str) -> Option<Missing> {
+    let other = |feature| Some(Missing { feature, is_type: false, is_template: false });
+    let ty = |feature| Some(Missing { feature, is_type: true, is_template: false });
+    let template = |feature| Some(Missing { feature, is_type: true, is_template: true });
+    let shape = name.strip_prefix("texture").or_else(|| name.strip_prefix("depth"));
+    let is_texture = matches!(
+        shape,
+        Some(
+            "1d" | "1d_array" | "2d" | "2d_array" | "2d_ms" | "2d_ms_array" | "3d" | "cube" | "cube_array" | "_buffer"
+        )
+    );
+    match name {
+        _ if is_texture => template("textures"),
+        "access" | "component" => ty("textures"),
+        "sampler" | "coord" | "address" | "filter" | "mag_filter" | "min_filter" | "mip_filter" => ty("samplers"),
+        "imageblock" | "imageblock_slice" => template("image blocks"),
+        "simdgroup_matrix" => template("SIMD-group matrices"),
+        "simdgroup_float8x8" | "simdgroup_half8x8" | "simdgroup_bfloat8x8" => ty("SIMD-group matrices"),
+        "make_filled_simdgroup_matrix" => {
+            Some(Missing { feature: "SIMD-group matrices", is_type: false, is_template: true })
+        }
+        "simdgroup_load" | "simdgroup_store" | "simdgroup_multiply" | "simdgroup_multiply_accumulate" => {
+            other("SIMD-group matrices")
+        }
+        "tensor" | "cooperative_tensor" | "extents" | "dextents" => template("tensors"),
+        "mpp" | "tensor_ops" => other("tensors"),
+        "raytracing" => other("ray tracing and its types"),
+        "ray" | "instance_acceleration_structure" | "primitive_acceleration_structure" => {
+            ty("ray tracing and its types")
+        }
+        "acceleration_structure"
+        | "intersector"
+        | "intersection_query"
+        | "intersection_result"
+        | "intersection_function_table" => template("ray tracing and its types"),
+        "visible_function_table" => template("visible function tables"),
+        "mesh" | "patch_control_point" | "interpolant" => template("graphics stages"),
+        "mesh_grid_properties" => ty("graphics stages"),
+        "dfdx" | "dfdy" | "fwidth" | "discard_fragment" => other("graphics stages"),
+        "command_buffer" | "compute_command" | "render_command" | "compute_pipeline_state" => {
+            ty("indirect command buffers")
+        }
+        "array_ref" => template("arrays of resources"),
+        "uniform" => template("`uniform` types"),
+        "os_log" => ty("logs"),
+        "os_log_default" => other("logs"),
+        _ => None,
+    }
+}

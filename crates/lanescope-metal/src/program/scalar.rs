@@ -1,0 +1,60 @@
+//! The types of numbers.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Scalar {
+    Bool,
+    /// Signed. `signed char` and `int8_t` are this type too.
+    Char,
+    Uchar,
+    Short,
+    Ushort,
+    Int,
+    Uint,
+    Long,
+    Ulong,
+    Half,
+    Bfloat,
+    Float,
+}
+
+impl Scalar {
+    #[rustfmt::skip]
+    pub const ALL: [Self; 12] = [
+        Self::Bool, Self::Char, Self::Uchar, Self::Short, Self::Ushort, Self::Int, Self::Uint, Self::Long, Self::Ulong,
+        Self::Half, Self::Bfloat, Self::Float,
+    ];
+
+    pub fn name(self) -> &'static str {
+        ["bool", "char", "uchar", "short", "ushort", "int", "uint", "long", "ulong", "half", "bfloat", "float"]
+            [self as usize]
+    }
+
+    pub fn bytes(self) -> u32 {
+        [1, 1, 1, 2, 2, 4, 4, 8, 8, 2, 2, 4][self as usize]
+    }
+
+    pub fn is_float(self) -> bool {
+        matches!(self, Self::Half | Self::Bfloat | Self::Float)
+    }
+
+    /// `bool` is none.
+    pub fn is_integer(self) -> bool {
+        !self.is_float() && self != Self::Bool
+    }
+
+    /// Whether it is a signed integer.
+    pub fn is_signed(self) -> bool {
+        matches!(self, Self::Char | Self::Short | Self::Int | Self::Long)
+    }
+
+    /// The number that the bits of an integer or a `bool` stand for.
+    pub fn integer(self, bits: u64) -> i128 {
+        let unused = 64 - 8 * self.bytes();
+        if self.is_signed() { (((bits << unused) as i64) >> unused).into() } else { bits.into() }
+    }
+
+    /// The bits of an integer, which wraps around.
+    pub fn wrap(self, number: i128) -> u64 {
+        if self == Self::Bool { u64::from(number != 0) } else { number as u64 & u64::MAX >> (64 - 8 * self.bytes()) }
+    }
+}

@@ -1,0 +1,213 @@
+//! Types, interned, with C's layout.
+
+use std::ops::Index;
+use std::rc::Rc;
+
+use cranelift_entity::{EntityRef, PrimaryMap};
+use lanescope_source::preprocess::Symbol;
+use rustc_hash::FxHashMap;
+
+use super::{ClassId, EnumId, Scalar, TypeId};
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Type {
+    Void,
+    /// The type of `nullptr`, which is held as a `ulong`.
+    Null,
+    Scalar(Scalar),
+    /// Of 2 to 4 lanes. A packed one has the alignment of its scalar and no padding.
+    Vector {
+        scalar: Scalar,
+        length: u8,
+        is_packed: bool,
+    },
+    Matrix {
+        scalar: Scalar,
+        columns: u8,
+        rows: u8,
+    },
+    /// Held as its scalar.
+    Atomic(Scalar),
+    Enum(EnumId),
+    Class(ClassId),
+    /// The qualifiers of the elements are those of the array.
+    Array {
+        element: TypeId,
+        length: Option<u64>,
+    },
+    /// The pointee has an address space, unless it is a function.
+    Pointer(Qualified),
+    Reference {
+        to: Qualified,
+        is_rvalue: bool,
+    },
+    Function {
+        result: TypeId,
+        parameters: Rc<[TypeId]>,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Qualified {
+    pub ty: TypeId,
+    pub qualifiers: Qualifiers,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Qualifiers {
+    pub is_const: bool,
+    pub is_volatile: bool,
+    pub space: Option<Space>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Space {
+    Thread,
+    Threadgroup,
+    Device,
+    Constant,
+}
+
+/// What the layout of a class says. It has no fields and size 0 until it is complete.
+#[derive(Clone, Debug, Default)]
+pub struct Class {
+    pub name: Symbol,
+    pub is_union: bool,
+    /// The bases come first. A base with no fields takes no room, so it shares its offset with what follows.
+    pub fields: Vec<Field>,
+    pub layout: Layout,
+}
+
+#[derive(Clone, Debug)]
+pub struct Field {
+    /// Empty for a base, and for an anonymous struct or union.
+    pub name: Symbol,
+    pub ty: TypeId,
+    /// `alignas` and `packed` may move it from its natural place.
+    pub offset: u64,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Layout {
+    pub size: u64,
+    pub align: u64,
+}
+
+pub struct Types {
+    list: PrimaryMap<TypeId, Type>,
+    ids: FxHashMap<Type, TypeId>,
+    pub classes: PrimaryMap<ClassId, Class>,
+    /// The type that holds each enum.
+    pub enums: PrimaryMap<EnumId, Scalar>,
+}
+
+impl Default for Types {
+    fn default() -> Self {
+        let (list, classes, enums) = Default::default();
+        let mut types = Self { list, ids: FxHashMap::default(), classes, enums };
+        for ty in [Type::Void, Type::Null].into_iter().chain(Scalar::ALL.map(Type::Scalar)) {
+            types.intern(ty);
+        }
+        types
+    }
+}
+
+impl Index<TypeId> for Types {
+    type Output = Type;
+
+    fn index(&self, id: TypeId) -> &Type {
+        &self.list[id]
+    }
+}
+
+impl TypeId {
+    pub const VOID: Self = Self(0);
+    pub const NULL: Self = Self(1);
+    pub const BOOL: Self = Self::of(Scalar::Bool);
+
+    pub const fn of(scalar: Scalar) -> Self {
+        Self(2 + scalar as u32)
+    }
+
+    pub fn plain(self) -> Qualified {
+        Qualified { ty: self, qualifiers: Qualifiers::default() }
+    }
+
+    /// Whatever is in constant memory is `const`.
+    pub fn in_space(self, space: Space) -> Qualified {
+        let qualifiers = Qualifiers { is_const: space == Space::Constant, is_volatile: false, space: Some(space) };
+        Qualified { ty: self, qualifiers }
+    }
+}
+
+impl Qualified {
+    pub fn space(self) -> Space {
+        self.qualifiers.space.unwrap_or(Space::Thread)
+    }
+
+    pub fn with_type(self, ty: TypeId) -> Self {
+        Self { ty, ..self }
+    }
+}
+
+impl Space {
+    pub fn name(self) -> &'static str {
+        ["thread", "threadgroup", "device", "constant"][self as usize]
+    }
+}
+
+impl Types {
+    pub fn intern(&mut self, ty: Type) -> TypeId {
+        *self.ids.entry(ty).or_insert_with_key(|ty| self.list.push(ty.clone()))
+    }
+
+    /// Ids are dense from 0.
+    pub fn count(&self) -> usize {
+        self.list.next_key().index()
+    }
+
+    /// A vector that is not packed, or for one lane, the scalar.
+    pub fn vector(&mut self, scalar: Scalar, length: u8) -> TypeId {
+        if length == 1 { TypeId::of(scalar) } else { self.intern(Type::Vector { scalar, length, is_packed: false }) }
+    }
+
+    pub fn pointer(&mut self, to: Qualified) -> TypeId {
+        self.intern(Type::Pointer(to))
+    }
+
+    /// What a pointer or a reference leads to.
+    pub fn pointee(&self, ty: TypeId) -> Option<Qualified> {
+        match self[ty] {
+            Type::Pointer(to) | Type::Reference { to, .. } => Some(to),
+            _ => None,
+        }
+    }
+
+    /// The scalar and the length of a vector. A scalar or an enum has one lane.
+    pub fn lanes(&self, ty: TypeId) -> Option<(Scalar, u8)> {
+        match self[ty] {
+            Type::Scalar(scalar) => Some((scalar, 1)),
+            Type::Enum(id) => Some((self.enums[id], 1)),
+            Type::Vector { scalar, length, .. } => Some((scalar, length)),
+            _ => None,
+        }
+    }
+
+    /// `void`, functions and incomplete types have size 0.
+    pub fn layout(&self, ty: TypeId) -> Layout {
+        let aligned = |size: u32| Layout { size: size.into(), align: size.into() };
+        let vector = |scalar: Scalar, length: u8| aligned(scalar.bytes() * u32::from(length).next_power_of_two());
+        let repeated = |part: Layout, count: u64| Layout { size: part.size.saturating_mul(count), ..part };
+        match self[ty] {
+            Type::Void | Type::Function { .. } => Layout { size: 0, align: 1 },
+            Type::Null | Type::Pointer(_) | Type::Reference { .. } => aligned(8),
+            Type::Scalar(scalar) | Type::Atomic(scalar) => aligned(scalar.bytes()),
+            Type::Enum(id) => aligned(self.enums[id].bytes()),
+            Type::Vector { scalar, length, is_packed: true } => repeated(aligned(scalar.bytes()), length.into()),
+            Type::Vector { scalar, length, is_packed: false } => vector(scalar, length),
+            Type::Matrix { scalar, columns, rows } => repeated(vector(scalar, rows), columns.into()),
+            Type::Class(id) => self.classes[id].layout,
+            Type::Array { element, length } => repeated(self.layout(element), length.unwrap_or(0)),
+        }
+    }
+}

@@ -1,0 +1,64 @@
+//! The preprocessed source, which all later stages point into.
+
+use lanescope_source::Diagnostic;
+use lanescope_source::Severity;
+use lanescope_source::preprocess::{Interner, Location, SourceMap, Token};
+
+use crate::fault::Fault;
+
+#[derive(Default)]
+pub struct Text {
+    pub names: Interner,
+    pub sources: SourceMap,
+    /// Ends with an `End` token.
+    pub tokens: Vec<Token>,
+    /// For each `#pragma METAL fp contract`, in order: the next token, and whether operations may be fused from there.
+    pub contraction: Vec<(u32, bool)>,
+}
+
+/// The tokens `first..=last`. Their order is the order of declaration.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Span {
+    pub first: u32,
+    pub last: u32,
+}
+
+impl Span {
+    pub fn at(token: u32) -> Self {
+        Self { first: token, last: token }
+    }
+
+    pub fn to(self, end: Self) -> Self {
+        Self { first: self.first, last: end.last }
+    }
+}
+
+impl Text {
+    pub fn location(&self, token: u32) -> Location {
+        self.tokens.get(token as usize).map_or(Location::NONE, |token| token.at)
+    }
+
+    /// Whether the user wrote this, and it does not come from a built-in header.
+    pub fn is_users(&self, span: Span) -> bool {
+        self.sources.is_users(self.location(span.first))
+    }
+
+    pub fn may_contract(&self, span: Span) -> bool {
+        let passed = self.contraction.partition_point(|&(token, _)| token <= span.last);
+        passed.checked_sub(1).is_none_or(|last| self.contraction[last].1)
+    }
+
+    /// Places in built-in headers are left out, so a fault in one is reported at the user's nearest line.
+    pub fn diagnostic(&self, severity: Severity, fault: &Fault) -> Diagnostic {
+        let mut related = fault.related.iter().filter(|(span, _)| self.is_users(*span));
+        let main = if self.is_users(fault.span) { None } else { related.next() };
+        let Span { first, last } = main.map_or(fault.span, |&(span, _)| span);
+        let mut diagnostic =
+            self.sources.diagnostic(severity, &fault.message, self.location(first), self.location(last));
+        diagnostic.labels.extend(related.map(|(span, text)| {
+            self.sources.label(self.location(span.first), self.location(span.last)).with_text(text)
+        }));
+        diagnostic.notes.extend(fault.notes.iter().cloned());
+        diagnostic
+    }
+}
