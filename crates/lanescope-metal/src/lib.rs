@@ -6,6 +6,7 @@
 #![forbid(unsafe_code)]
 
 mod compile;
+pub mod emit;
 pub mod fault;
 pub mod library;
 mod options;

@@ -3,6 +3,7 @@
 mod functions;
 mod types;
 
+pub(crate) use functions::operation;
 pub use functions::{Function, HeaderTypes, Overload, Query, find_function, function_names, overloads};
 pub use types::{BuiltinTemplate, BuiltinType, Missing, find_missing, find_type};
 

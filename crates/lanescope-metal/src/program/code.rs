@@ -125,6 +125,38 @@ pub enum ExprKind {
     Library(library::Function, Vec<ExprId>),
 }
 
+impl ExprKind {
+    /// In the order of evaluation.
+    pub fn each_operand(&self, mut visit: impl FnMut(ExprId)) {
+        match *self {
+            Self::Constant(_)
+            | Self::Local(_)
+            | Self::Global(_)
+            | Self::Function(_)
+            | Self::IsDefined(_)
+            | Self::Kept(_) => {}
+            Self::Field { object: only, .. }
+            | Self::Load(only)
+            | Self::Unary(_, only)
+            | Self::Convert(only)
+            | Self::Bitcast(only)
+            | Self::Splat(only)
+            | Self::Swizzle(only, _)
+            | Self::Keep(only) => visit(only),
+            Self::Element { whole: first, index: second }
+            | Self::Offset { pointer: first, count: second }
+            | Self::Distance { to: first, from: second }
+            | Self::Store { value: first, address: second }
+            | Self::Binary(_, first, second) => [first, second].into_iter().for_each(visit),
+            Self::Choose { condition, then, otherwise } => [condition, then, otherwise].into_iter().for_each(visit),
+            Self::Compose(ref all) | Self::Sequence(ref all) | Self::Call(_, ref all) | Self::Library(_, ref all) => {
+                all.iter().copied().for_each(visit);
+            }
+            Self::CallPointer(callee, ref all) => [callee].iter().chain(all).copied().for_each(visit),
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Lanes {
     pub indices: [u8; 4],

@@ -47,7 +47,6 @@ impl Function {
         self.row().name
     }
 
-    #[expect(dead_code, reason = "the emitter reads it")]
     pub(crate) fn operation(self) -> Operation {
         self.row().operation
     }

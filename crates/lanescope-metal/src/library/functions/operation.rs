@@ -1,7 +1,5 @@
 //! What each built-in function does, in the terms that the emitter needs.
 
-#![expect(dead_code, reason = "the emitter reads these")]
-
 use lanescope_spirv::spec::{Op, OpenclStd100Op};
 
 #[derive(Clone, Copy, Debug)]
