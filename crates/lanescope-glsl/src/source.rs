@@ -1,10 +1,9 @@
 //! The files that a program is made of.
 
-use std::fs::File;
-use std::io::{self, Read};
+use std::io;
 use std::path::{Component, Path, PathBuf};
 
-use lanescope_source::preprocess::limits;
+use lanescope_source::preprocess::{FileSystem, read_file};
 
 /// A file of GLSL, in any encoding.
 #[derive(Clone, Debug)]
@@ -36,18 +35,13 @@ impl Source {
 
 impl Files for Disk {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        // A pipe or a device might never end, or never open.
-        let length = match path.metadata()? {
-            metadata if metadata.is_dir() => return Err(io::ErrorKind::NotFound.into()),
-            metadata if metadata.is_file() => metadata.len(),
-            _ => return Err(io::Error::other("it is no regular file")),
-        };
-        if length > limits::TEXT_BYTES as u64 {
-            return Err(io::Error::other(format!("it has more than {} MiB", limits::TEXT_BYTES >> 20)));
-        }
-        let mut bytes = Vec::with_capacity(length as usize);
-        File::open(path)?.take(length).read_to_end(&mut bytes)?;
-        Ok(bytes)
+        read_file(path)
+    }
+}
+
+impl FileSystem for &dyn Files {
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        Files::read(*self, path)
     }
 }
 

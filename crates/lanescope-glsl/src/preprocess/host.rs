@@ -63,7 +63,7 @@ impl Host for GlslHost<'_, '_> {
             self.extensions.set(any[0], "enable");
         }
         self.extensions.require(context, include.at, "`#include`", &any)?;
-        self.includes.find(context, include, &self.options.include_folders).map(Some)
+        self.includes.find(context, include, &self.options.include_folders)
     }
 
     fn directive(&mut self, context: &mut Context<'_>, line: &Line<'_>) -> Result<bool, Failure> {

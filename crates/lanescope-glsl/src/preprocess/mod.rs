@@ -2,7 +2,6 @@
 
 mod extensions;
 mod host;
-mod include;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -12,13 +11,14 @@ use lanescope_source::Diagnostic;
 use lanescope_source::preprocess::{self as shared, Dialect, Interner, Location, SourceMap, Symbol, Token, TokenKind};
 
 use self::host::GlslHost;
-pub(crate) use self::include::Includes;
 use self::text::Echo;
 pub use self::text::{PreprocessedText, preprocess_to_text};
 pub use self::version::{has_version_line, starts_with_version_line};
 use crate::extension::ExtensionSet;
 pub(crate) use crate::options::Language;
-use crate::{Options, Source};
+use crate::{Files, Options, Source};
+
+pub(crate) type Includes<'a> = shared::Includes<&'a dyn Files>;
 
 /// One unit, ready to be parsed.
 pub(crate) struct Preprocessed {
@@ -62,7 +62,7 @@ fn read(
     includes: &mut Includes<'_>,
     echoes: Option<&mut Vec<Echo>>,
 ) -> Preprocessed {
-    let file = includes.add_unit(sources, source);
+    let file = includes.add(sources, &source.path, &source.bytes);
     let mut unit = Preprocessed {
         tokens: vec![Token::new(TokenKind::Error, Symbol::default(), Location::NONE)],
         error: None,

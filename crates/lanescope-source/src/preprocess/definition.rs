@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
+use super::expression::QUESTIONS;
 use super::reader::Reader;
 use super::{Dialect, Event, Failure, Location, Predefined, Punct, Symbol, Token, TokenKind};
 
@@ -29,6 +30,9 @@ pub(super) enum Role {
     Quoted(usize),
     /// `##`.
     Paste,
+    /// `__VA_OPT__(`, and its `)`.
+    OptionStart,
+    OptionEnd,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -89,8 +93,8 @@ impl Reader<'_> {
                 self.macros.set(name.symbol, Some(Macro { name, parameters: None, is_variadic: false, body }));
             }
             Some(Predefined::Computed) => self.macros.set_meaning(name, Meaning::Computed),
-            // An operator must leave the fast loop as a macro does, so it never counts as known.
-            None if self.dialect == Dialect::Cpp && text == "_Pragma" => return Meaning::Plain,
+            // An operator and the prefix of a raw string must leave the fast loop, so they never count as known.
+            None if self.dialect == Dialect::Cpp && matches!(text, "_Pragma" | "R") => return Meaning::Plain,
             None => self.macros.set_meaning(name, Meaning::Plain),
         }
         self.macros.meanings[name.index()]
@@ -98,7 +102,7 @@ impl Reader<'_> {
 
     /// For glslang, `__LINE__` and its like are not defined.
     pub(super) fn is_defined(&mut self, name: Symbol) -> bool {
-        let is_built_in = self.meaning(name) == Meaning::Computed || self.context.names.text(name) == "__has_include";
+        let is_built_in = self.meaning(name) == Meaning::Computed || QUESTIONS.contains(&self.context.names.text(name));
         self.macros.get(name).is_some() || is_built_in && self.dialect == Dialect::Cpp
     }
 
@@ -138,6 +142,9 @@ impl Reader<'_> {
         let event = Event::Define { name, body, is_conditional: !self.conditionals.is_empty() };
         self.host.observe(&mut self.context, &event)?;
         definition.body = self.body(body, definition.parameters.is_some(), &numbers)?;
+        if definition.is_variadic {
+            self.mark_options(&mut definition.body)?;
+        }
         if self.meaning(name.symbol) == Meaning::Computed {
             return Ok(());
         }
@@ -190,6 +197,28 @@ impl Reader<'_> {
                 _ => return Err(self.context.error(line[0].at, "expected `,` or `)` after the parameter")),
             }
         }
+    }
+
+    /// Finds each `__VA_OPT__(...)`, and drops its `(`.
+    fn mark_options(&self, body: &mut Vec<Part>) -> Result<(), Failure> {
+        let mut parts = std::mem::take(body).into_iter();
+        while let Some(first) = parts.next() {
+            if self.context.text(first.token) != "__VA_OPT__" {
+                body.push(first);
+                continue;
+            }
+            let fault = || self.context.error(first.token.at, "`__VA_OPT__` must be followed by text in parentheses");
+            parts.next().filter(|open| open.token.is(Punct::LeftParen)).ok_or_else(fault)?;
+            body.push(Part { role: Role::OptionStart, ..first });
+            let mut depth = 1usize;
+            while depth > 0 {
+                let part = parts.next().ok_or_else(fault)?;
+                depth += usize::from(part.token.is(Punct::LeftParen));
+                depth -= usize::from(part.token.is(Punct::RightParen));
+                body.push(if depth == 0 { Part { role: Role::OptionEnd, ..part } } else { part });
+            }
+        }
+        Ok(())
     }
 
     fn body(

@@ -28,6 +28,13 @@ impl Reader<'_> {
             "undef" => self.undefine()?,
             "if" | "ifdef" | "ifndef" | "elif" | "else" | "endif" => return self.conditional(name),
             "include" => return self.include(name),
+            "import" if self.dialect == Dialect::Cpp => {
+                let next = self.include(name)?;
+                if let Next::File(file, _) = next {
+                    self.read_once.insert(file);
+                }
+                return Ok(next);
+            }
             "line" => self.renumber(name)?,
             "error" => {
                 let message = self.message_of(name)?;
@@ -114,7 +121,8 @@ impl Reader<'_> {
     fn include(&mut self, directive: Token) -> Result<Next, Failure> {
         let (header, is_angled) = self.header_name(directive.at)?;
         self.expect_line_end("include")?;
-        let include = Include { header: &header, is_angled, includers: &self.files, at: directive.at };
+        let include =
+            Include { header: &header, is_angled, is_required: true, includers: &self.files, at: directive.at };
         match self.host.find(&mut self.context, &include)? {
             Some(file) if self.read_once.contains(&file) => Ok(Next::Text),
             Some(file) => Ok(Next::File(file, directive.at)),

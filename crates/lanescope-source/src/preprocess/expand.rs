@@ -185,8 +185,10 @@ impl Reader<'_> {
             // glslang expands every argument, so it finds the faults in those that are not used.
             let mut is_needed: SmallVec<[bool; 16]> = SmallVec::from_elem(self.dialect.is_glsl(), arguments.len());
             for (index, part) in definition.body.iter().enumerate() {
-                if let Role::Parameter(number) = part.role {
-                    is_needed[number] |= !definition.is_pasted(index);
+                match part.role {
+                    Role::Parameter(number) => is_needed[number] |= !definition.is_pasted(index),
+                    Role::OptionStart => is_needed[arguments.len() - 1] = true,
+                    _ => {}
                 }
             }
             for (argument, _) in arguments.iter_mut().zip(is_needed).filter(|(_, is_needed)| *is_needed) {

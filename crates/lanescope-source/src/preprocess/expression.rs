@@ -5,6 +5,10 @@ use super::expand::Item;
 use super::reader::Reader;
 use super::{Dialect, Failure, Include, Punct, TokenKind, limits, literal};
 
+/// The operators of C++ that ask the compiler what it has. They count as defined.
+pub(super) const QUESTIONS: [&str; 6] =
+    ["__has_include", "__has_builtin", "__has_attribute", "__has_cpp_attribute", "__has_feature", "__has_extension"];
+
 #[derive(Clone, Copy)]
 struct Value {
     bits: i64,
@@ -149,6 +153,7 @@ impl Evaluator<'_, '_> {
             }
             "defined" => return self.defined(item),
             "__has_include" if dialect == Dialect::Cpp => return self.has_include(item),
+            _ if dialect == Dialect::Cpp && QUESTIONS.contains(&text) => return self.ask_host(item),
             _ if dialect == Dialect::Cpp => return Ok(text == "true"),
             _ if item.is_final || meaning != Meaning::Plain => format!("`{text}` has no value here"),
             _ if dialect.is_es() && !self.is_dead => {
@@ -177,11 +182,26 @@ impl Evaluator<'_, '_> {
         if reader.next_item()?.token.is(Punct::LeftParen) {
             let (header, is_angled) = reader.header_name(at)?;
             if reader.next_item()?.token.is(Punct::RightParen) {
-                let include = Include { header: &header, is_angled, includers: &reader.files, at };
+                let include = Include { header: &header, is_angled, is_required: false, includers: &reader.files, at };
                 return Ok(reader.host.find(&mut reader.context, &include)?.is_some());
             }
         }
         Err(reader.context.error(at, "`__has_include` must be followed by the name of a file in parentheses"))
+    }
+
+    fn ask_host(&mut self, operator: Item) -> Result<bool, Failure> {
+        let reader = &mut *self.reader;
+        if reader.next_item()?.token.is(Punct::LeftParen) {
+            let (mut subject, mut next) = (reader.next_item()?.token, reader.next_item()?.token);
+            if next.is(Punct::ColonColon) {
+                (subject, next) = (reader.next_item()?.token, reader.next_item()?.token);
+            }
+            if subject.kind == TokenKind::Identifier && next.is(Punct::RightParen) {
+                return Ok(reader.host.has(reader.context.text(operator.token), reader.context.text(subject)));
+            }
+        }
+        let message = format!("`{}` must be followed by a name in parentheses", reader.context.text(operator.token));
+        Err(reader.error_at(operator, message))
     }
 
     fn binary(&mut self, operator: Item, punct: Punct, left: Value, right: Value) -> Result<Value, Failure> {

@@ -25,6 +25,11 @@ pub trait Host {
     /// Obeys `#pragma`, or a directive that the preprocessor does not know. Returns whether the host knows it.
     fn directive(&mut self, context: &mut Context<'_>, line: &Line<'_>) -> Result<bool, Failure>;
 
+    /// Answers `__has_builtin(subject)` and its kin in C++. The subject comes without its namespace.
+    fn has(&self, _question: &str, _subject: &str) -> bool {
+        false
+    }
+
     /// Hears of what the preprocessor is about to do, and may forbid it.
     fn observe(&mut self, _context: &mut Context<'_>, _event: &Event<'_>) -> Result<(), Failure> {
         Ok(())
@@ -58,6 +63,8 @@ pub struct Include<'a> {
     /// What stands between the quotes or angle brackets.
     pub header: &'a str,
     pub is_angled: bool,
+    /// False for `__has_include`.
+    pub is_required: bool,
     /// The files being read, the outermost first.
     pub includers: &'a [FileId],
     pub at: Location,

@@ -118,6 +118,9 @@ impl Lexer {
                     (start, began_line) = (start + 1, true);
                     continue;
                 }
+                b'R' if bytes.get(start + 1) == Some(&b'"') && self.dialect == Dialect::Cpp => {
+                    literal::raw_string(&text[start..]).map(|(_, length)| (TokenKind::String, length))
+                }
                 b'a'..=b'z' | b'A'..=b'Z' | b'_' => Ok((TokenKind::Identifier, name_length(&bytes[start..]))),
                 b'0'..=b'9' => number(&bytes[start..], self.dialect, self.is_conditional),
                 b'.' if bytes.get(start + 1).is_some_and(u8::is_ascii_digit) => {
@@ -236,6 +239,17 @@ fn number(text: &[u8], dialect: Dialect, is_conditional: bool) -> Result<(TokenK
 /// The blanks of a web page or a word processor. glslang takes neither of ASCII's page breaks for a blank.
 #[cold]
 fn blank_length(text: &str, dialect: Dialect) -> Option<usize> {
+    if dialect == Dialect::Cpp {
+        // A paste may bring a code fence, or blanks after the backslash that continues a line.
+        if text.starts_with("```") {
+            return Some(text.find(['\n', '\r']).unwrap_or(text.len()));
+        }
+        if let Some(end) = text.strip_prefix('\\').map(|rest| rest.trim_start_matches([' ', '\t', '\u{a0}']))
+            && let Some(next) = end.strip_prefix("\r\n").or_else(|| end.strip_prefix(['\n', '\r']))
+        {
+            return Some(text.len() - next.len());
+        }
+    }
     let is_blank = |character: &char| character.is_whitespace() && !(character.is_ascii() && dialect.is_glsl());
     text.chars().next().filter(is_blank).map(char::len_utf8)
 }

@@ -92,8 +92,19 @@ pub(super) fn quoted(text: &[u8]) -> Option<usize> {
     }
 }
 
+/// What the raw string that starts the text holds, and its whole length.
+pub(super) fn raw_string(text: &str) -> Result<(&str, usize), Fault> {
+    let open = text.bytes().take(19).position(|byte| byte == b'(').ok_or("this raw string has no `(`")?;
+    let closer = format!("){}\"", &text[2..open]);
+    let length = text[open..].find(&closer).ok_or("this raw string is never closed")?;
+    Ok((&text[open + 1..open + length], open + length + closer.len()))
+}
+
 /// The bytes that a `String` or `Character` token stands for, or `None` if it has an unknown escape sequence.
 pub fn unescape(spelling: &str) -> Option<Vec<u8>> {
+    if spelling.starts_with("R\"") {
+        return raw_string(spelling).ok().map(|(content, _)| content.into());
+    }
     let mut rest = spelling.as_bytes().get(1..spelling.len().checked_sub(1)?)?;
     let mut bytes = Vec::with_capacity(rest.len());
     while let Some(&byte) = rest.split_off_first() {

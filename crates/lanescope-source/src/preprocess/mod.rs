@@ -9,6 +9,7 @@ mod directive;
 mod expand;
 mod expression;
 mod host;
+mod include;
 mod interner;
 mod label;
 mod lexer;
@@ -23,6 +24,7 @@ mod tests;
 mod token;
 
 pub use host::{Context, Dialect, Event, Failure, Host, Include, Line, Predefined};
+pub use include::{FileSystem, Includes, read_file};
 pub use interner::{Interner, Symbol};
 pub use reader::{Output, preprocess};
 pub use source_map::{FileId, Location, Position, SourceMap};

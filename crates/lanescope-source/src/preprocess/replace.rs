@@ -30,10 +30,21 @@ impl Reader<'_> {
     ) -> Result<(), Failure> {
         let (start, mut has_paste) = (self.expansion.pending.len(), false);
         self.charge(1 + definition.body.len(), name)?;
-        for (index, part) in definition.body.iter().enumerate() {
+        let (mut parts, mut option_start) = (definition.body.iter().enumerate(), 0);
+        while let Some((index, part)) = parts.next() {
             let mut item = Item { inside, is_expanded: true, ..Item::new(part.token) };
             match part.role {
                 Role::Text => {}
+                Role::OptionStart if arguments[arguments.len() - 1].expanded.is_empty() => {
+                    parts.find(|(_, part)| part.role == Role::OptionEnd);
+                    (item.token.kind, has_paste) = (EMPTY, true);
+                }
+                Role::OptionStart => {
+                    option_start = self.expansion.pending.len();
+                    continue;
+                }
+                Role::OptionEnd if self.expansion.pending.len() > option_start => continue,
+                Role::OptionEnd => (item.token.kind, has_paste) = (EMPTY, true),
                 Role::Paste => {
                     let is_comma_rule = self.dialect == Dialect::Cpp
                         && definition.is_variadic

@@ -165,8 +165,9 @@ impl SourceMap {
         self.file(file).user_index
     }
 
-    /// Whether a token that is not out of a macro stands in one of `files`.
+    /// Whether a token, or the use of the macro that it is out of, stands in one of `files`.
     pub fn is_users(&self, location: Location) -> bool {
+        let location = self.expansion_of(location).map_or(location, |expanded| expanded.reported);
         self.reading_of(location).is_some_and(|index| self.file_index(self.readings[index].file).is_some())
     }
 

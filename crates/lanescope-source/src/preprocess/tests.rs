@@ -110,7 +110,7 @@ fn macros_are_replaced_alike_in_both_dialects() {
             ("x # define A", "a:1:3: error: `#` starts a directive"),
             ("\n/* open", "a:2:1: error: this comment is never closed"),
             ("#error too  big (4)", "a:1:2: error: #error too big (4)"),
-            ("#import x", "a:1:2: error: unknown directive `#import`"),
+            ("#require x", "a:1:2: error: unknown directive `#require`"),
         ],
     );
 }

@@ -1,43 +1,66 @@
 //! The search for included files.
 
-use std::io::ErrorKind;
+use std::collections::HashMap;
+use std::ffi::OsString;
+use std::fs::File;
+use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
-use lanescope_source::preprocess::{Context, Failure, FileId, Include, SourceMap};
-use rustc_hash::FxHashMap;
+use super::{Context, Failure, FileId, Include, SourceMap, limits};
 
-use crate::{Files, Source};
+/// Where included files come from.
+pub trait FileSystem {
+    /// `NotFound` makes the search go on in the next folder.
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>>;
+
+    /// Paths with one identity are one file, which goes by the first of them.
+    fn identity(&self, path: &Path) -> OsString {
+        path.into()
+    }
+}
+
+/// Reads a file from the disk, unless it is too large to include.
+pub fn read_file(path: &Path) -> io::Result<Vec<u8>> {
+    // A pipe or a device might never end, or never open.
+    let length = match path.metadata()? {
+        metadata if metadata.is_dir() => return Err(ErrorKind::NotFound.into()),
+        metadata if metadata.is_file() => metadata.len(),
+        _ => return Err(io::Error::other("it is no regular file")),
+    };
+    if length > limits::TEXT_BYTES as u64 {
+        return Err(io::Error::other(format!("it has more than {} MiB", limits::TEXT_BYTES >> 20)));
+    }
+    let mut bytes = Vec::with_capacity(length as usize);
+    File::open(path)?.take(length).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
 
 /// The files of one program. Each is read once, however many units include it.
-pub(crate) struct Includes<'a> {
-    files: &'a dyn Files,
-    /// By the path as it was spelt, since that is also the file's name.
-    tried: FxHashMap<std::ffi::OsString, Option<FileId>>,
-    folders: FxHashMap<FileId, PathBuf>,
+pub struct Includes<F> {
+    files: F,
+    /// By identity.
+    tried: HashMap<OsString, Option<FileId>>,
+    folders: HashMap<FileId, PathBuf>,
     included: Vec<PathBuf>,
 }
 
-impl<'a> Includes<'a> {
-    pub(crate) fn new(files: &'a dyn Files) -> Self {
-        Self { files, tried: FxHashMap::default(), folders: FxHashMap::default(), included: Vec::new() }
+impl<F: FileSystem> Includes<F> {
+    pub fn new(files: F) -> Self {
+        Self { files, tried: HashMap::new(), folders: HashMap::new(), included: Vec::new() }
     }
 
     /// In the order of first inclusion.
-    pub(crate) fn into_paths(self) -> Vec<PathBuf> {
+    pub fn into_paths(self) -> Vec<PathBuf> {
         self.included
     }
 
-    pub(super) fn add_unit(&mut self, sources: &mut SourceMap, source: &Source) -> FileId {
-        self.add(sources, &source.path, &source.bytes)
-    }
-
     /// As in glslang, a quoted name is looked for beside each including file, the innermost first, then in `folders`.
-    pub(super) fn find(
+    pub fn find(
         &mut self,
         context: &mut Context<'_>,
         include: &Include<'_>,
         folders: &[PathBuf],
-    ) -> Result<FileId, Failure> {
+    ) -> Result<Option<FileId>, Failure> {
         let header = include.header.replace('\\', "/");
         let includers = if include.is_angled { &[] } else { include.includers };
         let beside = includers.iter().rev().map(|file| self.folders.get(file).cloned().unwrap_or_else(|| ".".into()));
@@ -48,8 +71,11 @@ impl<'a> Includes<'a> {
             folders.iter().map(|folder| [folder.as_os_str(), header.as_ref()].join("/".as_ref() as &std::ffi::OsStr));
         for path in absolute.into_iter().chain(relative) {
             if let Some(file) = self.open(context, include, Path::new(&path))? {
-                return Ok(file);
+                return Ok(Some(file));
             }
+        }
+        if !include.is_required {
+            return Ok(None);
         }
         let searched: Vec<_> = folders.iter().take(20).map(|folder| format!("`{}`", folder.display())).collect();
         let note = match searched.join(", ") {
@@ -65,7 +91,8 @@ impl<'a> Includes<'a> {
         include: &Include<'_>,
         path: &Path,
     ) -> Result<Option<FileId>, Failure> {
-        if let Some(&known) = self.tried.get(path.as_os_str()) {
+        let identity = self.files.identity(path);
+        if let Some(&known) = self.tried.get(&identity) {
             return Ok(known);
         }
         let file = match self.files.read(path) {
@@ -81,11 +108,12 @@ impl<'a> Includes<'a> {
             Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => None,
             Err(error) => return Err(context.error(include.at, format!("cannot read `{}`: {error}", path.display()))),
         };
-        self.tried.insert(path.as_os_str().to_owned(), file);
+        self.tried.insert(identity, file);
         Ok(file)
     }
 
-    fn add(&mut self, sources: &mut SourceMap, path: &Path, bytes: &[u8]) -> FileId {
+    /// Adds a file beside which others may be looked for.
+    pub fn add(&mut self, sources: &mut SourceMap, path: &Path, bytes: &[u8]) -> FileId {
         let file = sources.add_file(path.to_string_lossy(), bytes);
         // The folder keeps its spelling, which shows in the names of the files found in it.
         let folder = match path.to_str() {
