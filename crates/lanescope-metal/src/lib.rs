@@ -7,9 +7,13 @@
 
 mod compile;
 pub mod emit;
+pub mod evaluate;
 pub mod fault;
 pub mod library;
+pub mod limits;
 mod options;
+pub mod parse;
+pub mod preprocess;
 pub mod program;
 pub mod syntax;
 pub mod text;

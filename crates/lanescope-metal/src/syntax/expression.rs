@@ -66,7 +66,8 @@ pub enum ExprKind<'a> {
     },
     /// `{a, b}`, wherever C++ allows one.
     List(&'a [Expr<'a>]),
-    /// `.name = value`, as an item of a list.
+    /// `.name = value`, as an item of a list. `[first ... last] = value` has the empty name, and as its value a `List`
+    /// of those three. `[i] = value` is `[i ... i] = value`.
     Designated {
         name: Symbol,
         value: &'a Expr<'a>,

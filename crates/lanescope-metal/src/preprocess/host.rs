@@ -1,0 +1,165 @@
+//! What Metal adds to the shared preprocessor.
+
+use std::ffi::OsString;
+use std::io;
+use std::path::Path;
+
+use lanescope_source::preprocess::{
+    Context, Failure, FileId, FileSystem, Host, Include, Includes, Line, Location, Predefined, Token, TokenKind,
+    literal, read_file,
+};
+
+use crate::Options;
+
+/// Every header of the standard library gives all of this.
+const HEADER: &str = concat!(
+    "#pragma once\n",
+    include_str!("header/macros.metal"),
+    include_str!("header/traits.metal"),
+    include_str!("header/limits.metal"),
+    include_str!("header/types.metal"),
+);
+
+/// The names of the standard headers, each after `metal_`.
+#[rustfmt::skip]
+const STANDARD_HEADERS: &[&str] = &[
+    "stdlib", "array", "assert", "atomic", "command_buffer", "common", "compute", "config", "cooperative_tensor",
+    "curves", "extended_vector", "functional", "geometric", "graphics", "imageblocks", "initializer_list", "integer",
+    "interpolate", "limits", "logging", "math", "matrix", "mesh", "numeric", "pack", "packed_vector", "pixel",
+    "quadgroup", "raytracing", "relational", "simdgroup", "simdgroup_matrix", "tensor", "tessellation", "texture",
+    "type_traits", "types", "uniform", "utility", "vertex_value", "visible_function_table",
+];
+
+#[rustfmt::skip]
+const OTHER_HEADERS: &[&str] = &[
+    "simd/simd.h", "simd/vector_types.h", "simd/matrix_types.h", "simd/packed.h", "simd/types.h", "stdbool.h",
+    "stddef.h", "stdint.h", "MetalPerformancePrimitives/MetalPerformancePrimitives.h",
+];
+
+pub(super) struct MetalHost<'a> {
+    options: &'a Options,
+    pub(super) includes: Includes<Disk>,
+    pub(super) contraction: Vec<(u32, bool)>,
+    header: Option<FileId>,
+    counter: u32,
+    is_contraction_off: bool,
+    is_math_safe: bool,
+}
+
+pub(super) struct Disk;
+
+impl FileSystem for Disk {
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        read_file(path)
+    }
+
+    /// `#pragma once` holds however the path is spelt.
+    fn identity(&self, path: &Path) -> OsString {
+        path.canonicalize().map_or_else(|_| path.into(), Into::into)
+    }
+}
+
+impl Host for MetalHost<'_> {
+    fn predefined(&self, name: &str) -> Option<Predefined> {
+        Some(Predefined::Number(match name.strip_prefix("__")? {
+            "LINE__" | "FILE__" | "COUNTER__" => return Some(Predefined::Computed),
+            "METAL__" | "METAL_MACOS__" | "HAVE_BFLOAT__" => "1",
+            "METAL_VERSION__" => "320",
+            "cplusplus" => "201402L",
+            "cpp_constexpr" | "cpp_variable_templates" => "201304L",
+            "INT32_MAX__" | "INT_MAX__" => "2147483647",
+            "UINT32_MAX__" => "4294967295u",
+            _ => return None,
+        }))
+    }
+
+    fn compute(&mut self, context: &mut Context<'_>, name: Token, place: Location) -> Result<Token, Failure> {
+        let (kind, text) = match context.text(name) {
+            "__FILE__" => (TokenKind::String, literal::quote(context.position(place).file)),
+            "__LINE__" => (TokenKind::Number, context.position(place).line.to_string()),
+            _ => {
+                self.counter += 1;
+                (TokenKind::Number, (self.counter - 1).to_string())
+            }
+        };
+        Ok(Token::new(kind, context.names.intern(&text), name.at))
+    }
+
+    fn find(&mut self, context: &mut Context<'_>, include: &Include<'_>) -> Result<Option<FileId>, Failure> {
+        let is_built_in = OTHER_HEADERS.contains(&include.header)
+            || include.header.strip_prefix("metal_").is_some_and(|name| STANDARD_HEADERS.contains(&name));
+        if !(is_built_in && include.is_angled) {
+            let search = Include { is_required: include.is_required && !is_built_in, ..*include };
+            let found = self.includes.find(context, &search, &self.options.include_folders)?;
+            if found.is_some() || !is_built_in {
+                return Ok(found);
+            }
+        }
+        Ok(Some(*self.header.get_or_insert_with(|| context.sources.add_built_in("<metal_stdlib>", HEADER.to_owned()))))
+    }
+
+    fn directive(&mut self, context: &mut Context<'_>, line: &Line<'_>) -> Result<bool, Failure> {
+        if context.text(line.name) != "pragma" {
+            return Ok(false);
+        }
+        let words: Vec<&str> = line.operands.iter().map(|&token| context.text(token)).collect();
+        match words[..] {
+            ["pack", ..] => {
+                let failure = context.error(line.name.at, "`#pragma pack` is not supported");
+                return Err(failure.with_note("give the struct `__attribute__((packed))`, or use packed vectors"));
+            }
+            ["METAL" | "clang", "fp", ref settings @ ..] => {
+                for setting in settings.windows(3) {
+                    match *setting {
+                        ["contract", "(", mode] => self.is_contraction_off = mode == "off",
+                        ["math_mode", "(", mode] => self.is_math_safe = mode == "safe",
+                        _ => {}
+                    }
+                }
+            }
+            ["STDC", "FP_CONTRACT", mode, ..] => self.is_contraction_off = mode == "OFF",
+            _ => return Ok(true),
+        }
+        self.contraction.push((context.tokens.len() as u32, !self.is_contraction_off && !self.is_math_safe));
+        Ok(true)
+    }
+
+    fn has(&self, question: &str, subject: &str) -> bool {
+        match question {
+            "__has_builtin" => matches!(subject, "__builtin_assume" | "__builtin_expect" | "__builtin_unreachable"),
+            "__has_attribute" | "__has_cpp_attribute" => matches!(
+                subject.trim_matches('_'),
+                "aligned"
+                    | "always_inline"
+                    | "fallthrough"
+                    | "maybe_unused"
+                    | "noinline"
+                    | "optnone"
+                    | "packed"
+                    | "unused"
+            ),
+            _ => matches!(
+                subject,
+                "cxx_constexpr"
+                    | "cxx_decltype"
+                    | "cxx_static_assert"
+                    | "cxx_variable_templates"
+                    | "cxx_variadic_templates"
+            ),
+        }
+    }
+}
+
+impl<'a> MetalHost<'a> {
+    pub(super) fn new(options: &'a Options) -> Self {
+        Self {
+            options,
+            includes: Includes::new(Disk),
+            contraction: Vec::new(),
+            header: None,
+            counter: 0,
+            is_contraction_off: false,
+            is_math_safe: false,
+        }
+    }
+}
