@@ -10,3 +10,10 @@ pub const DECLARATOR_PARTS: usize = 256;
 pub const READINGS: usize = 64;
 /// Syntax errors after which the parser stops.
 pub const SYNTAX_ERRORS: usize = 20;
+
+/// Calls inside each other in a constant expression. This is clang's limit.
+pub const CONSTANT_CALL_DEPTH: usize = 512;
+/// Operations and statements inside each other in a constant expression, through all its calls.
+pub const CONSTANT_DEPTH: u32 = 16384;
+/// Elements of one array that a constant expression may fill.
+pub const CONSTANT_ELEMENTS: u64 = 1 << 20;
