@@ -9,6 +9,8 @@ pub struct Interface {
     pub subgroup_size: u32,
     /// Everything in the module that can be bound, whether this entry point uses it or not.
     pub resources: Vec<Resource>,
+    /// The Metal function constants that the kernel uses as 0, because nothing sets them.
+    pub unset_constants: Vec<SpecConstant>,
 }
 
 /// Something that a launch can give data to.
@@ -19,7 +21,7 @@ pub struct Resource {
     pub names: Vec<String>,
     /// The type of its numbers: that of the closing runtime array if there is one, else of the first member.
     pub element: Option<Number>,
-    /// Whether the entry point can reach it, so that a launch must bind it.
+    /// Whether the entry point can reach it, so that a launch must bind it unless its place is optional.
     pub used: bool,
 }
 
@@ -34,6 +36,27 @@ pub enum Place {
     PushReference { offset: u32 },
     /// An argument of an OpenCL kernel.
     Argument { index: u32, passing: Passing },
+    /// A Metal kernel's `[[buffer(index)]]`, or an index that it leaves out.
+    MetalBuffer { index: u32 },
+    /// A Metal kernel's `[[threadgroup]]` argument. The index is that of the parameter, after those of the buffers.
+    Threadgroup { index: u32 },
+}
+
+impl Place {
+    /// Whether a launch that never touches it may leave it unbound.
+    pub fn is_optional(self) -> bool {
+        matches!(self, Self::MetalBuffer { .. } | Self::Threadgroup { .. })
+    }
+
+    /// How it reaches the kernel, if it is a parameter.
+    pub fn passing(self) -> Option<Passing> {
+        match self {
+            Self::Argument { passing, .. } => Some(passing),
+            Self::MetalBuffer { .. } => Some(Passing::Buffer),
+            Self::Threadgroup { .. } => Some(Passing::Local),
+            Self::Binding { .. } | Self::PushConstants { .. } | Self::PushReference { .. } => None,
+        }
+    }
 }
 
 /// How many buffers a descriptor binding holds.
@@ -87,6 +110,10 @@ pub struct SpecConstant {
     pub name: Option<String>,
     /// `None` for a boolean.
     pub number: Option<Number>,
+    /// The SPIR-V id of the constant.
+    pub result: u32,
+    /// For Metal's `is_function_constant_defined`, the `id` of the constant that it asks about. Users never see these.
+    pub tells_of: Option<u32>,
 }
 
 /// The choices that turn a module into one program.

@@ -41,11 +41,13 @@ pub struct Error {
     pub message: String,
     /// The byte offset of the SPIR-V instruction at fault.
     pub offset: Option<u32>,
+    /// Where the source uses what is at fault, if the module has lines. The position counts this file as the first.
+    pub position: Option<Box<(origin::SourceFile, origin::SourcePosition)>>,
 }
 
 impl Error {
     fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into(), offset: None }
+        Self { message: message.into(), offset: None, position: None }
     }
 
     fn at(offset: u32, message: impl Into<String>) -> Self {

@@ -1,6 +1,6 @@
 //! Holds the data that a user gave against what a kernel asks for.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use lanescope_ir::interface::{Count, Interface, Passing, Place, Resource};
 
@@ -8,7 +8,8 @@ use crate::error::{Error, list};
 use crate::npy::{Element, Layout};
 use crate::number::{self, Class, Number};
 use crate::slot::{describe, spelling};
-use crate::{Binding, Contents, Data, Form, Launch, Slot, memory};
+use crate::specialize::unset_warning;
+use crate::{Binding, Contents, Data, Finding, Form, Launch, Slot, memory};
 
 /// The most workgroups in one dispatch.
 pub const MAX_WORKGROUPS: u64 = 1 << 32;
@@ -57,7 +58,8 @@ pub fn bind(interface: Interface, request: Request) -> Result<Bound, Error> {
     check_all_bound(&interface, &given)?;
     complete_push_constants(&interface, &mut given)?;
 
-    let warnings = given.iter().filter_map(|(&(index, _), data)| too_wide(&interface.resources[index], data)).collect();
+    let warnings = given.iter().filter_map(|(&(index, _), data)| too_wide(&interface.resources[index], data));
+    let warnings = unset_warning(&interface).into_iter().chain(warnings).collect();
     let (bindings, forms) = given
         .into_iter()
         .map(|((resource, element), Data { contents, form })| (Binding { resource, element, contents }, form))
@@ -74,6 +76,18 @@ pub fn check_groups(groups @ [x, y, z]: [u32; 3]) -> Result<(), Error> {
 }
 
 impl Bound {
+    /// If a run has touched optional slots that are not bound, the launch was at fault. Gives the first such finding too.
+    pub fn touched_unbound<'f>(&self, findings: &'f [Finding]) -> Option<(Error, &'f Finding)> {
+        let is_unbound = |&index: &usize| {
+            self.interface.resources[index].place.is_optional()
+                && self.launch.bindings.iter().all(|binding| binding.resource != index)
+        };
+        let touched = |finding: &Finding| finding.resource.filter(is_unbound);
+        let missing: BTreeSet<_> = findings.iter().filter_map(touched).collect();
+        let missing: Vec<_> = missing.into_iter().map(|index| &self.interface.resources[index]).collect();
+        unbound(&self.interface, &missing).zip(findings.iter().find(|finding| touched(finding).is_some()))
+    }
+
     /// What a slot holds now, with its type and shape: those of the array that was bound, else the module's type.
     pub fn contents(&self, slot: &Slot) -> Result<(&[u8], Layout), Error> {
         let (index, element) = slot.resolve(&self.interface)?;
@@ -111,7 +125,7 @@ fn flat_layout(resource: &Resource, literal: Option<Number>, bytes: &[u8]) -> La
 /// Checks the kind and size of the contents, and pads a value to its full size.
 fn fit(resource: &Resource, contents: &mut Contents) -> Result<(), Error> {
     let refuse = |why: &str| Err(Error::new(format!("{} {why}", describe(resource))).with_help(suggestion(resource)));
-    let passing = if let Place::Argument { passing, .. } = resource.place { passing } else { Passing::Buffer };
+    let passing = resource.place.passing().unwrap_or(Passing::Buffer);
     match (passing, contents) {
         (Passing::Local, Contents::Local(_)) => Ok(()),
         (Passing::Local, Contents::Bytes(_)) => refuse("points to workgroup memory, so it takes a size and no data"),
@@ -130,14 +144,17 @@ fn fit(resource: &Resource, contents: &mut Contents) -> Result<(), Error> {
 fn check_all_bound(interface: &Interface, given: &Given) -> Result<(), Error> {
     let is_missing = |&(index, resource): &(usize, &Resource)| {
         resource.used
+            && !resource.place.is_optional()
             && !matches!(resource.place, Place::PushConstants { .. })
             && given.range((index, 0)..=(index, u32::MAX)).next().is_none()
     };
     let missing: Vec<_> = interface.resources.iter().enumerate().filter(is_missing).map(|entry| entry.1).collect();
-    let Some(first) = missing.first() else { return Ok(()) };
-    let names = list(missing.iter().copied().map(describe));
-    Err(Error::new(format!("nothing is bound to {names}, which `{}` uses", interface.entry))
-        .with_help(suggestion(first)))
+    unbound(interface, &missing).map_or(Ok(()), Err)
+}
+
+fn unbound(interface: &Interface, missing: &[&Resource]) -> Option<Error> {
+    let (help, names) = (suggestion(missing.first()?), list(missing.iter().copied().map(describe)));
+    Some(Error::new(format!("nothing is bound to {names}, which `{}` uses", interface.entry)).with_help(help))
 }
 
 /// Makes room in the push constants for the addresses of bound buffer references, and checks that nothing is left out.
@@ -201,7 +218,9 @@ fn suggestion(resource: &Resource) -> String {
     let slot = spelling(resource) + if is_array(resource) { "[0]" } else { "" };
     let number = resource.element.map_or("TYPE", number::name);
     match resource.place {
-        Place::Argument { passing: Passing::Local, .. } => format!("use --bind {slot}=local:BYTES"),
+        Place::Argument { passing: Passing::Local, .. } | Place::Threadgroup { .. } => {
+            format!("use --bind {slot}=local:BYTES")
+        }
         Place::Argument { passing: Passing::Value { .. }, .. } => format!("use --bind {slot}={number}:VALUE"),
         Place::PushConstants { .. } => "use --push DATA".to_owned(),
         _ => format!("use --bind {slot}=DATA, where DATA is a file, {number}:v1,v2,... or zeros:BYTES"),

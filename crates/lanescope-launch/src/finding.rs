@@ -10,6 +10,8 @@ pub struct Finding {
     pub message: String,
     /// The variable that was touched; for a block without an instance name, the member.
     pub variable: Option<String>,
+    /// If that is one of the interface's resources, its index.
+    pub resource: Option<usize>,
     /// The byte offset within the buffer or variable.
     pub offset: Option<i64>,
     /// How many times it happened, over all invocations.

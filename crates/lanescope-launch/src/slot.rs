@@ -104,7 +104,8 @@ impl Slot {
         match (&self.target, resource.place) {
             (Target::Name(name), _) => resource.names.contains(name),
             (&Target::Number(number), Place::Binding { set, binding, .. }) => (set, binding) == (0, number),
-            (&Target::Number(number), Place::Argument { index, .. }) => index == number,
+            (&Target::Number(number), Place::Argument { index, .. } | Place::MetalBuffer { index }) => index == number,
+            (&Target::Number(number), Place::Threadgroup { index }) => index == number && resource.names.is_empty(),
             (target, Place::Binding { set, binding, .. }) => *target == Target::Binding { set, binding },
             _ => false,
         }
@@ -119,7 +120,8 @@ fn prefer(matches: &mut Vec<(usize, &Resource)>, test: impl Fn(&Resource) -> boo
 }
 
 fn offered(interface: &Interface) -> String {
-    match list(interface.resources.iter().map(describe)) {
+    let is_gap = |resource: &Resource| resource.place.is_optional() && resource.names.is_empty() && !resource.used;
+    match list(interface.resources.iter().filter(|resource| !is_gap(resource)).map(describe)) {
         slots if slots.is_empty() => "it has nothing to bind".to_owned(),
         slots => format!("it has {slots}"),
     }
@@ -130,6 +132,8 @@ pub(crate) fn describe(resource: &Resource) -> String {
     let place = match resource.place {
         Place::Binding { .. } => format!("binding {}", spelling(resource)),
         Place::Argument { index, .. } => format!("argument {index}"),
+        Place::MetalBuffer { index } => format!("buffer {index}"),
+        Place::Threadgroup { .. } => return format!("the threadgroup argument `{}`", spelling(resource)),
         Place::PushConstants { .. } => "the push constants".to_owned(),
         Place::PushReference { offset } => format!("the buffer reference at push offset {offset}"),
     };
@@ -141,6 +145,8 @@ pub(crate) fn spelling(resource: &Resource) -> String {
     match resource.place {
         Place::Binding { set: 0, binding: number, .. } | Place::Argument { index: number, .. } => number.to_string(),
         Place::Binding { set, binding, .. } => format!("{set}.{binding}"),
+        Place::MetalBuffer { index } => index.to_string(),
+        Place::Threadgroup { index } => resource.names.first().cloned().unwrap_or_else(|| index.to_string()),
         Place::PushConstants { .. } | Place::PushReference { .. } => {
             resource.names.first().cloned().unwrap_or_default()
         }

@@ -1,6 +1,6 @@
 //! The values that users give to specialization constants.
 
-use lanescope_ir::interface::{Catalog, SpecConstant};
+use lanescope_ir::interface::{Catalog, Interface, SpecConstant};
 
 use crate::error::{Error, list};
 use crate::number::{self, Class, Number};
@@ -30,17 +30,30 @@ pub fn specialize(
                 .map_err(|error| error.within(format_args!("specialization constant {}", describe(constant))))?;
             values.push((index, bits));
         }
+        let askers = catalog.spec_constants.iter().enumerate().filter(|(_, constant)| constant.tells_of == Some(id));
+        values.extend(askers.map(|(index, _)| (index, 1)));
     }
     Ok(values)
+}
+
+/// Metal makes such constants 0, where a device would refuse the kernel or give it any value.
+pub(crate) fn unset_warning(interface: &Interface) -> Option<Error> {
+    let message = match (&interface.unset_constants[..], list(interface.unset_constants.iter().map(describe))) {
+        ([], _) => return None,
+        ([_], name) => format!("function constant {name} is not set, so it is 0"),
+        (_, names) => format!("function constants {names} are not set, so they are 0"),
+    };
+    Some(Error::new(message).with_help(format!("use --spec {}=VALUE", interface.unset_constants[0].id)))
 }
 
 fn find_id(catalog: &Catalog, key: &str) -> Result<u32, Error> {
     let number = number::parse(key, Number::U32).ok();
     let fits = |constant: &&SpecConstant| number == Some(constant.id.into()) || constant.name.as_deref() == Some(key);
-    let matches: Vec<_> = catalog.spec_constants.iter().filter(fits).collect();
+    let settable = || catalog.spec_constants.iter().filter(|constant| constant.tells_of.is_none());
+    let matches: Vec<_> = settable().filter(fits).collect();
     match matches[..] {
         [] => {
-            let offered = list(catalog.spec_constants.iter().map(describe));
+            let offered = list(settable().map(describe));
             Err(Error::new(format!("the module has no specialization constant `{key}`"))
                 .with_help(format!("it has {}", if offered.is_empty() { "none" } else { &offered })))
         }

@@ -2,10 +2,12 @@
 
 use lanescope_ir::Program;
 use lanescope_ir::interface::{Catalog, Specialization};
+use lanescope_ir::origin::Location;
 use lanescope_ir::passes::{self, Goal};
 use lanescope_launch::Integers;
 use lanescope_spirv::spec::{Capability, Op};
 
+use crate::run::sources::Sources;
 use crate::{Diagnostic, Module};
 
 /// Which kernel of a module is meant, and the values that the module leaves open.
@@ -52,7 +54,18 @@ pub(crate) fn lower(
         assumed_workgroup_size,
         subgroup_size: choice.subgroup_size,
     };
-    lanescope_ir::lower(module, &specialization).map_err(|error| lowering_error(module, error))
+    lanescope_ir::lower(module, &specialization).map_err(|error| {
+        let mut error = lowering_error(module, error);
+        error.notes.extend(near_kernel(module, choice).map(|near| format!("did you mean `{near}`?")));
+        error
+    })
+}
+
+/// The kernel that was probably meant, if the chosen one does not exist.
+fn near_kernel(module: &lanescope_spirv::Module, choice: &KernelChoice) -> Option<String> {
+    let (wanted, kernels) = (choice.entry.as_ref()?, catalog(module).ok()?.entries);
+    let near = lanescope_source::nearest(wanted, kernels.iter().map(String::as_str));
+    near.filter(|_| !kernels.contains(wanted)).map(str::to_owned)
 }
 
 fn constants(module: &lanescope_spirv::Module, choice: &KernelChoice) -> Result<Vec<(usize, u64)>, Diagnostic> {
@@ -60,11 +73,19 @@ fn constants(module: &lanescope_spirv::Module, choice: &KernelChoice) -> Result<
     if choice.constants.is_empty() {
         return Ok(Vec::new());
     }
-    lanescope_launch::specialize(&catalog(module)?, &choice.constants, integers(module))
+    specialize(module, &catalog(module)?, &choice.constants)
+}
+
+pub(crate) fn specialize(
+    module: &lanescope_spirv::Module,
+    catalog: &Catalog,
+    values: &[(String, String)],
+) -> Result<Vec<(usize, u64)>, Diagnostic> {
+    lanescope_launch::specialize(catalog, values, integers(module))
         .map_err(|error| refusal(error).in_file(module.name()))
 }
 
-fn catalog(module: &lanescope_spirv::Module) -> Result<Catalog, Diagnostic> {
+pub(crate) fn catalog(module: &lanescope_spirv::Module) -> Result<Catalog, Diagnostic> {
     lanescope_ir::catalog(module).map_err(|error| lowering_error(module, error))
 }
 
@@ -78,9 +99,14 @@ fn integers(module: &lanescope_spirv::Module) -> Integers {
 }
 
 fn lowering_error(module: &lanescope_spirv::Module, error: lanescope_ir::Error) -> Diagnostic {
-    match error.offset {
-        Some(offset) => module.error_at(offset as usize, error.message),
-        None => Diagnostic::error(error.message).in_file(module.name()),
+    match (error.offset, error.position) {
+        (Some(offset), Some(position)) => {
+            let (file, position) = *position;
+            let location = Location { offset, function: None, source: Some(position) };
+            Diagnostic::error(error.message).at(Sources::new(module, vec![file], Vec::new()).label(&location))
+        }
+        (Some(offset), None) => module.error_at(offset as usize, error.message),
+        (None, _) => Diagnostic::error(error.message).in_file(module.name()),
     }
 }
 

@@ -191,6 +191,7 @@ impl Entry {
             Fault::StepLimit => ("is still running", None),
         };
         Finding {
+            resource: None,
             kind: self.key.0,
             message: self.message(job, &subject),
             offset: offset.filter(|_| variable.is_some()),

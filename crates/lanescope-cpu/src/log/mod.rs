@@ -2,6 +2,8 @@
 
 mod wording;
 
+use std::iter::successors;
+
 use lanescope_ir::FunctionId;
 use lanescope_launch::{Finding, FindingKind};
 use lanescope_runner::Action;
@@ -138,8 +140,11 @@ fn identity(at: Sighting, fault: &Fault) -> (FindingKind, Owner, SiteId) {
 
 fn key(kernel: &Kernel, (kind, owner, sites): Exact) -> Key {
     let mut places = sites.map(|site| {
-        let origin = &kernel.program.origins[kernel.code.site(site).origin];
-        origin.source.map_or(Place::Instruction(origin.offset), |at| Place::Line { file: at.file, line: at.line })
+        // A built-in function has no lines, and each call of it is a place of its own.
+        let (origin, origins) = (kernel.code.site(site).origin, &kernel.program.origins);
+        let source =
+            successors(Some(origin), |&inner| origins[inner].inlined_at).find_map(|origin| origins[origin].source);
+        source.map_or(Place::Instruction(origins[origin].offset), |at| Place::Line { file: at.file, line: at.line })
     });
     places.sort_unstable();
     Key { kind, owner, places }

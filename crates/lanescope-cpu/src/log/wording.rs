@@ -1,12 +1,14 @@
 //! Puts a logged fault into words.
 
 use lanescope_ir::origin::Location;
+use lanescope_ir::program::Storage;
 use lanescope_launch::{Finding, Side};
 use lanescope_runner::MAX_CALL_DEPTH;
 use lanescope_runner::wording::{self, Absence, Invocation, SHOWN_CALLS};
 
 use super::{Entry, Fault, Sighting};
 use crate::code::SiteId;
+use crate::memory::Owner;
 use crate::{Kernel, limits};
 
 pub(super) fn finding(kernel: &Kernel, entry: &Entry) -> Finding {
@@ -32,6 +34,10 @@ pub(super) fn finding(kernel: &Kernel, entry: &Entry) -> Finding {
         message: message(kernel, entry, names.as_ref()),
         offset: offset.filter(|_| names.is_some()),
         variable: names.map(|(_, part)| part),
+        resource: owner.and_then(Owner::global).and_then(|global| match kernel.program.globals[global].storage {
+            Storage::Resource(index) => Some(index),
+            _ => None,
+        }),
         count: entry.count,
         side: side(kernel, entry.first, action, &entry.callers),
         other: other.map(|(sighting, action)| side(kernel, sighting, action, &[])),

@@ -14,7 +14,7 @@ use crate::{Error, Op, Type};
 impl Lowerer<'_> {
     pub(super) fn module_scope(&mut self, choices: &Specialization) -> Result<()> {
         let index = self.index;
-        let settable: Vec<_> = index.spec_constants().map(|(id, _)| id).collect();
+        let settable: Vec<_> = index.spec_constants().map(|constant| constant.result).collect();
         let chosen = choices.constants.iter().map(|&(number, bits)| {
             Ok((
                 *settable.get(number).ok_or_else(|| Error::new("the module has no such specialization constant"))?,

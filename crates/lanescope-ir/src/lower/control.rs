@@ -115,7 +115,7 @@ impl<'m> Lowerer<'m> {
                     }
                 }
                 // In OpenCL modules a merge instruction only carries unrolling hints, and may name any block.
-                Spv::LoopMerge if !self.index.is_kernel => {
+                Spv::LoopMerge if !self.index.is_kernel || self.index.is_metal => {
                     let hint = LoopHint { merge: blocks.block(inst, inst.word(0)?).ok(), origin: self.b.origin() };
                     blocks.hints.insert(start, hint);
                 }
@@ -136,6 +136,8 @@ impl<'m> Lowerer<'m> {
             }
             (Spv::BranchConditional, &[_, then, otherwise, ..]) => {
                 let condition = self.scalar(inst, 0)?;
+                self.decided
+                    .extend(self.b.bits(condition).map(|bits| (label, if bits == 0 { otherwise } else { then })));
                 self.b.branch(condition, blocks.block(inst, then)?, blocks.block(inst, otherwise)?);
                 return Ok(vec![then, otherwise]);
             }

@@ -4,7 +4,7 @@ use lanescope_spirv::spec::{BuiltIn, Decoration, ExecutionMode, Op as Spv, Stora
 
 use super::index::{Entry, Index};
 use super::shapes::{Kind, ShapeId};
-use super::{Lowerer, Result};
+use super::{Lowerer, Result, metal};
 use crate::function::{Exit, Values};
 use crate::interface::{Passing, Place, Resource, Specialization};
 use crate::op::{Access, Space};
@@ -12,10 +12,17 @@ use crate::program::{GlobalId, Storage, Variable};
 use crate::{Error, Op, Type, limits};
 
 const DEFAULT_SUBGROUP_SIZE: u32 = 32;
+const MOST_KERNELS_LISTED: usize = 40;
 
 pub(super) fn choose<'a>(index: &'a Index, choices: &Specialization) -> Result<&'a Entry> {
     let kernels: Vec<_> = index.entries.iter().filter(|entry| entry.is_compute).collect();
-    let names = || kernels.iter().map(|entry| format!("`{}`", entry.name)).collect::<Vec<_>>().join(", ");
+    let names = || {
+        let shown: Vec<_> = kernels.iter().take(MOST_KERNELS_LISTED).map(|entry| format!("`{}`", entry.name)).collect();
+        match kernels.len() - shown.len() {
+            0 => shown.join(", "),
+            more => format!("{} and {more} more", shown.join(", ")),
+        }
+    };
     match (&choices.entry, &kernels[..]) {
         (_, []) => Err(Error::new("the module has no compute entry point, and other stages cannot be run")),
         (None, [only]) => Ok(only),
@@ -71,7 +78,7 @@ impl Lowerer<'_> {
         Ok(())
     }
 
-    /// Makes a resource of each of an OpenCL kernel's parameters.
+    /// Makes a resource of each of an OpenCL or Metal kernel's parameters.
     pub(super) fn declare_arguments(&mut self, entry: &Entry) -> Result<()> {
         let index = self.index;
         let id = index
@@ -86,6 +93,7 @@ impl Lowerer<'_> {
         });
         let wrapped =
             wrapped.and_then(|call| index.function_ids.get(call.words.first()?)).map(|&id| &index.functions[id]);
+        let signed = if index.is_metal { metal::signed_parameters(index, entry) } else { Vec::new() };
         for (number, param) in function.params.iter().enumerate() {
             let (passing, shape) = self.passing(param.id, param.ty).map_err(|error| error.or_at(param.offset))?;
             let name = index.name(param.id).or_else(|| index.name(wrapped?.params.get(number)?.id));
@@ -93,9 +101,13 @@ impl Lowerer<'_> {
             let variable =
                 Variable { name: name.clone().unwrap_or(format!("argument {number}")), size, members: Vec::new() };
             let resource = Resource {
-                place: Place::Argument { index: number as u32, passing },
+                place: match passing {
+                    Passing::Buffer if index.is_metal => Place::MetalBuffer { index: number as u32 },
+                    Passing::Local if index.is_metal => Place::Threadgroup { index: number as u32 },
+                    _ => Place::Argument { index: number as u32, passing },
+                },
                 names: Vec::from_iter(name),
-                element: shape.and_then(|shape| self.shapes.element_number(shape)),
+                element: signed.get(number).copied().flatten().or_else(|| self.shapes.element_number(shape?)),
                 used: false,
             };
             self.add_resource(resource, variable);
@@ -127,7 +139,7 @@ impl Lowerer<'_> {
         let declared = &self.index.functions[kernel];
         self.start_function(self.program.entry, &declared.head);
         let is_argument = |global: &GlobalId| match self.program.globals[*global].storage {
-            Storage::Resource(index) => matches!(self.program.interface.resources[index].place, Place::Argument { .. }),
+            Storage::Resource(index) => self.program.interface.resources[index].place.passing().is_some(),
             _ => false,
         };
         let globals: Vec<_> = self.program.globals.keys().filter(is_argument).collect();

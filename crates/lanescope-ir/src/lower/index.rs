@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::Result;
 use super::lines::Lines;
+use super::metal;
 use super::shapes::number;
 use crate::interface::SpecConstant;
 use crate::origin::SourcePosition;
@@ -73,8 +74,12 @@ type Target = (u32, Option<u32>);
 
 #[derive(Default)]
 pub(super) struct Index<'m> {
-    /// Whether types without explicit layout follow OpenCL's rules, and control flow is unstructured.
+    /// Whether types without explicit layout follow OpenCL's rules.
     pub is_kernel: bool,
+    /// Whether the module follows the conventions in [`super::metal`], and has structured control flow.
+    pub is_metal: bool,
+    /// The operands of each `OpString`.
+    pub strings: Vec<&'m [u32]>,
     pub has_short_pointers: bool,
     pub entries: Vec<Entry>,
     pub modes: Vec<Inst<'m>>,
@@ -108,6 +113,9 @@ impl<'m> Index<'m> {
             };
             let is_debug =
                 inst.op == Spv::ExtInst && matches!(index.sets.get(&inst.word(0)?), Some(ExtendedSet::Debug));
+            if inst.op == Spv::String {
+                index.strings.push(inst.words);
+            }
             if index.lines.observe(&inst, is_debug, module)? {
                 continue;
             }
@@ -144,6 +152,7 @@ impl<'m> Index<'m> {
                 is_compute: [ExecutionModel::GLCompute as u32, ExecutionModel::Kernel as u32].contains(&inst.word(0)?),
                 offset: inst.offset,
             }),
+            Spv::SourceExtension => self.is_metal |= self.is_kernel && literal_string(inst.words).0 == metal::MARK,
             Spv::ExecutionMode | Spv::ExecutionModeId => self.modes.push(inst),
             Spv::ExtInstImport => {
                 self.sets.insert(inst.id, extended_set(literal_string(inst.words).0));
@@ -240,8 +249,8 @@ impl<'m> Index<'m> {
         self.name(id).or_else(|| self.linkage_name(id)).or_else(entry)
     }
 
-    /// Each constant that a launch can set, with its result id.
-    pub(super) fn spec_constants(&self) -> impl Iterator<Item = (u32, SpecConstant)> {
+    /// Each constant that a launch can set.
+    pub(super) fn spec_constants(&self) -> impl Iterator<Item = SpecConstant> {
         let mut numbers = FxHashMap::default();
         self.declarations.iter().filter_map(move |inst| {
             let number = match (inst.op, inst.words) {
@@ -255,10 +264,9 @@ impl<'m> Index<'m> {
                 (Spv::SpecConstantTrue | Spv::SpecConstantFalse, _) => None,
                 _ => return None,
             };
-            Some((
-                inst.id,
-                SpecConstant { id: self.decoration(inst.id, Decoration::SpecId)?, name: self.name(inst.id), number },
-            ))
+            let id = self.decoration(inst.id, Decoration::SpecId)?;
+            let tells_of = id.checked_sub(metal::FIRST_DEFINED_ID).filter(|_| self.is_metal && number.is_none());
+            Some(SpecConstant { id, name: self.name(inst.id), number, result: inst.id, tells_of })
         })
     }
 }

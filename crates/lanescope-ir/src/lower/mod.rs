@@ -22,6 +22,7 @@ mod glsl;
 mod index;
 mod lines;
 mod memory;
+mod metal;
 mod opencl;
 mod operand;
 mod shapes;
@@ -39,6 +40,7 @@ use self::operand::Operand;
 use self::shapes::Shapes;
 use crate::builder::Builder;
 use crate::interface::{Catalog, Interface, Specialization};
+use crate::origin::{SourceFile, SourcePosition};
 use crate::program::{FunctionId, GlobalId, OriginData, Program};
 use crate::{Error, Function, limits};
 
@@ -48,7 +50,7 @@ type Result<T> = std::result::Result<T, Error>;
 pub fn catalog(module: &Module) -> Result<Catalog> {
     let index = Index::new(module)?;
     let entries = index.entries.iter().filter(|entry| entry.is_compute).map(|entry| entry.name.clone()).collect();
-    Ok(Catalog { entries, spec_constants: index.spec_constants().map(|(_, constant)| constant).collect() })
+    Ok(Catalog { entries, spec_constants: index.spec_constants().collect() })
 }
 
 pub fn lower(module: &Module, choices: &Specialization) -> Result<Program> {
@@ -64,6 +66,9 @@ pub fn lower(module: &Module, choices: &Specialization) -> Result<Program> {
     lowerer.entry_wrapper(entry)?;
     lowerer.pending_functions()?;
     crate::verify(&lowerer.program)?;
+    if index.is_metal {
+        lowerer.program.interface.unset_constants = lowerer.unset_constants(module, entry, choices);
+    }
     Ok(lowerer.program)
 }
 
@@ -81,6 +86,8 @@ struct Lowerer<'m> {
     budget: u64,
     /// Shared memory for workgroup-wide operations, once one needs it.
     scratch: Option<GlobalId>,
+    /// By the label of a block whose branch has a constant condition: where it goes.
+    decided: FxHashMap<u32, u32>,
 
     /// The function being lowered, and the values of its ids.
     b: Builder,
@@ -116,6 +123,7 @@ impl<'m> Lowerer<'m> {
             pending: Vec::new(),
             budget: limits::PROGRAM_SCALARS,
             scratch: None,
+            decided: FxHashMap::default(),
             b: Builder::new(Function::default()),
             operands: FxHashMap::default(),
             current: None,
@@ -124,9 +132,23 @@ impl<'m> Lowerer<'m> {
 
     fn pending_functions(&mut self) -> Result<()> {
         while let Some(id) = self.pending.pop() {
-            self.function(id)?;
+            self.function(id).map_err(|error| Error { position: self.position_in(id), ..error })?;
         }
         Ok(())
+    }
+
+    /// The place in the source of the instruction that is being lowered or, if it has none, of its first use.
+    fn position_in(&self, function: FunctionId) -> Option<Box<(SourceFile, SourcePosition)>> {
+        let origin = self.program.origins.values().next_back()?;
+        let mut rest =
+            self.index.functions[function].blocks.iter().flatten().skip_while(|inst| inst.offset != origin.offset);
+        let result = rest.next().map(|inst| inst.id).filter(|&id| id != 0);
+        let position =
+            origin.source.or_else(|| rest.find(|inst| result.is_some_and(|id| inst.words.contains(&id)))?.source)?;
+        Some(Box::new((
+            self.program.files.get(position.file as usize)?.clone(),
+            SourcePosition { file: 0, ..position },
+        )))
     }
 
     fn set_origin(&mut self, inst: &Inst) {

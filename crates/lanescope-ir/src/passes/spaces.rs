@@ -39,7 +39,7 @@ fn describe(program: &Program, root: Op) -> Option<(Space, u64)> {
         Storage::Shared { .. } => (Space::Shared, 0),
         Storage::Static(image) => (Space::Device, if image.constant { global.variable.size } else { 0 }),
         Storage::Resource(index) => match program.interface.resources[*index].place {
-            Place::Argument { passing: Passing::Local, .. } => (Space::Shared, 0),
+            Place::Argument { passing: Passing::Local, .. } | Place::Threadgroup { .. } => (Space::Shared, 0),
             Place::PushConstants { size } | Place::Argument { passing: Passing::Value { size, .. }, .. } => {
                 (Space::Device, size.into())
             }

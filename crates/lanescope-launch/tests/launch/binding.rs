@@ -128,7 +128,8 @@ fn an_array_of_doubles_for_floats_gets_a_warning() {
 
 #[test]
 fn specialization_constants_are_read_in_their_own_type() {
-    let constant = |id, name: &str, number| SpecConstant { id, name: Some(name.to_owned()), number };
+    let constant =
+        |id, name: &str, number| SpecConstant { id, name: Some(name.to_owned()), number, result: 0, tells_of: None };
     let spec_constants = vec![
         constant(u32::MAX, "wide", Some(Number::U32)),
         constant(1, "scale", Some(Number::F32)),

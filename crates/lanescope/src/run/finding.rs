@@ -102,10 +102,15 @@ fn diagnostic(finding: &lanescope_launch::Finding, origins: Origins) -> Diagnost
     let mut diagnostic = Diagnostic::error(format!("{} [{}]", finding.message, finding.kind.name()));
     let sides = || std::iter::once(&finding.side).chain(&finding.other);
     for side in sides() {
-        let Some(location) = side.stack.first() else { continue };
-        let text = format!("invocation {} {}", triple(side.invocation), side.action);
+        // A built-in function has no lines, so its nearest caller stands for it.
+        let (built_in, stack) =
+            side.stack.split_at(side.stack.iter().position(|location| location.source.is_some()).unwrap_or(0));
+        let Some(location) = stack.first() else { continue };
+        let callee = built_in.last().and_then(|location| location.function.as_deref());
+        let within = callee.map_or(String::new(), |name| format!(", in `{}`", plain_name(name)));
+        let text = format!("invocation {} {}{within}", triple(side.invocation), side.action);
         diagnostic.labels.push(origins.label(location).with_text(text));
-        add_calls(&mut diagnostic, &side.stack, origins);
+        add_calls(&mut diagnostic, stack, origins);
     }
     let is_news = |&(index, side): &(usize, &Side)| index == 0 || side.invocation != finding.side.invocation;
     for (_, side) in sides().enumerate().filter(is_news) {
@@ -152,5 +157,6 @@ mod tests {
     #[test]
     fn functions_are_named_as_in_the_source() {
         assert_eq!(["load(u1;", "_Z4loadj", "load"].map(super::plain_name), ["load", "load(unsigned int)", "load"]);
+        assert_eq!(super::plain_name("_Z4loadPU9MTLdeviceKj"), "load(unsigned int const MTLdevice*)");
     }
 }

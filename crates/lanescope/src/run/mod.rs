@@ -22,7 +22,7 @@ mod buffer;
 mod finding;
 mod launch;
 mod runner;
-mod sources;
+pub(crate) mod sources;
 
 use std::num::NonZeroU32;
 use std::sync::Arc;
@@ -108,7 +108,8 @@ impl<'m> Dispatch<'m> {
     /// Runs the kernel on the buffers as they are now, and changes them in place.
     ///
     /// A faulty kernel gives findings, not an error. Machine code gives one if it comes to an instruction that the
-    /// emulator cannot execute. Repeats need memory for a second copy of the buffers.
+    /// emulator cannot execute, and a Metal kernel if it touches a buffer that is not bound.
+    /// Repeats need memory for a second copy of the buffers.
     pub fn run(&mut self) -> Result<Report, Diagnostic> {
         let mut originals = Vec::new();
         if self.repeats.get() > 1 {

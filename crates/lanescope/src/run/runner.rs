@@ -72,7 +72,12 @@ impl<'m> Runner<'m> {
 
     pub(super) fn dispatch(&mut self, finished: &AtomicU64) -> Result<Vec<lanescope_launch::Finding>, Diagnostic> {
         match self {
-            Self::Cpu(cpu) => Ok(cpu.kernel.dispatch(&mut cpu.bound.launch, finished)),
+            Self::Cpu(cpu) => {
+                let findings = cpu.kernel.dispatch(&mut cpu.bound.launch, finished);
+                let Some((error, first)) = cpu.bound.touched_unbound(&findings) else { return Ok(findings) };
+                let labels = Finding::new(first.clone(), Origins::Spirv(&cpu.sources)).diagnostic.labels;
+                Err(labels.into_iter().fold(refusal(error), Diagnostic::at))
+            }
             Self::Agx(emulator) => emulator.dispatch(finished),
         }
     }

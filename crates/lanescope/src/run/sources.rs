@@ -13,14 +13,14 @@ use crate::{Label, Place};
 const MAX_SOURCE_BYTES: u64 = 16 << 20;
 
 /// The source files of a module. One that is not embedded is looked for when it is first quoted.
-pub(super) struct Sources<'m> {
+pub(crate) struct Sources<'m> {
     module: &'m lanescope_spirv::Module,
     files: Vec<(SourceFile, OnceCell<Option<String>>)>,
     folders: Vec<PathBuf>,
 }
 
 impl<'m> Sources<'m> {
-    pub(super) fn new(module: &'m lanescope_spirv::Module, files: Vec<SourceFile>, folders: Vec<PathBuf>) -> Self {
+    pub(crate) fn new(module: &'m lanescope_spirv::Module, files: Vec<SourceFile>, folders: Vec<PathBuf>) -> Self {
         Self { module, files: files.into_iter().map(|file| (file, OnceCell::new())).collect(), folders }
     }
 
@@ -29,7 +29,7 @@ impl<'m> Sources<'m> {
     }
 
     /// Quotes the source line if it can be had, and else the SPIR-V instruction.
-    pub(super) fn label(&self, location: &Location) -> Label {
+    pub(crate) fn label(&self, location: &Location) -> Label {
         let instruction = self.module.label(location.offset as usize);
         let Some((position, name)) = location.source.and_then(|position| Some((position, self.name(position)?))) else {
             return instruction;

@@ -1,0 +1,94 @@
+//! What a module from Metal source says by convention. `docs/run.md` has the conventions.
+
+use lanescope_spirv::spec::Op as Spv;
+use lanescope_spirv::{Instruction, Module, literal_string};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Lowerer;
+use super::index::{Entry, Index};
+use crate::interface::{Number, SpecConstant, Specialization};
+
+/// The `OpSourceExtension` that marks such a module.
+pub(super) const MARK: &str = "Metal";
+
+/// The constant with this id plus n is the boolean that tells whether function constant n is set.
+pub(super) const FIRST_DEFINED_ID: u32 = 1 << 16;
+
+/// For each parameter of a kernel, the type of its numbers if they have a sign.
+pub(super) fn signed_parameters(index: &Index, kernel: &Entry) -> Vec<Option<Number>> {
+    let prefix = format!("kernel_arg_type.{}.", kernel.name);
+    let mut strings = index.strings.iter().map(|words| literal_string(words).0);
+    let types =
+        strings.find_map(|text| text.strip_prefix(&prefix).filter(|rest| !rest.contains('.')).map(str::to_owned));
+    let signed = |ty: &str| match ty.trim_end_matches(|last: char| last == '*' || last.is_ascii_digit()) {
+        "char" => Some(Number::I8),
+        "short" => Some(Number::I16),
+        "int" => Some(Number::I32),
+        "long" => Some(Number::I64),
+        _ => None,
+    };
+    types.map_or(Vec::new(), |types| types.split(',').map(signed).collect())
+}
+
+impl Lowerer<'_> {
+    /// The function constants that are not set, although the kernel uses them without asking whether they are.
+    pub(super) fn unset_constants(
+        &self,
+        module: &Module,
+        kernel: &Entry,
+        choices: &Specialization,
+    ) -> Vec<SpecConstant> {
+        let all: Vec<_> = self.index.spec_constants().collect();
+        let mut excused: FxHashSet<_> = all.iter().filter_map(|constant| constant.tells_of).collect();
+        excused.extend(choices.constants.iter().map(|&(number, _)| all[number].id));
+        let mut unset: Vec<_> =
+            all.into_iter().filter(|constant| constant.tells_of.is_none() && !excused.contains(&constant.id)).collect();
+        if !unset.is_empty() {
+            let reached = self.reached_ids(module, kernel.function);
+            unset.retain(|constant| reached.contains(&constant.result));
+        }
+        unset
+    }
+
+    /// All ids that a function leads to, but not through a branch that constants have decided against.
+    fn reached_ids(&self, module: &Module, function: u32) -> FxHashSet<u32> {
+        let functions = self.index.functions.values();
+        let blocks: FxHashMap<_, _> =
+            functions.flat_map(|function| &function.blocks).map(|block| (block[0].id, block)).collect();
+        let (mut reached, mut pending) = (FxHashSet::default(), vec![function]);
+        // By a block that is not reached yet: the values that phis take from it.
+        let mut waiting: FxHashMap<u32, Vec<u32>> = FxHashMap::default();
+        while let Some(id) = pending.pop() {
+            if !reached.insert(id) {
+                continue;
+            }
+            if let Some(&function) = self.index.function_ids.get(&id) {
+                pending.extend(self.index.functions[function].blocks.first().map(|block| block[0].id));
+            } else if let Some(block) = blocks.get(&id) {
+                pending.extend(waiting.remove(&id).unwrap_or_default());
+                for inst in *block {
+                    match (inst.op, self.decided.get(&id)) {
+                        (Spv::BranchConditional, Some(&taken)) => pending.extend([inst.words[0], taken]),
+                        // These name blocks without going there.
+                        (Spv::SelectionMerge | Spv::LoopMerge, _) => {}
+                        (Spv::Phi, _) => {
+                            for pair in inst.words.chunks_exact(2) {
+                                if reached.contains(&pair[1]) {
+                                    pending.push(pair[0]);
+                                } else {
+                                    waiting.entry(pair[1]).or_default().push(pair[0]);
+                                }
+                            }
+                        }
+                        _ => pending.extend(
+                            module.instruction_at(inst.offset as usize).into_iter().flat_map(Instruction::used_ids),
+                        ),
+                    }
+                }
+            } else if let Some(definition) = module.definition(id).filter(|found| found.op() != Some(Spv::Phi)) {
+                pending.extend(definition.used_ids());
+            }
+        }
+        reached
+    }
+}
