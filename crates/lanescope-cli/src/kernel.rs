@@ -6,7 +6,7 @@ use lanescope::KernelChoice;
 
 #[derive(clap::Args)]
 pub(crate) struct KernelArguments {
-    /// The kernel, if the module has several
+    /// The kernel, if there are several
     #[arg(long, value_name = "NAME")]
     entry: Option<String>,
     /// The size of a workgroup, if the module states none
@@ -15,7 +15,7 @@ pub(crate) struct KernelArguments {
     /// Lanes in a subgroup: a power of two from 4 to 128 [default: what the module demands, else 32]
     #[arg(long, value_name = "N", value_parser = subgroup_size)]
     subgroup: Option<u32>,
-    /// Set a specialization constant, by id or by name
+    /// Set a specialization constant, a Metal function constant or a WGSL override, by id or by name
     #[arg(long, value_name = "ID=VALUE", value_parser = assignment)]
     spec: Vec<(String, String)>,
 }
@@ -28,17 +28,6 @@ impl KernelArguments {
         choice.workgroup_size = self.local;
         choice.subgroup_size = self.subgroup;
         choice
-    }
-
-    /// The first of these flags that is given.
-    pub(crate) fn first_given(&self) -> Option<&'static str> {
-        let flags = [
-            ("--entry", self.entry.is_some()),
-            ("--local", self.local.is_some()),
-            ("--subgroup", self.subgroup.is_some()),
-            ("--spec", !self.spec.is_empty()),
-        ];
-        flags.into_iter().find_map(|(flag, given)| given.then_some(flag))
     }
 }
 

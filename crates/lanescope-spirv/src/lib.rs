@@ -36,6 +36,6 @@ pub use link::{LinkOptions, link};
 pub use module::{Instruction, Module, Version};
 pub use read::{assemble, assemble_clean, read, read_binary};
 pub use spirv as spec;
-pub use string::literal_string;
+pub use string::{encode as encode_string, literal_string};
 pub use structure::check_structure;
 pub use validate::{check_version, validate};

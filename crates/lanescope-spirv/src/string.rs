@@ -18,7 +18,8 @@ pub(crate) fn to_vec(words: &[u32]) -> Vec<u8> {
     bytes(words).collect()
 }
 
-pub(crate) fn encode(text: &[u8], out: &mut Vec<u32>) {
+/// Appends the words of a string.
+pub fn encode(text: &[u8], out: &mut Vec<u32>) {
     let (whole, rest) = text.as_chunks();
     out.extend(whole.iter().map(|&chunk| u32::from_le_bytes(chunk)));
     out.push(rest.iter().rev().fold(0, |word, &byte| word << 8 | u32::from(byte)));

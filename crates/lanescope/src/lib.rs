@@ -5,10 +5,13 @@
 #![forbid(unsafe_code)]
 
 mod agx;
+mod constants;
 pub mod glsl;
 mod ir;
+pub mod metal;
 mod module;
 pub mod run;
+pub mod wgsl;
 
 pub use agx::AgxCode;
 pub use ir::KernelChoice;

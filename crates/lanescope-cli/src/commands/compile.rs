@@ -2,19 +2,18 @@
 
 use std::path::{Path, PathBuf};
 
-use lanescope::{Diagnostic, Module};
-use lanescope_glsl::Options;
+use lanescope::{Diagnostic, KernelChoice, Module};
 use lanescope_spirv::{KhronosStyle, Selection};
 
 use crate::failure::Failure;
 use crate::files::{self, Input};
 use crate::kernel::{KernelArguments, unsupported_flags};
-use crate::language::{self, Inputs, SourceArguments};
+use crate::language::{self, Inputs, Purpose, SourceArguments};
 
 #[derive(clap::Args)]
 #[command(args = unsupported_flags(&["stats", "json"]))]
 pub(crate) struct Arguments {
-    /// The units of a GLSL compute shader, a SPIR-V binary or listing, or `-` for standard input
+    /// Metal, WGSL, the units of a GLSL compute shader, a SPIR-V binary or listing, or `-` for standard input
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// What to make: spv, spvasm, spv-glslang, ast or ir [default: spv with -o, else spvasm]
@@ -25,7 +24,7 @@ pub(crate) struct Arguments {
     output: Option<PathBuf>,
     #[command(flatten)]
     source: SourceArguments,
-    #[command(flatten, next_help_heading = "With --emit ir")]
+    #[command(flatten, next_help_heading = "Kernel (--local and --subgroup only with --emit ir)")]
     kernel: KernelArguments,
 }
 
@@ -51,32 +50,41 @@ fn kind(name: &str) -> Result<Kind, String> {
 
 pub(crate) fn run(arguments: &Arguments) -> Result<(), Failure> {
     let kind = arguments.emit.unwrap_or(if arguments.output.is_some() { Kind::Binary } else { Kind::Listing });
-    if let Some(flag) = arguments.kernel.first_given().filter(|_| kind != Kind::Ir) {
-        return Err(Failure::usage(format!("`{flag}` is supported only with `--emit ir`")));
-    }
+    let mut kernel = arguments.kernel.choice();
+    check_flags(kind, &kernel)?;
     let output = arguments.output.as_deref().unwrap_or(Path::new("-"));
     let protect = |inputs: &[PathBuf]| {
         files::check_is_no_input(output, inputs.iter().map(PathBuf::as_path)).map_err(Failure::Usage)
     };
     protect(&arguments.files)?;
-    let input = match arguments.source.read(&arguments.files)? {
+    let mut input = match arguments.source.read(&arguments.files)? {
         Inputs::Module(_) if kind == Kind::Ast => {
-            return Err(Failure::usage("`--emit ast` is supported only for GLSL"));
+            return Err(Failure::usage("`--emit ast` is supported only for GLSL and Metal"));
+        }
+        Inputs::Module(_) if kind != Kind::Ir && kernel.entry.is_some() => {
+            return Err(Failure::usage("for SPIR-V, `--entry` is supported only with `--emit ir`"));
         }
         Inputs::Module(input) => input,
-        Inputs::Glsl(sources) => {
-            let options = Options { wants_ast: kind == Kind::Ast, ..arguments.source.options() };
-            let compiled = language::compile(&sources, &options)?;
-            protect(&compiled.compilation.included)?;
+        Inputs::Source(language, units) => {
+            let purpose = match kind {
+                Kind::Ast => Purpose::Tree,
+                Kind::Ir => Purpose::Ir,
+                _ => Purpose::Module,
+            };
+            let compiled = arguments.source.compile(language, units, purpose, &mut kernel)?;
+            protect(&compiled.included)?;
             match kind {
-                Kind::Ast => return files::write(output, compiled.compilation.ast().as_bytes()),
-                Kind::Binary => return files::write_words(output, &compiled.words),
+                Kind::Ast => return files::write(output, compiled.tree.as_bytes()),
+                Kind::Binary if kernel.constants.is_empty() => return files::write_words(output, &compiled.words),
                 _ => compiled.into_module(),
             }
         }
     };
     if kind == Kind::Ir {
-        return files::write(output, ir(&read(&input, Module::read)?, &arguments.kernel)?.as_bytes());
+        return files::write(output, ir(&read(&input, Module::read)?, kernel)?.as_bytes());
+    }
+    if !kernel.constants.is_empty() {
+        input.bytes = read(&input, Module::read)?.with_constants(&kernel.constants)?.to_bytes();
     }
     let (module, all) = (read(&input, lanescope_spirv::read)?, Selection::everything());
     files::write_with(output, |out| match kind {
@@ -84,6 +92,17 @@ pub(crate) fn run(arguments: &Arguments) -> Result<(), Failure> {
         Kind::GlslangListing => lanescope_spirv::print_glslang(&module, &all, out),
         _ => out.write_all(&lanescope_spirv::to_bytes(module.words())),
     })
+}
+
+fn check_flags(kind: Kind, kernel: &KernelChoice) -> Result<(), Failure> {
+    let sizes = [("--local", kernel.workgroup_size.is_some()), ("--subgroup", kernel.subgroup_size.is_some())];
+    if let Some((flag, _)) = sizes.into_iter().find(|&(_, is_given)| is_given && kind != Kind::Ir) {
+        return Err(Failure::usage(format!("`{flag}` is supported only with `--emit ir`")));
+    }
+    if kind == Kind::Ast && !kernel.constants.is_empty() {
+        return Err(Failure::usage("`--spec` is not supported with `--emit ast`"));
+    }
+    Ok(())
 }
 
 fn read<M>(Input { name, bytes }: &Input, read: fn(&str, &[u8]) -> Result<M, Diagnostic>) -> Result<M, Diagnostic> {
@@ -96,8 +115,7 @@ fn read<M>(Input { name, bytes }: &Input, read: fn(&str, &[u8]) -> Result<M, Dia
 }
 
 /// The chosen kernel, or else all of them.
-fn ir(module: &Module, arguments: &KernelArguments) -> Result<String, Diagnostic> {
-    let mut choice = arguments.choice();
+fn ir(module: &Module, mut choice: KernelChoice) -> Result<String, Diagnostic> {
     let kernels = module.kernels()?;
     if choice.entry.is_some() || kernels.is_empty() {
         return module.ir_listing(&choice);

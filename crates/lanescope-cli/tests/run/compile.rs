@@ -28,7 +28,7 @@ fn the_ir_of_a_recursive_kernel_keeps_its_call() {
 fn what_cannot_be_done_is_refused() {
     for (flags, words) in [
         ("--emit agx", "`agx` is not supported"),
-        ("--spec 0=1", "`--spec` is supported only with `--emit ir`"),
+        ("--local 4", "`--local` is supported only with `--emit ir`"),
         ("--stats", "`--stats` is not supported"),
         ("-o examples/saxpy.spvasm", "inputs are never changed"),
     ] {

@@ -105,7 +105,7 @@ fn other_stages_languages_and_targets_are_refused_by_name() {
     for (flags, status, words) in [
         ("", 1, "a.frag.glsl: error: fragment shaders (`frag`) are not supported"),
         ("--stage vert", 2, "vertex shaders (`vert`) are not supported"),
-        ("--lang wgsl", 2, "`wgsl` is not supported"),
+        ("--lang hlsl", 2, "`hlsl` is not supported"),
         ("--target-env opengl", 2, "`opengl` is not supported"),
         ("--stage comp -DVALUE=1u", 0, ""),
     ] {

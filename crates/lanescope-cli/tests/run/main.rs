@@ -8,7 +8,9 @@ mod glsl;
 mod glslang;
 mod launches;
 mod listings;
+mod metal;
 mod refusals;
+mod wgsl;
 
 use std::fs;
 use std::io::{Read, Write};

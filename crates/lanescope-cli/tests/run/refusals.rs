@@ -63,8 +63,8 @@ fn an_opencl_kernel_needs_its_size_and_whole_values() {
 #[test]
 fn what_is_no_module_is_named() {
     let folder = Folder::new();
-    folder.write("blur.wgsl", "@compute fn main() {}\n");
-    folder.run("run blur.wgsl").with_status(1).saying("blur.wgsl: error: WGSL source is not supported");
+    folder.write("blur.hlsl", "[numthreads(1, 1, 1)] void main() {}\n");
+    folder.run("run blur.hlsl").with_status(1).saying("blur.hlsl: error: HLSL source is not supported");
     folder.run("run absent.spv").with_status(1).saying("absent.spv: error: cannot read");
     folder.run("compile examples/saxpy.spvasm -o cut.spv").with_status(0);
     let module = folder.read("cut.spv");

@@ -12,7 +12,7 @@ use crate::language::SourceArguments;
 const UNSUPPORTED_FLAGS: [&str; 8] = ["fill", "expect", "tolerance", "nan", "undefined", "robust", "allow", "trace"];
 
 const AFTER_HELP: &str = "\
-SLOT is BINDING, SET.BINDING, an OpenCL argument's index, or a name from the source.
+SLOT is BINDING, SET.BINDING, the index of a Metal buffer or an OpenCL argument, or a name from the source.
 In an array of buffers, [INDEX] follows it.
 In Apple GPU code it is a register: u0_u1 gets the address of a buffer, u4 one value, r3 one for each lane.
 
@@ -20,7 +20,7 @@ DATA is one of:
   a file           a NumPy .npy array, else raw bytes; - is standard input
   TYPE:v1,v2,...   TYPE is u8 i8 u16 i16 u32 i32 u64 i64 f16 f32 f64, and may change: u32:4,f32:0.5
   zeros:BYTES
-  local:BYTES      an OpenCL local-memory argument
+  local:BYTES      a Metal threadgroup or OpenCL local-memory argument
 
 Exit status: 0 done, 1 an input was refused, 2 wrong usage, 3 the kernel ran and has findings.
 
@@ -31,7 +31,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(args = unsupported_flags(&UNSUPPORTED_FLAGS), after_help = AFTER_HELP)]
 pub(crate) struct Arguments {
-    /// The units of a GLSL compute shader, SPIR-V or Apple GPU code in any form that `dis` takes, or `-` for standard input
+    /// Metal, WGSL, the units of a GLSL compute shader, SPIR-V or Apple GPU code in any form that `dis` takes, or `-` for standard input
     #[arg(required = true, value_name = "FILE")]
     pub(super) files: Vec<PathBuf>,
     #[command(flatten)]

@@ -11,8 +11,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use lanescope::run::{Buffer, Data, Dispatch, Launch, Report};
-use lanescope::{AgxCode, Diagnostic, Module, Severity};
-use lanescope_glsl::{DebugInfo, Options};
+use lanescope::{AgxCode, Diagnostic, KernelChoice, Module, Severity};
 
 pub(crate) use arguments::Arguments;
 use arguments::Runner;
@@ -20,7 +19,7 @@ use arguments::Runner;
 use crate::failure::Failure;
 use crate::files::Input;
 use crate::isa::Either;
-use crate::language::{self, Inputs};
+use crate::language::{self, Inputs, Purpose};
 use crate::{files, memory, terminal};
 
 /// More would only push the first, which is often the cause of the rest, off the screen.
@@ -32,13 +31,14 @@ type Printed<'a> = (&'a str, Buffer<'a>);
 pub(crate) fn run(arguments: &Arguments) -> Result<(), Failure> {
     arguments.check_streams()?;
     save::check_paths(arguments)?;
-    let input = read(arguments)?;
+    let mut kernel = arguments.kernel.choice();
+    let input = read(arguments, &mut kernel)?;
     memory::use_small_pages();
     let program = arguments.isa.read(&input, Module::read, AgxCode::read, AgxCode::read_if_recognized);
     let program = program.map_err(|error| language::unsupported_language(&input.name).unwrap_or(error))?;
     let mut dispatch = match (&program, arguments.on) {
-        (Either::Spirv(module), None | Some(Runner::Cpu)) => Dispatch::new(module, launch(arguments)?)?,
-        (Either::Agx(code), None | Some(Runner::Agx)) => Dispatch::emulated(code, launch(arguments)?)?,
+        (Either::Spirv(module), None | Some(Runner::Cpu)) => Dispatch::new(module, launch(arguments, kernel)?)?,
+        (Either::Agx(code), None | Some(Runner::Agx)) => Dispatch::emulated(code, launch(arguments, kernel)?)?,
         (Either::Spirv(_), Some(Runner::Agx)) => return Err(Failure::usage("`--on agx` is not supported for SPIR-V")),
         (Either::Agx(_), Some(Runner::Cpu)) => return Err(Failure::usage("Apple GPU code runs only with `--on agx`")),
     };
@@ -63,23 +63,20 @@ pub(crate) fn run(arguments: &Arguments) -> Result<(), Failure> {
     if report.findings.is_empty() { Ok(()) } else { Err(Failure::Findings) }
 }
 
-/// Source is compiled with its lines, for the findings to quote.
-fn read(arguments: &Arguments) -> Result<Input, Failure> {
-    let sources = match arguments.source.read(&arguments.files)? {
+fn read(arguments: &Arguments, kernel: &mut KernelChoice) -> Result<Input, Failure> {
+    let compiled = match arguments.source.read(&arguments.files)? {
         Inputs::Module(input) => return Ok(input),
-        Inputs::Glsl(sources) => sources,
+        Inputs::Source(language, units) => arguments.source.compile(language, units, Purpose::Run, kernel)?,
     };
-    let compiled = language::compile(&sources, &Options { debug: DebugInfo::Lines, ..arguments.source.options() })?;
     for (_, path) in &arguments.save {
-        files::check_is_no_input(path, compiled.compilation.included.iter().map(PathBuf::as_path))
-            .map_err(Failure::Usage)?;
+        files::check_is_no_input(path, compiled.included.iter().map(PathBuf::as_path)).map_err(Failure::Usage)?;
     }
     Ok(compiled.into_module())
 }
 
-fn launch(arguments: &Arguments) -> Result<Launch, Diagnostic> {
+fn launch(arguments: &Arguments, kernel: KernelChoice) -> Result<Launch, Diagnostic> {
     let mut launch = Launch::default();
-    launch.kernel = arguments.kernel.choice();
+    launch.kernel = kernel;
     launch.groups = arguments.groups;
     for (slot, text) in &arguments.bind {
         let data = Data::load(text).map_err(|error| about(&format!("--bind {slot}"), error))?;

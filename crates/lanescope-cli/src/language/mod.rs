@@ -1,0 +1,194 @@
+//! The inputs of `run` and `compile`: the flags for source, and the way to each language's compiler.
+
+mod detect;
+mod glsl;
+mod metal;
+mod wgsl;
+
+use std::path::PathBuf;
+
+use lanescope::{Diagnostic, KernelChoice};
+use lanescope_glsl::{Source, Stage, Target};
+
+pub(crate) use detect::unsupported_language;
+
+use crate::failure::Failure;
+use crate::files::{self, Input};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Source")]
+pub(crate) struct SourceArguments {
+    /// vulkan1.0 to vulkan1.4, or spirv1.0 to spirv1.6 [default: the lowest that the source needs]
+    #[arg(long, value_name = "ENV", value_parser = environment)]
+    target_env: Option<Environment>,
+    /// Define a macro
+    #[arg(short = 'D', value_name = "NAME[=BODY]")]
+    define: Vec<String>,
+    /// Look for included files in this folder too
+    #[arg(short = 'I', value_name = "FOLDER")]
+    include: Vec<PathBuf>,
+    /// glsl, metal or wgsl [default: found from the content, then from the name]
+    #[arg(long, value_name = "LANGUAGE", value_parser = language)]
+    lang: Option<Language>,
+    /// The stage, which can only be comp [default: comp, unless the name ends in another]
+    #[arg(long, value_name = "STAGE", value_parser = stage)]
+    stage: Option<Stage>,
+    /// Put the source and its lines into the module
+    #[arg(short = 'g')]
+    debug: bool,
+}
+
+#[derive(Clone)]
+struct Environment {
+    name: String,
+    target: Target,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Language {
+    Glsl,
+    Metal,
+    Wgsl,
+}
+
+pub(crate) enum Inputs {
+    /// SPIR-V or machine code, in any form.
+    Module(Input),
+    /// Only GLSL has more than one unit.
+    Source(Language, Vec<Source>),
+}
+
+/// What source is compiled for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    Module,
+    Tree,
+    Ir,
+    /// The module gets its lines, for the findings to quote.
+    Run,
+}
+
+/// What a compiler is given.
+struct Job<'a> {
+    units: Vec<Source>,
+    flags: &'a SourceArguments,
+    purpose: Purpose,
+    /// A compiler takes out the choices that it has applied for good.
+    kernel: &'a mut KernelChoice,
+}
+
+/// A program that has compiled without errors.
+pub(crate) struct Compiled {
+    /// That of the first unit.
+    name: String,
+    pub words: Vec<u32>,
+    /// Empty unless it was asked for.
+    pub tree: String,
+    pub included: Vec<PathBuf>,
+}
+
+impl Compiled {
+    /// The binary, as if it had been read from a file.
+    pub(crate) fn into_module(self) -> Input {
+        Input { name: self.name, bytes: lanescope_spirv::to_bytes(&self.words) }
+    }
+}
+
+impl Language {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Glsl => "GLSL",
+            Self::Metal => "Metal",
+            Self::Wgsl => "WGSL",
+        }
+    }
+}
+
+impl SourceArguments {
+    pub(crate) fn read(&self, paths: &[PathBuf]) -> Result<Inputs, Failure> {
+        if paths.iter().filter(|path| files::is_standard_stream(path)).count() > 1 {
+            return Err(Failure::usage("standard input, `-`, can be read only once"));
+        }
+        let first = Input::read(&paths[0])?;
+        let Some(language) = self.lang.or_else(|| detect::language(&paths[0], &first)) else {
+            // A language that we lack is the graver fault.
+            let refusal = |usage: Diagnostic| match unsupported_language(&first.name) {
+                Some(refusal) if lanescope_spirv::read(&first.name, &first.bytes).is_err() => Failure::Refused(refusal),
+                _ => Failure::Usage(usage),
+            };
+            self.check_module(paths).map_err(refusal)?;
+            return Ok(Inputs::Module(first));
+        };
+        if let Some(second) = paths.get(1).filter(|_| language != Language::Glsl) {
+            let (language, second) = (language.name(), second.display());
+            return Err(Failure::usage(format!("a {language} program is one file, but `{second}` is a second")));
+        }
+        let (mut first, mut units) = (Some(first), Vec::new());
+        for path in paths {
+            let input = first.take().map_or_else(|| Input::read(path), Ok)?;
+            if !units.is_empty() && self.lang.or_else(|| detect::language(path, &input)) != Some(language) {
+                return Err(Diagnostic::error("this is not GLSL, as the first input is").in_file(input.name).into());
+            }
+            let path = if files::is_standard_stream(path) { input.name.into() } else { path.clone() };
+            units.push(Source::new(path, input.bytes));
+        }
+        Ok(Inputs::Source(language, units))
+    }
+
+    /// Prints the diagnostics.
+    pub(crate) fn compile(
+        &self,
+        language: Language,
+        units: Vec<Source>,
+        purpose: Purpose,
+        kernel: &mut KernelChoice,
+    ) -> Result<Compiled, Failure> {
+        let job = Job { units, flags: self, purpose, kernel };
+        match language {
+            Language::Glsl => glsl::compile(&job),
+            Language::Metal => metal::compile(&job),
+            Language::Wgsl => wgsl::compile(job),
+        }
+    }
+
+    /// Refuses what a module has no use for.
+    fn check_module(&self, paths: &[PathBuf]) -> Result<(), Diagnostic> {
+        if let Some(second) = paths.get(1) {
+            let message = format!("one module is expected, but `{}` is a second", second.display());
+            return Err(Diagnostic::error(message).with_note("`lanescope link` joins SPIR-V modules"));
+        }
+        match self.given().next() {
+            Some(flag) => Err(Diagnostic::error(format!("`{flag}` is supported only for source"))),
+            None => Ok(()),
+        }
+    }
+
+    fn given(&self) -> impl Iterator<Item = &'static str> {
+        let flags = [
+            ("--target-env", self.target_env.is_some()),
+            ("-D", !self.define.is_empty()),
+            ("-I", !self.include.is_empty()),
+            ("--stage", self.stage.is_some()),
+            ("-g", self.debug),
+        ];
+        flags.into_iter().filter_map(|(flag, is_given)| is_given.then_some(flag))
+    }
+}
+
+fn environment(name: &str) -> Result<Environment, String> {
+    Ok(Environment { name: name.to_owned(), target: name.parse()? })
+}
+
+fn language(name: &str) -> Result<Language, String> {
+    match name {
+        "glsl" => Ok(Language::Glsl),
+        "metal" => Ok(Language::Metal),
+        "wgsl" => Ok(Language::Wgsl),
+        _ => Err(format!("`{name}` is not supported; the languages are glsl, metal and wgsl")),
+    }
+}
+
+fn stage(name: &str) -> Result<Stage, String> {
+    let stage = Stage::named(name).ok_or_else(|| format!("`{name}` is no stage; compute shaders are `comp`"))?;
+    stage.map_err(|error| error.message)
+}

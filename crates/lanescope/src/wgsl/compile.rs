@@ -1,0 +1,60 @@
+//! The pipeline. naga parses, validates and writes; the steps around it make up for what it lacks.
+
+use std::thread;
+
+use lanescope_glsl::Target;
+use lanescope_spirv::Module;
+use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
+
+use super::source::Source;
+use super::{Program, errors, extensions, kernels, limits, overrides, write};
+use crate::Diagnostic;
+
+/// naga recurses at most once for each token, and as deep as `limits` lets it. Untouched pages cost nothing.
+const STACK_BYTES_PER_TOKEN: usize = 64 << 10;
+const MIN_STACK_BYTES: usize = 2 << 20;
+const MAX_STACK_BYTES: usize = 256 << 20;
+
+/// The module, with its warnings.
+type Outcome = Result<(Module, Vec<Diagnostic>), Diagnostic>;
+
+pub(super) fn compile(program: &Program) -> Outcome {
+    let target = program.target.as_deref().map(str::parse).transpose().map_err(Diagnostic::error)?;
+    let source = Source::read(program.path.to_string_lossy().into_owned(), &program.text)?;
+    let stack = source.tokens.len().saturating_mul(STACK_BYTES_PER_TOKEN).clamp(MIN_STACK_BYTES, MAX_STACK_BYTES);
+    let outcome = thread::scope(|scope| {
+        let steps = || run_steps(program, &source, target);
+        thread::Builder::new().stack_size(stack).spawn_scoped(scope, steps).map(thread::ScopedJoinHandle::join)
+    });
+    match outcome {
+        Ok(Ok(finished)) => finished,
+        Ok(Err(_)) => Err(source.error("the WGSL compiler has failed on this input")),
+        Err(cause) => Err(source.error(format!("cannot start a thread with a stack of {} MiB: {cause}", stack >> 20))),
+    }
+}
+
+fn run_steps(program: &Program, source: &Source, target: Option<Target>) -> Outcome {
+    limits::check(source)?;
+    let mut module = parse(source)?;
+    kernels::set_sizes_aside(&mut module);
+    // What we lack stops only the kernels that use it, which the second validation finds out.
+    if let Some(error) = validate(&module).err().filter(|error| !errors::is_unsupported(error.as_inner())) {
+        return Err(errors::invalid(source, &module, &error));
+    }
+    let values = overrides::values(source, &module, &program.constants)?;
+    let warnings = kernels::choose(source, &mut module, program.entry.as_deref())?;
+    naga::compact::compact(&mut module, naga::compact::KeepUnused::No);
+    let info = validate(&module).map_err(|error| errors::invalid(source, &module, &error))?;
+    let (mut module, info) = overrides::apply(source, module, info, &values)?;
+    kernels::restore_sizes(&mut module);
+    Ok((write::write(source, module, &info, target, program.has_lines)?, warnings))
+}
+
+fn parse(source: &Source) -> Result<naga::Module, Diagnostic> {
+    let text = extensions::for_naga(source);
+    naga::front::wgsl::parse_str(&text).map_err(|error| errors::unparsed(source, &text, &error))
+}
+
+fn validate(module: &naga::Module) -> Result<ModuleInfo, Box<errors::Invalid>> {
+    Validator::new(ValidationFlags::all(), Capabilities::all()).validate(module)
+}

@@ -1,0 +1,2 @@
+fn a() { b(); }
+fn b() { a(); } // error: cyclic

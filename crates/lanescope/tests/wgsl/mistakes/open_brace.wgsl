@@ -1,0 +1,2 @@
+fn f() {
+    _ = subgroupElect(); // error: the file ends here
