@@ -6,6 +6,7 @@
 #![forbid(unsafe_code)]
 
 mod compile;
+pub mod dump;
 pub mod emit;
 pub mod evaluate;
 pub mod fault;

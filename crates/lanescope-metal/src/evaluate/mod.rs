@@ -10,6 +10,8 @@ mod functions;
 mod memory;
 mod pointer;
 mod statement;
+#[cfg(test)]
+mod tests;
 mod value;
 
 use rustc_hash::FxHashMap;

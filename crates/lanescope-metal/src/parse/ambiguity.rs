@@ -75,7 +75,12 @@ impl<'a> Parser<'a, '_> {
         Ok(match (kind, next) {
             (_, Word::Name | Word::Qualifier(_)) => true,
             (_, Word::Punct(Punct::LeftBrace)) => false,
-            (Kind::Type, Word::Punct(Punct::LeftParen)) => self.look_ahead(Self::parameters)?.is_some(),
+            (Kind::Type, Word::Punct(Punct::LeftParen)) => {
+                let outer = std::mem::replace(&mut self.wants_known_types, true);
+                let parameters = self.look_ahead(Self::parameters);
+                self.wants_known_types = outer;
+                parameters?.is_some()
+            }
             (Kind::Unknown, _) => home == ScopeKind::Namespace && next != Word::Punct(Punct::LeftParen),
             _ => kind == Kind::Type,
         })

@@ -34,6 +34,10 @@ impl<'a> Parser<'a, '_> {
             if self.word() == Word::Key(Key::Attribute) {
                 self.attributes(&mut attributes)?;
             }
+            self.check_end_of_definition()?;
+            if named.is_none() && self.is(Punct::Semicolon) {
+                self.scopes.adopt(scope);
+            }
         } else {
             let named = named.ok_or_else(|| self.expected("a name or `{`"))?;
             head.members = named.meaning.members;
@@ -45,6 +49,20 @@ impl<'a> Parser<'a, '_> {
         let (name, attributes) = (named.map(|named| named.path), self.keep_all(&attributes));
         let span = name.map_or(Span::at(first), |path| path.span);
         Ok(TypeKind::Class(self.keep(Class { key, name, attributes, bases, members, span })))
+    }
+
+    /// If the next declaration seems to start after the `}` of a class or an enum, a `;` is missing right here.
+    fn check_end_of_definition(&self) -> Result<()> {
+        let mut index = self.here();
+        while matches!(self.word_at(index), Word::Qualifier(_) | Word::Specifier(_) | Word::Punct(Punct::LeftBracket)) {
+            index = self.closer(index).unwrap_or(index) + 1;
+        }
+        let is_next_declaration = match (self.word_at(index), self.word_at(index + 1)) {
+            (Word::Name, next) => matches!(next, Word::Name | Word::Punct(Punct::Less)) || next.is_pointer_operator(),
+            (Word::Key(Key::Operator | Key::Attribute), _) => false,
+            (word, _) => word.is_keyword() || word == Word::Punct(Punct::RightBrace),
+        };
+        if is_next_declaration { Err(self.missing(Punct::Semicolon)) } else { Ok(()) }
     }
 
     /// A scope that is not entered yet.
@@ -147,7 +165,8 @@ impl<'a> Parser<'a, '_> {
         let enumerators = if self.is(Punct::LeftBrace) || named.is_none() {
             let read =
                 |parser: &mut Self| parser.enclosed(Punct::LeftBrace, |parser| parser.separated(Self::enumerator));
-            Some(if is_scoped { self.in_scope(ScopeKind::Block, read) } else { read(self) }?)
+            let all = if is_scoped { self.in_scope(ScopeKind::Block, read) } else { read(self) }?;
+            self.check_end_of_definition().map(|()| Some(all))?
         } else {
             None
         };

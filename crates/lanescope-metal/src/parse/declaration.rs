@@ -99,9 +99,6 @@ impl<'a> Parser<'a, '_> {
                     DeclarationKind::Type(ty)
                 });
             }
-            if is_class_or_enum && self.lacks_semicolon_after_class() {
-                return Err(self.missing(Punct::Semicolon));
-            }
             if self.is_bindings() {
                 return self.bindings(ty);
             }
@@ -119,14 +116,6 @@ impl<'a> Parser<'a, '_> {
             }
         }
         Ok(DeclarationKind::Declarators(self.keep_all(&declarators)))
-    }
-
-    /// Whether what follows the `}` of a class looks like the next declaration.
-    fn lacks_semicolon_after_class(&self) -> bool {
-        match self.word() {
-            Word::Name => self.peek(1) == Word::Name || self.peek(1).is_pointer_operator(),
-            word => word.is_keyword() && word != Word::Key(Key::Operator) || word == Word::Punct(Punct::RightBrace),
-        }
     }
 
     pub(super) fn is_bindings(&self) -> bool {
@@ -191,7 +180,10 @@ impl<'a> Parser<'a, '_> {
         {
             return Err(self.expected("a declaration"));
         }
+        // Every declarator has its own copy of the attributes that all share.
         let mut attributes = head.attributes.clone();
+        self.steps += attributes.len();
+        self.check_work()?;
         let shape = self.declarator(&mut attributes, Naming::Required)?;
         let named = shape.name.ok_or_else(|| self.expected("a name"))?;
         let converts_to = named.path.segments.last().and_then(|last| last.converts_to);

@@ -21,6 +21,8 @@ mod scopes;
 mod specifiers;
 mod statement;
 mod template;
+#[cfg(test)]
+mod tests;
 mod words;
 
 use bumpalo::Bump;
@@ -52,6 +54,7 @@ pub fn parse<'a>(text: &mut Text, arena: &'a Bump) -> (&'a [Declaration<'a>], Ve
         scopes: Scopes::new(&mut text.names),
         text,
         is_in_angles: false,
+        wants_known_types: false,
         attempts: 0,
         steps: 0,
         depth: 0,
@@ -77,6 +80,8 @@ struct Parser<'a, 't> {
     scopes: Scopes,
     /// Whether `>` ends the expression at hand.
     is_in_angles: bool,
+    /// Whether an unknown name is no type, as `abs` is none in `float2 a(float(b), abs(c))`.
+    wants_known_types: bool,
     /// The attempts that are under way. Errors are not recovered from within one.
     attempts: u32,
     /// Tokens read, each as often as it was.

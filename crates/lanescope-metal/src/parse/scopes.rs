@@ -76,6 +76,8 @@ pub(super) struct Scopes {
     entries: FxHashMap<(ScopeId, Symbol), (Meaning, u32)>,
     imported: FxHashSet<(ScopeId, ScopeId)>,
     facts: Vec<NameFacts>,
+    /// The last token at which a function's body asked about any name.
+    asked_at: u32,
     visit: u32,
     waiting: Vec<ScopeId>,
 }
@@ -102,6 +104,7 @@ impl Scopes {
             entries: FxHashMap::with_capacity_and_hasher(1024, rustc_hash::FxBuildHasher),
             imported: FxHashSet::default(),
             facts: vec![NameFacts::default(); names.len()],
+            asked_at: 0,
             visit: 0,
             waiting: Vec::new(),
         };
@@ -171,6 +174,15 @@ impl Scopes {
         if self.imported.insert((into, from)) {
             self.get(into).imports.push(from);
         }
+    }
+
+    /// Makes the members of an anonymous class those of the scope around it.
+    pub(super) fn adopt(&mut self, anonymous: ScopeId) {
+        let (home, asked_at) = (self.home(), self.asked_at);
+        let is_new = !self.imported.contains(&(home, anonymous));
+        self.import(home, anonymous);
+        let scope = self.get(home);
+        scope.is_stale |= is_new && scope.kind == ScopeKind::Class && asked_at > scope.start;
     }
 
     pub(super) fn declare(&mut self, name: Symbol, mut meaning: Meaning, at: u32) {
@@ -256,12 +268,10 @@ impl Scopes {
     }
 
     fn ask(&mut self, name: Symbol, at: u32) -> NameFacts {
-        let is_in_body = self.is_in_body;
-        let facts = self.facts(name);
-        if is_in_body {
-            facts.asked_at = at;
+        if self.is_in_body {
+            (self.facts(name).asked_at, self.asked_at) = (at, at);
         }
-        *facts
+        *self.facts(name)
     }
 
     fn facts(&mut self, name: Symbol) -> &mut NameFacts {

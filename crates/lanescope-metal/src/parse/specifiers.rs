@@ -165,7 +165,9 @@ impl<'a> Parser<'a, '_> {
         if named.form != Form::Plain || is_constructor && !is_marked {
             return self.go_back(start).map(|()| None);
         }
-        if self.attempts > 0 && named.meaning.is_value() && !is_marked {
+        let is_no_type =
+            if self.wants_known_types { named.meaning.kind != Kind::Type } else { named.meaning.is_value() };
+        if self.attempts > 0 && is_no_type && !is_marked {
             return Err(Fault::wrong(named.path.span, "this is no type"));
         }
         head.members = named.meaning.members;

@@ -100,7 +100,8 @@ impl<'a> Parser<'a, '_> {
         if self.word().starts_path() || self.word() == Word::Key(Key::Decltype) {
             let name = self.attempt(|parser| {
                 let Some(named) = parser.any_path(Place::Expression)? else { return Ok(None) };
-                let is_comparison = parser.is(Punct::GreaterEqual) && named.meaning.kind != Kind::Type;
+                let is_comparison = parser.word_at(parser.here()) == Word::Punct(Punct::GreaterEqual)
+                    && named.meaning.kind != Kind::Type;
                 Ok((parser.is_argument_end() && !is_comparison).then_some(named.path))
             })?;
             if let Some(path) = name {

@@ -5,42 +5,20 @@ use std::io;
 use std::path::Path;
 
 use lanescope_source::preprocess::{
-    Context, Failure, FileId, FileSystem, Host, Include, Includes, Line, Location, Predefined, Token, TokenKind,
+    Context, Event, Failure, FileId, FileSystem, Host, Include, Includes, Line, Location, Predefined, Token, TokenKind,
     literal, read_file,
 };
 
+use super::header;
 use crate::Options;
-
-/// Every header of the standard library gives all of this.
-const HEADER: &str = concat!(
-    "#pragma once\n",
-    include_str!("header/macros.metal"),
-    include_str!("header/traits.metal"),
-    include_str!("header/limits.metal"),
-    include_str!("header/types.metal"),
-);
-
-/// The names of the standard headers, each after `metal_`.
-#[rustfmt::skip]
-const STANDARD_HEADERS: &[&str] = &[
-    "stdlib", "array", "assert", "atomic", "command_buffer", "common", "compute", "config", "cooperative_tensor",
-    "curves", "extended_vector", "functional", "geometric", "graphics", "imageblocks", "initializer_list", "integer",
-    "interpolate", "limits", "logging", "math", "matrix", "mesh", "numeric", "pack", "packed_vector", "pixel",
-    "quadgroup", "raytracing", "relational", "simdgroup", "simdgroup_matrix", "tensor", "tessellation", "texture",
-    "type_traits", "types", "uniform", "utility", "vertex_value", "visible_function_table",
-];
-
-#[rustfmt::skip]
-const OTHER_HEADERS: &[&str] = &[
-    "simd/simd.h", "simd/vector_types.h", "simd/matrix_types.h", "simd/packed.h", "simd/types.h", "stdbool.h",
-    "stddef.h", "stdint.h", "MetalPerformancePrimitives/MetalPerformancePrimitives.h",
-];
 
 pub(super) struct MetalHost<'a> {
     options: &'a Options,
     pub(super) includes: Includes<Disk>,
     pub(super) contraction: Vec<(u32, bool)>,
     header: Option<FileId>,
+    /// The index of the token after the built-in header.
+    pub(super) header_end: Option<usize>,
     counter: u32,
     is_contraction_off: bool,
     is_math_safe: bool,
@@ -86,8 +64,7 @@ impl Host for MetalHost<'_> {
     }
 
     fn find(&mut self, context: &mut Context<'_>, include: &Include<'_>) -> Result<Option<FileId>, Failure> {
-        let is_built_in = OTHER_HEADERS.contains(&include.header)
-            || include.header.strip_prefix("metal_").is_some_and(|name| STANDARD_HEADERS.contains(&name));
+        let is_built_in = header::is_built_in(include.header);
         if !(is_built_in && include.is_angled) {
             let search = Include { is_required: include.is_required && !is_built_in, ..*include };
             let found = self.includes.find(context, &search, &self.options.include_folders)?;
@@ -95,7 +72,9 @@ impl Host for MetalHost<'_> {
                 return Ok(found);
             }
         }
-        Ok(Some(*self.header.get_or_insert_with(|| context.sources.add_built_in("<metal_stdlib>", HEADER.to_owned()))))
+        Ok(Some(
+            *self.header.get_or_insert_with(|| context.sources.add_built_in(header::NAME, header::CORE.to_owned())),
+        ))
     }
 
     fn directive(&mut self, context: &mut Context<'_>, line: &Line<'_>) -> Result<bool, Failure> {
@@ -122,6 +101,13 @@ impl Host for MetalHost<'_> {
         }
         self.contraction.push((context.tokens.len() as u32, !self.is_contraction_off && !self.is_math_safe));
         Ok(true)
+    }
+
+    fn observe(&mut self, context: &mut Context<'_>, event: &Event<'_>) -> Result<(), Failure> {
+        if matches!(*event, Event::Leave { file, .. } if Some(file) == self.header) {
+            self.header_end = Some(context.tokens.len());
+        }
+        Ok(())
     }
 
     fn has(&self, question: &str, subject: &str) -> bool {
@@ -157,6 +143,7 @@ impl<'a> MetalHost<'a> {
             includes: Includes::new(Disk),
             contraction: Vec::new(),
             header: None,
+            header_end: None,
             counter: 0,
             is_contraction_off: false,
             is_math_safe: false,

@@ -1,6 +1,9 @@
 //! The preprocessor with Metal's own macros, pragmas and built-in header.
 
+mod header;
 mod host;
+#[cfg(test)]
+mod tests;
 
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
@@ -31,6 +34,9 @@ pub fn preprocess(path: &Path, bytes: &[u8], options: &Options) -> Preprocessed 
     (text.tokens, text.contraction) = (output.tokens, host.contraction);
     if let Some(last) = text.tokens.last_mut() {
         last.kind = TokenKind::End;
+    }
+    if let Some(end) = host.header_end.filter(|_| output.error.is_none()) {
+        header::complete(&mut text, end);
     }
     Preprocessed { text, error: output.error, warnings: output.warnings, included: host.includes.into_paths() }
 }

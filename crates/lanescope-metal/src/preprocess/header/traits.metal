@@ -1,6 +1,6 @@
 // <metal_type_traits> and <metal_utility>.
 //
-// Names of our own start with an underscore, out of the way of the user's macros. `void_t` and `is_empty` are missing
+// Names of our own start with an underscore, out of the user's way. `void_t` and `is_empty` are missing
 // on purpose: Apple's headers lack them, so projects add their own to this namespace.
 
 namespace metal {
@@ -134,9 +134,5 @@ template <class _T> constexpr thread remove_reference_t<_T>&& move(thread _T&& _
 template <class _T> constexpr thread _T&& forward(thread remove_reference_t<_T>& _value) {
     return static_cast<thread _T&&>(_value);
 }
-
-#undef _TYPE_TRAIT
-#undef _TEST
-#undef _RELATION
 
 }
