@@ -15,5 +15,5 @@ mod render;
 pub use demangle::demangle;
 pub use diagnostic::{Diagnostic, Label, Place, Severity};
 pub use file::{SourceFile, Span};
-pub use nearest::nearest;
+pub use nearest::{nearest, nearest_within};
 pub use render::Colour;

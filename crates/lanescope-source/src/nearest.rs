@@ -8,14 +8,22 @@ const MAX_COMPARED_LENGTH: usize = 128;
 /// Case costs nothing, and swapping two neighbours is one edit. Of equally near candidates the first wins. The name
 /// itself is never suggested.
 pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    nearest_within(name.len() / 3, name, candidates.into_iter().filter(|&other| other != name))
+}
+
+/// Like [`nearest`], with another limit on the edits. It may give the name itself.
+pub fn nearest_within<'a>(
+    most_edits: usize,
+    name: &str,
+    candidates: impl IntoIterator<Item = &'a str>,
+) -> Option<&'a str> {
     if name.len() > MAX_COMPARED_LENGTH {
         return None;
     }
-    let (wanted, allowed) = (name.to_ascii_lowercase(), name.len() / 3);
-    let comparable =
-        candidates.into_iter().filter(|&other| other != name && other.len().abs_diff(name.len()) <= allowed);
+    let wanted = name.to_ascii_lowercase();
+    let comparable = candidates.into_iter().filter(|other| other.len().abs_diff(name.len()) <= most_edits);
     let ranked = comparable.map(|other| (strsim::osa_distance(&wanted, &other.to_ascii_lowercase()), other));
-    ranked.filter(|&(edits, _)| edits <= allowed).min_by_key(|&(edits, _)| edits).map(|(_, other)| other)
+    ranked.filter(|&(edits, _)| edits <= most_edits).min_by_key(|&(edits, _)| edits).map(|(_, other)| other)
 }
 
 #[cfg(test)]

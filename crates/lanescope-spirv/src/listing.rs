@@ -1,5 +1,7 @@
 //! What the readers of both listing styles share.
 
+use std::collections::BTreeSet;
+
 use lanescope_source::{Diagnostic, Span, paste};
 use spirv::MAGIC_NUMBER;
 
@@ -111,10 +113,6 @@ impl Typo {
     fn correction(&self) -> Option<&'static str> {
         let known =
             self.scope.entries().iter().map(Entry::name).map(|known| known.strip_prefix(self.prefix).unwrap_or(known));
-        let most = (self.name.len() / 3).min(3);
-        let near = known.filter(|known| known.len().abs_diff(self.name.len()) <= most);
-        let (distance, nearest) =
-            near.map(|known| (strsim::osa_distance(&self.name, &known.to_lowercase()), known)).min()?;
-        (distance <= most).then_some(nearest)
+        lanescope_source::nearest_within((self.name.len() / 3).min(3), &self.name, known.collect::<BTreeSet<_>>())
     }
 }

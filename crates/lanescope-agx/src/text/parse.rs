@@ -1,5 +1,6 @@
 //! From the text of one instruction to its shortest encoding.
 
+use std::collections::BTreeSet;
 use std::str::FromStr;
 
 use smallvec::SmallVec;
@@ -163,11 +164,10 @@ fn unknown_mnemonic(mnemonic: &str) -> TextError<'_> {
 
 fn suggestion(word: &str, known: impl Iterator<Item = &'static str>) -> String {
     let word = shortened(word).to_lowercase();
-    let distance =
-        |name: &str| if name.strip_prefix(&word) == Some("32") { 0 } else { strsim::osa_distance(&word, name) };
-    let nearest =
-        known.map(|name| (distance(name), name)).min().filter(|&(distance, _)| distance <= word.len().div_ceil(4));
-    nearest.map_or(String::new(), |(_, name)| format!("did you mean `{name}`?"))
+    let known: BTreeSet<_> = known.collect();
+    let with_width = known.get(format!("{word}32").as_str()).copied();
+    let nearest = with_width.or_else(|| lanescope_source::nearest_within(word.len().div_ceil(4), &word, known));
+    nearest.map_or(String::new(), |name| format!("did you mean `{name}`?"))
 }
 
 fn shortened(text: &str) -> &str {

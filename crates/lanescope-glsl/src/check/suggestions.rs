@@ -5,9 +5,6 @@ use super::{Checker, Fault, Name, Site};
 use crate::builtins;
 use crate::parse::words::{self, Gate};
 
-/// Longer names are not compared, which takes time by the product of the lengths.
-const MAX_COMPARED_LENGTH: usize = 64;
-
 impl Checker<'_> {
     pub(super) fn unknown_variable(&self, name: Name) -> Fault {
         let text = self.text(name.symbol);
@@ -49,14 +46,8 @@ impl Checker<'_> {
 
 /// A note with the nearest of the known names, if one is near.
 pub(super) fn did_you_mean(text: &str, known: impl Iterator<Item = impl AsRef<str>>) -> Option<String> {
-    let (wanted, allowed) = (text.to_ascii_lowercase(), text.len() / 3);
-    let comparable = known.filter(|name| {
-        let name = name.as_ref();
-        name != text && text.len() <= MAX_COMPARED_LENGTH && name.len().abs_diff(text.len()) <= allowed
-    });
-    let ranked = comparable.map(|name| (strsim::osa_distance(&wanted, &name.as_ref().to_ascii_lowercase()), name));
-    let (_, nearest) = ranked.filter(|&(distance, _)| distance <= allowed).min_by_key(|&(distance, _)| distance)?;
-    Some(format!("did you mean `{}`?", nearest.as_ref()))
+    let known: Vec<_> = known.collect();
+    lanescope_source::nearest(text, known.iter().map(AsRef::as_ref)).map(|near| format!("did you mean `{near}`?"))
 }
 
 /// Why a name that is known elsewhere is not known here.

@@ -93,8 +93,6 @@ impl Extensions {
 
 fn suggestion(name: &str) -> Option<String> {
     const MOST_EDITS: usize = 3;
-    let near =
-        Extension::ALL.iter().map(|known| known.name()).filter(|known| known.len().abs_diff(name.len()) <= MOST_EDITS);
-    let (edits, known) = near.map(|known| (strsim::levenshtein(known, name), known)).min()?;
-    (edits <= MOST_EDITS).then(|| format!("; did you mean `{known}`?"))
+    let known: BTreeSet<_> = Extension::ALL.iter().map(|known| known.name()).collect();
+    lanescope_source::nearest_within(MOST_EDITS, name, known).map(|known| format!("; did you mean `{known}`?"))
 }
