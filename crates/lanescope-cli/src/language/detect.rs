@@ -28,10 +28,10 @@ pub(super) fn language(path: &Path, Input { name, bytes }: &Input) -> Option<Lan
     if starts_with_version_line(&start) {
         return (named == Some(Language::Glsl) || !is_module()).then_some(Language::Glsl);
     }
-    if start.trim_end_matches('\0').contains('\0') {
-        return None;
-    }
     let code = bare_code(&start);
+    if start.trim_end_matches('\0').contains('\0') {
+        return named.filter(|_| marked(&code) == named && !is_module());
+    }
     if code.contains("Capability") && code.contains("MemoryModel") {
         return None;
     }

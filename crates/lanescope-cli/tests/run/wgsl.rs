@@ -14,6 +14,8 @@ fn wgsl_is_known_by_its_content_whatever_its_name() {
         folder.write(name, [b"// Not #include <metal_stdlib>\n/*\n#version 450\n*/", &text[..]].concat());
         assert_eq!(folder.run(&format!("run {name} --spec bins=2 {DATA}")).with_status(0).text(), COUNTS);
     }
+    folder.write("damaged.wgsl", [b"\n\0", &text[..]].concat());
+    folder.run("compile damaged.wgsl").with_status(1).saying("damaged.wgsl:2:1: error");
     assert_eq!(folder.run_with_input(&format!("run - --spec bins=2 {DATA}"), &text).with_status(0).text(), COUNTS);
 }
 

@@ -7,7 +7,7 @@ use lanescope_spirv::Module;
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 
 use super::source::Source;
-use super::{Program, errors, extensions, kernels, limits, overrides, write};
+use super::{Program, errors, extensions, kernels, limits, overrides, pointers, write};
 use crate::Diagnostic;
 
 /// naga recurses at most once for each token, and as deep as `limits` lets it. Untouched pages cost nothing.
@@ -44,7 +44,11 @@ fn run_steps(program: &Program, source: &Source, target: Option<Target>) -> Outc
     let values = overrides::values(source, &module, &program.constants)?;
     let warnings = kernels::choose(source, &mut module, program.entry.as_deref())?;
     naga::compact::compact(&mut module, naga::compact::KeepUnused::No);
-    let info = validate(&module).map_err(|error| errors::invalid(source, &module, &error))?;
+    let checked = |module: &naga::Module| validate(module).map_err(|error| errors::invalid(source, module, &error));
+    let mut info = checked(&module)?;
+    if pointers::pass_parts_by_copy(&mut module) {
+        info = checked(&module)?;
+    }
     let (mut module, info) = overrides::apply(source, module, info, &values)?;
     kernels::restore_sizes(&mut module);
     Ok((write::write(source, module, &info, target, program.has_lines)?, warnings))

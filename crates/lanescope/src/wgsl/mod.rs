@@ -25,8 +25,10 @@ mod limits;
 mod lines;
 mod mend;
 mod overrides;
+mod pointers;
 mod source;
 mod tokens;
+mod unsupported;
 mod walk;
 mod write;
 

@@ -7,11 +7,9 @@ use lanescope_spirv::{Module, Version};
 use naga::back::spv::{self, DebugInfo, SourceLanguage, WriterFlags, ZeroInitializeWorkgroupMemoryMode as Zeroing};
 use naga::proc::{BoundsCheckPolicies, BoundsCheckPolicy};
 use naga::valid::ModuleInfo;
-use naga::{AddressSpace, ImageClass, PredeclaredType, Scalar, TypeInner};
 
-use super::limits::MAX_UNIFORM_BYTES;
 use super::source::Source;
-use super::{errors, lines, mend, walk};
+use super::{errors, lines, mend, unsupported};
 use crate::Diagnostic;
 
 pub(super) fn write(
@@ -21,12 +19,12 @@ pub(super) fn write(
     target: Option<Target>,
     has_lines: bool,
 ) -> Result<Module, Diagnostic> {
-    check_supported(source, &module)?;
+    unsupported::check(source, &module)?;
     lines::mark(source, &mut module);
     let mut tried = target.unwrap_or(Target::for_vulkan(0));
     loop {
         let written = write_for(source, &module, info, tried)?;
-        let Need { spirv, what, place } = match need_of_1_3(source, &written) {
+        let Need { spirv, what, place } = match need_of_subgroups(source, &written) {
             Some(need) if need.spirv > tried.spirv => need,
             _ => match mend::mend(&lines::resolve(source, &written, has_lines).into_module(source)?, source)? {
                 Some(mended) => return Ok(mended),
@@ -81,53 +79,15 @@ fn write_for(source: &Source, module: &naga::Module, info: &ModuleInfo, target: 
     mend::Words::from(words).into_module(source)
 }
 
-fn need_of_1_3(source: &Source, module: &Module) -> Option<Need> {
+fn need_of_subgroups(source: &Source, module: &Module) -> Option<Need> {
     let is_subgroup =
         |scope| module.definition(scope).is_some_and(|constant| constant.operands() == [Scope::Subgroup as u32]);
-    let needs = lines::placed(source, module).filter_map(|(instruction, place)| {
-        let what = match (instruction.op(), instruction.operands()) {
-            (Some(Op::Capability), &[capability]) if capability == Capability::GroupNonUniform as u32 => "subgroups",
-            (Some(Op::ControlBarrier), &[scope, ..]) if is_subgroup(scope) => "subgroups",
-            _ if instruction.name().starts_with("OpGroupNonUniform") => "subgroups",
-            _ if instruction.name().contains("CooperativeMatrix") => "cooperative matrices",
-            _ => return None,
-        };
-        Some(Need { spirv: Version::new(1, 3), what, place })
-    });
-    needs.min_by_key(|need| need.place.is_none())
-}
-
-/// The module holds only the types that the chosen kernels use.
-fn check_supported(source: &Source, module: &naga::Module) -> Result<(), Diagnostic> {
-    for (handle, variable) in module.global_variables.iter() {
-        let size = || module.types[variable.ty].inner.try_size(module.to_ctx());
-        if variable.space == AddressSpace::Uniform && size() > Some(MAX_UNIFORM_BYTES) {
-            let message = format!("this `uniform` variable has more than {MAX_UNIFORM_BYTES} bytes; use `storage`");
-            return Err(source.error_at(source.own(module.global_variables.get_span(handle)), message));
-        }
-    }
-    // naga gives the exponent 16 bits, which neither WGSL nor SPIR-V allows.
-    if module
-        .special_types
-        .predeclared_types
-        .keys()
-        .any(|ty| matches!(ty, PredeclaredType::FrexpResult { scalar: Scalar::F16, .. }))
-    {
-        let place = source.words().find(|&(_, word)| word == "frexp").map(|(index, _)| source.tokens[index]);
-        return Err(source
-            .error_at(place, "`frexp` of `f16` is not supported")
-            .with_note("convert the value to `f32`"));
-    }
-    for (handle, ty) in module.types.iter() {
-        let what = match ty.inner {
-            TypeInner::RayQuery { .. } | TypeInner::AccelerationStructure { .. } | TypeInner::HitObject => {
-                "ray queries"
-            }
-            TypeInner::Image { class: ImageClass::External, .. } => "external textures",
-            _ => continue,
-        };
-        let place = walk::variables(module).find(|&(ty, _)| ty == handle).and_then(|(_, span)| source.own(span));
-        return Err(source.error_at(place, format!("{what} are not supported")));
-    }
-    Ok(())
+    let uses =
+        lines::placed(source, module).filter(|(instruction, _)| match (instruction.op(), instruction.operands()) {
+            (Some(Op::Capability), &[capability]) => capability == Capability::GroupNonUniform as u32,
+            (Some(Op::ControlBarrier), &[scope, ..]) => is_subgroup(scope),
+            _ => instruction.name().starts_with("OpGroupNonUniform"),
+        });
+    let place = uses.map(|(_, place)| place).min_by_key(Option::is_none)?;
+    Some(Need { spirv: Version::new(1, 3), what: "subgroups", place })
 }
