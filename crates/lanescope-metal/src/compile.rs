@@ -1,13 +1,60 @@
 //! The pipeline.
 
 use std::path::Path;
+use std::{panic, thread};
 
-use lanescope_source::Diagnostic;
+use bumpalo::Bump;
+use lanescope_source::{Diagnostic, Severity};
 
-use crate::{Compilation, Options};
+use crate::preprocess::{Preprocessed, preprocess};
+use crate::text::Text;
+use crate::{Compilation, Options, check, dump, emit, limits, parse};
 
 /// Compiles one file, in any encoding. The path names it in messages and need not exist.
-pub fn compile(path: &Path, _bytes: &[u8], _options: &Options) -> Compilation {
-    let refusal = Diagnostic::error("Metal source is not supported").in_file(path.display().to_string());
-    Compilation { diagnostics: vec![refusal], ..Compilation::default() }
+///
+/// It runs on a stack of its own, so any thread may call it.
+pub fn compile(path: &Path, bytes: &[u8], options: &Options) -> Compilation {
+    let Preprocessed { text, error, warnings, included } = preprocess(path, bytes, options);
+    let mut compilation = Compilation { included, diagnostics: Vec::from_iter(error), ..Compilation::default() };
+    if compilation.diagnostics.is_empty() {
+        let outcome = thread::scope(|scope| {
+            let steps = || run_steps(text, &path.display().to_string(), options, &mut compilation);
+            thread::Builder::new()
+                .stack_size(limits::STACK_BYTES)
+                .spawn_scoped(scope, steps)
+                .map(thread::ScopedJoinHandle::join)
+        });
+        match outcome {
+            Ok(finished) => finished.unwrap_or_else(|cause| panic::resume_unwind(cause)),
+            Err(cause) => {
+                let message =
+                    format!("cannot start a thread with a stack of {} MiB: {cause}", limits::STACK_BYTES >> 20);
+                compilation.diagnostics.push(Diagnostic::error(message));
+            }
+        }
+    }
+    // Errors come first, so that the first place named is one at fault.
+    compilation.diagnostics.extend(warnings);
+    compilation
+}
+
+fn run_steps(mut text: Text, file: &str, options: &Options, compilation: &mut Compilation) {
+    let arena = Bump::new();
+    let (declarations, faults) = parse::parse(&mut text, &arena);
+    if !faults.is_empty() {
+        return compilation.diagnostics.extend(faults.iter().map(|fault| text.diagnostic(Severity::Error, fault)));
+    }
+    let (program, diagnostics) = check::check(&mut text, declarations, &options.kernels, file);
+    compilation.diagnostics = diagnostics;
+    if compilation.diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error) {
+        return;
+    }
+    if options.wants_tree {
+        compilation.tree = Some(dump::dump(&text, declarations));
+        return;
+    }
+    match emit::emit(&program, &text, options.debug) {
+        Ok(words) => compilation.words = Some(words),
+        Err(fault) => compilation.diagnostics.insert(0, text.diagnostic(Severity::Error, &fault)),
+    }
 }

@@ -1,19 +1,52 @@
 //! The limits that keep time, memory and the stack in bounds for any input.
 
 /// Parentheses, brackets and braces inside each other. This is clang's limit.
-pub const BRACKET_DEPTH: usize = 256;
+pub(crate) const BRACKET_DEPTH: usize = 256;
 /// Levels of the syntax tree. Each operator of a chain such as `a + b + c` and each `else if` is one.
-pub const TREE_DEPTH: u32 = 4096;
+pub(crate) const TREE_DEPTH: u32 = 4096;
 /// Pointers, arrays and parameter lists that one declarator may apply to its type.
-pub const DECLARATOR_PARTS: usize = 256;
+pub(crate) const DECLARATOR_PARTS: usize = 256;
 /// How often the parser may read the source, on average, while it tries the readings of what is ambiguous.
-pub const READINGS: usize = 64;
-/// Syntax errors after which the parser stops.
-pub const SYNTAX_ERRORS: usize = 20;
+pub(crate) const READINGS: usize = 64;
+/// Errors after which a stage stops.
+pub(crate) const ERRORS: usize = 20;
+/// The further places that one error names.
+pub(crate) const RELATED_PLACES: usize = 10;
+/// The stack of the thread that compiles. Pages that are never touched cost nothing.
+pub(crate) const STACK_BYTES: usize = 256 << 20;
+
+/// Instantiations that lead to one another. This is clang's limit.
+pub(crate) const INSTANTIATION_DEPTH: u32 = 1024;
+/// Instances of templates that one kernel or one declaration may add.
+pub(crate) const INSTANCES: u32 = 50_000;
+/// Operations that one kernel or one declaration may expand to, beyond a few for each token of the source.
+pub(crate) const OPERATIONS: usize = 1 << 22;
+/// Steps of constant evaluation for one kernel or one declaration, beyond a few for each token of the source.
+pub(crate) const EVALUATION_STEPS: u64 = 1 << 23;
+/// Expressions and conversions that the checker may try for one kernel or one declaration, beyond a few for each token.
+pub(crate) const CHECKING_STEPS: usize = 1 << 20;
+
+/// Steps of constant evaluation for a `const` variable, which is otherwise computed when the kernel runs.
+pub(crate) const OPTIONAL_STEPS: u64 = 1 << 16;
+
+/// Namespaces that are inline, unnamed or named by `using namespace`. A lookup may visit them all.
+pub(crate) const OPEN_NAMESPACES: usize = 128;
+
+/// Parts of a type that deduction follows into an alias template.
+pub(crate) const PATTERN_PARTS: usize = 1024;
+
+pub(crate) const PACK_ITEMS: usize = 4096;
+/// The direct and indirect bases of a class.
+pub(crate) const BASES: usize = 1024;
+/// Elements of an array that are constructed or copied by one call each.
+pub(crate) const LISTED_ELEMENTS: u64 = 1 << 16;
+pub(crate) const TYPE_BYTES: u64 = 1 << 31;
+/// The buffers of a kernel, and also its threadgroup arguments. This is Apple's limit.
+pub(crate) const BUFFERS: u32 = 31;
 
 /// Calls inside each other in a constant expression. This is clang's limit.
-pub const CONSTANT_CALL_DEPTH: usize = 512;
+pub(crate) const CONSTANT_CALL_DEPTH: usize = 512;
 /// Operations and statements inside each other in a constant expression, through all its calls.
-pub const CONSTANT_DEPTH: u32 = 16384;
+pub(crate) const CONSTANT_DEPTH: u32 = 16384;
 /// Elements of one array that a constant expression may fill.
-pub const CONSTANT_ELEMENTS: u64 = 1 << 20;
+pub(crate) const CONSTANT_ELEMENTS: u64 = 1 << 20;

@@ -11,7 +11,7 @@ pub struct Options {
     pub defines: Vec<String>,
     pub include_folders: Vec<PathBuf>,
     pub debug: DebugInfo,
-    /// Stop at the syntax tree, and give its text.
+    /// Give the text of the syntax tree in place of the module.
     pub wants_tree: bool,
 }
 

@@ -7,7 +7,7 @@ use lanescope_source::preprocess::{Interner, Location, SourceMap, Token};
 use crate::fault::Fault;
 
 #[derive(Default)]
-pub struct Text {
+pub(crate) struct Text {
     pub names: Interner,
     pub sources: SourceMap,
     /// Ends with an `End` token.
@@ -18,38 +18,34 @@ pub struct Text {
 
 /// The tokens `first..=last`. Their order is the order of declaration.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Span {
+pub(crate) struct Span {
     pub first: u32,
     pub last: u32,
 }
 
 impl Span {
-    pub fn at(token: u32) -> Self {
+    pub(crate) fn at(token: u32) -> Self {
         Self { first: token, last: token }
-    }
-
-    pub fn to(self, end: Self) -> Self {
-        Self { first: self.first, last: end.last }
     }
 }
 
 impl Text {
-    pub fn location(&self, token: u32) -> Location {
+    pub(crate) fn location(&self, token: u32) -> Location {
         self.tokens.get(token as usize).map_or(Location::NONE, |token| token.at)
     }
 
     /// Whether the user wrote this, and it does not come from a built-in header.
-    pub fn is_users(&self, span: Span) -> bool {
+    pub(crate) fn is_users(&self, span: Span) -> bool {
         self.sources.is_users(self.location(span.first))
     }
 
-    pub fn may_contract(&self, span: Span) -> bool {
+    pub(crate) fn may_contract(&self, span: Span) -> bool {
         let passed = self.contraction.partition_point(|&(token, _)| token <= span.last);
         passed.checked_sub(1).is_none_or(|last| self.contraction[last].1)
     }
 
     /// Places in built-in headers are left out, so a fault in one is reported at the user's nearest line.
-    pub fn diagnostic(&self, severity: Severity, fault: &Fault) -> Diagnostic {
+    pub(crate) fn diagnostic(&self, severity: Severity, fault: &Fault) -> Diagnostic {
         let mut related = fault.related.iter().filter(|(span, _)| self.is_users(*span));
         let main = if self.is_users(fault.span) { None } else { related.next() };
         let Span { first, last } = main.map_or(fault.span, |&(span, _)| span);

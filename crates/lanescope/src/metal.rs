@@ -3,9 +3,9 @@
 //! ```
 //! use lanescope::metal::Program;
 //!
-//! let compiled = Program::new("fill.metal", "kernel void fill(device int* x) { *x = VALUE; }").compile();
-//! assert_eq!(compiled.diagnostics[0].labels[0].file, "fill.metal");
-//! assert!(compiled.module.is_none());
+//! let program = Program::new("fill.metal", "kernel void fill(device int* x) { *x = VALUE; }");
+//! assert_eq!(program.compile().diagnostics[0].message, "`VALUE` is not declared");
+//! assert!(program.define("VALUE", "7").compile().module.is_some());
 //! ```
 
 use std::path::PathBuf;

@@ -1,4 +1,5 @@
-//! The second tier: kernels in GLSL and OpenCL C, compiled by the peer tools and by us in several ways and then run.
+//! Kernels in GLSL, OpenCL C and Metal, compiled in several ways and then run. The ways that need a peer tool are the
+//! second tier.
 //!
 //! Each file is a test. `// run:` lines give the flags of its launch. It either states its results with `EXPECT`,
 //! all of which must be reached and hold with no finding, or marks the lines of its mistake with `// finding: KIND`.
@@ -31,7 +32,7 @@ macro_rules! clang {
 const TRANSLATE: &str = "llvm-spirv-15 --spirv-ext=+SPV_INTEL_function_pointers TEMP -o OUT";
 
 #[rustfmt::skip]
-const RECIPES: [Recipe; 7] = [
+const RECIPES: [Recipe; 9] = [
     Recipe { name: "ours", extension: "comp", has_lines: true,
              commands: &["LANESCOPE compile -g -DCORE_ONLY IN -o OUT"] },
     Recipe { name: "plain", extension: "comp", has_lines: false,
@@ -46,15 +47,28 @@ const RECIPES: [Recipe; 7] = [
              commands: &[clang!("-O0 -gline-tables-only"), TRANSLATE] },
     Recipe { name: "optimized", extension: "cl", has_lines: false,
              commands: &[clang!("-O2 -fno-slp-vectorize -fno-vectorize"), TRANSLATE] },
+    Recipe { name: "ours", extension: "metal", has_lines: true,
+             commands: &["LANESCOPE compile -g IN -o OUT", "LANESCOPE val OUT"] },
+    Recipe { name: "validated", extension: "metal", has_lines: false,
+             commands: &["LANESCOPE compile -g IN -o TEMP", "spirv-val --target-env spv1.6 TEMP",
+                         "LANESCOPE compile IN -o OUT", "spirv-val --target-env spv1.6 OUT"] },
 ];
+
+impl Recipe {
+    fn is_in_tier(&self) -> bool {
+        cfg!(feature = "peer-tests") || self.commands.iter().all(|command| command.starts_with("LANESCOPE"))
+    }
+}
 
 fn main() -> ExitCode {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/kernels");
-    let folders = ["glsl", "opencl"].map(|folder| fs::read_dir(root.join(folder)).unwrap());
+    let folders = ["glsl", "opencl", "metal"].map(|folder| fs::read_dir(root.join(folder)).unwrap());
     let paths: BTreeSet<PathBuf> = folders.into_iter().flatten().map(|entry| entry.unwrap().path()).collect();
     let mut trials = Vec::new();
     for path in paths {
-        for recipe in RECIPES.iter().filter(|recipe| path.extension().unwrap() == recipe.extension) {
+        for recipe in
+            RECIPES.iter().filter(|recipe| path.extension().unwrap() == recipe.extension && recipe.is_in_tier())
+        {
             let kernel = Kernel::read(&path);
             if recipe.has_lines || kernel.mistake.is_empty() {
                 let name = format!("{}-{}", path.file_name().unwrap().display(), recipe.name);
@@ -117,7 +131,7 @@ impl Kernel {
         if !self.mistake.is_empty() {
             return self.judge_findings(&self.run(module, "--check")?);
         }
-        let [outcomes, zeros] = if self.path.extension().unwrap() == "cl" { ["0", "1"] } else { ["3.0", "3.1"] };
+        let [outcomes, zeros] = if self.path.extension().unwrap() == "comp" { ["3.0", "3.1"] } else { ["0", "1"] };
         let harness = format!("--bind {outcomes}=zeros:1024 --bind {zeros}=zeros:4096 --print {outcomes}:u32");
         for flags in ["", "--subgroup 4 --vector-path portable", "--subgroup 128", "--check", "--check --subgroup 8"] {
             let report = self.run(module, &format!("{harness} {flags}"))?;

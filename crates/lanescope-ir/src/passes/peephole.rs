@@ -101,6 +101,12 @@ impl Peephole<'_> {
             Some(0) => Outcome::Equals(b),
             Some(_) => Outcome::Equals(a),
             None if a == b => Outcome::Equals(a),
+            // The Kernel flavour stores a boolean in this way, which only moves it.
+            None if [a, b].map(|arm| self.function.bits(arm)) == [Some(1), Some(0)]
+                && matches!(self.function.ty(a), Type::I8 | Type::I16 | Type::I32 | Type::I64) =>
+            {
+                self.rewrite(ScalarOp::UConvert, &[condition])
+            }
             None => {
                 let (opposite, _) = self.made_with_constant(ScalarOp::Xor, condition).filter(|&(_, bits)| bits == 1)?;
                 self.rewrite(ScalarOp::Select, &[opposite, b, a])

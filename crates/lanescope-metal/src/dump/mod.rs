@@ -22,7 +22,7 @@ use crate::text::{Span, Text};
 const DEEPEST_INDENT: usize = 40;
 
 /// The declarations of the built-in header are left out.
-pub fn dump(text: &Text, declarations: &[Declaration<'_>]) -> String {
+pub(crate) fn dump(text: &Text, declarations: &[Declaration<'_>]) -> String {
     let users = declarations.iter().filter(|declaration| text.is_users(declaration.span));
     let mut waiting: Vec<_> = users.rev().map(|declaration| (Node::Declaration(declaration), 0)).collect();
     let mut line = Line { text, words: String::new(), parts: Vec::new(), shared: FxHashSet::default() };

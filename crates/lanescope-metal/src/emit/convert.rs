@@ -78,7 +78,7 @@ fn rounded(m: &Module<'_>, bits: Id) -> Id {
     m.resize(m.select(is_nan, m.with_bits(Op::BitwiseOr, high, 0x40), number), 16)
 }
 
-/// The bits of a `float` near an integer. They are odd if it is not exact, so that rounding them again meets no false tie.
+/// The bits of a `float` near an integer. They are odd unless it is exact, so a second rounding meets no false tie.
 fn rounded_to_odd(m: &Module<'_>, value: Id, from: Scalar) -> Id {
     let nearest = convert(m, value, from, Scalar::Float);
     let (bits, back) = (float_bits(m, nearest), convert(m, nearest, Scalar::Float, from));

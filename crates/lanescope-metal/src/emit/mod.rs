@@ -35,7 +35,7 @@ use crate::program::{ExprId, FunctionId, LocalId, Program, TypeId, Types};
 use crate::text::Text;
 
 /// The kernels of the program and all that they reach.
-pub fn emit(program: &Program, text: &Text, debug: DebugInfo) -> Result<Vec<u32>> {
+pub(crate) fn emit(program: &Program, text: &Text, debug: DebugInfo) -> Result<Vec<u32>> {
     let module = Module::new(text, debug);
     let mut emitter = Emitter {
         program,

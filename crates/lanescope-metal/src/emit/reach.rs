@@ -1,4 +1,4 @@
-//! Which functions, variables and constants mention which, since an entry point must list the variables that it reaches.
+//! Which functions, variables and constants mention which, since an entry point lists the variables that it reaches.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 

@@ -8,7 +8,7 @@ fn widths(scalar: Scalar) -> (i32, i32) {
 }
 
 /// The number that the bits of a `half`, `bfloat` or `float` stand for.
-pub fn float_value(scalar: Scalar, bits: u64) -> f64 {
+pub(crate) fn float_value(scalar: Scalar, bits: u64) -> f64 {
     match scalar {
         Scalar::Half => {
             let (exponent, fraction) = ((bits >> 10 & 31) as i32, (bits & 1023) as f64);
@@ -26,7 +26,7 @@ pub fn float_value(scalar: Scalar, bits: u64) -> f64 {
 }
 
 /// The bits of the nearest `half`, `bfloat` or `float`, with ties to even. Every NaN gives the same bits.
-pub fn float_bits(scalar: Scalar, value: f64) -> u64 {
+pub(crate) fn float_bits(scalar: Scalar, value: f64) -> u64 {
     if scalar == Scalar::Float {
         return if value.is_nan() { 0x7fc0_0000 } else { (value as f32).to_bits().into() };
     }

@@ -16,7 +16,7 @@ mod value;
 
 use rustc_hash::FxHashMap;
 
-pub use self::float::{float_bits, float_value};
+pub(crate) use self::float::{float_bits, float_value};
 use self::memory::Slot;
 use self::value::Value;
 use crate::limits;
@@ -25,7 +25,7 @@ use crate::text::Span;
 
 /// Why an expression has no value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stop {
+pub(crate) enum Stop {
     /// It calls a `constexpr` function whose body has not been checked yet.
     NeedsBody(FunctionId),
     /// It depends on a function constant.
@@ -39,7 +39,7 @@ pub enum Stop {
 type Result<T> = std::result::Result<T, Stop>;
 
 /// Each step takes one unit of fuel, and a copy one for each part. Equal values give equal constants.
-pub fn evaluate(program: &Program, expr: ExprId, fuel: &mut u64) -> Result<Constant> {
+pub(crate) fn evaluate(program: &Program, expr: ExprId, fuel: &mut u64) -> Result<Constant> {
     let (ty, span) = (program.exprs[expr].ty, program.exprs[expr].span);
     let mut machine =
         Machine { program, fuel, span, slots: Vec::new(), frame: Frame::default(), calls: 0, serial: 0, depth: 0 };

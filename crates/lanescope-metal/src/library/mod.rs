@@ -4,12 +4,12 @@ mod functions;
 mod types;
 
 pub(crate) use functions::operation;
-pub use functions::{Function, HeaderTypes, Overload, Query, find_function, function_names, overloads};
-pub use types::{BuiltinTemplate, BuiltinType, Missing, find_missing, find_type};
+pub(crate) use functions::{Function, HeaderTypes, Query, find_function, function_names, overloads};
+pub(crate) use types::{BuiltinTemplate, BuiltinType, find_missing, find_type};
 
 /// The namespaces that hold built-in names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Namespace {
+pub(crate) enum Namespace {
     Global,
     Metal,
     Fast,

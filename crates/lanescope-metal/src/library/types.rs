@@ -3,13 +3,13 @@
 use crate::program::{Scalar, Type};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum BuiltinType {
+pub(crate) enum BuiltinType {
     Type(Type),
     Template(BuiltinTemplate),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum BuiltinTemplate {
+pub(crate) enum BuiltinTemplate {
     /// `vec<T, N>`
     Vector,
     /// `packed_vec<T, N>`
@@ -20,9 +20,15 @@ pub enum BuiltinTemplate {
     Atomic,
 }
 
+impl BuiltinTemplate {
+    pub(crate) fn name(self) -> &'static str {
+        ["vec", "packed_vec", "matrix", "atomic"][self as usize]
+    }
+}
+
 /// A name that Apple's headers declare and we do not.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Missing {
+pub(crate) struct Missing {
     /// A plural, such as "textures".
     pub feature: &'static str,
     pub is_type: bool,
@@ -30,7 +36,7 @@ pub struct Missing {
 }
 
 /// These are in the global namespace and in `metal`.
-pub fn find_type(name: &str) -> Option<BuiltinType> {
+pub(crate) fn find_type(name: &str) -> Option<BuiltinType> {
     let template = |template| Some(BuiltinType::Template(template));
     let scalar = match name {
         "vec" => return template(BuiltinTemplate::Vector),
@@ -59,11 +65,7 @@ fn composed(name: &str) -> Option<Type> {
         Scalar::ALL.into_iter().find_map(|scalar| Some((scalar, rest.strip_prefix(scalar.name())?)))?;
     Some(match (prefix, sizes.as_bytes()) {
         ("", []) => Type::Scalar(scalar),
-        ("atomic_", [])
-            if matches!(scalar, Scalar::Bool | Scalar::Int | Scalar::Uint | Scalar::Ulong | Scalar::Float) =>
-        {
-            Type::Atomic(scalar)
-        }
+        ("atomic_", []) if scalar.has_atomics() => Type::Atomic(scalar),
         ("" | "packed_" | "simd_" | "vector_", &[length @ b'2'..=b'4']) => {
             Type::Vector { scalar, length: length - b'0', is_packed: prefix == "packed_" }
         }
@@ -74,7 +76,7 @@ fn composed(name: &str) -> Option<Type> {
     })
 }
 
-pub fn find_missing(name: &str) -> Option<Missing> {
+pub(crate) fn find_missing(name: &str) -> Option<Missing> {
     let other = |feature| Some(Missing { feature, is_type: false, is_template: false });
     let ty = |feature| Some(Missing { feature, is_type: true, is_template: false });
     let template = |feature| Some(Missing { feature, is_type: true, is_template: true });
@@ -87,6 +89,7 @@ pub fn find_missing(name: &str) -> Option<Missing> {
     );
     match name {
         _ if is_texture => template("textures"),
+        _ if name.starts_with("__metal_") || name.starts_with("__METAL_") => other("the internals of Apple's headers"),
         "access" | "component" => ty("textures"),
         "sampler" | "coord" | "address" | "filter" | "mag_filter" | "min_filter" | "mip_filter" => ty("samplers"),
         "imageblock" | "imageblock_slice" => template("image blocks"),
@@ -117,7 +120,6 @@ pub fn find_missing(name: &str) -> Option<Missing> {
             ty("indirect command buffers")
         }
         "array_ref" => template("arrays of resources"),
-        "uniform" => template("`uniform` types"),
         "os_log" => ty("logs"),
         "os_log_default" => other("logs"),
         _ => None,

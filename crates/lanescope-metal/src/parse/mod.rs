@@ -38,7 +38,7 @@ use crate::syntax::Declaration;
 use crate::text::Text;
 
 /// The declarations that could be read, and the errors. Deep trees need a deep stack, here as in every later walk.
-pub fn parse<'a>(text: &mut Text, arena: &'a Bump) -> (&'a [Declaration<'a>], Vec<Box<Fault>>) {
+pub(crate) fn parse<'a>(text: &mut Text, arena: &'a Bump) -> (&'a [Declaration<'a>], Vec<Fault>) {
     let words = words::classify(text);
     let Some(&word) = words.first() else { return (&[], Vec::new()) };
     let closers = match words::match_brackets(&words) {
@@ -93,8 +93,7 @@ struct Parser<'a, 't> {
     read_arguments: FxHashMap<u32, ReadArguments<'a>>,
     /// By the start of the definition, so that a second reading knows the members.
     class_scopes: FxHashMap<u32, ScopeId>,
-    #[expect(clippy::vec_box, reason = "faults travel boxed")]
-    faults: Vec<Box<Fault>>,
+    faults: Vec<Fault>,
 }
 
 /// Names that have a meaning in some places.

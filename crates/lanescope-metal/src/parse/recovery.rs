@@ -8,14 +8,13 @@ use crate::fault::{Fault, FaultKind, Result};
 use crate::limits;
 use crate::text::Span;
 
-#[expect(clippy::unnecessary_box_returns, reason = "faults travel boxed")]
 impl Parser<'_, '_> {
     pub(super) fn spelling(&self, index: u32) -> &str {
         self.text.tokens[index as usize].text(&self.text.names)
     }
 
     #[cold]
-    pub(super) fn expected(&self, wanted: &str) -> Box<Fault> {
+    pub(super) fn expected(&self, wanted: &str) -> Fault {
         let found: String = self.spelling(self.here()).chars().take(60).collect();
         let message = match self.word() {
             Word::End => {
@@ -32,7 +31,7 @@ impl Parser<'_, '_> {
 
     /// What is missing at the end of a line is reported there, and not at whatever comes next.
     #[cold]
-    pub(super) fn missing(&self, punct: Punct) -> Box<Fault> {
+    pub(super) fn missing(&self, punct: Punct) -> Fault {
         let line = |index| self.text.sources.position(self.text.location(index)).map(|place| (place.file, place.line));
         let before = self.here().saturating_sub(1);
         if matches!(self.word(), Word::Stray | Word::End) || line(before) == line(self.here()) {
@@ -48,9 +47,10 @@ impl Parser<'_, '_> {
         if self.attempts > 0 || fault.kind == FaultKind::Limit {
             return Err(fault);
         }
-        if self.faults.len() + 1 >= limits::SYNTAX_ERRORS {
-            let last = fault.with_note(format!("parsing stops after {} errors", limits::SYNTAX_ERRORS));
-            return Err(Box::new(Fault { kind: FaultKind::Limit, ..*last }));
+        if self.faults.len() + 1 >= limits::ERRORS {
+            let mut last = fault.with_note(format!("parsing stops after {} errors", limits::ERRORS));
+            last.kind = FaultKind::Limit;
+            return Err(last);
         }
         // The end of the source cuts off every construct that is open, and once is enough to say so.
         if self.faults.is_empty() || self.word() != Word::End {

@@ -15,7 +15,7 @@ use self::host::MetalHost;
 use crate::Options;
 use crate::text::Text;
 
-pub struct Preprocessed {
+pub(crate) struct Preprocessed {
     /// After an error, the tokens end at its place.
     pub text: Text,
     pub error: Option<Diagnostic>,
@@ -24,7 +24,7 @@ pub struct Preprocessed {
     pub included: Vec<PathBuf>,
 }
 
-pub fn preprocess(path: &Path, bytes: &[u8], options: &Options) -> Preprocessed {
+pub(crate) fn preprocess(path: &Path, bytes: &[u8], options: &Options) -> Preprocessed {
     let (mut text, mut host) = (Text::default(), MetalHost::new(options));
     let mut files = vec![host.includes.add(&mut text.sources, path, bytes)];
     if !options.defines.is_empty() {

@@ -7,7 +7,7 @@ use crate::library;
 use crate::text::Span;
 
 #[derive(Clone, Debug)]
-pub enum Statement {
+pub(crate) enum Statement {
     Expr(ExprId),
     /// The start of a variable's life, at which it holds nothing. Temporaries have none.
     Declare(LocalId),
@@ -35,7 +35,7 @@ pub enum Statement {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Case {
+pub(crate) struct Case {
     pub values: Vec<u64>,
     pub is_default: bool,
     pub body: Vec<Statement>,
@@ -43,7 +43,7 @@ pub struct Case {
 
 /// A node may be an operand of several others, and is then evaluated each time.
 #[derive(Clone, Debug)]
-pub struct Expr {
+pub(crate) struct Expr {
     pub kind: ExprKind,
     pub ty: TypeId,
     /// The first token gives the instruction's line.
@@ -51,7 +51,7 @@ pub struct Expr {
 }
 
 #[derive(Clone, Debug)]
-pub enum ExprKind {
+pub(crate) enum ExprKind {
     Constant(Constant),
     /// The address of a variable.
     Local(LocalId),
@@ -127,7 +127,7 @@ pub enum ExprKind {
 
 impl ExprKind {
     /// In the order of evaluation.
-    pub fn each_operand(&self, mut visit: impl FnMut(ExprId)) {
+    pub(crate) fn each_operand(&self, mut visit: impl FnMut(ExprId)) {
         match *self {
             Self::Constant(_)
             | Self::Local(_)
@@ -158,19 +158,19 @@ impl ExprKind {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Lanes {
+pub(crate) struct Lanes {
     pub indices: [u8; 4],
     pub count: u8,
 }
 
 impl Lanes {
-    pub fn as_slice(&self) -> &[u8] {
+    pub(crate) fn as_slice(&self) -> &[u8] {
         &self.indices[..usize::from(self.count)]
     }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum UnaryOp {
+pub(crate) enum UnaryOp {
     /// Also of a matrix.
     Negate,
     /// `!` of `bool`s, and `~` of integers.
@@ -179,7 +179,7 @@ pub enum UnaryOp {
 
 /// A shift takes its count modulo the width, as in Metal. The count has the type of the shifted value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum BinaryOp {
+pub(crate) enum BinaryOp {
     Add,
     Subtract,
     Multiply,
@@ -199,19 +199,24 @@ pub enum BinaryOp {
 }
 
 impl BinaryOp {
-    pub fn is_comparison(self) -> bool {
+    /// Comparisons have no such form.
+    pub(crate) fn assignment_text(self) -> &'static str {
+        ["+=", "-=", "*=", "/=", "%=", "<<=", ">>=", "&=", "|=", "^="].get(self as usize).unwrap_or(&"=")
+    }
+
+    pub(crate) fn is_comparison(self) -> bool {
         self as u8 >= Self::Equal as u8
     }
 
     #[rustfmt::skip]
-    pub fn text(self) -> &'static str {
+    pub(crate) fn text(self) -> &'static str {
         ["+", "-", "*", "/", "%", "<<", ">>", "&", "|", "^", "==", "!=", "<", "<=", ">", ">="][self as usize]
     }
 }
 
 /// A value whose type is known from its place.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Constant {
+pub(crate) enum Constant {
     /// A scalar or an enum, in the low bits, with zeros above. A float is in its own format. A null pointer is `Bits(0)`.
     Bits(u64),
     /// All zeros, for a type that is no scalar, enum or pointer.

@@ -11,16 +11,16 @@ mod types;
 use cranelift_entity::{PrimaryMap, entity_impl};
 use lanescope_source::preprocess::Symbol;
 
-pub use code::*;
-pub use scalar::Scalar;
-pub use types::*;
+pub(crate) use code::*;
+pub(crate) use scalar::Scalar;
+pub(crate) use types::*;
 
 use crate::text::Span;
 
 macro_rules! ids {
     ($($name:ident)*) => {$(
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-        pub struct $name(u32);
+        pub(crate) struct $name(u32);
         entity_impl!($name);
     )*};
 }
@@ -28,7 +28,7 @@ macro_rules! ids {
 ids!(TypeId ClassId EnumId ExprId FunctionId GlobalId LocalId);
 
 #[derive(Default)]
-pub struct Program {
+pub(crate) struct Program {
     pub types: Types,
     pub exprs: PrimaryMap<ExprId, Expr>,
     pub locals: PrimaryMap<LocalId, Local>,
@@ -41,7 +41,7 @@ pub struct Program {
 
 /// A parameter, a variable in thread memory, or a temporary, which has an empty name.
 #[derive(Clone, Debug)]
-pub struct Local {
+pub(crate) struct Local {
     pub name: Symbol,
     pub ty: TypeId,
     /// What a `const` variable with a constant initializer holds.
@@ -50,7 +50,7 @@ pub struct Local {
 
 /// A variable in constant or threadgroup memory, also one that is declared in a function.
 #[derive(Clone, Debug)]
-pub struct Global {
+pub(crate) struct Global {
     pub name: Symbol,
     pub ty: TypeId,
     pub space: Space,
@@ -59,7 +59,7 @@ pub struct Global {
 }
 
 #[derive(Clone, Debug)]
-pub enum Initial {
+pub(crate) enum Initial {
     None,
     Constant(Constant),
     /// `[[function_constant(n)]]`
@@ -69,7 +69,7 @@ pub enum Initial {
 }
 
 #[derive(Clone, Debug)]
-pub struct Function {
+pub(crate) struct Function {
     pub name: Symbol,
     /// The Itanium name. It is set once a kernel reaches the function.
     pub mangled: String,
@@ -82,7 +82,7 @@ pub struct Function {
 }
 
 #[derive(Clone, Debug)]
-pub struct Body {
+pub(crate) struct Body {
     /// A method or constructor takes the address of its object first.
     pub parameters: Vec<LocalId>,
     /// They may run off their end, also where there is a result.
@@ -92,7 +92,7 @@ pub struct Body {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Inlining {
+pub(crate) enum Inlining {
     #[default]
     Free,
     Always,
@@ -102,7 +102,7 @@ pub enum Inlining {
 }
 
 #[derive(Clone, Debug)]
-pub struct Kernel {
+pub(crate) struct Kernel {
     pub name: String,
     pub function: FunctionId,
     /// One for each parameter.
@@ -110,7 +110,7 @@ pub struct Kernel {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Input {
+pub(crate) enum Input {
     Buffer(u32),
     Threadgroup(u32),
     /// Its parameter is an unsigned scalar, or if [`Position::has_dimensions`] also a vector of two or three.
@@ -119,7 +119,7 @@ pub enum Input {
 
 /// The attributes that tell a thread where it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Position {
+pub(crate) enum Position {
     ThreadInGrid,
     ThreadInThreadgroup,
     ThreadgroupInGrid,
@@ -139,7 +139,7 @@ pub enum Position {
 }
 
 impl Position {
-    pub fn has_dimensions(self) -> bool {
+    pub(crate) fn has_dimensions(self) -> bool {
         (self as u8) <= Self::GridOrigin as u8
     }
 }

@@ -3,14 +3,14 @@
 use std::ops::Index;
 use std::rc::Rc;
 
-use cranelift_entity::{EntityRef, PrimaryMap};
+use cranelift_entity::PrimaryMap;
 use lanescope_source::preprocess::Symbol;
 use rustc_hash::FxHashMap;
 
 use super::{ClassId, EnumId, Scalar, TypeId};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Type {
+pub(crate) enum Type {
     Void,
     /// The type of `nullptr`, which is held as a `ulong`.
     Null,
@@ -48,20 +48,20 @@ pub enum Type {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Qualified {
+pub(crate) struct Qualified {
     pub ty: TypeId,
     pub qualifiers: Qualifiers,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Qualifiers {
+pub(crate) struct Qualifiers {
     pub is_const: bool,
     pub is_volatile: bool,
     pub space: Option<Space>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Space {
+pub(crate) enum Space {
     Thread,
     Threadgroup,
     Device,
@@ -70,7 +70,7 @@ pub enum Space {
 
 /// What the layout of a class says. It has no fields and size 0 until it is complete.
 #[derive(Clone, Debug, Default)]
-pub struct Class {
+pub(crate) struct Class {
     pub name: Symbol,
     pub is_union: bool,
     /// The bases come first. A base with no fields takes no room, so it shares its offset with what follows.
@@ -79,7 +79,7 @@ pub struct Class {
 }
 
 #[derive(Clone, Debug)]
-pub struct Field {
+pub(crate) struct Field {
     /// Empty for a base, and for an anonymous struct or union.
     pub name: Symbol,
     pub ty: TypeId,
@@ -88,12 +88,12 @@ pub struct Field {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Layout {
+pub(crate) struct Layout {
     pub size: u64,
     pub align: u64,
 }
 
-pub struct Types {
+pub(crate) struct Types {
     list: PrimaryMap<TypeId, Type>,
     ids: FxHashMap<Type, TypeId>,
     pub classes: PrimaryMap<ClassId, Class>,
@@ -121,62 +121,80 @@ impl Index<TypeId> for Types {
 }
 
 impl TypeId {
-    pub const VOID: Self = Self(0);
-    pub const NULL: Self = Self(1);
-    pub const BOOL: Self = Self::of(Scalar::Bool);
+    pub(crate) const VOID: Self = Self(0);
+    pub(crate) const NULL: Self = Self(1);
+    pub(crate) const BOOL: Self = Self::of(Scalar::Bool);
 
-    pub const fn of(scalar: Scalar) -> Self {
+    pub(crate) const fn of(scalar: Scalar) -> Self {
         Self(2 + scalar as u32)
     }
 
-    pub fn plain(self) -> Qualified {
+    pub(crate) fn plain(self) -> Qualified {
         Qualified { ty: self, qualifiers: Qualifiers::default() }
     }
 
     /// Whatever is in constant memory is `const`.
-    pub fn in_space(self, space: Space) -> Qualified {
+    pub(crate) fn in_space(self, space: Space) -> Qualified {
         let qualifiers = Qualifiers { is_const: space == Space::Constant, is_volatile: false, space: Some(space) };
         Qualified { ty: self, qualifiers }
     }
 }
 
+impl Qualifiers {
+    pub(crate) fn union(self, other: Self) -> Self {
+        let space = self.space.or(other.space);
+        let is_const = self.is_const || other.is_const || space == Some(Space::Constant);
+        Self { is_const, is_volatile: self.is_volatile || other.is_volatile, space }
+    }
+
+    /// Whether it has every `const` and `volatile` of the other.
+    pub(crate) fn includes(self, other: Self) -> bool {
+        self.is_const >= other.is_const && self.is_volatile >= other.is_volatile
+    }
+
+    /// How many of `const` and `volatile` it has that the other lacks.
+    pub(crate) fn added_to(self, other: Self) -> u8 {
+        u8::from(self.is_const && !other.is_const) + u8::from(self.is_volatile && !other.is_volatile)
+    }
+}
+
 impl Qualified {
-    pub fn space(self) -> Space {
+    /// In thread memory, unless it has an address space.
+    pub(crate) fn placed(self) -> Self {
+        Self { qualifiers: Qualifiers { space: Some(self.space()), ..self.qualifiers }, ..self }
+    }
+
+    pub(crate) fn space(self) -> Space {
         self.qualifiers.space.unwrap_or(Space::Thread)
     }
 
-    pub fn with_type(self, ty: TypeId) -> Self {
+    pub(crate) fn with_type(self, ty: TypeId) -> Self {
         Self { ty, ..self }
     }
 }
 
 impl Space {
-    pub fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         ["thread", "threadgroup", "device", "constant"][self as usize]
     }
 }
 
 impl Types {
-    pub fn intern(&mut self, ty: Type) -> TypeId {
+    pub(crate) fn intern(&mut self, ty: Type) -> TypeId {
         *self.ids.entry(ty).or_insert_with_key(|ty| self.list.push(ty.clone()))
     }
 
-    /// Ids are dense from 0.
-    pub fn count(&self) -> usize {
-        self.list.next_key().index()
-    }
-
     /// A vector that is not packed, or for one lane, the scalar.
-    pub fn vector(&mut self, scalar: Scalar, length: u8) -> TypeId {
+    pub(crate) fn vector(&mut self, scalar: Scalar, length: u8) -> TypeId {
         if length == 1 { TypeId::of(scalar) } else { self.intern(Type::Vector { scalar, length, is_packed: false }) }
     }
 
-    pub fn pointer(&mut self, to: Qualified) -> TypeId {
+    pub(crate) fn pointer(&mut self, to: Qualified) -> TypeId {
         self.intern(Type::Pointer(to))
     }
 
     /// What a pointer or a reference leads to.
-    pub fn pointee(&self, ty: TypeId) -> Option<Qualified> {
+    pub(crate) fn pointee(&self, ty: TypeId) -> Option<Qualified> {
         match self[ty] {
             Type::Pointer(to) | Type::Reference { to, .. } => Some(to),
             _ => None,
@@ -184,7 +202,7 @@ impl Types {
     }
 
     /// The scalar and the length of a vector. A scalar or an enum has one lane.
-    pub fn lanes(&self, ty: TypeId) -> Option<(Scalar, u8)> {
+    pub(crate) fn lanes(&self, ty: TypeId) -> Option<(Scalar, u8)> {
         match self[ty] {
             Type::Scalar(scalar) => Some((scalar, 1)),
             Type::Enum(id) => Some((self.enums[id], 1)),
@@ -194,7 +212,7 @@ impl Types {
     }
 
     /// `void`, functions and incomplete types have size 0.
-    pub fn layout(&self, ty: TypeId) -> Layout {
+    pub(crate) fn layout(&self, ty: TypeId) -> Layout {
         let aligned = |size: u32| Layout { size: size.into(), align: size.into() };
         let vector = |scalar: Scalar, length: u8| aligned(scalar.bytes() * u32::from(length).next_power_of_two());
         let repeated = |part: Layout, count: u64| Layout { size: part.size.saturating_mul(count), ..part };

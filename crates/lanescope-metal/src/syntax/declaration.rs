@@ -6,13 +6,13 @@ use super::{Expr, Initializer, Path, Statement, Type};
 use crate::text::Span;
 
 #[derive(Clone, Copy, Debug)]
-pub struct Declaration<'a> {
+pub(crate) struct Declaration<'a> {
     pub kind: DeclarationKind<'a>,
     pub span: Span,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub enum DeclarationKind<'a> {
+pub(crate) enum DeclarationKind<'a> {
     /// Variables, fields, functions and `typedef`s. `using A = T;` is a `typedef`.
     Declarators(&'a [Declarator<'a>]),
     /// A class or an enum with no declarator: `struct S {};`, `struct S;`, `union { int a; };`, `enum E { a };`.
@@ -54,7 +54,7 @@ pub enum DeclarationKind<'a> {
 
 /// One declared name with all that applies to it.
 #[derive(Clone, Copy, Debug)]
-pub struct Declarator<'a> {
+pub(crate) struct Declarator<'a> {
     /// A constructor's last segment is the name of its class. An unnamed bit-field has an empty name.
     pub name: &'a Path<'a>,
     pub ty: &'a Type<'a>,
@@ -67,7 +67,7 @@ pub struct Declarator<'a> {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[expect(clippy::struct_excessive_bools, reason = "they are independent keywords")]
-pub struct Specifiers {
+pub(crate) struct Specifiers {
     pub is_typedef: bool,
     pub is_static: bool,
     pub is_extern: bool,
@@ -80,7 +80,7 @@ pub struct Specifiers {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
+pub(crate) enum Role {
     Plain,
     Constructor,
     Destructor,
@@ -88,7 +88,7 @@ pub enum Role {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub enum Definition<'a> {
+pub(crate) enum Definition<'a> {
     None,
     Value(Initializer<'a>),
     Body {
@@ -102,7 +102,7 @@ pub enum Definition<'a> {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct MemberInitializer<'a> {
+pub(crate) struct MemberInitializer<'a> {
     /// A field, a base, or the class itself.
     pub name: &'a Path<'a>,
     pub initializer: Initializer<'a>,
@@ -111,7 +111,7 @@ pub struct MemberInitializer<'a> {
 /// `[[clang::optnone]]` and `__attribute__((__optnone__))` are both `optnone`. The keywords `kernel`, `vertex` and
 /// `fragment` are attributes too, and `alignas(x)` is `aligned(x)`, with `alignof(T)` for a type.
 #[derive(Clone, Copy, Debug)]
-pub struct Attribute<'a> {
+pub(crate) struct Attribute<'a> {
     pub name: Symbol,
     /// Empty if they are not expressions.
     pub arguments: &'a [Expr<'a>],
@@ -119,7 +119,7 @@ pub struct Attribute<'a> {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct TemplateParameter<'a> {
+pub(crate) struct TemplateParameter<'a> {
     pub name: Option<Symbol>,
     pub kind: TemplateParameterKind<'a>,
     pub is_pack: bool,
@@ -128,14 +128,14 @@ pub struct TemplateParameter<'a> {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub enum TemplateParameterKind<'a> {
+pub(crate) enum TemplateParameterKind<'a> {
     Type,
     Value(&'a Type<'a>),
     Template,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Class<'a> {
+pub(crate) struct Class<'a> {
     pub key: ClassKey,
     /// Its last segment has arguments in a specialization.
     pub name: Option<&'a Path<'a>>,
@@ -148,28 +148,28 @@ pub struct Class<'a> {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ClassKey {
+pub(crate) enum ClassKey {
     Struct,
     Class,
     Union,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Base<'a> {
+pub(crate) struct Base<'a> {
     pub ty: &'a Type<'a>,
     pub is_virtual: bool,
     pub is_expansion: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Access {
+pub(crate) enum Access {
     Public,
     Protected,
     Private,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Enum<'a> {
+pub(crate) struct Enum<'a> {
     pub name: Option<&'a Path<'a>>,
     pub is_scoped: bool,
     pub underlying: Option<&'a Type<'a>>,
@@ -180,7 +180,7 @@ pub struct Enum<'a> {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Enumerator<'a> {
+pub(crate) struct Enumerator<'a> {
     pub name: Symbol,
     pub value: Option<&'a Expr<'a>>,
     pub span: Span,

@@ -7,13 +7,13 @@ use crate::program::{BinaryOp, Scalar};
 use crate::text::Span;
 
 #[derive(Clone, Copy, Debug)]
-pub struct Expr<'a> {
+pub(crate) struct Expr<'a> {
     pub kind: ExprKind<'a>,
     pub span: Span,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub enum ExprKind<'a> {
+pub(crate) enum ExprKind<'a> {
     /// A number, a character, `true` or `false`, with its bits as in [`crate::program::Constant::Bits`].
     Literal(Scalar, u64),
     /// Neighbouring strings, joined and unescaped.
@@ -93,7 +93,7 @@ pub enum ExprKind<'a> {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Prefix {
+pub(crate) enum Prefix {
     Plus,
     Minus,
     Not,
@@ -105,7 +105,7 @@ pub enum Prefix {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Infix {
+pub(crate) enum Infix {
     Binary(BinaryOp),
     /// `=`, or `+=` and its kin.
     Assign(Option<BinaryOp>),
@@ -115,7 +115,7 @@ pub enum Infix {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum CastKind {
+pub(crate) enum CastKind {
     /// `(T)x`
     C,
     Static,
@@ -126,7 +126,8 @@ pub enum CastKind {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Trait {
+#[expect(clippy::enum_variant_names, reason = "they follow the spelling in the source")]
+pub(crate) enum Trait {
     /// `__is_class(T)`
     IsClass,
     /// `__is_union(T)`
@@ -142,7 +143,7 @@ pub enum Trait {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub enum Initializer<'a> {
+pub(crate) enum Initializer<'a> {
     /// `= x`, where `x` may be a list.
     Equals(&'a Expr<'a>),
     /// `(x, y)`
@@ -152,7 +153,7 @@ pub enum Initializer<'a> {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Lambda<'a> {
+pub(crate) struct Lambda<'a> {
     /// `[=]` or `[&]`.
     pub default: Option<CaptureMode>,
     pub captures: &'a [Capture<'a>],
@@ -162,16 +163,22 @@ pub struct Lambda<'a> {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum CaptureMode {
+pub(crate) enum CaptureMode {
     Copy,
     Reference,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Capture<'a> {
+pub(crate) struct Capture<'a> {
     /// None for `this`.
     pub name: Option<Symbol>,
     pub mode: CaptureMode,
     pub value: Option<&'a Expr<'a>>,
     pub span: Span,
+}
+
+impl Prefix {
+    pub(crate) fn text(self) -> &'static str {
+        ["+", "-", "!", "~", "*", "&", "++", "--"][self as usize]
+    }
 }

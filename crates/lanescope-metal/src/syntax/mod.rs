@@ -8,7 +8,7 @@ mod expression;
 mod statement;
 mod types;
 
-pub use declaration::*;
-pub use expression::*;
-pub use statement::*;
-pub use types::*;
+pub(crate) use declaration::*;
+pub(crate) use expression::*;
+pub(crate) use statement::*;
+pub(crate) use types::*;

@@ -4,13 +4,13 @@ use super::{Declaration, Declarator, Expr};
 use crate::text::Span;
 
 #[derive(Clone, Copy, Debug)]
-pub struct Statement<'a> {
+pub(crate) struct Statement<'a> {
     pub kind: StatementKind<'a>,
     pub span: Span,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub enum StatementKind<'a> {
+pub(crate) enum StatementKind<'a> {
     Empty,
     Block(&'a [Statement<'a>]),
     Expr(&'a Expr<'a>),
@@ -55,7 +55,7 @@ pub enum StatementKind<'a> {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub enum Condition<'a> {
+pub(crate) enum Condition<'a> {
     Expr(&'a Expr<'a>),
     Variable(&'a Declarator<'a>),
 }

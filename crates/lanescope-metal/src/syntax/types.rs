@@ -8,7 +8,7 @@ use crate::text::Span;
 
 /// `a`, `::a::b<int>` or `decltype(x)::c`.
 #[derive(Clone, Copy, Debug)]
-pub struct Path<'a> {
+pub(crate) struct Path<'a> {
     pub root: Root<'a>,
     /// There is at least one.
     pub segments: &'a [Segment<'a>],
@@ -16,14 +16,14 @@ pub struct Path<'a> {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub enum Root<'a> {
+pub(crate) enum Root<'a> {
     Here,
     Global,
     Decltype(&'a Expr<'a>),
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Segment<'a> {
+pub(crate) struct Segment<'a> {
     /// An operator is spelt as one word without blanks, such as `operator+=` or `operator()`. A conversion function is
     /// `operator`.
     pub name: Symbol,
@@ -36,7 +36,7 @@ pub struct Segment<'a> {
 
 /// An argument of a template.
 #[derive(Clone, Copy, Debug)]
-pub struct Argument<'a> {
+pub(crate) struct Argument<'a> {
     pub kind: ArgumentKind<'a>,
     /// Whether `...` follows it.
     pub is_expansion: bool,
@@ -44,7 +44,7 @@ pub struct Argument<'a> {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub enum ArgumentKind<'a> {
+pub(crate) enum ArgumentKind<'a> {
     /// A path and nothing else.
     Name(&'a Path<'a>),
     Type(&'a Type<'a>),
@@ -52,7 +52,7 @@ pub enum ArgumentKind<'a> {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Type<'a> {
+pub(crate) struct Type<'a> {
     pub kind: TypeKind<'a>,
     /// In `device const int* const`, the `int` has two qualifiers and the pointer one.
     pub qualifiers: Qualifiers,
@@ -60,7 +60,7 @@ pub struct Type<'a> {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub enum TypeKind<'a> {
+pub(crate) enum TypeKind<'a> {
     Void,
     /// Spelt with keywords, such as `unsigned short` or `half`. `uint` is a name.
     Scalar(Scalar),
@@ -87,7 +87,7 @@ pub enum TypeKind<'a> {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Signature<'a> {
+pub(crate) struct Signature<'a> {
     /// The type after `->` if there is one. It is `void` for a constructor, and the target for a conversion function.
     pub result: &'a Type<'a>,
     /// Empty for `(void)`.
@@ -99,7 +99,7 @@ pub struct Signature<'a> {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Parameter<'a> {
+pub(crate) struct Parameter<'a> {
     pub name: Option<Symbol>,
     pub ty: &'a Type<'a>,
     pub is_pack: bool,
@@ -108,4 +108,34 @@ pub struct Parameter<'a> {
     pub attributes: &'a [Attribute<'a>],
     /// The name, or else the type.
     pub span: Span,
+}
+
+impl<'a> Path<'a> {
+    pub(crate) fn last(&self) -> &'a Segment<'a> {
+        &self.segments[self.segments.len() - 1]
+    }
+}
+
+impl<'a> Type<'a> {
+    /// The type that this one is built on, if a declarator has made it.
+    fn inner(&self) -> Option<&'a Self> {
+        match self.kind {
+            TypeKind::Pointer(inner)
+            | TypeKind::Reference { to: inner, .. }
+            | TypeKind::Array { element: inner, .. } => Some(inner),
+            TypeKind::Function(signature) => Some(signature.result),
+            _ => None,
+        }
+    }
+
+    /// All tokens that spell it.
+    pub(crate) fn extent(&self) -> Span {
+        let inner = self.inner().map_or(self.span, Self::extent);
+        Span { first: self.span.first.min(inner.first), last: self.span.last.max(inner.last) }
+    }
+
+    /// Whether it is built on a class or an enum that is spelt with its keyword, and may be declared by that.
+    pub(crate) fn defines_type(&self) -> bool {
+        self.inner().map_or(matches!(self.kind, TypeKind::Class(_) | TypeKind::Enum(_)), Self::defines_type)
+    }
 }

@@ -28,7 +28,7 @@ pub(super) struct Module<'a> {
     debug: DebugInfo,
     /// The source of the instructions to come.
     pub span: Cell<Span>,
-    fault: RefCell<Option<Box<Fault>>>,
+    fault: RefCell<Option<Fault>>,
     work: Cell<usize>,
     /// By id.
     definitions: RefCell<Vec<Definition>>,
@@ -133,7 +133,7 @@ impl<'a> Module<'a> {
         self.write(Section::Decorations, Op::Decorate, &[&[id, decoration as u32], operands]);
     }
 
-    pub(super) fn fail(&self, fault: Box<Fault>) {
+    pub(super) fn fail(&self, fault: Fault) {
         self.fault.borrow_mut().get_or_insert(fault);
     }
 

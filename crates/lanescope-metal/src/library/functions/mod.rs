@@ -14,10 +14,10 @@ use crate::program::{Qualified, TypeId, Types};
 
 /// A name with all its overloads. The types of a call's arguments say which is meant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Function(u16);
+pub(crate) struct Function(u16);
 
 /// A call, as far as it limits the overloads that could fit.
-pub struct Query<'a> {
+pub(crate) struct Query<'a> {
     /// Each has the qualifiers of its object, if it is one. An array has become a pointer, and a list is `void`.
     pub arguments: &'a [Qualified],
     pub header: &'a HeaderTypes,
@@ -25,7 +25,7 @@ pub struct Query<'a> {
 
 /// The types that the built-in header declares and built-in functions take. They are `void` without the header.
 #[derive(Clone, Copy, Debug)]
-pub struct HeaderTypes {
+pub(crate) struct HeaderTypes {
     pub mem_flags: TypeId,
     pub memory_order: TypeId,
     pub thread_scope: TypeId,
@@ -36,14 +36,14 @@ pub struct HeaderTypes {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Overload {
+pub(crate) struct Overload {
     /// An output, such as the second of `sincos`, is a reference.
     pub parameters: Vec<TypeId>,
     pub result: TypeId,
 }
 
 impl Function {
-    pub fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         self.row().name
     }
 
@@ -56,7 +56,7 @@ impl Function {
     }
 }
 
-pub fn find_function(namespace: Namespace, name: &str) -> Option<Function> {
+pub(crate) fn find_function(namespace: Namespace, name: &str) -> Option<Function> {
     let mut candidates = (first_slot(name)..SLOTS.len()).map_while(|slot| SLOTS[slot]);
     candidates.find(|function| function.name() == name).filter(|function| match function.row().home {
         Home::Global => namespace == Namespace::Global,
@@ -66,13 +66,13 @@ pub fn find_function(namespace: Namespace, name: &str) -> Option<Function> {
 }
 
 /// All of them, to suggest one.
-pub fn function_names() -> impl Iterator<Item = &'static str> {
+pub(crate) fn function_names() -> impl Iterator<Item = &'static str> {
     ROWS.iter().map(|row| row.name)
 }
 
 /// The overloads with as many parameters as the call has arguments, for overload resolution to choose from. Those that
 /// cannot win may be left out. Of several that fit equally well, the first is meant.
-pub fn overloads(function: Function, query: &Query<'_>, types: &mut Types) -> Vec<Overload> {
+pub(crate) fn overloads(function: Function, query: &Query<'_>, types: &mut Types) -> Vec<Overload> {
     function.row().signature.overloads(function.row().scalars, query, types)
 }
 

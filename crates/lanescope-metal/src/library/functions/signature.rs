@@ -95,6 +95,10 @@ impl Signature {
         }
         let fitting = common.into_iter().flat_map(|common| [common, promoted(common)]).find(|it| scalars.contains(it));
         let first = fitting.unwrap_or(scalars[0]);
+        // A float converts to every integer equally well, so a function of integers has no overload for it.
+        if common.is_some_and(Scalar::is_float) && first.is_integer() && scalars.len() > 1 {
+            return Vec::new();
+        }
         if self.lanes.0 == self.lanes.1 {
             lanes = self.lanes.0;
         }

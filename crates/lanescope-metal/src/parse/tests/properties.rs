@@ -24,7 +24,7 @@ fn tokens() -> Vec<&'static str> {
 
 /// Parsing and dumping end without a panic, and with a bounded number of errors.
 fn survives(tokens: &[&str]) -> bool {
-    read(&tokens.join(" ")).1.len() <= limits::SYNTAX_ERRORS
+    read(&tokens.join(" ")).1.len() <= limits::ERRORS
 }
 
 #[test]

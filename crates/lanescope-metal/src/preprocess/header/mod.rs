@@ -37,6 +37,7 @@ const TRAITS: &[&str] = &[
     "is_same", "is_scalar", "is_signed", "is_union", "is_unsigned", "is_vector", "is_void", "make_scalar",
     "make_signed", "make_unsigned", "move", "negation", "remove_addrspace", "remove_const", "remove_cv",
     "remove_extent", "remove_pointer", "remove_reference", "remove_volatile", "true_type", "vec_elements",
+    "_conjunction", "_disjunction", "__is_valid_simdgroup_type", "make_uniform", "uniform",
 ];
 
 pub(super) fn is_built_in(header: &str) -> bool {
@@ -51,6 +52,7 @@ pub(super) fn complete(text: &mut Text, end: usize) {
         (has_limits || mentions(&text.names, TRAITS), include_str!("traits.metal")),
         (has_limits, include_str!("limits.metal")),
         (mentions(&text.names, &["array"]), include_str!("array.metal")),
+        (mentions(&text.names, &["initializer_list"]), include_str!("list.metal")),
     ];
     let needed = parts.into_iter().filter(|&(is_needed, _)| is_needed);
     let files: Vec<_> = needed.map(|(_, source)| text.sources.add_built_in(NAME, source.to_owned())).collect();

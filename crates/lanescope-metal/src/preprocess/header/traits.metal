@@ -99,9 +99,10 @@ _TYPE_TRAIT(make_unsigned, _of_size<_T, uchar, ushort, uint, ulong>)
 template <class _T, class _A, class _B, class _C, class _D> constexpr constant bool _is_one_of =
     is_same<_T, _A>::value || is_same<_T, _B>::value || is_same<_T, _C>::value || is_same<_T, _D>::value;
 _TEST(is_void, is_same_v<_bare<_T>, void>)
-_TEST(is_floating_point, _is_one_of<_bare<_T>, float, half, bfloat, float>)
-_TEST(is_signed, _is_one_of<_bare<_T>, char, short, int, long> || is_floating_point_v<_T>)
-_TEST(is_unsigned, _is_one_of<_bare<_T>, uchar, ushort, uint, ulong> || is_same_v<_bare<_T>, bool>)
+// A vector passes the tests for numbers as its scalar does.
+_TEST(is_floating_point, _is_one_of<make_scalar_t<_T>, float, half, bfloat, float>)
+_TEST(is_signed, _is_one_of<make_scalar_t<_T>, char, short, int, long> || is_floating_point_v<_T>)
+_TEST(is_unsigned, _is_one_of<make_scalar_t<_T>, uchar, ushort, uint, ulong> || is_same_v<make_scalar_t<_T>, bool>)
 _TEST(is_arithmetic, is_signed_v<_T> || is_unsigned_v<_T>)
 _TEST(is_integral, is_arithmetic_v<_T> && !is_floating_point_v<_T>)
 _TEST(is_vector, vec_elements<_T>::value != 0)
@@ -113,7 +114,8 @@ template <class _T> struct is_const<const _T> : true_type {};
 _TEST(is_enum, __is_enum(_T))
 _TEST(is_class, __is_class(_T))
 _TEST(is_union, __is_union(_T))
-_TEST(is_scalar, is_arithmetic_v<_T> || is_enum_v<_T> || is_pointer_v<_T> || is_same_v<_bare<_T>, nullptr_t>)
+_TEST(is_scalar, is_arithmetic_v<_T> && !is_vector_v<_T> || is_enum_v<_T> ||
+    is_pointer_v<_T> || is_same_v<_bare<_T>, nullptr_t>)
 
 _TEST(negation, !_T::value)
 template <class... _Ts> struct conjunction : true_type {};
@@ -122,6 +124,15 @@ template <class... _Ts> constexpr constant bool conjunction_v = conjunction<_Ts.
 template <class... _Ts> struct disjunction : false_type {};
 template <class _T, class... _Ts> struct disjunction<_T, _Ts...> : conditional_t<bool(_T::value), _T, disjunction<_Ts...>> {};
 template <class... _Ts> constexpr constant bool disjunction_v = disjunction<_Ts...>::value;
+
+template <class... _Ts> using _conjunction = conjunction<_Ts...>;
+template <class... _Ts> using _disjunction = disjunction<_Ts...>;
+template <class _T, class _S = make_scalar_t<_T>> using __is_valid_simdgroup_type =
+    bool_constant<is_arithmetic_v<_T> && sizeof(_S) <= 4 && !is_same_v<_S, bool> && !is_same_v<_S, bfloat>>;
+
+// A promise that a value is the same in every thread changes no result.
+template <class _T> using uniform = _T;
+template <class _T> constexpr _T make_uniform(_T _value) { return _value; }
 
 template <class _T, class... _Ts> struct common_type { using type = decay_t<_T>; };
 template <class _T, class _U, class... _Ts>

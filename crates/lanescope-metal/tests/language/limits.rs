@@ -1,0 +1,73 @@
+//! Programs that would never finish compiling.
+
+use crate::compiled;
+
+#[track_caller]
+fn check(declarations: &str, body: &str, limit: &str) {
+    let compilation = compiled(&format!("{declarations}\nkernel void k(device int *a) {{ {body} }}"));
+    let first = compilation.diagnostics.first().expect("it is refused");
+    assert!(first.message.contains(limit) && (1..=11).contains(&first.labels.len()), "{first:?}");
+}
+
+/// `line` for each number from 1 to `count`, in which `#` is the number and `@` the one before it.
+fn lines(count: usize, line: &str) -> String {
+    (1..=count).map(|number| line.replace('#', &number.to_string()).replace('@', &(number - 1).to_string())).collect()
+}
+
+#[test]
+fn endless_instantiations() {
+    for (declarations, body) in [
+        ("template <int N> struct S { enum { v = S<N + 1>::v }; };", "*a = S<0>::v;"),
+        ("template <int N> struct S : S<N + 1> {};", "S<0> s;"),
+        ("template <int N> int f() { return f<N + 1>() + f<N + 2>(); }", "f<0>();"),
+        ("template <class T> auto f(T t) { return f(&t); }", "f(1);"),
+        ("template <class A, class B> struct P {}; template <class T> int f(T) { return f(P<T, T>()); }", "f(1);"),
+        ("template <int N> constexpr constant int v = v<N + 1>;", "*a = v<0>;"),
+        ("struct X {}; template <class T> auto f(T t) -> decltype(f(t));", "f(X());"),
+        ("template <class T> int f(T, int = f(T()));", "f(1);"),
+        ("struct S { S(S); };", "S s = *(thread S *)0;"),
+    ] {
+        check(declarations, body, "nested more than 1024 deep");
+    }
+}
+
+#[test]
+fn instantiations_that_double() {
+    let tree = "template <int D, int N> int f() { if constexpr (D) return f<D - 1, 2 * N>() + f<D - 1, 2 * N + 1>(); }";
+    check(tree, "f<28, 1>();", "more than 50000 instances");
+    check("template <class... T> int f(T... t) { return f(t..., t...); }", "f(1);", "more than 4096 items");
+    let diamonds = lines(30, "struct A# : S@ {}; struct B# : S@ {}; struct S# : A#, B# {};");
+    check(&format!("struct S0 {{}}; {diamonds}"), "", "more than 1024 bases");
+}
+
+#[test]
+fn conversions_that_double() {
+    let list = format!("A x = {}1{};", "{".repeat(40), "}".repeat(40));
+    check("struct B; struct A { A(B); }; struct B { B(A); };", &list, "more than 1048576 steps");
+    let pairs = lines(28, "struct S# { S@ a, b; };");
+    check(&format!("struct S0 {{ int x = 1; }}; {pairs}"), "S28 s{};", "more than 1048576 steps");
+}
+
+#[test]
+fn endless_constants() {
+    check("constexpr int f() { for (;;) {} }", "constexpr int n = f();", "too many steps");
+    check("constexpr int f(int n) { return n < 2 ? n : f(n - 1) + f(n - 2); }", "int b[f(60)];", "too many steps");
+    check("constexpr int f(int n) { return f(n + 1); }", "int b[f(0)];", "more than 512 deep");
+}
+
+#[test]
+fn open_namespaces() {
+    check(&lines(129, "namespace n# {} using namespace n#;"), "", "more than 128 namespaces");
+}
+
+#[test]
+fn what_only_looks_endless_compiles() {
+    let aliases = lines(40, "template <class T> using A# = A@<P<T, T>>;");
+    let source = format!(
+        "template <class A, class B> struct P {{}}; template <class T> using A0 = T; {aliases}
+        template <class T> int f(T, A40<T>) {{ return 1; }}
+        constexpr int slow(int n) {{ return n < 2 ? n : slow(n - 1) + slow(n - 2); }}
+        kernel void k(device int *a) {{ const int late = slow(60); *a = f(late, {{}}); }}"
+    );
+    assert!(compiled(&source).words.is_some());
+}

@@ -1,0 +1,155 @@
+//! What the emitted modules say, and what the emitter refuses. The kernels in `lanescope-cli` test what they compute.
+
+use std::fmt::Write;
+use std::path::Path;
+
+use lanescope_metal::{Compilation, DebugInfo, Options, compile};
+use lanescope_spirv::{KhronosStyle, Selection, print_khronos, read_binary, to_bytes, validate};
+
+fn compiled(source: &str, debug: DebugInfo) -> Compilation {
+    let source = format!("#include <metal_stdlib>\nusing namespace metal;\n{source}");
+    compile(Path::new("test.metal"), source.as_bytes(), &Options { debug, ..Options::default() })
+}
+
+fn listing(source: &str, debug: DebugInfo) -> String {
+    let Compilation { words, diagnostics, .. } = compiled(source, debug);
+    let module = read_binary("test.spv", &to_bytes(&words.unwrap_or_else(|| panic!("{diagnostics:?}")))).unwrap();
+    validate(&module, None).unwrap();
+    let mut text = Vec::new();
+    print_khronos(&module, &Selection::everything(), KhronosStyle::default(), &mut text).unwrap();
+    String::from_utf8(text).unwrap()
+}
+
+/// Each text must be in the listing so many times.
+#[track_caller]
+fn check(source: &str, expected: &[(usize, &str)]) {
+    let listing = listing(source, DebugInfo::Names);
+    for &(count, text) in expected {
+        assert_eq!(listing.matches(text).count(), count, "`{text}` in\n{listing}");
+    }
+}
+
+#[track_caller]
+fn check_refused(source: &str, cause: &str) {
+    let Compilation { words, diagnostics, .. } = compiled(source, DebugInfo::Names);
+    assert!(words.is_none() && diagnostics[0].message.contains(cause), "{diagnostics:?}");
+    assert!(!diagnostics[0].labels.is_empty());
+}
+
+/// `line` for each number from 1 to `count`, with the one before it.
+fn lines(count: usize, line: impl Fn(usize, usize) -> String) -> String {
+    (1..=count).fold(String::new(), |mut text, number| {
+        writeln!(text, "{}", line(number, number - 1)).unwrap();
+        text
+    })
+}
+
+#[test]
+fn a_module_declares_only_what_it_uses() {
+    let source = "half unused(half x) { return simd_sum(x); } kernel void k(device float *a) { *a = 1; }";
+    check(source, &[(2, "OpCapability"), (0, "OpExt"), (1, "OpFunctionEnd"), (1, "OpSourceExtension \"Metal\"")]);
+    check("", &[(1, "OpCapability Linkage"), (0, "OpEntryPoint")]);
+}
+
+#[test]
+fn parameters_follow_the_indices_and_say_what_they_hold() {
+    let source = "struct Empty {}; struct Row : Empty { short2 cells[2]; float sum; };
+        kernel void k(threadgroup bool *b [[threadgroup(2)]], threadgroup bfloat *a [[threadgroup(1)]],
+                      constant Row &row [[buffer(2)]], device atomic_int *count, device void *raw [[buffer(3)]]) {}";
+    check(source, &[(1, "\"kernel_arg_type.k.int*,uchar*,short*,uchar*,ushort*,uchar*,\"")]);
+    check(source, &[(6, "OpFunctionParameter"), (1, "%count = OpFunctionParameter %_ptr_CrossWorkgroup_uint")]);
+}
+
+#[test]
+fn attributes_reach_functions_and_kernels() {
+    let source = "[[clang::optnone]] float exact(float x) { return x; }
+        __attribute__((always_inline)) float always(float x) { return x; }
+        kernel void fused(device float *a) { *a = always(exact(*a)); }
+        #pragma METAL fp contract(off)
+        [[clang::noinline]] float apart(float x) { return x * x + x; }
+        kernel void unfused(volatile device float *a) { *a = apart(*a); }";
+    check(source, &[(1, "DontInline|OptNone"), (1, " DontInline "), (1, " Inline "), (1, "\"_Z5apartf\"")]);
+    check(source, &[(1, "ContractionOff"), (1, "%unfused ContractionOff"), (2, "Volatile")]);
+}
+
+#[test]
+fn each_kernel_lists_the_variables_that_it_reaches() {
+    let source = "constant int numbers[2] = {1, 2}; constant int *constant ends[2] = {numbers, &numbers[1]};
+        int end(int i) { return *ends[i]; }
+        kernel void both(device int *a) { *a = end(*a); }
+        kernel void neither(device int *a) { *a = numbers[1]; }";
+    check(source, &[(1, "\"both\" %numbers %ends\n"), (1, "Kernel %neither \"neither\"\n")]);
+}
+
+#[test]
+fn barriers_order_the_memory_that_their_flags_name() {
+    let source = "kernel void k() {
+        threadgroup_barrier(mem_flags::mem_none);
+        threadgroup_barrier(mem_flags::mem_device | mem_flags::mem_threadgroup);
+        simdgroup_barrier(mem_flags::mem_threadgroup);
+        atomic_thread_fence(mem_flags::mem_device, memory_order_release, thread_scope_simdgroup);
+    }";
+    check(
+        source,
+        &[(1, "OpControlBarrier %uint_2 %uint_2 %uint_0"), (1, "OpControlBarrier %uint_2 %uint_2 %uint_776")],
+    );
+    check(source, &[(1, "OpControlBarrier %uint_3 %uint_3 %uint_264"), (1, "OpMemoryBarrier %uint_3 %uint_516")]);
+}
+
+#[test]
+fn function_constants_can_be_set_even_if_unused() {
+    let source = "constant bool idle [[function_constant(3)]]; constant int asked [[function_constant(4)]];
+        kernel void k(device int *a) { *a = is_function_constant_defined(asked); }";
+    check(
+        source,
+        &[(3, "SpecId"), (1, "%idle SpecId 3"), (1, "SpecId 65540"), (1, "\"is_function_constant_defined(asked)\"")],
+    );
+}
+
+#[test]
+fn lines_are_the_users_and_a_long_text_is_continued() {
+    let source =
+        format!("#define SET(x) x = 1\nkernel void k(device int *a) {{\nSET(*a);\n}}\n//{}", "é".repeat(200_000));
+    let listing = listing(&source, DebugInfo::Lines);
+    assert_eq!((listing.matches('é').count(), listing.matches("OpSourceContinued").count()), (200_000, 1));
+    let (before_store, _) = listing.rsplit_once("OpStore").unwrap();
+    assert_eq!(before_store.rsplit_once("OpLine").unwrap().1.split(' ').nth(2), Some("5"));
+    assert_eq!(listing.matches("OpSource Unknown").count(), 1);
+}
+
+#[test]
+fn large_objects_take_little_code() {
+    let source = "struct Large { float cells[1000][1000]; };
+        kernel void k(device Large *a) { a[0] = a[1]; a[2] = Large{{{1}}}; }";
+    assert!(compiled(source, DebugInfo::Names).words.unwrap().len() < 1000);
+}
+
+#[test]
+fn what_spirv_cannot_say_is_refused_by_name() {
+    let kernel = "kernel void k(device float *a) { *a = (&value)[int(*a)]; }";
+    let source = format!("constant float x [[function_constant(0)]]; constant float value = x < 1 ? 1 : x; {kernel}");
+    check_refused(&source, "addresses of constants that are computed");
+    let source = "constant float2 x [[function_constant(0)]]; kernel void k(device float2 *a) { *a = x; }";
+    check_refused(source, "function constants that are vectors");
+}
+
+#[test]
+fn limits_are_named() {
+    let branches = lines(800, |n, _| format!("if (*a == {n}) *a = 0; else"));
+    check_refused(&format!("kernel void k(device int *a) {{ {branches}; }}"), "768 levels of nested branches");
+
+    let types = lines(130, |n, before| format!("struct S{n} {{ S{before} inner; }};"));
+    check_refused(
+        &format!("struct S0 {{ int x; }}; {types} kernel void k(device S130 *a) {{}}"),
+        "120 levels of nested types",
+    );
+
+    let parameters = lines(255, |_, _| "int,".to_owned());
+    let arguments = parameters.replace("int", "0");
+    check_refused(&format!("void f({parameters} int) {{}} kernel void k() {{ f({arguments} 0); }}"), "255 parameters");
+
+    let constants = lines(3000, |n, before| format!("constant int c{n} = c{before} + 1;"));
+    let source =
+        format!("constant int c0 [[function_constant(0)]]; {constants} kernel void k(device int *a) {{ *a = c3000; }}");
+    check_refused(&source, "4096 levels of constants");
+}
