@@ -83,6 +83,7 @@ impl<'a> Checker<'a> {
         let cause = match (self.ty(source.ty), self.ty(target), pointee) {
             (_, &Type::Reference { to, is_rvalue }, _) => {
                 return match () {
+                    () if self.is_component(operand) => format!("`{wanted}` cannot refer to a component of a vector"),
                     () if is_place && source.space() != to.space() => {
                         format!("`{wanted}` cannot refer to this{}", spaces(source.space(), to.space()))
                     }

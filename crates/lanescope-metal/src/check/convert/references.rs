@@ -27,7 +27,9 @@ impl<'a> Checker<'a> {
             let cost = to.qualifiers.added_to(from) + if is_temporary && !is_rvalue { WRONG_CATEGORY } else { 0 };
             Rank { binding: Some((Binding::Reference, cost)), ..rank }
         };
-        if let Form::Place { address, is_expiring } = operand.form {
+        if let Form::Place { address, is_expiring } = operand.form
+            && !self.is_component(operand)
+        {
             let from = self.pointee_of(address);
             if let Some(path) = self.way_to_base(from.ty, to.ty, operand.span)? {
                 let fits = if is_expiring { takes_temporaries } else { !is_rvalue };

@@ -141,6 +141,13 @@ impl<'a> Checker<'a> {
         }
     }
 
+    /// Whether it is one component of a vector, to which no pointer or reference can lead. A packed vector's can.
+    pub(in crate::check) fn is_component(&self, operand: &Operand<'a>) -> bool {
+        matches!(operand.form, Form::Place { address, .. }
+            if matches!(self.program.exprs[address].kind, ExprKind::Element { whole, .. }
+                if matches!(self.ty(self.pointee_of(whole).ty), Type::Vector { is_packed: false, .. })))
+    }
+
     pub(in crate::check) fn lane(&mut self, vector: ExprId, lane: u8, span: Span) -> ExprId {
         let index = self.constant_expr(Constant::Bits(lane.into()), TypeId::of(Scalar::Int), span);
         self.element(vector, index, span)

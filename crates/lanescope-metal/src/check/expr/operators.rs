@@ -151,8 +151,8 @@ impl<'a> Checker<'a> {
             (Prefix::Increment, _) => return self.step(BinaryOp::Add, operand, span).map(|(place, _)| place),
             (Prefix::Decrement, _) => return self.step(BinaryOp::Subtract, operand, span).map(|(place, _)| place),
             (Prefix::AddressOf | Prefix::Dereference, Form::Functions(_)) => return Ok(operand.clone()),
-            (Prefix::AddressOf, &Form::Place { address, is_expiring: false }) => address,
-            (Prefix::AddressOf, Form::Lanes { .. }) => {
+            (Prefix::AddressOf, &Form::Place { address, is_expiring: false }) if !self.is_component(operand) => address,
+            (Prefix::AddressOf, Form::Lanes { .. } | Form::Place { is_expiring: false, .. }) => {
                 return Err(Fault::wrong(span, "the components of a vector have no address"));
             }
             (Prefix::AddressOf, _) => return Err(Fault::wrong(span, "a temporary has no address")),

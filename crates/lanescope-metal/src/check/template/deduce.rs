@@ -234,6 +234,7 @@ impl<'a> Checker<'a> {
             let given = self.decayed(given).plain();
             return self.matches(&pattern.unqualified(), &given.into(), bindings);
         };
+        let given = if self.is_component(operand) { given.ty.plain() } else { given };
         let is_forwarding = *is_rvalue && matches!(to.shape, Shape::Hole(_)) && !to.qualifiers.is_const;
         if is_forwarding && matches!(operand.form, Form::Place { is_expiring: false, .. }) {
             let reference = self.reference(given, false).plain();
