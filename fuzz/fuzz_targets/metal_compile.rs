@@ -11,6 +11,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let has_error = compilation.diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error);
     assert_eq!(compilation.words.is_none(), has_error || options.wants_tree);
     if let Some(words) = compilation.words {
-        lanescope_spirv::Module::from_words("a.spv", words).expect("the words follow the grammar");
+        let module = lanescope_spirv::Module::from_words("a.spv", words).expect("the words follow the grammar");
+        lanescope_spirv::validate(&module, None).expect("the module is valid");
     }
 });
