@@ -9,19 +9,18 @@ use lanescope_source::preprocess::{
     literal, read_file,
 };
 
+use super::contraction::Contraction;
 use super::header;
 use crate::Options;
 
 pub(super) struct MetalHost<'a> {
     options: &'a Options,
     pub(super) includes: Includes<Disk>,
-    pub(super) contraction: Vec<(u32, bool)>,
+    pub(super) contraction: Contraction,
     header: Option<FileId>,
     /// The index of the token after the built-in header.
     pub(super) header_end: Option<usize>,
     counter: u32,
-    is_contraction_off: bool,
-    is_math_safe: bool,
 }
 
 pub(super) struct Disk;
@@ -82,24 +81,11 @@ impl Host for MetalHost<'_> {
             return Ok(false);
         }
         let words: Vec<&str> = line.operands.iter().map(|&token| context.text(token)).collect();
-        match words[..] {
-            ["pack", ..] => {
-                let failure = context.error(line.name.at, "`#pragma pack` is not supported");
-                return Err(failure.with_note("give the struct `__attribute__((packed))`, or use packed vectors"));
-            }
-            ["METAL" | "clang", "fp", ref settings @ ..] => {
-                for setting in settings.windows(3) {
-                    match *setting {
-                        ["contract", "(", mode] => self.is_contraction_off = mode == "off",
-                        ["math_mode", "(", mode] => self.is_math_safe = mode == "safe",
-                        _ => {}
-                    }
-                }
-            }
-            ["STDC", "FP_CONTRACT", mode, ..] => self.is_contraction_off = mode == "OFF",
-            _ => return Ok(true),
+        if words.first() == Some(&"pack") {
+            let failure = context.error(line.name.at, "`#pragma pack` is not supported");
+            return Err(failure.with_note("give the struct `__attribute__((packed))`, or use packed vectors"));
         }
-        self.contraction.push((context.tokens.len() as u32, !self.is_contraction_off && !self.is_math_safe));
+        self.contraction.read(&words, &context.tokens);
         Ok(true)
     }
 
@@ -141,12 +127,10 @@ impl<'a> MetalHost<'a> {
         Self {
             options,
             includes: Includes::new(Disk),
-            contraction: Vec::new(),
+            contraction: Contraction::default(),
             header: None,
             header_end: None,
             counter: 0,
-            is_contraction_off: false,
-            is_math_safe: false,
         }
     }
 }

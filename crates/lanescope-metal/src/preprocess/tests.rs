@@ -120,3 +120,12 @@ fn pragmas_turn_contraction_off_and_on() {
     let may_contract = [0, 1, 2, 3, 4, 5].map(|token| unit.text.may_contract(Span::at(first + token)));
     assert_eq!(may_contract, [true, false, true, false, true, false]);
 }
+
+#[test]
+fn a_pragma_in_braces_does_not_lift_a_ban_on_contraction() {
+    let unit = read(
+        "#pragma METAL fp contract(off)\n{\n#pragma METAL fp contract(fast)\n} a\n#pragma METAL fp contract(fast)\nb",
+    );
+    let end = unit.text.tokens.len() as u32 - 1;
+    assert_eq!([end - 2, end - 1].map(|token| unit.text.may_contract(Span::at(token))), [false, true]);
+}
