@@ -1,8 +1,8 @@
 //! The pipeline.
 
-use std::{panic, thread};
+use std::panic;
 
-use lanescope_source::Diagnostic;
+use lanescope_source::{Diagnostic, on_own_stack};
 
 use crate::preprocess::{Includes, Preprocessed, preprocess};
 use crate::tree::{Tree, Unit};
@@ -23,15 +23,9 @@ pub fn compile(sources: &[Source], options: &Options, files: &dyn Files) -> Comp
     let stack = tokens.saturating_mul(STACK_BYTES_PER_TOKEN).clamp(MIN_STACK_BYTES, MAX_STACK_BYTES);
 
     let mut compilation = Compilation { included: includes.into_paths(), ..Compilation::default() };
-    let outcome = thread::scope(|scope| {
-        let steps = || run_steps(tree, units, options, &mut compilation);
-        thread::Builder::new().stack_size(stack).spawn_scoped(scope, steps).map(thread::ScopedJoinHandle::join)
-    });
-    match outcome {
+    match on_own_stack(stack, || run_steps(tree, units, options, &mut compilation)) {
         Ok(finished) => finished.unwrap_or_else(|cause| panic::resume_unwind(cause)),
-        Err(cause) => {
-            fail(&mut compilation, format!("cannot start a thread with a stack of {} MiB: {cause}", stack >> 20));
-        }
+        Err(message) => fail(&mut compilation, message),
     }
     compilation
 }

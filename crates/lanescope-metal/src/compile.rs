@@ -1,10 +1,10 @@
 //! The pipeline.
 
+use std::panic;
 use std::path::Path;
-use std::{panic, thread};
 
 use bumpalo::Bump;
-use lanescope_source::{Diagnostic, Severity};
+use lanescope_source::{Diagnostic, Severity, on_own_stack};
 
 use crate::preprocess::{Preprocessed, preprocess};
 use crate::text::Text;
@@ -17,20 +17,10 @@ pub fn compile(path: &Path, bytes: &[u8], options: &Options) -> Compilation {
     let Preprocessed { text, error, warnings, included } = preprocess(path, bytes, options);
     let mut compilation = Compilation { included, diagnostics: Vec::from_iter(error), ..Compilation::default() };
     if compilation.diagnostics.is_empty() {
-        let outcome = thread::scope(|scope| {
-            let steps = || run_steps(text, &path.display().to_string(), options, &mut compilation);
-            thread::Builder::new()
-                .stack_size(limits::STACK_BYTES)
-                .spawn_scoped(scope, steps)
-                .map(thread::ScopedJoinHandle::join)
-        });
-        match outcome {
+        let steps = || run_steps(text, &path.display().to_string(), options, &mut compilation);
+        match on_own_stack(limits::STACK_BYTES, steps) {
             Ok(finished) => finished.unwrap_or_else(|cause| panic::resume_unwind(cause)),
-            Err(cause) => {
-                let message =
-                    format!("cannot start a thread with a stack of {} MiB: {cause}", limits::STACK_BYTES >> 20);
-                compilation.diagnostics.push(Diagnostic::error(message));
-            }
+            Err(message) => compilation.diagnostics.push(Diagnostic::error(message)),
         }
     }
     // Errors come first, so that the first place named is one at fault.

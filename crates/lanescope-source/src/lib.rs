@@ -11,9 +11,11 @@ mod nearest;
 pub mod paste;
 pub mod preprocess;
 mod render;
+mod stack;
 
 pub use demangle::demangle;
 pub use diagnostic::{Diagnostic, Label, Place, Severity};
 pub use file::{SourceFile, Span};
 pub use nearest::{nearest, nearest_within};
 pub use render::Colour;
+pub use stack::on_own_stack;

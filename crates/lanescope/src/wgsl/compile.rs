@@ -1,8 +1,7 @@
 //! The pipeline. naga parses, validates and writes; the steps around it make up for what it lacks.
 
-use std::thread;
-
 use lanescope_glsl::Target;
+use lanescope_source::on_own_stack;
 use lanescope_spirv::Module;
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 
@@ -22,14 +21,10 @@ pub(super) fn compile(program: &Program) -> Outcome {
     let target = program.target.as_deref().map(str::parse).transpose().map_err(Diagnostic::error)?;
     let source = Source::read(program.path.to_string_lossy().into_owned(), &program.text)?;
     let stack = source.tokens.len().saturating_mul(STACK_BYTES_PER_TOKEN).clamp(MIN_STACK_BYTES, MAX_STACK_BYTES);
-    let outcome = thread::scope(|scope| {
-        let steps = || run_steps(program, &source, target);
-        thread::Builder::new().stack_size(stack).spawn_scoped(scope, steps).map(thread::ScopedJoinHandle::join)
-    });
-    match outcome {
+    match on_own_stack(stack, || run_steps(program, &source, target)) {
         Ok(Ok(finished)) => finished,
         Ok(Err(_)) => Err(source.error("the WGSL compiler has failed on this input")),
-        Err(cause) => Err(source.error(format!("cannot start a thread with a stack of {} MiB: {cause}", stack >> 20))),
+        Err(message) => Err(source.error(message)),
     }
 }
 
