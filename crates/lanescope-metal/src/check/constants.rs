@@ -67,9 +67,8 @@ impl<'a> Checker<'a> {
 
     /// The value of an expression of an integer, `bool` or enum type.
     pub(super) fn constant_number(&mut self, expr: ExprId) -> Result<i128> {
-        let scalar =
-            self.program.types.lanes(self.type_of(expr)).filter(|&(scalar, lanes)| lanes == 1 && !scalar.is_float());
-        if let (Some((scalar, _)), Constant::Bits(bits)) = (scalar, self.constant(expr)?) {
+        let scalar = self.program.types.integral(self.type_of(expr));
+        if let (Some(scalar), Constant::Bits(bits)) = (scalar, self.constant(expr)?) {
             Ok(scalar.integer(bits))
         } else {
             let message = format!("an integer is needed here, not `{}`", self.spell(self.type_of(expr)));

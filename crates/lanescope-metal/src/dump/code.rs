@@ -8,8 +8,7 @@ use crate::syntax::{
 };
 use crate::text::Span;
 
-/// These are in the order of the variants of `Prefix`, `CastKind` and `Trait`.
-const PREFIXES: [&str; 8] = ["+", "-", "!", "~", "*", "&", "++", "--"];
+/// These are in the order of the variants of `CastKind` and `Trait`.
 const CASTS: [&str; 5] = ["cast", "static_cast", "reinterpret_cast", "const_cast", "as_type"];
 const TRAITS: [&str; 6] =
     ["__is_class", "__is_union", "__is_enum", "__is_base_of", "__is_convertible", "__is_constructible"];
@@ -63,7 +62,7 @@ impl<'a> Line<'a> {
             ExprKind::This => self.say("this"),
             ExprKind::Name(path) => self.path(path),
             ExprKind::Parenthesized(inner) => self.say("parentheses").exprs([inner]),
-            ExprKind::Prefix(op, operand) => self.say("prefix ").say(PREFIXES[op as usize]).exprs([operand]),
+            ExprKind::Prefix(op, operand) => self.say("prefix ").say(op.text()).exprs([operand]),
             ExprKind::Postfix(op, operand) => {
                 self.say(if op == BinaryOp::Add { "postfix ++" } else { "postfix --" }).exprs([operand])
             }

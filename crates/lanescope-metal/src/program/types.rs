@@ -152,6 +152,11 @@ impl Qualifiers {
         self.is_const >= other.is_const && self.is_volatile >= other.is_volatile
     }
 
+    /// Without `thread`, which is what no address space means.
+    pub(crate) fn unplaced(self) -> Self {
+        Self { space: self.space.filter(|&space| space != Space::Thread), ..self }
+    }
+
     /// How many of `const` and `volatile` it has that the other lacks.
     pub(crate) fn added_to(self, other: Self) -> u8 {
         u8::from(self.is_const && !other.is_const) + u8::from(self.is_volatile && !other.is_volatile)
@@ -199,6 +204,16 @@ impl Types {
             Type::Pointer(to) | Type::Reference { to, .. } => Some(to),
             _ => None,
         }
+    }
+
+    /// What a reference leads to. Any other type stays itself.
+    pub(crate) fn referred(&self, ty: TypeId) -> TypeId {
+        if let Type::Reference { to, .. } = self[ty] { to.ty } else { ty }
+    }
+
+    /// The scalar that holds an integer, a `bool` or an enum.
+    pub(crate) fn integral(&self, ty: TypeId) -> Option<Scalar> {
+        self.lanes(ty).filter(|&(scalar, length)| length == 1 && !scalar.is_float()).map(|(scalar, _)| scalar)
     }
 
     /// The scalar and the length of a vector. A scalar or an enum has one lane.

@@ -59,9 +59,9 @@ impl<'a> Checker<'a> {
             Ok(outcome.err().into_iter().chain(std::mem::take(&mut this.frame.faults)).collect::<Vec<_>>())
         })?;
         let mut gravest: Option<Fault> = None;
-        for fault in faults {
-            let fault = if fault.kind == FaultKind::Wrong { self.with_instantiations(fault, function) } else { fault };
+        for mut fault in faults {
             if fault.kind == FaultKind::Wrong {
+                fault = self.with_instantiations(fault, function);
                 self.error(fault.clone());
             }
             if gravest.as_ref().is_none_or(|known| fault.kind > known.kind) {

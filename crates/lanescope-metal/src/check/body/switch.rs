@@ -18,15 +18,9 @@ impl<'a> Checker<'a> {
     ) -> Result<()> {
         let value = self.arithmetic_value(operand, Some(TypeId::of(Scalar::Int)))?;
         let ty = self.type_of(value);
-        let scalar = match self.program.types.lanes(ty) {
-            Some((scalar, 1)) if !scalar.is_float() => scalar.promoted(),
-            _ => {
-                return Err(Fault::wrong(
-                    operand.span,
-                    format!("`switch` takes an integer or an enum, not {}", self.describe(operand)),
-                ));
-            }
-        };
+        let scalar = self.program.types.integral(ty).map(Scalar::promoted).ok_or_else(|| {
+            Fault::wrong(operand.span, format!("`switch` takes an integer or an enum, not {}", self.describe(operand)))
+        })?;
         let list = if let StatementKind::Block(list) = body.kind { list } else { std::slice::from_ref(body) };
         let outer = std::mem::replace(&mut self.frame.is_in_switch, true);
         let cases = self.in_block(|this| this.cases(list, ty, scalar));

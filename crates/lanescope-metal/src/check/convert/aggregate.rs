@@ -152,8 +152,8 @@ impl<'a> Checker<'a> {
             let default = self.classes[class].fields.iter().position(|field| field.default.is_some());
             return match values.iter().position(Option::is_some).or(default) {
                 Some(index) => {
-                    let value = values[index].map_or_else(|| self.omitted_field(class, index, &[], span), Ok)?;
-                    Ok(self.assembled(ty, &[(index, value)], span))
+                    let value = values[index].map_or_else(|| self.omitted_field(class, index, None, span), Ok)?;
+                    Ok(self.union_value(ty, index, value, span))
                 }
                 None => Ok(self.zero(ty, span)),
             };
@@ -167,7 +167,7 @@ impl<'a> Checker<'a> {
             return self.with_defaults(class, &values, span);
         }
         let parts = (0..values.len())
-            .map(|index| values[index].map_or_else(|| self.omitted_field(class, index, &[], span), Ok));
+            .map(|index| values[index].map_or_else(|| self.omitted_field(class, index, None, span), Ok));
         let parts = parts.collect::<Result<_>>()?;
         Ok(self.node(ExprKind::Compose(parts), ty, span))
     }
@@ -179,8 +179,8 @@ impl<'a> Checker<'a> {
         })
     }
 
-    /// `object` has the address of the object, if there is one yet.
-    fn omitted_field(&mut self, class: ClassId, index: usize, object: &[ExprId], span: Span) -> Result<ExprId> {
+    /// `object` is the address of the object, if there is one yet.
+    fn omitted_field(&mut self, class: ClassId, index: usize, object: Option<ExprId>, span: Span) -> Result<ExprId> {
         let field = self.classes[class].fields[index];
         let Some(default) = field.default else {
             return match self.ty(field.declared.ty) {
@@ -189,7 +189,7 @@ impl<'a> Checker<'a> {
             };
         };
         self.elsewhere(self.classes[class].scope, span, |this| {
-            this.frame.this = object.first().copied();
+            this.frame.this = object;
             let start = this.start(default)?;
             this.initial_value(field.declared.ty, Some(start), field.span)
         })
@@ -214,7 +214,7 @@ impl<'a> Checker<'a> {
         object: ExprId,
         span: Span,
     ) -> Result<Option<ExprId>> {
-        let value = value.map_or_else(|| self.omitted_field(class, index, &[object], span), Ok)?;
+        let value = value.map_or_else(|| self.omitted_field(class, index, Some(object), span), Ok)?;
         if self.classes[class].bases.get(index).is_some_and(|&base| self.is_empty(base)) {
             return Ok(None);
         }
@@ -222,13 +222,10 @@ impl<'a> Checker<'a> {
         Ok(Some(self.store(field, value, span)))
     }
 
-    fn assembled(&mut self, ty: TypeId, fields: &[(usize, ExprId)], span: Span) -> ExprId {
+    fn union_value(&mut self, ty: TypeId, index: usize, value: ExprId, span: Span) -> ExprId {
         let (object, zero) = (self.temporary(ty, span), self.zero(ty, span));
-        let mut steps = vec![self.store(object, zero, span)];
-        for &(index, value) in fields {
-            let field = self.field(object, index as u32, span);
-            steps.push(self.store(field, value, span));
-        }
+        let field = self.field(object, index as u32, span);
+        let steps = vec![self.store(object, zero, span), self.store(field, value, span)];
         let address = self.after(steps, object);
         self.node(ExprKind::Load(address), ty, span)
     }

@@ -19,7 +19,7 @@ impl<'a> Checker<'a> {
 
     /// The `T` of an `initializer_list<T>`, or of a reference to one.
     pub(super) fn listed_type(&self, ty: TypeId) -> Option<TypeId> {
-        let ty = if let Type::Reference { to, .. } = *self.ty(ty) { to.ty } else { ty };
+        let ty = self.program.types.referred(ty);
         let origin = self.classes[self.class_of(ty)?].origin.as_ref()?;
         let element = origin.arguments.first()?.as_type()?.ty;
         self.is_list_template(TemplateName::Declared(origin.template)).then_some(element)

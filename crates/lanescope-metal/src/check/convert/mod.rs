@@ -59,7 +59,7 @@ impl<'a> Checker<'a> {
             }
             _ => {}
         }
-        let source = self.operand_type(operand).map_or(TypeId::VOID, |source| source.ty);
+        let source = self.bare_type(operand);
         if self.class_of(source).is_some() || self.class_of(target).is_some() {
             return self.convert_class(operand, source, target, users);
         }
@@ -73,7 +73,7 @@ impl<'a> Checker<'a> {
     pub(super) fn why_not_convertible(&self, operand: &Operand<'a>, target: TypeId) -> String {
         let (given, wanted) = (self.describe(operand), self.spell(target));
         let Some(source) = self.operand_type(operand) else { return format!("{given} does not convert to `{wanted}`") };
-        let is_place = matches!(operand.form, Form::Place { is_expiring: false, .. });
+        let is_place = operand.is_lvalue();
         let pointee = match *self.ty(source.ty) {
             Type::Pointer(to) => Some(to),
             Type::Array { .. } => Some(source),

@@ -11,7 +11,7 @@ impl<'a> Checker<'a> {
     /// In braces and as a template's argument, a number must not be able to change its value.
     pub(in crate::check) fn without_narrowing(&mut self, operand: &Operand<'a>, ty: TypeId) -> Result<ExprId> {
         let converted = self.implicitly(operand, ty)?;
-        let from = self.operand_type(operand).and_then(|source| self.number(source.ty));
+        let from = self.number(self.bare_type(operand));
         let (Some(from), &Type::Scalar(to)) = (from, self.ty(ty)) else { return Ok(converted) };
         let is_wider = from == Scalar::Bool
             || from.is_signed() == to.is_signed() && to.bytes() >= from.bytes()

@@ -10,7 +10,7 @@ use crate::check::names::{Entity, Found, Member};
 use crate::check::overload::{Call, Callee, Candidate};
 use crate::check::report::attempt;
 use crate::fault::{Fault, Result};
-use crate::program::{ClassId, ExprId, ExprKind, FunctionId, Type, TypeId};
+use crate::program::{ClassId, ExprId, ExprKind, FunctionId, TypeId};
 use crate::syntax;
 use crate::text::Span;
 
@@ -39,12 +39,9 @@ impl<'a> Checker<'a> {
             && self.complete(class, span)?
         {
             let constructors = self.constructors(class, users);
-            let call = Call {
-                users: Users::Barred,
-                ..Call::new(self.program.types.classes[class].name, std::slice::from_ref(operand), span)
-            };
+            let call = Call { users: Users::Barred, ..self.class_call(class, std::slice::from_ref(operand), span) };
             if let Ok(chosen) = self.choose(&constructors, &call)? {
-                let through = if let Callee::Declared(function) = chosen.callee { Some(function) } else { None };
+                let through = chosen.callee.declared();
                 return Ok(Some(Converted {
                     expr: self.construct(class, chosen, span)?,
                     rank: Rank { through, ..Rank::of(Level::User) },
@@ -77,7 +74,7 @@ impl<'a> Checker<'a> {
     }
 
     pub(in crate::check) fn conversion_functions(&mut self, operand: &Operand<'a>) -> Result<Vec<Member>> {
-        let class = self.operand_type(operand).and_then(|source| self.class_of(source.ty));
+        let class = self.class_of(self.bare_type(operand));
         let (Some(class), Some(name)) = (class, self.text.names.get("operator")) else { return Ok(Vec::new()) };
         self.complete(class, operand.span)?;
         Ok(self
@@ -135,7 +132,7 @@ impl<'a> Checker<'a> {
         };
         fitting.retain(|candidate| candidate.ranks[0].compare(closest).is_eq());
         Ok(self.best(fitting, 0)?.ok().map(|chosen| {
-            let through = if let Callee::Declared(function) = chosen.callee { Some(function) } else { None };
+            let through = chosen.callee.declared();
             Converted {
                 expr: chosen.arguments[0],
                 rank: Rank { through, second: chosen.ranks[1].level as u8, ..Rank::of(Level::User) },
@@ -163,7 +160,7 @@ impl<'a> Checker<'a> {
                 _ if self.is_explicit(&member) => None,
                 Entity::Function(function) => {
                     let result = self.result_of(function, operand.span)?;
-                    Some(if let Type::Reference { to, .. } = *self.ty(result) { to.ty } else { result })
+                    Some(self.program.types.referred(result))
                 }
                 _ => preferred,
             };

@@ -25,7 +25,7 @@ impl<'a> Checker<'a> {
         }
         let (mut parts, mut count) = (Vec::new(), 0);
         for operand in operands {
-            let lanes = self.operand_type(operand).and_then(|source| self.program.types.lanes(source.ty));
+            let lanes = self.program.types.lanes(self.bare_type(operand));
             let part = self.program.types.vector(scalar, lanes.map_or(1, |(_, lanes)| lanes));
             let value = if lanes.is_some() {
                 self.value(operand)?
@@ -65,9 +65,12 @@ impl<'a> Checker<'a> {
         let Type::Matrix { scalar, columns, rows } = *self.ty(ty) else { return self.direct_value(ty, operands, span) };
         let (column, mut steps) = (self.program.types.vector(scalar, rows), Vec::new());
         let parts = match operands {
-            [Operand { form: Form::List(items), .. }] if !items.is_empty() => return self.matrix_value(ty, items, span),
+            [Operand { form: Form::List(items), .. }] if !items.is_empty() => {
+                return self.matrix_value(ty, items, span);
+            }
             [only] if let Some(converted) = self.convert(only, ty, Users::Explicit)? => return Ok(converted.expr),
-            [only] if self.operand_type(only).is_some_and(|source| matches!(*self.ty(source.ty), Type::Matrix { columns: c, rows: r, .. } if (c, r) == (columns, rows))) => {
+            [only] if matches!(*self.ty(self.bare_type(only)), Type::Matrix { columns: c, rows: r, .. } if (c, r) == (columns, rows)) =>
+            {
                 let value = self.value(only)?;
                 return Ok(self.retyped(value, ty));
             }
@@ -77,13 +80,19 @@ impl<'a> Checker<'a> {
                 let lanes = |at| (0..rows).map(|row| if row == at { value } else { zero }).collect();
                 (0..columns).map(|at| self.node(ExprKind::Compose(lanes(at)), column, span)).collect()
             }
-            _ if operands.len() == usize::from(columns) => operands.iter().map(|operand| self.implicitly(operand, column)).collect::<Result<_>>()?,
-            _ if operands.len() == usize::from(columns * rows) => {
-                operands.chunks(rows.into()).map(|scalars| self.vector_value(column, scalars, false, span)).collect::<Result<_>>()?
+            _ if operands.len() == usize::from(columns) => {
+                operands.iter().map(|operand| self.implicitly(operand, column)).collect::<Result<_>>()?
             }
+            _ if operands.len() == usize::from(columns * rows) => operands
+                .chunks(rows.into())
+                .map(|scalars| self.vector_value(column, scalars, false, span))
+                .collect::<Result<_>>()?,
             _ => {
                 let (name, scalars) = (self.spell(ty), columns * rows);
-                return Err(Fault::wrong(span, format!("`{name}` is made from one scalar, {columns} columns or {scalars} scalars")));
+                return Err(Fault::wrong(
+                    span,
+                    format!("`{name}` is made from one scalar, {columns} columns or {scalars} scalars"),
+                ));
             }
         };
         let value = self.node(ExprKind::Compose(parts), ty, span);

@@ -43,7 +43,7 @@ impl<'a> Checker<'a> {
             return Err(Fault::unsupported(span, "bit-fields"));
         }
         let declared = self.resolve_type(declarator.ty)?;
-        if let Some(space) = declared.qualifiers.space.filter(|&space| space != crate::program::Space::Thread) {
+        if let Some(space) = declared.qualifiers.unplaced().space {
             return Err(Fault::wrong(span, format!("a field cannot be `{}`: it is where its object is", space.name())));
         }
         let default = if let Definition::Value(initializer) = declarator.definition { Some(initializer) } else { None };
@@ -99,7 +99,7 @@ impl<'a> Checker<'a> {
             ScopeKind::Block => {
                 let object = self.temporary(ty, syntax.span);
                 fields.into_iter().try_for_each(|(name, path, span)| {
-                    let address = path.into_iter().fold(object, |object, index| self.field(object, index, span));
+                    let address = self.along(object, &path, span);
                     self.declare_alias_of(name, address, span, code)
                 })
             }

@@ -3,7 +3,7 @@
 use super::functions::{Receiver, blank_function};
 use crate::check::Checker;
 use crate::check::names::{Entity, Member};
-use crate::program::{ClassId, FunctionId, Space, Type, TypeId};
+use crate::program::{ClassId, FunctionId, Space, TypeId};
 use crate::syntax::Definition;
 use crate::text::Span;
 
@@ -17,7 +17,7 @@ impl Checker<'_> {
             _ => return None,
         };
         let [only] = *info.parameters else { return None };
-        let source = if let Type::Reference { to, .. } = *self.ty(only) { to.ty } else { only };
+        let source = self.program.types.referred(only);
         (source == self.classes[class].ty).then_some(class)
     }
 

@@ -156,7 +156,7 @@ impl<'a> Checker<'a> {
                 let ty = match *self.ty(ty.ty) {
                     Type::Void => return Err(Fault::wrong(syntax.span, "a parameter cannot be `void`")),
                     Type::Array { .. } | Type::Function { .. } => self.decayed(ty).plain(),
-                    _ if let Some(space) = syntax.ty.qualifiers.space.filter(|&space| space != Space::Thread) => {
+                    _ if let Some(space) = syntax.ty.qualifiers.unplaced().space => {
                         return Err(Fault::wrong(syntax.span, format!("a parameter cannot be `{}`", space.name()))
                             .with_note("a reference or a pointer can lead to such memory"));
                     }

@@ -44,7 +44,7 @@ impl<'a> Checker<'a> {
             }
         };
         // A launch may set any function constant, and a type that is defined here may be named later.
-        let is_member = matches!(self.scopes[self.home()].kind, ScopeKind::Class(_));
+        let is_member = self.is_class_scope(self.home());
         let is_due = self.checks_all && !is_member && !declarator.specifiers.is_extern && self.text.is_users(span);
         if is_due
             || self.attribute(declarator.attributes, "function_constant").is_some()

@@ -9,7 +9,7 @@ use crate::text::Span;
 
 impl<'a> Checker<'a> {
     pub(super) fn unary(&mut self, op: Prefix, operand: &Operand<'a>, span: Span) -> Result<ExprId> {
-        let is_vector = self.operand_type(operand).is_some_and(|ty| matches!(self.ty(ty.ty), Type::Vector { .. }));
+        let is_vector = matches!(self.ty(self.bare_type(operand)), Type::Vector { .. });
         let value =
             if op == Prefix::Not && !is_vector { self.truth(operand)? } else { self.arithmetic_value(operand, None)? };
         let ty = self.type_of(value);

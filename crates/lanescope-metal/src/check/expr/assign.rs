@@ -11,8 +11,7 @@ use crate::text::Span;
 impl<'a> Checker<'a> {
     pub(super) fn assign(&mut self, operands: &[Operand<'a>; 2], span: Span) -> Result<Operand<'a>> {
         let [target, source] = operands;
-        let [to, from] =
-            [target, source].map(|operand| self.operand_type(operand).map_or(TypeId::VOID, |operand| operand.ty));
+        let [to, from] = [target, source].map(|operand| self.bare_type(operand));
         let class = self.class_of(to);
         let is_plain_copy = class.is_some_and(|class| from == to && !self.assigns_by_call(class));
         if !is_plain_copy && let Some(result) = self.overloaded("=", operands, span)? {

@@ -165,7 +165,7 @@ impl<'a> Checker<'a> {
     }
 
     pub(in crate::check) fn call_method(&mut self, object: &Operand<'a>, name: &str) -> Result<Operand<'a>> {
-        let (class, span) = (self.operand_type(object).and_then(|object| self.class_of(object.ty)), object.span);
+        let (class, span) = (self.class_of(self.bare_type(object)), object.span);
         let mut found = Found::new();
         if let (Some(class), Some(name)) = (class, self.text.names.get(name)) {
             self.open_class(class, span)?;

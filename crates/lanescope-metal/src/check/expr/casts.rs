@@ -76,14 +76,13 @@ impl<'a> Checker<'a> {
             }
             // A cast to a `const` reference of another type converts the value, if it can.
             let is_downcast = self.way_to_base(to.ty, from, operand.span)?.is_some();
-            let converted = if kind == CastKind::Reinterpret || is_downcast {
-                None
-            } else {
-                self.convert(operand, ty, Users::Explicit)?
-            };
-            if converted.is_none() {
-                return self.forced(kind, address, pointer, operand.span);
+            if kind != CastKind::Reinterpret
+                && !is_downcast
+                && let Some(converted) = self.convert(operand, ty, Users::Explicit)?
+            {
+                return Ok(Some(self.retyped(converted.expr, pointer)));
             }
+            return self.forced(kind, address, pointer, operand.span);
         }
         Ok(self.convert(operand, ty, Users::Explicit)?.map(|converted| self.retyped(converted.expr, pointer)))
     }
@@ -91,8 +90,7 @@ impl<'a> Checker<'a> {
     /// The conversions that need a cast.
     fn forced(&mut self, kind: CastKind, value: ExprId, ty: TypeId, span: Span) -> Result<Option<ExprId>> {
         let source = self.type_of(value);
-        let is_integer =
-            |ty| self.program.types.lanes(ty).is_some_and(|(scalar, length)| length == 1 && !scalar.is_float());
+        let is_integer = |ty| self.program.types.integral(ty).is_some();
         let is_allowed = match (self.ty(source), self.ty(ty)) {
             (&Type::Pointer(from), &Type::Pointer(to)) => return self.pointer_cast(kind, value, from, to, span),
             (Type::Scalar(_) | Type::Enum(_), Type::Scalar(_) | Type::Enum(_)) => {

@@ -31,7 +31,7 @@ impl<'a> Checker<'a> {
         scope: Option<&'a Path<'a>>,
         member: &'a Segment<'a>,
     ) -> Result<Operand<'a>> {
-        let ty = self.operand_type(object).map_or(TypeId::VOID, |object| object.ty);
+        let ty = self.bare_type(object);
         let class = match *self.ty(ty) {
             Type::Vector { scalar, length, .. } => return self.swizzle(object, scalar, length, member),
             Type::Matrix { scalar, columns, rows } if self.name(member.name) == "columns" => {
@@ -119,7 +119,7 @@ impl<'a> Checker<'a> {
         if let Some(result) = self.overloaded("[]", &operands, span)? {
             return Ok(result);
         }
-        let is_number = |operand| self.operand_type(operand).is_some_and(|ty| self.number(ty.ty).is_some());
+        let is_number = |operand| self.number(self.bare_type(operand)).is_some();
         let [base, index] = if is_number(&operands[0]) && !is_number(&operands[1]) {
             [&operands[1], &operands[0]]
         } else {
@@ -134,7 +134,7 @@ impl<'a> Checker<'a> {
         index: &Operand<'a>,
         span: Span,
     ) -> Result<Operand<'a>> {
-        let ty = self.operand_type(base).map_or(TypeId::VOID, |base| base.ty);
+        let ty = self.bare_type(base);
         if matches!(self.ty(ty), Type::Array { .. } | Type::Vector { .. } | Type::Matrix { .. }) {
             let (whole, index) = (self.address(base)?, self.integer_operand(index)?);
             let address = self.element(whole, index, span);

@@ -97,8 +97,7 @@ impl<'a> Checker<'a> {
 
     pub(super) fn truth(&mut self, operand: &Operand<'a>) -> Result<ExprId> {
         self.convert_or_fail(operand, TypeId::BOOL, Users::Explicit).map_err(|fault| {
-            let is_vector =
-                self.operand_type(operand).is_some_and(|ty| matches!(self.ty(ty.ty), program::Type::Vector { .. }));
+            let is_vector = matches!(self.ty(self.bare_type(operand)), program::Type::Vector { .. });
             if is_vector { fault.with_note("`any`, `all` and `select` take a vector of conditions") } else { fault }
         })
     }

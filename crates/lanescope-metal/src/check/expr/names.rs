@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::{Form, Functions, Operand};
 use crate::check::Checker;
 use crate::check::declare::Receiver;
-use crate::check::names::{Entity, Found, Named, ScopeKind, Wanted};
+use crate::check::names::{Entity, Found, Named, Wanted};
 use crate::check::report::{again, attempt};
 use crate::fault::{Fault, FaultKind, Result};
 use crate::program::{ClassId, ExprId, ExprKind, FunctionId, Space, Type, TypeId};
@@ -58,7 +58,7 @@ impl<'a> Checker<'a> {
     }
 
     pub(in crate::check) fn is_class_scope(&self, scope: crate::check::ScopeId) -> bool {
-        matches!(self.scopes[scope].kind, ScopeKind::Class(_))
+        self.scopes.class(scope).is_some()
     }
 
     /// Where nothing is evaluated, as in a trailing result type, a class's members can be named with no object.
@@ -67,8 +67,12 @@ impl<'a> Checker<'a> {
             let crate::program::Expr { ref kind, ty, .. } = self.program.exprs[this];
             return Some(self.node(kind.clone(), ty, span));
         }
-        let class_of = |scope| if let ScopeKind::Class(class) = self.scopes[scope].kind { Some(class) } else { None };
-        let class = self.scopes.outwards(self.scope).find_map(class_of).filter(|_| self.frame.is_unevaluated)?;
+
+        let class = self
+            .scopes
+            .outwards(self.scope)
+            .find_map(|scope| self.scopes.class(scope))
+            .filter(|_| self.frame.is_unevaluated)?;
         Some(self.imagined(class, span))
     }
 

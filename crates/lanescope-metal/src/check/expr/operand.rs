@@ -52,7 +52,7 @@ impl Operand<'_> {
         Self { form: Form::Place { address, is_expiring: false }, span }
     }
 
-    pub(super) fn is_lvalue(&self) -> bool {
+    pub(in crate::check) fn is_lvalue(&self) -> bool {
         matches!(self.form, Form::Place { is_expiring: false, .. })
     }
 }
@@ -66,6 +66,11 @@ impl<'a> Checker<'a> {
             Form::Lanes { ty, .. } => Some(ty.plain()),
             _ => None,
         }
+    }
+
+    /// The type without its qualifiers, and `void` where there is none.
+    pub(in crate::check) fn bare_type(&self, operand: &Operand<'a>) -> TypeId {
+        self.operand_type(operand).map_or(TypeId::VOID, |own| own.ty)
     }
 
     pub(in crate::check) fn spell_operand(&self, operand: &Operand<'a>) -> String {

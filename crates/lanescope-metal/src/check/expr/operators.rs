@@ -18,15 +18,14 @@ impl<'a> Checker<'a> {
         operands: &[Operand<'a>],
         span: Span,
     ) -> Result<Option<Operand<'a>>> {
-        let type_of = |this: &Self, operand| this.operand_type(operand).map_or(TypeId::VOID, |operand| operand.ty);
         let can_overload =
-            |operand| matches!(self.ty(type_of(self, operand)), Type::Class(_) | Type::Enum(_) | Type::Matrix { .. });
+            |operand| matches!(self.ty(self.bare_type(operand)), Type::Class(_) | Type::Enum(_) | Type::Matrix { .. });
         if !operands.iter().any(can_overload) {
             return Ok(None);
         }
         let Some(name) = self.text.names.get(&format!("operator{symbol}")) else { return Ok(None) };
         let mut found = Found::new();
-        if let Some(class) = self.class_of(type_of(self, &operands[0]))
+        if let Some(class) = self.class_of(self.bare_type(&operands[0]))
             && self.complete(class, span)?
         {
             found = self.lookup_in(self.classes[class].scope, name, span.first, Wanted::Anything);
@@ -52,7 +51,7 @@ impl<'a> Checker<'a> {
         let (mut has_builtin, mut beats_builtin) = (true, false);
         for (index, operand) in operands.iter().enumerate() {
             let level = chosen.as_ref().map_or(Level::User, |chosen| chosen.ranks[index].level);
-            match self.ty(type_of(self, operand)) {
+            match self.ty(self.bare_type(operand)) {
                 Type::Class(_) => {
                     has_builtin &= !self.conversion_functions(operand)?.is_empty();
                     beats_builtin |= level != Level::User;
@@ -118,9 +117,7 @@ impl<'a> Checker<'a> {
 
     /// Vectors are combined lane by lane, and both sides are evaluated.
     fn logical(&mut self, is_and: bool, left: &Operand<'a>, right: &Operand<'a>, span: Span) -> Result<ExprId> {
-        let length = |operand| {
-            self.operand_type(operand).and_then(|ty| self.program.types.lanes(ty.ty)).map_or(1, |(_, length)| length)
-        };
+        let length = |operand| self.program.types.lanes(self.bare_type(operand)).map_or(1, |(_, length)| length);
         let lengths = [length(left), length(right)];
         if lengths != [1, 1] {
             let [left, right] = [(left, lengths[0]), (right, lengths[1])].map(|(operand, length)| {

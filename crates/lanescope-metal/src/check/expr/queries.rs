@@ -43,9 +43,8 @@ impl<'a> Checker<'a> {
             }
             program::ExprKind::Element { .. } => self.pointee_of(holder).ty.plain(),
             _ => {
-                let mut declared = self.pointee_of(holder);
-                declared.qualifiers.space.take_if(|space| *space == program::Space::Thread);
-                declared
+                let declared = self.pointee_of(holder);
+                Qualified { qualifiers: declared.qualifiers.unplaced(), ..declared }
             }
         })
     }
@@ -89,7 +88,7 @@ impl<'a> Checker<'a> {
     }
 
     fn layout_of(&mut self, ty: TypeId, span: Span) -> Result<Layout> {
-        let ty = if let Type::Reference { to, .. } = *self.ty(ty) { to.ty } else { ty };
+        let ty = self.program.types.referred(ty);
         self.require_complete(ty, span)?;
         Ok(self.program.types.layout(ty))
     }

@@ -4,14 +4,14 @@ use super::{Mangler, Mention};
 use crate::check::ScopeId;
 use crate::check::template::{Pattern, Shape, TemplateName};
 use crate::library::BuiltinTemplate;
-use crate::program::{Constant, Qualifiers, Space, Type, TypeId};
+use crate::program::{Constant, Qualifiers, Type, TypeId};
 use std::fmt::Write;
 
 const SCALARS: [&str; 12] = ["b", "c", "h", "s", "t", "i", "j", "l", "m", "Dh", "DF16b", "f"];
 
 impl Mangler<'_, '_> {
     pub(super) fn qualifiers(&mut self, qualifiers: Qualifiers) {
-        if let Some(space) = qualifiers.space.filter(|&space| space != Space::Thread) {
+        if let Some(space) = qualifiers.unplaced().space {
             self.text.push('U');
             self.word(&format!("MTL{}", space.name()));
         }
@@ -20,8 +20,7 @@ impl Mangler<'_, '_> {
     }
 
     pub(super) fn pattern(&mut self, pattern: &Pattern) {
-        let mut qualifiers = pattern.qualifiers;
-        qualifiers.space.take_if(|space| *space == Space::Thread);
+        let qualifiers = pattern.qualifiers.unplaced();
         let (checker, mention) = (self.checker, Mention::Pattern(Pattern { qualifiers, shape: pattern.shape.clone() }));
         let opened = checker.opened(&pattern.shape);
         match opened {

@@ -100,8 +100,7 @@ impl Checker<'_> {
             }
         }
         // A template also finds what is declared between its definition and its instantiation.
-        let in_template = self.scopes.outwards(self.scope).any(|scope| self.scopes[scope].kind == ScopeKind::Arguments);
-        let search = self.search(name, if in_template { u32::MAX } else { at }, Wanted::Anything);
+        let search = self.search(name, if self.is_in_template() { u32::MAX } else { at }, Wanted::Anything);
         namespaces.dedup();
         for namespace in namespaces {
             self.collect(namespace, search, found);

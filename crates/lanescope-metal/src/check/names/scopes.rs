@@ -185,6 +185,11 @@ impl Scopes {
         std::iter::successors(Some(scope), |&scope| self.list[scope].parent)
     }
 
+    /// The class whose members a scope holds.
+    pub(in crate::check) fn class(&self, scope: ScopeId) -> Option<ClassId> {
+        if let ScopeKind::Class(class) = self[scope].kind { Some(class) } else { None }
+    }
+
     pub(in crate::check) fn namespace_around(&self, scope: ScopeId) -> ScopeId {
         self.outwards(scope).find(|&scope| matches!(self[scope].kind, ScopeKind::Namespace(_))).unwrap_or(self.global)
     }

@@ -12,7 +12,7 @@ use crate::check::Checker;
 use crate::check::convert::{Rank, Users};
 use crate::check::declare::Receiver;
 use crate::check::expr::Operand;
-use crate::check::names::{Entity, Member, ScopeKind};
+use crate::check::names::{Entity, Member};
 use crate::check::report::{again, attempt, survive};
 use crate::check::template::Written;
 use crate::fault::{Fault, Result};
@@ -65,6 +65,12 @@ pub(super) enum Misfit {
 }
 
 type Fit<T> = std::result::Result<T, Misfit>;
+
+impl Callee {
+    pub(super) fn declared(self) -> Option<FunctionId> {
+        if let Self::Declared(function) = self { Some(function) } else { None }
+    }
+}
 
 impl<'c, 'a> Call<'c, 'a> {
     pub(super) fn new(name: Symbol, arguments: &'c [Operand<'a>], span: Span) -> Self {
@@ -209,13 +215,7 @@ impl<'a> Checker<'a> {
         }
         let is_instance = |function: FunctionId| self.functions[function].origin.is_some();
         let is_users = |function: FunctionId| self.text.is_users(self.program.functions[function].span);
-        let owner = |function: FunctionId| {
-            if let ScopeKind::Class(class) = self.scopes[self.functions[function].home].kind {
-                Some(class)
-            } else {
-                None
-            }
-        };
+        let owner = |function: FunctionId| self.scopes.class(self.functions[function].home);
         Ok(match (a.callee, b.callee) {
             // What `using` brings from a base gives way to the class's own.
             (Callee::Declared(a), Callee::Declared(b))

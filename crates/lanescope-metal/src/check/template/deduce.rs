@@ -236,7 +236,7 @@ impl<'a> Checker<'a> {
         };
         let given = if self.is_component(operand) { given.ty.plain() } else { given };
         let is_forwarding = *is_rvalue && matches!(to.shape, Shape::Hole(_)) && !to.qualifiers.is_const;
-        if is_forwarding && matches!(operand.form, Form::Place { is_expiring: false, .. }) {
+        if is_forwarding && operand.is_lvalue() {
             let reference = self.reference(given, false).plain();
             return self.matches(&to.unqualified(), &reference.into(), bindings);
         }

@@ -130,8 +130,7 @@ impl<'a> Checker<'a> {
 
     /// Gives the instances around a scope the members that their templates define outside the class.
     pub(in crate::check) fn apply_outside_definitions(&mut self, scope: ScopeId, span: Span) -> Result<()> {
-        let class_of = |scope| if let ScopeKind::Class(class) = self.scopes[scope].kind { Some(class) } else { None };
-        for class in self.scopes.outwards(scope).filter_map(class_of).collect::<Vec<_>>() {
+        for class in self.scopes.outwards(scope).filter_map(|scope| self.scopes.class(scope)).collect::<Vec<_>>() {
             let Some(origin) = self.classes[class].origin.clone() else { continue };
             while let Some(outside) =
                 self.templates[origin.template].outside.get(self.classes[class].outside_seen).cloned()

@@ -18,7 +18,7 @@ pub(super) use self::pattern::{Pattern, Shape};
 use super::names::Entity;
 use super::{ScopeId, TemplateId};
 use crate::library::BuiltinTemplate;
-use crate::program::{Constant, Qualified, Space, TypeId};
+use crate::program::{Constant, Qualified, TypeId};
 use crate::syntax::{self, Class, Declaration, Declarator, Definition, TemplateParameter};
 use crate::text::Span;
 
@@ -83,9 +83,8 @@ pub(super) struct Origin {
 
 impl Argument {
     /// `thread int` and `int` make the same instance.
-    pub(super) fn of_type(mut ty: Qualified) -> Self {
-        ty.qualifiers.space.take_if(|space| *space == Space::Thread);
-        Self::Type(ty)
+    pub(super) fn of_type(ty: Qualified) -> Self {
+        Self::Type(Qualified { qualifiers: ty.qualifiers.unplaced(), ..ty })
     }
 
     pub(super) fn as_type(&self) -> Option<Qualified> {

@@ -121,23 +121,14 @@ fn inside(ty: TypeId, types: &Types) -> Option<Instance> {
     }
 }
 
+/// A function that has no overload for `bfloat` takes it as a `float`.
 fn promoted(scalar: Scalar) -> Scalar {
-    match scalar {
-        Scalar::Bfloat => Scalar::Float,
-        _ if !scalar.is_float() && scalar.bytes() < 4 => Scalar::Int,
-        _ => scalar,
-    }
+    if scalar == Scalar::Bfloat { Scalar::Float } else { scalar.promoted() }
 }
 
 /// The type of C++'s usual arithmetic conversions, except that one type stays itself.
 fn usual(a: Scalar, b: Scalar) -> Scalar {
-    match (a.is_float(), b.is_float()) {
-        _ if a == b => a,
-        (true, true) => Scalar::Float,
-        (true, false) => a,
-        (false, true) => b,
-        (false, false) => std::cmp::max_by_key(promoted(a), promoted(b), |it| (it.bytes(), !it.is_signed())),
-    }
+    if a == b { a } else { a.common(b) }
 }
 
 fn unsigned(scalar: Scalar) -> Scalar {
