@@ -7,6 +7,7 @@ use lanescope_source::{Diagnostic, demangle};
 use rustc_hash::FxHashSet;
 
 use crate::isa::{Instruction, Opcode};
+use crate::kernel::Kernel;
 use crate::text::Text;
 
 pub(crate) const ENTRY_SYMBOL: &str = "_agc.main";
@@ -35,6 +36,8 @@ pub struct Shader {
     pub functions: Vec<Function>,
     /// If it was read from a listing: each instruction's offset and line, by offset.
     pub(crate) lines: Vec<(u32, u32)>,
+    /// If our back end compiled it.
+    pub kernel: Option<Box<Kernel>>,
 }
 
 /// The word that applegpu starts a title with.
@@ -131,7 +134,7 @@ impl Shader {
         let mut ends = vec![bytes.len(); symbols.len()];
         starts.windows(2).for_each(|pair| ends[pair[0].1] = pair[1].0);
 
-        let mut shader = Self { stage: Some(stage), bytes, functions: Vec::new(), lines: Vec::new() };
+        let mut shader = Self { stage: Some(stage), bytes, functions: Vec::new(), lines: Vec::new(), kernel: None };
         for ((start, role), end) in symbols.into_iter().zip(ends).filter(|((start, _), _)| is_ours(*start)) {
             let range = start..shader.end_of_code(start..end);
             if shader.bytes[range.clone()].iter().any(|&byte| byte != 0) {

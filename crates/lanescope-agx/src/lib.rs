@@ -12,6 +12,7 @@ mod code;
 mod container;
 pub mod emulator;
 pub mod isa;
+pub mod kernel;
 mod listing;
 mod raw;
 mod read;

@@ -31,7 +31,7 @@ pub(crate) fn shader<'l>(bytes: Vec<u8>, label: impl Fn(usize) -> Option<&'l str
             functions.push(Function::new(role, range));
         }
     }
-    Shader { stage: None, bytes, functions, lines: Vec::new() }
+    Shader { stage: None, bytes, functions, lines: Vec::new(), kernel: None }
 }
 
 struct Sweep {

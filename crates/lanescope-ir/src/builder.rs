@@ -16,6 +16,7 @@ pub struct Builder {
     function: RefCell<Function>,
     block: Cell<Block>,
     origin: Cell<Origin>,
+    keeps_roundings: Cell<bool>,
 }
 
 /// A value, or a literal that takes the type of the value beside it.
@@ -61,7 +62,7 @@ impl Builder {
             let entry = function.new_block();
             function.layout.push(entry);
         }
-        Self { block: Cell::new(function.layout[0]), function: RefCell::new(function), origin: Cell::default() }
+        Self { block: Cell::new(function.layout[0]), function: RefCell::new(function), ..Self::default() }
     }
 
     pub fn finish(self) -> Function {
@@ -90,6 +91,11 @@ impl Builder {
 
     pub fn set_origin(&self, origin: Origin) {
         self.origin.set(origin);
+    }
+
+    /// Whether the products and sums of floats that follow are to be marked, so that a back end does not fuse them.
+    pub fn keep_roundings(&self, keeps: bool) {
+        self.keeps_roundings.set(keeps);
     }
 
     pub fn new_block(&self) -> Block {
@@ -156,7 +162,15 @@ impl Builder {
     #[inline(never)]
     pub fn scalar(&self, op: ScalarOp, args: &[Value]) -> Value {
         let ty = if op.is_comparison() { Type::Bool } else { args.first().map_or(Type::Void, |&arg| self.ty(arg)) };
-        self.emit(Op::Scalar(op), ty, args)
+        let rounded =
+            |value| if self.bits(value).is_some() { value } else { self.emit(Op::Rounded, self.ty(value), &[value]) };
+        match (op, args, self.keeps_roundings.get()) {
+            (ScalarOp::FMul, _, true) => rounded(self.emit(Op::Scalar(op), ty, args)),
+            (ScalarOp::FAdd | ScalarOp::FSub, &[a, b], true) => {
+                self.emit(Op::Scalar(op), ty, &[rounded(a), rounded(b)])
+            }
+            _ => self.emit(Op::Scalar(op), ty, args),
+        }
     }
 
     pub fn unary(&self, op: ScalarOp, a: Value) -> Value {

@@ -13,6 +13,11 @@ pub struct Interface {
     pub unset_constants: Vec<SpecConstant>,
 }
 
+impl Interface {
+    /// The workgroup size of a kernel for a [GPU](Target::Gpu) that leaves it to each launch.
+    pub const OPEN_SIZE: [u32; 3] = [0; 3];
+}
+
 /// Something that a launch can give data to.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Resource {
@@ -129,4 +134,15 @@ pub struct Specialization {
     pub assumed_workgroup_size: Option<[u32; 3]>,
     /// Defaults to the size that the module demands, else 32; refused if the module demands another.
     pub subgroup_size: Option<u32>,
+    pub target: Target,
+}
+
+/// Who gets the program.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Target {
+    #[default]
+    Engine,
+    /// A back end. It has more built-ins, needs no workgroup size, and may fuse the arithmetic that is not
+    /// [`Rounded`](crate::Op::Rounded).
+    Gpu,
 }

@@ -15,10 +15,14 @@ pub enum Op {
     Slot(SlotId),
     /// The address of a function.
     Function(FunctionId),
+    /// A value that a back end supplies, and knows by this number.
+    Given(u32),
 
     /// A parameter of a block. Those of the first block are the function's.
     Param,
     Scalar(ScalarOp),
+    /// `value`: itself. Arithmetic is not fused across it.
+    Rounded,
     Builtin(Builtin),
     /// `index`: the address of one buffer in an array of buffers.
     Element(GlobalId),
@@ -74,12 +78,16 @@ pub const UNREAD: u64 = 1;
 impl Op {
     /// Whether it is known before its function starts, and so lives in no block.
     pub fn is_constant(self) -> bool {
-        matches!(self, Self::Const(_) | Self::Unset | Self::Global(_) | Self::Slot(_) | Self::Function(_))
+        matches!(
+            self,
+            Self::Const(_) | Self::Unset | Self::Global(_) | Self::Slot(_) | Self::Function(_) | Self::Given(_)
+        )
     }
 
     /// Whether it depends on its arguments alone and cannot fault, so that it may be moved or merged.
     pub fn is_pure(self) -> bool {
-        matches!(self, Self::Scalar(_) | Self::Builtin(_) | Self::Element(_) | Self::Extent | Self::Within(_))
+        matches!(self, Self::Scalar(_) | Self::Rounded | Self::Builtin(_))
+            || matches!(self, Self::Element(_) | Self::Extent | Self::Within(_))
             || matches!(self, Self::Load(access) if access.invariant)
     }
 
@@ -118,6 +126,11 @@ pub enum Builtin {
     LocalIndex,
     WorkgroupId(u8),
     WorkgroupCount(u8),
+    /// This and the following are only made for a [GPU](crate::interface::Target::Gpu).
+    GlobalId(u8),
+    WorkgroupSize(u8),
+    Lane,
+    SubgroupId,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -127,11 +140,13 @@ pub struct Access {
     pub volatile: bool,
     /// A load that is in bounds and gives the same value throughout the dispatch.
     pub invariant: bool,
+    /// The address may be no multiple of the value's size.
+    pub unaligned: bool,
 }
 
 impl Access {
     pub fn plain(space: Space) -> Self {
-        Self { space, volatile: false, invariant: false }
+        Self { space, volatile: false, invariant: false, unaligned: false }
     }
 }
 

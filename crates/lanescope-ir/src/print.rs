@@ -100,6 +100,7 @@ impl Printer<'_> {
             (Op::Global(id), _) => format!("&{id}"),
             (Op::Slot(id), _) => format!("&{id}"),
             (Op::Function(id), _) => format!("&{id}"),
+            (Op::Given(number), _) => format!("given.{number}"),
             _ => value.to_string(),
         }
     }

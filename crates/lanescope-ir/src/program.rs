@@ -1,6 +1,6 @@
 //! A whole kernel: its functions, its globals and its interface.
 
-use cranelift_entity::{PrimaryMap, entity_impl};
+use cranelift_entity::{EntitySet, PrimaryMap, entity_impl};
 
 use crate::function::Function;
 use crate::interface::Interface;
@@ -32,6 +32,8 @@ pub struct Program {
     /// A function that the entry cannot reach has no blocks.
     pub functions: PrimaryMap<FunctionId, Function>,
     pub globals: PrimaryMap<GlobalId, Global>,
+    /// The resources that the module declares never to change during a dispatch.
+    pub constant_resources: EntitySet<GlobalId>,
     pub signatures: PrimaryMap<SignatureId, Signature>,
     pub origins: PrimaryMap<Origin, OriginData>,
     pub files: Vec<SourceFile>,

@@ -79,15 +79,15 @@ impl Uniformity {
         let node = &function.nodes[value];
         let argument_varies = node.args.iter().any(|&arg| self.varying[arg]);
         match node.op {
-            Op::Scalar(_) | Op::Element(_) | Op::Extent | Op::Within(_) | Op::Read(_) => argument_varies,
-            Op::Builtin(Builtin::WorkgroupCount(_)) => false,
+            Op::Scalar(_) | Op::Rounded | Op::Element(_) | Op::Extent | Op::Within(_) | Op::Read(_) => argument_varies,
+            Op::Builtin(Builtin::WorkgroupCount(_) | Builtin::WorkgroupSize(_)) => false,
             Op::Builtin(Builtin::WorkgroupId(dimension)) => !together.same_workgroup[usize::from(dimension)],
             Op::Load(access) => match access.space {
                 Space::Device => argument_varies,
                 Space::Shared => argument_varies || together.same_workgroup.contains(&false),
                 Space::Private | Space::Generic => true,
             },
-            Op::Ballot { .. } | Op::First => !together.same_subgroup,
+            Op::Ballot { .. } | Op::First | Op::Builtin(Builtin::SubgroupId) => !together.same_subgroup,
             _ => true,
         }
     }

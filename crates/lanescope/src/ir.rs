@@ -1,7 +1,7 @@
 //! The step from a module to the IR of one of its kernels.
 
 use lanescope_ir::Program;
-use lanescope_ir::interface::{Catalog, Specialization};
+use lanescope_ir::interface::{Catalog, Specialization, Target};
 use lanescope_ir::origin::Location;
 use lanescope_ir::passes::{self, Goal};
 use lanescope_launch::Integers;
@@ -53,6 +53,7 @@ pub(crate) fn lower(
         workgroup_size: choice.workgroup_size,
         assumed_workgroup_size,
         subgroup_size: choice.subgroup_size,
+        target: Target::Engine,
     };
     lanescope_ir::lower(module, &specialization).map_err(|error| {
         let mut error = lowering_error(module, error);

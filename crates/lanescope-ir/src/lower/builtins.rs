@@ -4,6 +4,7 @@ use lanescope_spirv::spec::BuiltIn;
 
 use super::operand::Operand;
 use super::{Lowerer, Result};
+use crate::interface::{Interface, Target};
 use crate::op::{Access, Builtin, Space};
 use crate::scalar::ScalarOp;
 use crate::{Error, Op, Type, Value};
@@ -23,14 +24,17 @@ impl Lowerer<'_> {
 
     fn builtin(&self, builtin: BuiltIn, ty: Type) -> Result<Vec<Value>> {
         let b = &self.b;
-        let (sizes, subgroup) = (self.program.interface.workgroup_size, self.program.interface.subgroup_size);
+        let subgroup = self.program.interface.subgroup_size;
         let word = |number: u32| b.int(Type::I32, number.into());
         let each = |component: &dyn Fn(u8) -> Value| (0..3).map(component).collect();
-        let size = |dimension: u8| sizes[usize::from(dimension)];
-        let group = |dimension| b.emit(Op::Builtin(Builtin::WorkgroupId(dimension)), Type::I32, &[]);
-        let groups = |dimension| b.emit(Op::Builtin(Builtin::WorkgroupCount(dimension)), Type::I32, &[]);
+        let size = |dimension| self.workgroup_size(dimension);
+        let group = |dimension| self.read(Builtin::WorkgroupId(dimension));
+        let groups = |dimension| self.read(Builtin::WorkgroupCount(dimension));
         // Runners refuse a grid that is wider than 32 bits in any one dimension.
-        let global = |dimension| b.add(b.mul(group(dimension), size(dimension)), self.local_id(dimension));
+        let global = |dimension| match self.target {
+            Target::Engine => b.add(b.mul(group(dimension), size(dimension)), self.local_id(dimension)),
+            Target::Gpu => self.read(Builtin::GlobalId(dimension)),
+        };
         let extent = |dimension| b.mul(groups(dimension), size(dimension));
         let below = |lane: Value| self.lanes_below(lane);
         let between = |low: Value, high: Value| {
@@ -42,7 +46,7 @@ impl Lowerer<'_> {
             BuiltIn::NumWorkgroups => each(&groups),
             BuiltIn::GlobalInvocationId => each(&global),
             BuiltIn::GlobalSize => each(&extent),
-            BuiltIn::WorkgroupSize | BuiltIn::EnqueuedWorkgroupSize => sizes.map(word).into(),
+            BuiltIn::WorkgroupSize | BuiltIn::EnqueuedWorkgroupSize => each(&size),
             BuiltIn::GlobalOffset => vec![word(0); 3],
             BuiltIn::DeviceIndex => vec![word(0)],
             BuiltIn::LocalInvocationIndex => vec![self.local_index()],
@@ -55,14 +59,13 @@ impl Lowerer<'_> {
             BuiltIn::WorkDim => vec![b.select(b.ne(extent(2), 1), word(3), b.select(b.ne(extent(1), 1), word(2), 1))],
             BuiltIn::SubgroupId => vec![self.subgroup_id()],
             BuiltIn::SubgroupLocalInvocationId => vec![self.lane()],
-            BuiltIn::NumSubgroups | BuiltIn::NumEnqueuedSubgroups => vec![word(self.invocations().div_ceil(subgroup))],
+            BuiltIn::NumSubgroups | BuiltIn::NumEnqueuedSubgroups => vec![self.subgroups()],
             // OpenCL counts the lanes that the last subgroup really has.
-            BuiltIn::SubgroupSize if self.index.is_kernel && !self.invocations().is_multiple_of(subgroup) => {
-                vec![b.binary(
-                    ScalarOp::UMin,
-                    b.sub(word(self.invocations()), b.mul(self.subgroup_id(), subgroup)),
-                    subgroup,
-                )]
+            BuiltIn::SubgroupSize
+                if self.index.is_kernel
+                    && b.bits(self.invocations()).is_none_or(|count| count % u64::from(subgroup) != 0) =>
+            {
+                vec![b.binary(ScalarOp::UMin, b.sub(self.invocations(), b.mul(self.subgroup_id(), subgroup)), subgroup)]
             }
             BuiltIn::SubgroupSize | BuiltIn::SubgroupMaxSize => vec![word(subgroup)],
             BuiltIn::SubgroupEqMask => between(self.lane(), b.add(self.lane(), 1)),
@@ -74,28 +77,51 @@ impl Lowerer<'_> {
         })
     }
 
-    pub(super) fn invocations(&self) -> u32 {
-        self.program.interface.workgroup_size.iter().product()
+    fn read(&self, builtin: Builtin) -> Value {
+        self.b.emit(Op::Builtin(builtin), Type::I32, &[])
+    }
+
+    pub(super) fn workgroup_size(&self, dimension: u8) -> Value {
+        match self.program.interface.workgroup_size {
+            Interface::OPEN_SIZE => self.read(Builtin::WorkgroupSize(dimension)),
+            sizes => self.b.int(Type::I32, sizes[usize::from(dimension)].into()),
+        }
+    }
+
+    pub(super) fn invocations(&self) -> Value {
+        self.b.mul(self.b.mul(self.workgroup_size(0), self.workgroup_size(1)), self.workgroup_size(2))
+    }
+
+    pub(super) fn subgroups(&self) -> Value {
+        let size = self.program.interface.subgroup_size;
+        self.b.lshr(self.b.add(self.invocations(), size - 1), size.ilog2())
     }
 
     pub(super) fn local_index(&self) -> Value {
-        self.b.emit(Op::Builtin(Builtin::LocalIndex), Type::I32, &[])
+        self.read(Builtin::LocalIndex)
     }
 
     fn local_id(&self, dimension: u8) -> Value {
-        match self.program.interface.workgroup_size[usize::from(dimension)] {
+        let sizes = self.program.interface.workgroup_size;
+        match sizes[usize::from(dimension)] {
             1 => self.b.int(Type::I32, 0),
-            size if size == self.invocations() => self.local_index(),
-            _ => self.b.emit(Op::Builtin(Builtin::LocalId(dimension)), Type::I32, &[]),
+            size @ 2.. if size == sizes.iter().product() => self.local_index(),
+            _ => self.read(Builtin::LocalId(dimension)),
         }
     }
 
     pub(super) fn lane(&self) -> Value {
-        self.b.and(self.local_index(), self.program.interface.subgroup_size - 1)
+        match self.target {
+            Target::Engine => self.b.and(self.local_index(), self.program.interface.subgroup_size - 1),
+            Target::Gpu => self.read(Builtin::Lane),
+        }
     }
 
     pub(super) fn subgroup_id(&self) -> Value {
-        self.b.lshr(self.local_index(), self.program.interface.subgroup_size.ilog2())
+        match self.target {
+            Target::Engine => self.b.lshr(self.local_index(), self.program.interface.subgroup_size.ilog2()),
+            Target::Gpu => self.read(Builtin::SubgroupId),
+        }
     }
 
     /// The set of lanes below `end`, which is at most the subgroup size, as four words.

@@ -6,7 +6,7 @@ use super::index::{Entry, Index};
 use super::shapes::{Kind, ShapeId};
 use super::{Lowerer, Result, metal};
 use crate::function::{Exit, Values};
-use crate::interface::{Passing, Place, Resource, Specialization};
+use crate::interface::{Interface, Passing, Place, Resource, Specialization, Target};
 use crate::op::{Access, Space};
 use crate::program::{GlobalId, Storage, Variable};
 use crate::{Error, Op, Type, limits};
@@ -54,6 +54,7 @@ impl Lowerer<'_> {
                     let sizes = operands.iter().map(|&id| self.scope_numbers(id)).collect::<Result<Vec<_>>>();
                     workgroup = Some(narrow(sizes.map_err(|error| error.or_at(inst.offset))?.concat()));
                 }
+                Some(ExecutionMode::ContractionOff) => self.may_contract = false,
                 Some(ExecutionMode::SubgroupSize) => subgroup = operands.first().copied(),
                 Some(
                     mode @ (ExecutionMode::RoundingModeRTZ
@@ -73,7 +74,10 @@ impl Lowerer<'_> {
         let workgroup =
             workgroup.map_err(|_| Error::at(entry.offset, "the workgroup size must have three components"))?;
         let asked = choices.workgroup_size.or(choices.assumed_workgroup_size.filter(|_| workgroup.is_none()));
-        self.program.interface.workgroup_size = workgroup_size(workgroup, asked)?;
+        self.program.interface.workgroup_size = match (workgroup.or(asked), self.target) {
+            (None, Target::Gpu) => Interface::OPEN_SIZE,
+            _ => workgroup_size(workgroup, asked)?,
+        };
         self.program.interface.subgroup_size = subgroup_size(subgroup, choices.subgroup_size)?;
         Ok(())
     }
@@ -110,7 +114,15 @@ impl Lowerer<'_> {
                 element: signed.get(number).copied().flatten().or_else(|| self.shapes.element_number(shape?)),
                 used: false,
             };
-            self.add_resource(resource, variable);
+            let global = self.add_resource(resource, variable);
+            let class = if let Kind::Pointer { class, .. } = self.shapes[self.shapes.of(param.ty)?].kind {
+                class
+            } else {
+                None
+            };
+            if class == Some(StorageClass::UniformConstant) {
+                self.program.constant_resources.insert(global);
+            }
         }
         Ok(())
     }

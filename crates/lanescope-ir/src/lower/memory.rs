@@ -6,6 +6,7 @@ use super::index::Inst;
 use super::operand::Operand;
 use super::shapes::{Kind, ShapeId};
 use super::{Handled, Lowerer, Result};
+use crate::interface::Target;
 use crate::op::{Access, Space};
 use crate::program::Variable;
 use crate::scalar::ScalarOp;
@@ -28,12 +29,16 @@ impl Lowerer<'_> {
                 let Pointer { address, mut access, pointee } = self.pointer(inst, 0)?;
                 let flags = MemoryAccess::from_bits_truncate(inst.word(1).unwrap_or(0));
                 access.volatile |= flags.intersects(MemoryAccess::VOLATILE | MemoryAccess::MAKE_POINTER_VISIBLE);
-                let values = self.load(address, pointee.map_or_else(|| self.shapes.of(inst.ty), Ok)?, access)?;
+                let shape = pointee.map_or_else(|| self.shapes.of(inst.ty), Ok)?;
+                access.unaligned = self.is_unaligned(&inst.from(1), shape)?;
+                let values = self.load(address, shape, access)?;
                 self.define(inst, values)?;
             }
             Spv::Store => {
                 let (target, value) = (self.pointer(inst, 0)?, self.operand(inst.word(1)?)?);
-                self.store(target.address, target.pointee.unwrap_or(value.shape), &value.scalars, target.access)?;
+                let shape = target.pointee.unwrap_or(value.shape);
+                let access = Access { unaligned: self.is_unaligned(&inst.from(2), shape)?, ..target.access };
+                self.store(target.address, shape, &value.scalars, access)?;
             }
             Spv::CopyMemory => {
                 let (target, source) = (self.pointer(inst, 0)?, self.pointer(inst, 1)?);
@@ -90,6 +95,18 @@ impl Lowerer<'_> {
             _ => return Ok(Handled::No),
         }
         Ok(Handled::Yes)
+    }
+
+    /// Whether memory operands promise less than the size of some scalar. The engine does not care.
+    fn is_unaligned(&self, operands: &Inst, shape: ShapeId) -> Result<bool> {
+        Ok(match *operands.words {
+            [flags, alignment, ..] if self.target == Target::Gpu && flags & MemoryAccess::ALIGNED.bits() != 0 => self
+                .shapes
+                .leaves(shape)?
+                .iter()
+                .any(|&(ty, offset)| (offset | u64::from(alignment)) % u64::from(ty.bytes().clamp(1, 4)) != 0),
+            _ => false,
+        })
     }
 
     /// Adds a variable to the function's frame and returns its address.

@@ -32,14 +32,14 @@ mod workgroup;
 
 use cranelift_entity::{EntitySet, PrimaryMap};
 use lanescope_spirv::Module;
-use lanescope_spirv::spec::Op as Spv;
+use lanescope_spirv::spec::{Decoration, FunctionControl, Op as Spv};
 use rustc_hash::FxHashMap;
 
 use self::index::{ExtendedSet, Index, Inst};
 use self::operand::Operand;
 use self::shapes::Shapes;
 use crate::builder::Builder;
-use crate::interface::{Catalog, Interface, Specialization};
+use crate::interface::{Catalog, Interface, Specialization, Target};
 use crate::origin::{SourceFile, SourcePosition};
 use crate::program::{FunctionId, GlobalId, OriginData, Program};
 use crate::{Error, Function, limits};
@@ -56,7 +56,7 @@ pub fn catalog(module: &Module) -> Result<Catalog> {
 pub fn lower(module: &Module, choices: &Specialization) -> Result<Program> {
     let index = Index::new(module)?;
     let entry = entry::choose(&index, choices)?;
-    let mut lowerer = Lowerer::new(&index);
+    let mut lowerer = Lowerer::new(&index, choices.target);
     lowerer.module_scope(choices)?;
     lowerer.program.interface.entry.clone_from(&entry.name);
     lowerer.execution_modes(entry, choices)?;
@@ -74,6 +74,9 @@ pub fn lower(module: &Module, choices: &Specialization) -> Result<Program> {
 
 struct Lowerer<'m> {
     index: &'m Index<'m>,
+    target: Target,
+    /// Whether the entry point allows products and sums to be fused.
+    may_contract: bool,
     program: Program,
     shapes: Shapes,
     /// Holds the values of module-scope ids, which each function copies as it needs them.
@@ -97,7 +100,7 @@ struct Lowerer<'m> {
 }
 
 impl<'m> Lowerer<'m> {
-    fn new(index: &'m Index<'m>) -> Self {
+    fn new(index: &'m Index<'m>, target: Target) -> Self {
         let mut functions: PrimaryMap<FunctionId, Function> = PrimaryMap::new();
         for function in index.functions.values() {
             let id = functions.push(Function::default());
@@ -108,12 +111,15 @@ impl<'m> Lowerer<'m> {
             entry: functions.push(Function::default()),
             functions,
             globals: PrimaryMap::new(),
+            constant_resources: EntitySet::new(),
             signatures: PrimaryMap::new(),
             origins: [OriginData { offset: 0, function: None, source: None, inlined_at: None }].into_iter().collect(),
             files: index.lines.files.clone(),
         };
         Self {
             index,
+            target,
+            may_contract: true,
             program,
             shapes: Shapes::default(),
             scope: Function::default(),
@@ -178,6 +184,9 @@ impl<'m> Lowerer<'m> {
             Self::other,
         ];
         let before = self.b.function().nodes.len();
+        if self.target == Target::Gpu {
+            self.b.keep_roundings(self.is_exact(inst));
+        }
         for family in families.iter().filter(|_| inst.is_known) {
             if family(self, inst).map_err(|error| error.or_at(inst.offset))? == Handled::Yes {
                 let added = self.b.function().nodes.len() - before;
@@ -185,6 +194,13 @@ impl<'m> Lowerer<'m> {
             }
         }
         Err(Error::unsupported(inst.name).or_at(inst.offset))
+    }
+
+    fn is_exact(&self, inst: &Inst) -> bool {
+        let control = self.current.and_then(|id| self.index.functions.get(id)?.head.word(0).ok()).unwrap_or(0);
+        !self.may_contract
+            || FunctionControl::from_bits_truncate(control).contains(FunctionControl::OPT_NONE_EXT)
+            || self.index.has(inst.id, Decoration::NoContraction)
     }
 
     fn other(&mut self, inst: &Inst) -> Result<Handled> {

@@ -198,8 +198,13 @@ impl Lowerer<'_> {
                 variable,
             )
         };
-        self.variables.bindings.insert((set, binding), global);
+        let is_first = self.variables.bindings.insert((set, binding), global).is_none();
         if let Kind::Struct { id, members } = &self.shapes[block].kind {
+            if inst.word(0)? != StorageClass::Uniform as u32 || self.index.has(*id, Decoration::BufferBlock) {
+                self.program.constant_resources.remove(global);
+            } else if is_first {
+                self.program.constant_resources.insert(global);
+            }
             let marks =
                 |mark| self.index.has(inst.id, mark) || (0..members.len()).any(|n| self.index.member_has(*id, n, mark));
             if marks(Decoration::Volatile) || marks(Decoration::Coherent) {

@@ -5,7 +5,7 @@ use super::{Lowerer, Result};
 use crate::op::{Access, Scope, Space, Span};
 use crate::program::{Global, Storage, Variable};
 use crate::scalar::ScalarOp;
-use crate::{Op, Type, Value};
+use crate::{Op, Type, Value, limits};
 
 /// Room for any scalar.
 const SCRATCH_STRIDE: u64 = 8;
@@ -13,7 +13,8 @@ const SCRATCH_STRIDE: u64 = 8;
 impl Lowerer<'_> {
     /// The address of a cell of shared memory. There is one for each subgroup.
     fn scratch_cell(&mut self, index: Value) -> Value {
-        let size = SCRATCH_STRIDE * u64::from(self.invocations().div_ceil(self.program.interface.subgroup_size));
+        let most = limits::WORKGROUP_INVOCATIONS / self.program.interface.subgroup_size;
+        let size = SCRATCH_STRIDE * self.b.bits(self.subgroups()).unwrap_or(most.into());
         let global = *self.scratch.get_or_insert_with(|| {
             let variable = Variable { name: "(workgroup operation)".to_owned(), size, members: Vec::new() };
             self.program.globals.push(Global { variable, storage: Storage::Shared { zeroed: true } })
@@ -40,7 +41,7 @@ impl Lowerer<'_> {
         self.publish(self.elect(), self.subgroup_id(), self.combine(op, self.whole(), value))?;
         let word = |this: &Self, number: u32| this.b.int(Type::I32, number.into());
         let (end, own) = match span {
-            Span::Cluster(size) => (word(self, self.invocations().div_ceil(size.into())), self.identity(op, value)),
+            Span::Cluster(_) => (self.subgroups(), self.identity(op, value)),
             _ => (self.subgroup_id(), self.combine(op, span, value)),
         };
         let others =
@@ -54,7 +55,7 @@ impl Lowerer<'_> {
 
     pub(super) fn workgroup_broadcast(&mut self, inst: &Inst) -> Result<Vec<Value>> {
         let (values, id, zero) = (self.scalars(inst, 0)?, self.scalars(inst, 1)?, self.b.int(Type::I32, 0));
-        let (b, sizes) = (&self.b, self.program.interface.workgroup_size);
+        let (b, sizes) = (&self.b, [0, 1, 2].map(|dimension| self.workgroup_size(dimension)));
         let source = id
             .iter()
             .zip(sizes)
@@ -80,8 +81,11 @@ impl Lowerer<'_> {
             .filter(|_| scope == Scope::Workgroup)
             .ok_or_else(|| inst.invalid("needs Workgroup scope and typed pointers"))?;
         let size = self.shapes[element].size;
-        let range =
-            [self.b.resize(self.local_index(), self.b.ty(count)), count, self.b.like(count, self.invocations())];
+        let range = [
+            self.b.resize(self.local_index(), self.b.ty(count)),
+            count,
+            self.b.resize(self.invocations(), self.b.ty(count)),
+        ];
         self.repeat(range, event, |this, index, _| {
             // The stride applies to whichever side is global memory.
             let at = |space| if space == Space::Shared { index } else { this.b.mul(index, stride) };

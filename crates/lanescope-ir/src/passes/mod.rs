@@ -7,6 +7,7 @@ mod hoist;
 mod inline;
 mod peephole;
 mod promote;
+mod rewrite;
 mod simplify;
 mod slots;
 mod spaces;
@@ -18,6 +19,7 @@ mod unroll;
 pub use close_loops::close_loops;
 pub use dead_code::remove_dead_code;
 pub use hoist::hoist;
+pub use rewrite::rewrite;
 pub use simplify::simplify;
 pub use slots::live_slots;
 

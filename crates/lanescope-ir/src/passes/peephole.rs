@@ -34,6 +34,7 @@ impl Peephole<'_> {
         let (ty, args) = (node.ty, node.args.clone());
         let op = match node.op {
             Op::Scalar(op) => op,
+            Op::Rounded => return self.function.bits(args[0]).map(|_| Outcome::Equals(args[0])),
             // Only these can carry a variable's lack of a value to its first read.
             Op::Read(_) => match self.function.nodes[args[0]].op {
                 Op::Param | Op::Unset | Op::Scalar(ScalarOp::Select) => return None,
