@@ -10,6 +10,7 @@
 pub mod builder;
 pub mod derivation;
 pub mod flow;
+pub mod formulas;
 pub mod function;
 mod graph;
 pub mod interface;
