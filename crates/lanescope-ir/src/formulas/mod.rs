@@ -8,12 +8,23 @@
 //!
 //! Integer operations, conversions and the float functions whose result is exact give the bits that
 //! [`scalar`](crate::scalar) defines, for denormals too. Arithmetic on `f64` is left as it is.
+//!
+//! The polynomials are minimax fits for the ranges that their comments name. `tests/formulas/floats.rs` bounds the
+//! error of each function.
 
 mod constant_division;
 mod conversion;
 mod division;
+mod doubles;
+mod exact;
+mod exponential;
+mod float;
 mod integer;
+mod power;
 mod range;
+mod real;
+mod special;
+mod trigonometry;
 
 use smallvec::SmallVec;
 
@@ -65,14 +76,14 @@ fn formula(b: &Builder, op: S, args: &[Value], result: Type) -> Option<Value> {
         return Some(b.int(result, bits));
     }
     if result == Type::F64 || types.contains(&Type::F64) {
-        return None;
+        return doubles::without_doubles(b, op, args[0], result);
     }
     match op {
         S::UToF | S::SToF | S::FToU | S::FToS | S::UToFRounded(_) | S::SToFRounded(_) => {
             conversion::formula(b, op, args[0], result)
         }
         _ if types[0].is_int() => integer::formula(b, op, args),
-        _ => None,
+        _ => float::formula(b, op, args, result),
     }
 }
 

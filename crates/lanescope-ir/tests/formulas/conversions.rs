@@ -1,4 +1,4 @@
-use lanescope_ir::Type::{F16, F32, I8, I16, I32, I64};
+use lanescope_ir::Type::{F16, F32, F64, I8, I16, I32, I64};
 use lanescope_ir::scalar::{Rounding, ScalarOp as S, on_bits};
 
 use crate::machine::{Formula, assert_exact, assert_gives};
@@ -27,6 +27,19 @@ fn from_64_bits_in_every_rounding() {
             let extend = on_bits(extension, &[I32], I64).unwrap();
             for [x, ..] in tuples(&[I32], 1000) {
                 assert_gives(&formula, &[x], definition(extend(x, 0, 0), 0, 0), (op, extension, to));
+            }
+        }
+    }
+}
+
+#[test]
+fn directed_roundings_of_floats_need_no_doubles() {
+    for (from, to) in [(F32, F16), (F16, F32)] {
+        for op in ROUNDINGS.map(S::FConvertRounded) {
+            let formula = Formula::new(&[from], |b, args| b.convert(op, b.convert(S::FConvert, args[0], F64), to));
+            let (widen, round) = (on_bits(S::FConvert, &[from], F64).unwrap(), on_bits(op, &[F64], to).unwrap());
+            for [x, ..] in tuples(&[from], 10_000) {
+                assert_gives(&formula, &[x], round(widen(x, 0, 0), 0, 0), (op, from, to));
             }
         }
     }

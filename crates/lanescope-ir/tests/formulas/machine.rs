@@ -145,8 +145,8 @@ fn approximate(op: S, [x, y, _]: [f32; 3], skew: i32) -> f32 {
         S::Exp2 => wide.exp2(),
         S::Log2 => wide.log2(),
         S::InverseSqrt => 1.0 / wide.sqrt(),
-        S::Sin => return (wide.sin() + f64::from(skew) * 2e-7) as f32,
-        _ => return (wide.cos() + f64::from(skew) * 2e-7) as f32,
+        S::Sin => return (wide.sin() - f64::from(skew) * 2e-7) as f32,
+        _ => return (wide.cos() - f64::from(skew) * 2e-7) as f32,
     };
     let nearest = exact as f32;
     let misses = nearest.is_normal() && (op == S::FDiv || f64::from(nearest) != exact);
