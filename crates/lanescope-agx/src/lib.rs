@@ -4,10 +4,12 @@
 //! - [`read`] finds the functions of a container, a listing or raw bytes, and gives a [`Code`].
 //! - [`print_listing`] and [`assemble`] go between code and listings, and [`Stats`] measures a function.
 //! - [`emulator`] runs it.
+//! - [`compile`] makes it from the IR, with a [`kernel`] that says how to launch it.
 
 #![forbid(unsafe_code)]
 
 mod asm;
+mod backend;
 mod code;
 mod container;
 pub mod emulator;
@@ -20,6 +22,7 @@ mod stats;
 mod text;
 
 pub use asm::{Assembly, assemble, assemble_if_recognized};
+pub use backend::compile;
 pub use code::{Code, Function, Item, Role, Row, Shader, Stage};
 pub use listing::{ListingStyle, print_listing};
 pub use read::{MAX_CODE_BYTES, read, read_if_recognized};

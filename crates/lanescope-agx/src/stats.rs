@@ -39,15 +39,23 @@ impl Stats {
             claimed = (claimed + i64::from(instruction.stack_claim().unwrap_or(0))).max(0);
             deepest = deepest.max(claimed);
         }
-        let (_, threads_per_core) = OCCUPANCY[OCCUPANCY.partition_point(|&(most, _)| most < halves)];
         Self {
             instructions,
             bytes: function.range.len(),
             registers: halves.div_ceil(2),
             stack_bytes: 4 * deepest as u64,
-            threads_per_core,
+            threads_per_core: threads_per_core(halves),
         }
     }
+}
+
+pub(crate) fn threads_per_core(halves: usize) -> u32 {
+    OCCUPANCY[OCCUPANCY.partition_point(|&(most, _)| most < halves)].1
+}
+
+/// What each thread may use if one core is to hold so many.
+pub(crate) fn most_halves(threads: u32) -> usize {
+    OCCUPANCY[OCCUPANCY.partition_point(|&(_, held)| held >= threads).saturating_sub(1)].0
 }
 
 /// The highest 16-bit register, plus one.

@@ -199,6 +199,12 @@ impl Function {
         })
     }
 
+    pub fn use_counts(&self) -> SecondaryMap<Value, u32> {
+        let mut counts = SecondaryMap::with_capacity(self.nodes.len());
+        self.uses().for_each(|value| counts[value] += 1);
+        counts
+    }
+
     /// How many bytes a pointer moves when it is advanced by constants.
     pub fn distance(&self, index: Value, scale: Value) -> Option<i64> {
         self.ty(index).signed(self.bits(index)?).checked_mul(self.bits(scale)? as i64)

@@ -53,6 +53,11 @@ impl Place {
         matches!(self, Self::MetalBuffer { .. } | Self::Threadgroup { .. })
     }
 
+    /// Whether it is workgroup memory, of a size that the launch decides.
+    pub fn is_local(self) -> bool {
+        self.passing() == Some(Passing::Local)
+    }
+
     /// How it reaches the kernel, if it is a parameter.
     pub fn passing(self) -> Option<Passing> {
         match self {

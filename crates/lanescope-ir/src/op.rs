@@ -192,6 +192,8 @@ pub enum Shuffle {
     Xor,
     Up,
     Down,
+    /// An index that is the same in all active lanes. Only a back end makes it.
+    Broadcast,
 }
 
 /// Which lanes a combination covers.

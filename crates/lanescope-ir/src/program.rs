@@ -2,6 +2,7 @@
 
 use cranelift_entity::{EntitySet, PrimaryMap, entity_impl};
 
+use crate::Error;
 use crate::function::Function;
 use crate::interface::Interface;
 use crate::origin::{Location, SourceFile, SourcePosition};
@@ -110,6 +111,14 @@ impl Program {
     /// The functions that have a body.
     pub fn bodies(&self) -> impl Iterator<Item = (FunctionId, &Function)> {
         self.functions.iter().filter(|(_, function)| !function.layout.is_empty())
+    }
+
+    /// An error about an instruction, at the nearest place in the source that is known.
+    pub fn error_at(&self, origin: Origin, message: impl Into<String>) -> Error {
+        let position = self.locations(origin).find_map(|location| location.source).and_then(|position| {
+            Some(Box::new((self.files.get(position.file as usize)?.clone(), SourcePosition { file: 0, ..position })))
+        });
+        Error { position, ..Error::at(self.origins[origin].offset, message) }
     }
 
     /// Where an instruction stood, then each call that it was inlined through.

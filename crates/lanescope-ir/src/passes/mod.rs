@@ -2,11 +2,14 @@
 
 mod branches;
 mod close_loops;
+mod contract;
 mod dead_code;
+mod flatten;
 mod hoist;
 mod inline;
 mod peephole;
 mod promote;
+mod reuse_loads;
 mod rewrite;
 mod simplify;
 mod slots;
@@ -17,11 +20,15 @@ mod taint;
 mod unroll;
 
 pub use close_loops::close_loops;
+pub use contract::contract;
 pub use dead_code::remove_dead_code;
+pub use flatten::flatten;
 pub use hoist::hoist;
+pub use reuse_loads::reuse_loads;
 pub use rewrite::rewrite;
 pub use simplify::simplify;
 pub use slots::live_slots;
+pub use spaces::refine_spaces;
 
 use crate::function::{Function, Replacements};
 use crate::op::Op;

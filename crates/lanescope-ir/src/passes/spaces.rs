@@ -5,7 +5,7 @@ use crate::interface::{Passing, Place};
 use crate::op::{Op, Space};
 use crate::program::{FunctionId, Program, Storage};
 
-pub(super) fn refine_spaces(program: &mut Program, id: FunctionId) {
+pub fn refine_spaces(program: &mut Program, id: FunctionId) {
     let function = &program.functions[id];
     let derivations = Derivations::new(function);
     let mut refined = Vec::new();
