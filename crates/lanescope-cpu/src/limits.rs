@@ -11,6 +11,3 @@ pub const SHARED_BYTES: u64 = 1 << 24;
 
 /// Bytes of variables that the module itself holds for the whole dispatch.
 pub const STATIC_BYTES: u64 = 1 << 30;
-
-/// Buffers in one array of buffers.
-pub const ARRAY_BUFFERS: u32 = 1 << 16;

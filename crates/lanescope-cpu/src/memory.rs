@@ -9,6 +9,7 @@ use lanescope_ir::interface::{Count, Place};
 use lanescope_ir::program::{Image, Storage, Symbol};
 use lanescope_ir::{FunctionId, GlobalId, Program, pointer};
 use lanescope_launch::{Contents, Launch};
+use lanescope_runner::{MAX_ARRAY_BUFFERS, wording};
 use rustc_hash::FxHashMap;
 
 use crate::compile::Survey;
@@ -128,19 +129,13 @@ impl Layout {
                     if let Some(element) =
                         named.filter(|&element| bindings().all(|bound| bound.element != element)).min()
                     {
-                        return Err(Error(format!(
-                            "the kernel uses {set}.{binding}[{element}] (`{}`), which is not bound",
-                            global.variable.name
-                        )));
+                        return Err(Error(wording::unbound_element(set, binding, element, &global.variable.name)));
                     }
                     let count = bindings().map(|binding| binding.element.saturating_add(1)).max().unwrap_or(0);
                     layout.elements[id] = (allocations, count);
                     allocations = allocations.saturating_add(count);
-                    if count > limits::ARRAY_BUFFERS || allocations > pointer::ALLOCATIONS / 2 {
-                        return Err(Error(format!(
-                            "an array of buffers has at most {} elements",
-                            limits::ARRAY_BUFFERS
-                        )));
+                    if count > MAX_ARRAY_BUFFERS || allocations > pointer::ALLOCATIONS / 2 {
+                        return Err(Error(wording::too_many_elements()));
                     }
                 }
             }

@@ -88,6 +88,11 @@ impl Bound {
         unbound(&self.interface, &missing).zip(findings.iter().find(|finding| touched(finding).is_some()))
     }
 
+    /// The refusal for a resource that is not bound, and that a runner cannot do without.
+    pub fn missing(&self, resource: usize) -> Error {
+        unbound(&self.interface, &[&self.interface.resources[resource]]).expect("one resource is missing")
+    }
+
     /// What a slot holds now, with its type and shape: those of the array that was bound, else the module's type.
     pub fn contents(&self, slot: &Slot) -> Result<(&[u8], Layout), Error> {
         let (index, element) = slot.resolve(&self.interface)?;

@@ -22,4 +22,4 @@ pub use error::{Error, list};
 pub use finding::{Finding, FindingKind, Side};
 pub use launch::{Binding, Contents, Launch};
 pub use slot::Slot;
-pub use specialize::{Integers, specialize};
+pub use specialize::{Integers, parse_constant, specialize};

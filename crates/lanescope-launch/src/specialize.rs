@@ -26,7 +26,7 @@ pub fn specialize(
             return Err(Error::new(format!("specialization constant {id} is set twice")));
         }
         for (index, constant) in catalog.spec_constants.iter().enumerate().filter(|(_, constant)| constant.id == id) {
-            let bits = parse_value(text.trim(), constant.number, integers)
+            let bits = parse_constant(text.trim(), constant.number, integers)
                 .map_err(|error| error.within(format_args!("specialization constant {}", describe(constant))))?;
             values.push((index, bits));
         }
@@ -66,7 +66,8 @@ fn find_id(catalog: &Catalog, key: &str) -> Result<u32, Error> {
     }
 }
 
-fn parse_value(text: &str, number: Option<Number>, integers: Integers) -> Result<u64, Error> {
+/// The bits of a value for a constant of this type, which is `None` for a boolean.
+pub fn parse_constant(text: &str, number: Option<Number>, integers: Integers) -> Result<u64, Error> {
     let Some(number) = number else {
         return match text {
             "0" | "false" => Ok(0),

@@ -21,6 +21,9 @@ pub use threads::{Outcome, Queue, spread, thread_count};
 /// Calls that may be nested.
 pub const MAX_CALL_DEPTH: usize = 1024;
 
+/// Buffers in one array of buffers.
+pub const MAX_ARRAY_BUFFERS: u32 = 1 << 16;
+
 /// Bytes of buffers that a checked run may write to. Each costs the checker nine or more, once it is touched.
 pub const MAX_CHECKED_BYTES: u64 = 1 << 30;
 

@@ -1,6 +1,6 @@
 //! The sentences of the findings that every runner can make. A `subject` names memory, as in "`tile`".
 
-use crate::{Action, Grid};
+use crate::{Action, Grid, MAX_ARRAY_BUFFERS};
 
 /// Of a deeper call stack, a finding gives this many of the innermost places.
 pub const SHOWN_CALLS: usize = 32;
@@ -37,6 +37,19 @@ impl Action {
 
 fn bytes(count: u64) -> String {
     if count == 1 { "1 byte".to_owned() } else { format!("{count} bytes") }
+}
+
+/// A variable, or the member `part` of a block that has no instance name.
+pub fn subject(whole: &str, part: &str) -> String {
+    if whole.starts_with(part) { format!("`{whole}`") } else { format!("`{part}` in `{whole}`") }
+}
+
+pub fn unbound_element(set: u32, binding: u32, element: u32, array: &str) -> String {
+    format!("the kernel uses {set}.{binding}[{element}] (`{array}`), which is not bound")
+}
+
+pub fn too_many_elements() -> String {
+    format!("an array of buffers has at most {MAX_ARRAY_BUFFERS} elements")
 }
 
 pub fn wild_pointer(action: Action) -> String {

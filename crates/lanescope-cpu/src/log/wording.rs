@@ -47,11 +47,7 @@ pub(super) fn finding(kernel: &Kernel, entry: &Entry) -> Finding {
 /// `names` are those of the whole variable and of the member that was touched.
 fn message(kernel: &Kernel, entry: &Entry, names: Option<&(String, String)>) -> String {
     let grid = &kernel.geometry.grid;
-    let subject = match names {
-        Some((whole, part)) if !whole.starts_with(part.as_str()) => format!("`{part}` in `{whole}`"),
-        Some((whole, _)) => format!("`{whole}`"),
-        None => "a variable".to_owned(),
-    };
+    let subject = names.map_or("a variable".to_owned(), |(whole, part)| wording::subject(whole, part));
     match entry.fault {
         Fault::OutOfBounds { action, .. } if names.is_none() => wording::wild_pointer(action),
         Fault::OutOfBounds { action, offset, bytes, size, .. } => {
