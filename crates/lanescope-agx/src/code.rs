@@ -89,7 +89,7 @@ pub enum Item {
 }
 
 impl Code {
-    /// Lists only the functions of this name: a title, a symbol, a C++ name, or one without its parameters.
+    /// Lists only the functions of this name: a title, a symbol, a kernel, a C++ name, or one without its parameters.
     pub fn select(&mut self, name: &str) -> Result<(), Diagnostic> {
         let starts_in = |shader: &Shader| shader.named(name).map(|function| function.range.start).collect();
         let chosen: Vec<FxHashSet<usize>> = self.shaders.iter().map(starts_in).collect();
@@ -196,7 +196,11 @@ impl Shader {
     pub(crate) fn named(&self, name: &str) -> impl Iterator<Item = &Function> {
         let unstaged = self.stage.and_then(|stage| name.strip_prefix(stage.name())?.strip_prefix(' '));
         let wanted = without_blanks(unstaged.unwrap_or(name).trim_end_matches(':'));
-        self.functions.iter().filter(move |function| function.spellings().any(|known| without_blanks(&known) == wanted))
+        let is_kernel = self.kernel.as_ref().is_some_and(|kernel| kernel.interface.entry == name);
+        self.functions.iter().filter(move |function| {
+            (is_kernel && function.role == Role::Entry)
+                || function.spellings().any(|known| without_blanks(&known) == wanted)
+        })
     }
 
     pub(crate) fn line_at(&self, offset: usize) -> Option<u32> {

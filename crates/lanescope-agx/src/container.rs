@@ -1,13 +1,14 @@
 //! Metal binary archives, dynamic libraries and shader Mach-Os.
 //!
 //! An archive is up to three layers: a fat header with a slice for each GPU, a Mach-O with a section for each stage,
-//! and in each section a shader, which is a Mach-O again.
+//! and in each section a shader, which is a Mach-O again. A shader that we compiled has the record of its kernel too.
 
 use lanescope_source::Diagnostic;
 use object::LittleEndian as Le;
 use object::macho::{MachHeader64, Section64, SymtabCommand};
 use object::read::macho::{MachHeader, Nlist, Section, Segment};
 
+use crate::agx_bin::{self, RECORD_SECTION, RECORD_SEGMENT};
 use crate::code::{Role, Shader, Stage};
 use crate::raw;
 
@@ -28,7 +29,7 @@ pub(crate) const MAGIC: &[[u8; 4]] = &[
     WIDE_FAT.to_be_bytes(),
 ];
 
-const APPLE_GPU: u32 = 0x0100_0013;
+pub(crate) const APPLE_GPU: u32 = 0x0100_0013;
 const AIR: u32 = 0x0100_0017;
 const GPU_DYLIB: u32 = 0xe;
 
@@ -55,7 +56,7 @@ pub(crate) fn shaders(bytes: &[u8]) -> Outcome<Vec<Shader>> {
             Stage::Dylib | Stage::Contained => continue,
             _ => format!("__{}", stage.name()),
         };
-        for section in outer.sections(&name) {
+        for section in outer.sections("__TEXT", &name) {
             nested.extend(Some((stage, outer.contents(section)?)).filter(|(_, contents)| !contents.is_empty()));
         }
     }
@@ -164,11 +165,11 @@ impl<'b> Image<'b> {
         Ok(image)
     }
 
-    fn sections(&self, name: &str) -> impl Iterator<Item = &'b Section64<Le>> {
+    fn sections(&self, segment: &str, name: &str) -> impl Iterator<Item = &'b Section64<Le>> {
         self.sections
             .iter()
             .copied()
-            .filter(move |section| section.segment_name() == b"__TEXT" && section.name() == name.as_bytes())
+            .filter(move |section| section.segment_name() == segment.as_bytes() && section.name() == name.as_bytes())
     }
 
     fn contents(&self, section: &Section64<Le>) -> Outcome<&'b [u8]> {
@@ -177,14 +178,21 @@ impl<'b> Image<'b> {
     }
 
     fn shader(&self, stage: Stage) -> Outcome<Shader> {
-        let text =
-            self.sections("__text").next().ok_or_else(|| damaged(&format!("{} has no section __text", self.what)))?;
+        let text = self
+            .sections("__TEXT", "__text")
+            .next()
+            .ok_or_else(|| damaged(&format!("{} has no section __text", self.what)))?;
         let code = self.contents(text)?;
         let symbols = self.symbols_within(text)?;
-        if symbols.is_empty() {
-            return Ok(Shader { stage: Some(stage), ..raw::shader(code.to_vec(), |_| None) });
+        let mut shader = if symbols.is_empty() {
+            Shader { stage: Some(stage), ..raw::shader(code.to_vec(), |_| None) }
+        } else {
+            Shader::with_symbols(stage, code.to_vec(), symbols, |_| true)
+        };
+        if let Some(record) = self.sections(RECORD_SEGMENT, RECORD_SECTION).next() {
+            shader.kernel = Some(Box::new(agx_bin::decode(self.contents(record)?, &shader)?));
         }
-        Ok(Shader::with_symbols(stage, code.to_vec(), symbols, |_| true))
+        Ok(shader)
     }
 
     fn symbols_within(&self, section: &Section64<Le>) -> Outcome<Vec<(usize, Role)>> {
@@ -225,7 +233,7 @@ fn part<'b>(bytes: &'b [u8], offset: u64, size: u64, what: &str) -> Outcome<&'b 
     })
 }
 
-fn damaged(cause: &str) -> Diagnostic {
+pub(crate) fn damaged(cause: &str) -> Diagnostic {
     Diagnostic::error(format!("this container is damaged or cut short: {cause}"))
 }
 

@@ -3,8 +3,9 @@
 //! Everything that the code needs from outside is an [`Argument`] in one block of bytes. The block's first
 //! [`UNIFORM_BYTES`] are the uniforms from `u0` on, and the code loads any others from device memory.
 
-use lanescope_ir::interface::Interface;
+use lanescope_ir::interface::{Interface, Number};
 use lanescope_ir::origin::{Location, SourceFile};
+use lanescope_ir::program::Variable;
 
 /// `u0` to `u127`. Addresses, and the choices of a selection, cannot name higher uniforms.
 pub const UNIFORM_BYTES: u32 = 512;
@@ -23,6 +24,20 @@ pub struct Kernel {
     pub origins: Vec<CodeOrigin>,
     /// Those that the origins name.
     pub files: Vec<SourceFile>,
+    /// What findings call each of the interface's resources, or empty. Their sizes are 0. The back end's caller adds them.
+    pub variables: Vec<Variable>,
+    /// The values that `--spec` gave. The back end's caller adds them.
+    pub constants: Vec<FixedConstant>,
+}
+
+/// A specialization constant, a function constant or an override, with the value that it was compiled with.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct FixedConstant {
+    pub id: Option<u32>,
+    pub name: Option<String>,
+    /// `None` for a boolean.
+    pub number: Option<Number>,
+    pub bits: u64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -84,6 +99,20 @@ pub struct CodeOrigin {
     pub offset: u32,
     /// The SPIR-V instruction, then each call that it was inlined through. Empty for code that no source asked for.
     pub locations: Vec<Location>,
+}
+
+impl Kernel {
+    /// Where the instruction at an offset came from. It is empty if that is not known.
+    pub fn locations_at(&self, offset: u32) -> &[Location] {
+        let before = &self.origins[..self.origins.partition_point(|origin| origin.offset <= offset)];
+        before.last().map_or(&[], |origin| &origin.locations)
+    }
+
+    pub(crate) fn resource_name(&self, resource: u32) -> String {
+        let variable = self.variables.get(resource as usize).map(|variable| &variable.name);
+        let name = variable.or(self.interface.resources[resource as usize].names.first());
+        name.cloned().unwrap_or_else(|| format!("resource {resource}"))
+    }
 }
 
 impl Content {

@@ -3,11 +3,12 @@
 //! - [`isa`] is the instruction set, and `text` the spelling of one instruction.
 //! - [`read`] finds the functions of a container, a listing or raw bytes, and gives a [`Code`].
 //! - [`print_listing`] and [`assemble`] go between code and listings, and [`Stats`] measures a function.
-//! - [`emulator`] runs it.
-//! - [`compile`] makes it from the IR, with a [`kernel`] that says how to launch it.
+//! - [`compile`] makes it from the IR.
+//! - [`write_container`] stores it with what a launch must know of a [`kernel`], and [`emulator`] runs it.
 
 #![forbid(unsafe_code)]
 
+mod agx_bin;
 mod asm;
 mod backend;
 mod code;
@@ -15,15 +16,18 @@ mod container;
 pub mod emulator;
 pub mod isa;
 pub mod kernel;
+mod legend;
 mod listing;
 mod raw;
 mod read;
 mod stats;
 mod text;
 
+pub use agx_bin::write_container;
 pub use asm::{Assembly, assemble, assemble_if_recognized};
 pub use backend::compile;
 pub use code::{Code, Function, Item, Role, Row, Shader, Stage};
+pub use legend::printable;
 pub use listing::{ListingStyle, print_listing};
 pub use read::{MAX_CODE_BYTES, read, read_if_recognized};
 pub use stats::Stats;

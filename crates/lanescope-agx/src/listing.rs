@@ -5,8 +5,9 @@ use std::io::{self, Write};
 use lanescope_source::Colour;
 use rustc_hash::FxHashMap;
 
-use crate::code::{Code, Function, Item, Row, Shader};
+use crate::code::{Code, Function, Item, Role, Row, Shader};
 use crate::isa::{Instruction, Opcode, Operand, field, slots};
+use crate::legend::{SourceLines, legend, printable};
 use crate::text::{Text, UNKNOWN};
 
 const HEX_COLUMNS: usize = 20;
@@ -19,7 +20,7 @@ const MNEMONIC: &str = "\x1b[36m";
 const WRONG: &str = "\x1b[31m";
 const COMMENT: &str = "\x1b[32m";
 
-/// The default is applegpu's text, byte for byte.
+/// The default is applegpu's text, byte for byte, but for the lines of comment that our own compiler's code always has.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct ListingStyle {
     /// Adds C++ names, the targets of calls, and what applegpu's text hides or misnames.
@@ -32,9 +33,23 @@ pub fn print_listing(code: &Code, style: ListingStyle, out: &mut dyn Write) -> i
     for shader in code.shaders.iter().filter(|shader| shader.listed().next().is_some()) {
         let callees = shader.functions.iter().filter(|_| style.comments);
         let names: FxHashMap<_, _> = callees.map(|function| (function.range.start, function.plain_name())).collect();
+        let mut source = shader.kernel.as_deref().map(SourceLines::new);
         for function in shader.listed() {
             printer.title(shader, function);
+            match &shader.kernel {
+                Some(kernel) if function.role == Role::Entry => {
+                    legend(kernel).iter().for_each(|line| printer.comment_line(line));
+                }
+                Some(kernel) if code.shaders.len() > 1 => {
+                    printer.comment_line(&format!("a part of kernel `{}`", printable(&kernel.interface.entry)));
+                }
+                _ => {}
+            }
+            source.iter_mut().for_each(SourceLines::start_function);
             for row in shader.rows(function.range.clone()) {
+                if let Some(line) = source.as_mut().and_then(|source| source.before(row.offset)) {
+                    printer.comment_line(&line);
+                }
                 printer.row(row, &shader.bytes, function.origin, &names);
                 if printer.text.0.len() >= FLUSHED_BYTES {
                     out.write_all(&printer.text.0)?;
@@ -95,6 +110,11 @@ impl Printer {
             self.painted(WRONG, |text| text.put(UNKNOWN));
         }
         self.text.0.push(b'\n');
+    }
+
+    fn comment_line(&mut self, line: &str) {
+        self.painted(COMMENT, |text| text.put(&format!("# {line}")));
+        self.text.put("\n");
     }
 
     fn comment(&mut self, position: usize, remark: &str) {

@@ -2,7 +2,8 @@
 //!
 //! A row goes to the offset that it states, or as soon after as there is room: an edit may have made the rows before
 //! it longer. A target follows the row that had its offset. Functions whose offsets collide, as in a listing that
-//! counts from 0 in each, are different *spaces*, and each space starts behind all code before it.
+//! counts from 0 in each, are different *spaces*, and each space starts behind all code before it. So are the
+//! kernels of a listing that has several, each of which ends with its entry point.
 
 use std::collections::BTreeMap;
 
@@ -25,6 +26,7 @@ type Outcome<'t, T = ()> = Result<T, TextError<'t>>;
 
 pub(super) fn assemble(name: &str, text: &str) -> Result<Assembly, Diagnostic> {
     let mut layout = Layout { name, text, line: (0, 1), follows_end: true, ..Layout::default() };
+    layout.has_several_kernels = text.lines().filter(|line| line.starts_with("compute shader:")).nth(1).is_some();
     let outcome = scan::statements(text).try_for_each(|statement| layout.add(statement)).and_then(|()| layout.finish());
     match outcome {
         Err(error) => Err(Diagnostic::error(error.message).at(layout.label(error.place).with_text(error.hint))),
@@ -48,6 +50,8 @@ struct Layout<'t> {
     /// Where offset 0 of the current space is.
     base: usize,
     stage: Option<Stage>,
+    has_several_kernels: bool,
+    is_in_entry: bool,
     /// The start and end of each stretch of code but the current one.
     finished: BTreeMap<usize, usize>,
     /// Where the current stretch starts.
@@ -114,16 +118,16 @@ impl<'t> Layout<'t> {
 
     /// Puts the cursor where the next instruction goes.
     fn move_to(&mut self, row: Option<RowStart<'t>>, text: &'t str) -> Outcome<'t> {
-        let is_other_stage = self.enter_stage();
+        let is_other_shader = self.enter_title();
         let Some(row) = row else { return Ok(()) };
         let stated = stated_offset(row)?;
         let is_named = !self.waiting.is_empty();
         let goes_on = self.last_stated.is_none_or(|last| stated > last);
         let is_copied_row = !is_named && (stated > 0 || self.last_stated == Some(0));
-        if is_other_stage || !(goes_on || is_copied_row) {
+        if is_other_shader || !(goes_on || is_copied_row) {
             // Another function starts here, in this space if there is room for it.
             self.end_stretch();
-            if is_other_stage || self.is_taken(self.base + stated) {
+            if is_other_shader || self.is_taken(self.base + stated) {
                 self.base = self.assembly.bytes.len().next_multiple_of(ALIGNMENT);
             }
             (self.start, self.cursor) = (self.base + stated, self.base + stated);
@@ -151,13 +155,15 @@ impl<'t> Layout<'t> {
         Ok(())
     }
 
-    /// Takes the stage of a waiting title, and says whether that ends another stage.
-    fn enter_stage(&mut self) -> bool {
-        let mut titles = self
-            .waiting
-            .iter()
-            .filter_map(|waiting| if let Statement::Title(stage, _) = waiting { Some(*stage) } else { None });
-        titles.next_back().is_some_and(|stage| self.stage.replace(stage).is_some_and(|old| old != stage))
+    /// Takes in a waiting title, and says whether that ends a shader.
+    fn enter_title(&mut self) -> bool {
+        let title = self.waiting.iter().rev().find_map(|waiting| match *waiting {
+            Statement::Title(stage, name) => Some((stage, name)),
+            _ => None,
+        });
+        let Some((stage, name)) = title else { return false };
+        let follows_entry = std::mem::replace(&mut self.is_in_entry, Role::of(name) == Role::Entry);
+        self.stage.replace(stage).is_some_and(|old| old != stage) || (follows_entry && self.has_several_kernels)
     }
 
     fn end_stretch(&mut self) {

@@ -1,4 +1,4 @@
-//! The data of a launch, whose slots are registers.
+//! The data of a launch of raw or foreign code, whose slots are registers.
 //!
 //! A pair gets the address of a buffer. A single uniform gets one value, and a single register one for each thread.
 
@@ -9,6 +9,7 @@ use lanescope_launch::{Contents, Data, Form, memory, number};
 use lanescope_runner::Grid;
 use lanescope_source::{Diagnostic, Severity};
 
+use super::log::{Owner, Subject};
 use super::program::{Needs, named};
 use super::simd_group::LANES;
 use crate::isa::{File, Modifiers, Registers};
@@ -62,12 +63,11 @@ impl Bindings {
         slots: Vec<(String, Data)>,
         observed: &[String],
     ) -> Result<Self, Diagnostic> {
-        let uniforms = Uniforms { halves: [0; UNIFORM_HALVES], is_defined: [false; UNIFORM_HALVES] };
         let mut bindings = Self {
             buffers: Vec::new(),
             inputs: Vec::new(),
             outputs: Vec::new(),
-            uniforms,
+            uniforms: Uniforms::UNDEFINED,
             final_uniforms: Vec::new(),
             warning: None,
             forms: Vec::new(),
@@ -148,6 +148,12 @@ impl Bindings {
         Ok(())
     }
 
+    pub(super) fn subject(&self, owner: Owner) -> Option<Subject> {
+        let Owner::Buffer(index) = owner else { return None };
+        let slot = self.buffers[index as usize].slot.to_string();
+        Some(Subject::new(&slot, format!("the buffer `{slot}`")))
+    }
+
     pub(super) fn contents(&self, slot: &str) -> Result<(&[u8], Layout), Diagnostic> {
         let slot = parse(slot)?;
         let missing =
@@ -199,6 +205,8 @@ impl Input {
 }
 
 impl Uniforms {
+    pub(super) const UNDEFINED: Self = Self { halves: [0; UNIFORM_HALVES], is_defined: [false; UNIFORM_HALVES] };
+
     fn set(&mut self, slot: Registers, bytes: &[u8]) {
         for (half, &pair) in slot.halves().zip(bytes.as_chunks().0) {
             (self.halves[half], self.is_defined[half]) = (u16::from_le_bytes(pair), true);

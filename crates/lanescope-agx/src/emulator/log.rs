@@ -6,9 +6,10 @@ use lanescope_runner::{Action, MAX_CALL_DEPTH};
 use lanescope_source::Diagnostic;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::machine::Job;
+use super::plan::Plan;
 use super::step::{Gap, Operation, StepId};
 use crate::isa::Registers;
+use crate::kernel::Kernel;
 
 /// One thread at one step.
 #[derive(Clone, Copy)]
@@ -28,6 +29,20 @@ pub(super) enum Owner {
     Stack,
     Register(Registers),
 }
+
+/// An owner, or a part of it, as a finding names it.
+pub(super) struct Subject {
+    pub variable: String,
+    /// As in a sentence.
+    pub phrase: String,
+    pub resource: Option<usize>,
+    /// Where it starts in its owner, and its size if that is not the owner's.
+    pub start: i64,
+    pub size: Option<usize>,
+}
+
+/// Gives the launch's name for the bytes at an offset of an owner, if it has one.
+pub(super) type Namer<'a> = dyn Fn(Owner, i64) -> Option<Subject> + 'a;
 
 #[derive(Clone, Copy)]
 pub(super) enum Fault {
@@ -114,16 +129,46 @@ impl Log {
         }
     }
 
-    /// `buffers` are the names of their slots.
-    pub(super) fn into_findings(self, job: &Job, buffers: &[String]) -> Result<Vec<Finding>, Diagnostic> {
+    pub(super) fn into_findings(self, plan: &Plan, name: &Namer) -> Result<Vec<Finding>, Diagnostic> {
         if let Some((_, step, gap)) = self.refusal {
-            return Err(job.program.refusal(step, gap));
+            return Err(plan.program.refusal(step, gap));
         }
         // A read that comes too early races with the write that it should have waited for. That is one mistake.
         let races = self.entries.iter().map(|entry| entry.key).filter(|key| key.0 == FindingKind::DataRace);
         let racing: FxHashSet<_> = races.flat_map(|(_, owner, steps)| steps.map(|step| (owner, step))).collect();
         let is_echo = |entry: &Entry| matches!(entry.fault, Fault::Unwritten { owner, .. } if racing.contains(&(owner, entry.first.step)));
-        Ok(self.entries.iter().filter(|entry| !is_echo(entry)).map(|entry| entry.finding(job, buffers)).collect())
+        let findings = self.entries.iter().filter(|entry| !is_echo(entry)).map(|entry| entry.finding(plan, name));
+        Ok(match plan.program.kernel() {
+            Some(kernel) => by_origin(findings, kernel),
+            None => findings.collect(),
+        })
+    }
+}
+
+/// Unrolling and inlining make several instructions of one in the source, but not several mistakes.
+fn by_origin(findings: impl Iterator<Item = Finding>, kernel: &Kernel) -> Vec<Finding> {
+    let origin = |side: &Side| {
+        let offset = side.stack[0].offset;
+        let locations = kernel.locations_at(offset);
+        let own = locations.iter().find(|location| location.source.is_some()).or(locations.first());
+        own.map(|location| location.offset).ok_or(offset)
+    };
+    let (mut merged, mut indices) = (Vec::<Finding>::new(), FxHashMap::default());
+    for finding in findings {
+        let (ours, theirs) = (origin(&finding.side), origin(finding.other.as_ref().unwrap_or(&finding.side)));
+        let key = (finding.kind, finding.resource, finding.variable.clone(), ours.min(theirs), ours.max(theirs));
+        let index = *indices.entry(key).or_insert(merged.len());
+        match merged.get_mut(index) {
+            Some(first) => first.count += finding.count,
+            None => merged.push(finding),
+        }
+    }
+    merged
+}
+
+impl Subject {
+    pub(super) fn new(variable: &str, phrase: String) -> Self {
+        Self { variable: variable.to_owned(), phrase, resource: None, start: 0, size: None }
     }
 }
 
@@ -149,28 +194,42 @@ impl Fault {
         }
     }
 
+    fn offset(self) -> Option<i64> {
+        match self {
+            Self::OutOfBounds { offset, .. } | Self::Race { offset, .. } | Self::Unwritten { offset, .. } => {
+                Some(offset)
+            }
+            _ => None,
+        }
+    }
+
+    /// The same fault, counted from the subject's start.
+    fn within(mut self, subject: &Subject) -> Self {
+        if let Self::OutOfBounds { offset, .. } | Self::Race { offset, .. } | Self::Unwritten { offset, .. } = &mut self
+        {
+            *offset -= subject.start;
+        }
+        if let Self::OutOfBounds { size, .. } = &mut self {
+            *size = subject.size.unwrap_or(*size);
+        }
+        self
+    }
+
     pub(super) fn ends_dispatch(self) -> bool {
         matches!(self.kind(), FindingKind::StackOverflow | FindingKind::StepLimit)
     }
 }
 
 impl Entry {
-    fn finding(&self, job: &Job, buffers: &[String]) -> Finding {
-        let (variable, subject) = match self.fault.owner() {
-            Owner::Nobody => (None, String::new()),
-            Owner::Buffer(index) => {
-                (Some(buffers[index as usize].clone()), format!("the buffer `{}`", buffers[index as usize]))
-            }
-            Owner::Threadgroup => (Some("threadgroup".to_owned()), "threadgroup memory".to_owned()),
-            Owner::Stack => (Some("stack".to_owned()), "the stack".to_owned()),
-            Owner::Register(register) => (Some(register.to_string()), format!("`{register}`")),
-        };
-        let offset = match self.fault {
-            Fault::OutOfBounds { offset, .. } | Fault::Race { offset, .. } | Fault::Unwritten { offset, .. } => {
-                Some(offset)
-            }
-            _ => None,
-        };
+    fn finding(&self, plan: &Plan, name: &Namer) -> Finding {
+        let owner = self.fault.owner();
+        let subject = name(owner, self.fault.offset().unwrap_or(0)).or_else(|| match owner {
+            Owner::Nobody | Owner::Buffer(_) => None,
+            Owner::Threadgroup => Some(Subject::new("threadgroup", "threadgroup memory".to_owned())),
+            Owner::Stack => Some(Subject::new("stack", "the stack".to_owned())),
+            Owner::Register(register) => Some(Subject::new(&register.to_string(), format!("`{register}`"))),
+        });
+        let fault = subject.as_ref().map_or(self.fault, |subject| self.fault.within(subject));
         let same_thread = |step| Sighting { step, ..self.first };
         let (action, other) = match self.fault {
             Fault::OutOfBounds { action, .. } => (action.verb(), None),
@@ -191,31 +250,31 @@ impl Entry {
             Fault::StepLimit => ("is still running", None),
         };
         Finding {
-            resource: None,
+            resource: subject.as_ref().and_then(|subject| subject.resource),
             kind: self.key.0,
-            message: self.message(job, &subject),
-            offset: offset.filter(|_| variable.is_some()),
-            variable,
+            message: self.message(fault, plan, subject.as_ref().map_or("", |subject| &subject.phrase)),
+            offset: fault.offset().filter(|_| subject.is_some()),
+            variable: subject.map(|subject| subject.variable),
             count: self.count,
-            side: side(job, self.first, action, &self.calls),
-            other: other.map(|(sighting, action)| side(job, sighting, action, &[])),
+            side: side(plan, self.first, action, &self.calls),
+            other: other.map(|(sighting, action)| side(plan, sighting, action, &[])),
         }
     }
 
-    fn message(&self, job: &Job, subject: &str) -> String {
-        let mover = match job.program.steps[self.first.step as usize].operation {
+    fn message(&self, fault: Fault, plan: &Plan, subject: &str) -> String {
+        let mover = match plan.program.steps[self.first.step as usize].operation {
             Operation::Call(_) | Operation::CallRegister => "a call",
             Operation::Return => "a return",
             Operation::JumpIfAny(_) | Operation::JumpIfNone(_) => "a jump",
             _ => "",
         };
-        match self.fault {
+        match fault {
             Fault::OutOfBounds { action, owner: Owner::Nobody, .. } => wording::wild_pointer(action),
             Fault::OutOfBounds { action, offset, bytes, size, .. } => {
                 wording::out_of_bounds(action, bytes as u64, offset, subject, size as u64)
             }
             Fault::Race { action, offset, earlier, earlier_action, .. } => wording::race(
-                &job.grid,
+                &plan.grid,
                 subject,
                 offset,
                 (action, self.first.invocation()),
@@ -240,7 +299,7 @@ impl Entry {
             },
             Fault::InactiveLane { source, is_empty } => wording::inactive_lane(source, is_empty),
             Fault::BarrierDivergence { arrived, absent, absence } => {
-                wording::barrier_divergence(&job.grid, Some(arrived), absent.invocation(), absence)
+                wording::barrier_divergence(&plan.grid, Some(arrived), absent.invocation(), absence)
             }
             Fault::LeavesCode if mover.is_empty() => "the code ends here, with no `stop`".to_owned(),
             Fault::LeavesCode => format!("{mover} leads out of the code"),
@@ -255,7 +314,7 @@ impl Entry {
             Fault::StackUnderflow { released, claimed } => {
                 format!("{released} bytes of stack are released, but only {claimed} are claimed")
             }
-            Fault::StepLimit => wording::step_limit(job.max_steps),
+            Fault::StepLimit => wording::step_limit(plan.steps.simd_group),
         }
     }
 }
@@ -266,7 +325,7 @@ impl Sighting {
     }
 }
 
-fn side(job: &Job, sighting: Sighting, action: &str, calls: &[StepId]) -> Side {
-    let stack = std::iter::once(&sighting.step).chain(calls).map(|&step| job.program.location(step)).collect();
-    job.grid.side(sighting.group, sighting.local_index, action, stack)
+fn side(plan: &Plan, sighting: Sighting, action: &str, calls: &[StepId]) -> Side {
+    let stack = std::iter::once(&sighting.step).chain(calls).map(|&step| plan.program.location(step)).collect();
+    plan.grid.side(sighting.group, sighting.local_index, action, stack)
 }

@@ -6,12 +6,12 @@ use std::sync::atomic::{AtomicU32, Ordering, fence};
 use lanescope_runner::wording::Absence;
 use lanescope_runner::{Grid, Outcome};
 
-use super::THREADGROUP_MEMORY_BYTES;
 use super::bindings::{Input, Uniforms};
 use super::check::Checker;
 use super::flow::END_OF_THREAD;
 use super::integer::interleave;
 use super::log::{Fault, Log, Sighting};
+use super::plan::StepLimits;
 use super::program::{Program, Start};
 use super::region::Region;
 use super::simd_group::{LANES, Lanes, SimdGroup, State, lanes};
@@ -31,7 +31,8 @@ pub(super) struct Job<'a> {
     pub inputs: &'a [Input],
     pub outputs: &'a [(Registers, Region<'a>)],
     pub check: bool,
-    pub max_steps: u64,
+    pub steps: StepLimits,
+    pub threadgroup_bytes: usize,
 }
 
 pub(super) struct Machine<'a> {
@@ -48,7 +49,10 @@ pub(super) struct Machine<'a> {
     pub position: [u32; 3],
     pub threadgroup_memory: Vec<AtomicU32>,
     pub has_dirty_memory: bool,
+    /// For the SIMD group whose turn it is, and else for the threadgroup.
     steps_left: u64,
+    /// By each SIMD group.
+    steps_taken: Vec<u64>,
     polls: u32,
 
     pub checker: Option<Box<Checker>>,
@@ -81,9 +85,10 @@ impl<'a> Machine<'a> {
             local_positions: (0..count).map(positions).collect(),
             threadgroup: 0,
             position: [0; 3],
-            threadgroup_memory: (0..THREADGROUP_MEMORY_BYTES / 4).map(|_| AtomicU32::new(0)).collect(),
+            threadgroup_memory: (0..job.threadgroup_bytes.div_ceil(4)).map(|_| AtomicU32::new(0)).collect(),
             has_dirty_memory: false,
             steps_left: 0,
+            steps_taken: vec![0; count],
             polls: 0,
             checker: job.check.then(|| Box::new(Checker::new(&job, registers))),
             log: Log::default(),
@@ -96,7 +101,8 @@ impl<'a> Machine<'a> {
 
     pub(super) fn run_threadgroup(&mut self, threadgroup: u64) -> Outcome {
         (self.threadgroup, self.position) = (threadgroup, self.job.grid.group_id(threadgroup));
-        self.steps_left = self.job.max_steps;
+        self.steps_left = self.job.steps.threadgroup;
+        self.steps_taken.fill(0);
         if std::mem::take(&mut self.has_dirty_memory) {
             self.threadgroup_memory.iter_mut().for_each(|word| *word.get_mut() = 0);
         }
@@ -154,7 +160,7 @@ impl<'a> Machine<'a> {
         loop {
             for index in 0..self.waiting.len() {
                 if self.waiting[index].state == State::Running {
-                    self.waiting[index].state = match self.in_group(index, Self::turn) {
+                    self.waiting[index].state = match self.in_group(index, Self::limited_turn) {
                         Halt::GivesWay => State::Running,
                         Halt::AtBarrier => State::AtBarrier,
                         Halt::Ended => State::Ended,
@@ -199,6 +205,18 @@ impl<'a> Machine<'a> {
         }
         self.waiting.iter_mut().for_each(|group| (group.state, group.at) = (State::Running, next));
         Ok(())
+    }
+
+    /// A turn may take what is left of the nearer limit, and counts against both.
+    fn limited_turn(&mut self) -> Halt {
+        let (index, for_all) = (self.group.index, self.steps_left);
+        let granted = for_all.min(self.job.steps.simd_group - self.steps_taken[index]);
+        self.steps_left = granted;
+        let halt = self.turn();
+        let taken = granted - self.steps_left;
+        self.steps_taken[index] += taken;
+        self.steps_left = for_all - taken;
+        halt
     }
 
     fn turn(&mut self) -> Halt {

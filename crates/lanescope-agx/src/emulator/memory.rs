@@ -3,7 +3,6 @@
 use lanescope_ir::pointer;
 use lanescope_runner::Action;
 
-use super::THREADGROUP_MEMORY_BYTES;
 use super::log::{Fault, Owner};
 use super::machine::Machine;
 use super::region::{Region, part, with_part};
@@ -42,7 +41,7 @@ impl Machine<'_> {
                 }
                 None => (Owner::Nobody, 0, 0),
             },
-            Space::Threadgroup => (Owner::Threadgroup, address as i64, THREADGROUP_MEMORY_BYTES),
+            Space::Threadgroup => (Owner::Threadgroup, address as i64, self.job.threadgroup_bytes),
             Space::Stack => (Owner::Stack, address as i64, 4 * self.group.stack.len()),
         }
     }
@@ -152,7 +151,7 @@ impl Machine<'_> {
     #[inline]
     fn region(&self, space: Space, address: u64) -> Option<(Region<'_>, u64)> {
         if space == Space::Threadgroup {
-            return Some((Region::of(&self.threadgroup_memory), 0));
+            return Some((Region::of(&self.threadgroup_memory, self.job.threadgroup_bytes), 0));
         }
         Some((buffer(self.job.buffers, address)?, pointer::new(pointer::allocation(address), 0)))
     }
@@ -160,7 +159,10 @@ impl Machine<'_> {
     /// Nearly every access has all its lanes in one memory. This gives that of the first, and its start.
     #[inline]
     fn likely_region(&self, space: Space, at: impl Fn(usize) -> u64) -> (Region<'_>, u64) {
-        lanes(self.group.active).next().and_then(|first| self.region(space, at(first))).unwrap_or((Region::of(&[]), 0))
+        lanes(self.group.active)
+            .next()
+            .and_then(|first| self.region(space, at(first)))
+            .unwrap_or((Region::of(&[], 0), 0))
     }
 
     #[inline]

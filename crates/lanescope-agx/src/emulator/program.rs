@@ -1,5 +1,7 @@
 //! The steps of one shader, linked to each other, and what they need of a launch.
 
+use std::borrow::Cow;
+
 use lanescope_ir::origin::Location;
 use lanescope_source::{Diagnostic, Label, Place};
 
@@ -7,16 +9,18 @@ use super::step::{Gap, LINK, NOWHERE, Operation, Space, Step, StepId};
 use super::{MAX_PROGRAM_BYTES, translate};
 use crate::code::{Code, Function, Role, Row, Shader, Stage};
 use crate::isa::{File, Opcode, Registers, Width};
+use crate::kernel::Kernel;
 use crate::text::UNKNOWN;
 
 pub(super) struct Program<'c> {
-    pub code: &'c Code,
-    shader: &'c Shader,
+    pub code: Cow<'c, Code>,
+    /// An index into the code's shaders.
+    shader: usize,
     pub steps: Vec<Step>,
     /// For each two bytes of code, the step that starts there.
     ids: Vec<StepId>,
     /// The functions by their start.
-    functions: Vec<&'c Function>,
+    functions: Vec<Function>,
     pub entry: Start,
     pub prolog: Option<Start>,
     pub needs: Needs,
@@ -43,18 +47,26 @@ pub(super) struct Needs {
 }
 
 impl<'c> Program<'c> {
-    pub(super) fn new(code: &'c Code, entry: Option<&str>) -> Result<Self, Diagnostic> {
-        let (shader, function) = choose(code, entry)?;
+    /// Starts at the entry point of the `compiled` shader if there is one, and else at the function `entry`.
+    pub(super) fn new(code: Cow<'c, Code>, compiled: Option<usize>, entry: Option<&str>) -> Result<Self, Diagnostic> {
+        let (index, function) = match compiled {
+            Some(index) => {
+                let mut functions = code.shaders[index].functions.iter();
+                (index, functions.find(|function| function.role == Role::Entry).expect("the kernel is valid"))
+            }
+            None => choose(&code, entry)?,
+        };
+        let (shader, function) = (&code.shaders[index], function.clone());
         if shader.bytes.len() > MAX_PROGRAM_BYTES {
             let message = format!("this is more than the {} MiB of code that can be run", MAX_PROGRAM_BYTES >> 20);
             return Err(Diagnostic::error(message).in_file(&code.name));
         }
-        let mut functions: Vec<_> = shader.functions.iter().collect();
+        let mut functions = shader.functions.clone();
         functions.sort_by_key(|function| function.range.start);
         let ids = vec![NOWHERE; shader.bytes.len().div_ceil(2)];
         let mut program = Self {
             code,
-            shader,
+            shader: index,
             steps: Vec::new(),
             ids,
             functions,
@@ -64,24 +76,35 @@ impl<'c> Program<'c> {
         };
         program.decode();
 
-        let start = |function: &Function| {
-            let mut instructions = shader.rows(function.range.clone()).filter_map(|row| row.instruction());
-            let is_helper = matches!(function.role, Role::Helper(_))
-                && instructions.any(|instruction| instruction.opcode() == Opcode::Ret);
-            let step = Some(program.step_at(function.range.start as u64)).filter(|&step| step != NOWHERE);
-            let odd =
-                || Diagnostic::error(format!("`{}` starts at an odd offset", function.name())).in_file(&code.name);
-            step.map(|step| Start { step, is_helper }).ok_or_else(odd)
-        };
-        let prolog = shader.functions.iter().find(|other| other.role == Role::Prolog && function.role != Role::Prolog);
-        (program.entry, program.prolog) = (start(function)?, prolog.map(start).transpose()?);
+        let mut functions = program.shader().functions.iter();
+        let prolog = functions.find(|other| other.role == Role::Prolog && function.role != Role::Prolog);
+        (program.entry, program.prolog) =
+            (program.start(&function)?, prolog.map(|prolog| program.start(prolog)).transpose()?);
         program.needs = program.survey();
         Ok(program)
     }
 
+    fn shader(&self) -> &Shader {
+        &self.code.shaders[self.shader]
+    }
+
+    pub(super) fn kernel(&self) -> Option<&Kernel> {
+        self.shader().kernel.as_deref()
+    }
+
+    fn start(&self, function: &Function) -> Result<Start, Diagnostic> {
+        let mut instructions = self.shader().rows(function.range.clone()).filter_map(|row| row.instruction());
+        let is_helper = matches!(function.role, Role::Helper(_))
+            && instructions.any(|instruction| instruction.opcode() == Opcode::Ret);
+        let step = Some(self.step_at(function.range.start as u64)).filter(|&step| step != NOWHERE);
+        let odd =
+            || Diagnostic::error(format!("`{}` starts at an odd offset", function.name())).in_file(&self.code.name);
+        step.map(|step| Start { step, is_helper }).ok_or_else(odd)
+    }
+
     /// Reads on from each function and each target, which may lie inside what was read as another instruction.
     fn decode(&mut self) {
-        let bytes = &self.shader.bytes;
+        let bytes = &self.code.shaders[self.shader].bytes;
         let mut starts: Vec<usize> = self.functions.iter().rev().map(|function| function.range.start).collect();
         let mut targets = Vec::new();
         while let Some(mut offset) = starts.pop() {
@@ -181,7 +204,7 @@ impl<'c> Program<'c> {
 
     /// The last function that starts at or before the offset.
     fn function_at(&self, offset: usize) -> Option<&Function> {
-        self.functions[..self.functions.partition_point(|function| function.range.start <= offset)].last().copied()
+        self.functions[..self.functions.partition_point(|function| function.range.start <= offset)].last()
     }
 
     pub(super) fn listed_offset(&self, offset: usize) -> usize {
@@ -199,19 +222,19 @@ impl<'c> Program<'c> {
 
     pub(super) fn label(&self, offset: usize) -> Label {
         let listed = self.listed_offset(offset);
-        let instruction = Row::at(&self.shader.bytes, offset).instruction();
+        let instruction = Row::at(&self.shader().bytes, offset).instruction();
         let text = instruction.map_or_else(|| UNKNOWN.to_owned(), |instruction| instruction.text_at(listed));
-        let place = self.shader.line_at(offset).map_or(Place::File, Place::Line);
+        let place = self.shader().line_at(offset).map_or(Place::File, Place::Line);
         Label::new(&self.code.name, place).with_excerpt(format!("{listed:x}: {text}"))
     }
 
     /// The error for a step that cannot be executed.
     pub(super) fn refusal(&self, id: StepId, gap: Gap) -> Diagnostic {
         let offset = self.steps[id as usize].offset as usize;
-        let row = Row::at(&self.shader.bytes, offset);
+        let row = Row::at(&self.shader().bytes, offset);
         let name = row
             .instruction()
-            .map_or_else(|| self.shader.hex(row), |instruction| instruction.form().mnemonic.to_owned());
+            .map_or_else(|| self.shader().hex(row), |instruction| instruction.form().mnemonic.to_owned());
         let why = match gap {
             Gap::UnknownBytes => "these bytes are no known instruction",
             Gap::Trap => "it pads functions, and a GPU would fault on it",
@@ -227,27 +250,28 @@ impl<'c> Program<'c> {
     }
 }
 
-fn choose<'c>(code: &'c Code, entry: Option<&str>) -> Result<(&'c Shader, &'c Function), Diagnostic> {
+/// The index of a shader, and one of its functions.
+fn choose<'c>(code: &'c Code, entry: Option<&str>) -> Result<(usize, &'c Function), Diagnostic> {
     let refusal = |message: String| Diagnostic::error(message).in_file(&code.name);
     let is_compute = |shader: &&Shader| !matches!(shader.stage, Some(Stage::Vertex | Stage::Fragment));
     if !code.shaders.iter().any(|shader| is_compute(&shader)) {
         return Err(refusal("this has no compute shader, and vertex and fragment shaders cannot be run".to_owned()));
     }
     let mut candidates = Vec::new();
-    for shader in code.shaders.iter().filter(is_compute) {
+    for (index, shader) in code.shaders.iter().enumerate().filter(|(_, shader)| is_compute(shader)) {
         let has_entry = shader.functions.iter().any(|function| function.role == Role::Entry);
         match entry {
-            Some(name) => candidates.extend(shader.named(name).map(|function| (shader, function))),
+            Some(name) => candidates.extend(shader.named(name).map(|function| (index, function))),
             // Raw code with no `stop` starts at its start.
             None if !has_entry && shader.stage.is_none() => {
-                candidates.extend(shader.functions.first().map(|first| (shader, first)));
+                candidates.extend(shader.functions.first().map(|first| (index, first)));
             }
             None => candidates.extend(
                 shader
                     .functions
                     .iter()
                     .filter(|function| function.role == Role::Entry)
-                    .map(|function| (shader, function)),
+                    .map(|function| (index, function)),
             ),
         }
     }

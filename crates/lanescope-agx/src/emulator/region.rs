@@ -56,8 +56,9 @@ impl Drop for Loan<'_> {
 }
 
 impl<'a> Region<'a> {
-    pub(super) fn of(words: &'a [AtomicU32]) -> Self {
-        Self { words, size: WORD * words.len() }
+    /// The first `size` bytes of the words.
+    pub(super) fn of(words: &'a [AtomicU32], size: usize) -> Self {
+        Self { words, size }
     }
 
     #[inline]

@@ -16,7 +16,6 @@ use lanescope_runner::{Order, Shadow};
 use self::cell::Cell;
 use self::registers::{Pending, Taints};
 use self::suspects::Suspect;
-use super::THREADGROUP_MEMORY_BYTES;
 use super::machine::{Job, Machine};
 use super::simd_group::{LANES, lanes};
 use super::step::{COUNTER, LINK, Operation, Source, Step};
@@ -50,7 +49,7 @@ impl Checker {
         Self {
             order: Order::new(&job.grid),
             buffers: job.buffers.iter().map(|buffer| Shadow::new(buffer.size as u64, false, false)).collect(),
-            threadgroup_memory: Shadow::new(THREADGROUP_MEMORY_BYTES as u64, true, true),
+            threadgroup_memory: Shadow::new(job.threadgroup_bytes as u64, true, true),
             groups: vec![group; job.grid.invocations().div_ceil(LANES)],
         }
     }
