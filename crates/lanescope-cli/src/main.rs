@@ -2,6 +2,7 @@
 
 #![forbid(unsafe_code)]
 
+mod agx_output;
 mod commands;
 mod failure;
 mod files;
@@ -30,7 +31,7 @@ struct Arguments {
 enum Command {
     /// Run a kernel or Apple GPU code on the CPU, and report what is wrong with it
     Run(Box<commands::run::Arguments>),
-    /// Compile GLSL, Metal or WGSL to SPIR-V, or show a module in another form
+    /// Compile GLSL, Metal or WGSL to SPIR-V or Apple GPU code, or show a module in another form
     Compile(commands::compile::Arguments),
     /// Print a SPIR-V module or Apple GPU code as a listing
     Dis(commands::dis::Arguments),

@@ -2,14 +2,22 @@
 
 use std::env;
 use std::io::{self, IsTerminal, Write};
+use std::path::Path;
 
 use lanescope_source::{Colour, Diagnostic};
+
+use crate::files;
 
 /// Colour on a terminal, unless `NO_COLOR` is set or the terminal is dumb.
 pub(crate) fn colour_for(stream: &impl IsTerminal) -> Colour {
     let unwanted = env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty())
         || env::var_os("TERM").is_some_and(|name| name == "dumb");
     if stream.is_terminal() && !unwanted { Colour::On } else { Colour::Off }
+}
+
+/// For what goes to `-o`.
+pub(crate) fn colour_for_output(path: &Path) -> Colour {
+    if files::is_standard_stream(path) { colour_for(&io::stdout()) } else { Colour::Off }
 }
 
 pub(crate) fn report(diagnostic: &Diagnostic) {

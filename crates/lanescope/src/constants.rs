@@ -14,6 +14,7 @@ impl Module {
         lanescope_spirv::check_structure(module)?;
         let catalog = ir::catalog(module)?;
         let values = ir::specialize(module, &catalog, values)?;
+        let record = self.1.iter().cloned().chain(ir::fixed_constants(&catalog, &values)).collect();
         let fixed: HashMap<_, _> =
             values.into_iter().map(|(index, bits)| (catalog.spec_constants[index].result, bits)).collect();
         let header = module.instructions().next().map_or(0, |first| first.offset() / size_of::<u32>());
@@ -26,7 +27,7 @@ impl Module {
                 _ => words.extend(instruction.words()),
             }
         }
-        lanescope_spirv::Module::from_words(module.name(), words).map(Self)
+        lanescope_spirv::Module::from_words(module.name(), words).map(|module| Self(module, record))
     }
 
     fn plain_constant(&self, constant: Instruction, mut bits: u64) -> Vec<u32> {

@@ -90,7 +90,7 @@ impl Program {
         let mut diagnostics: Vec<_> = steps.flat_map(|step| step.diagnostics).collect();
         let module = compilation.words.and_then(|words| {
             let module = lanescope_spirv::Module::from_words(&self.units[0].name(), words);
-            module.map(Module).map_err(|error| diagnostics.push(error)).ok()
+            module.map(Module::new).map_err(|error| diagnostics.push(error)).ok()
         });
         Compiled { module, diagnostics, included: compilation.included }
     }

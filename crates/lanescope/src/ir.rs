@@ -1,8 +1,8 @@
 //! The step from a module to the IR of one of its kernels.
 
+use lanescope_agx::kernel::FixedConstant;
 use lanescope_ir::Program;
 use lanescope_ir::interface::{Catalog, Specialization, Target};
-use lanescope_ir::origin::Location;
 use lanescope_ir::passes::{self, Goal};
 use lanescope_launch::Integers;
 use lanescope_spirv::spec::{Capability, Op};
@@ -35,15 +35,16 @@ impl Module {
     ///
     /// A kernel that has no workgroup size is shown with 64 invocations.
     pub fn ir_listing(&self, choice: &KernelChoice) -> Result<String, Diagnostic> {
-        let mut program = lower(self, choice, Some([64, 1, 1]))?;
+        let mut program = lower(self, choice, Target::Engine, Some([64, 1, 1]))?;
         passes::optimize(&mut program, Goal::Run);
         Ok(program.to_string())
     }
 }
 
 pub(crate) fn lower(
-    Module(module): &Module,
+    Module(module, _): &Module,
     choice: &KernelChoice,
+    target: Target,
     assumed_workgroup_size: Option<[u32; 3]>,
 ) -> Result<Program, Diagnostic> {
     lanescope_spirv::check_structure(module)?;
@@ -53,7 +54,7 @@ pub(crate) fn lower(
         workgroup_size: choice.workgroup_size,
         assumed_workgroup_size,
         subgroup_size: choice.subgroup_size,
-        target: Target::Engine,
+        target,
     };
     lanescope_ir::lower(module, &specialization).map_err(|error| {
         let mut error = lowering_error(module, error);
@@ -86,6 +87,20 @@ pub(crate) fn specialize(
         .map_err(|error| refusal(error).in_file(module.name()))
 }
 
+/// What [`specialize`] gave, as machine code records it.
+pub(crate) fn fixed_constants(catalog: &Catalog, values: &[(usize, u64)]) -> Vec<FixedConstant> {
+    let constants = values.iter().map(|&(index, bits)| (&catalog.spec_constants[index], bits));
+    constants
+        .filter(|(constant, _)| constant.tells_of.is_none())
+        .map(|(constant, bits)| FixedConstant {
+            id: Some(constant.id),
+            name: constant.name.clone(),
+            number: constant.number,
+            bits,
+        })
+        .collect()
+}
+
 pub(crate) fn catalog(module: &lanescope_spirv::Module) -> Result<Catalog, Diagnostic> {
     lanescope_ir::catalog(module).map_err(|error| lowering_error(module, error))
 }
@@ -99,12 +114,12 @@ fn integers(module: &lanescope_spirv::Module) -> Integers {
     }
 }
 
-fn lowering_error(module: &lanescope_spirv::Module, error: lanescope_ir::Error) -> Diagnostic {
+pub(crate) fn lowering_error(module: &lanescope_spirv::Module, error: lanescope_ir::Error) -> Diagnostic {
     match (error.offset, error.position) {
         (Some(offset), Some(position)) => {
             let (file, position) = *position;
-            let location = Location { offset, function: None, source: Some(position) };
-            Diagnostic::error(error.message).at(Sources::new(module, vec![file], Vec::new()).label(&location))
+            let sources = Sources::new(module.name(), vec![file], Vec::new());
+            Diagnostic::error(error.message).at(sources.label(Some(position), module.label(offset as usize)))
         }
         (Some(offset), None) => module.error_at(offset as usize, error.message),
         (None, _) => Diagnostic::error(error.message).in_file(module.name()),

@@ -70,7 +70,7 @@ impl Program {
         let mut diagnostics = compilation.diagnostics;
         let module = compilation.words.and_then(|words| {
             let module = lanescope_spirv::Module::from_words(&self.path.to_string_lossy(), words);
-            module.map(Module).map_err(|error| diagnostics.push(error)).ok()
+            module.map(Module::new).map_err(|error| diagnostics.push(error)).ok()
         });
         Compiled { module, diagnostics, included: compilation.included }
     }

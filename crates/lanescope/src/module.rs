@@ -1,15 +1,25 @@
 //! SPIR-V modules.
 
+use lanescope_agx::kernel::FixedConstant;
+
 use crate::Diagnostic;
 
 /// A SPIR-V module: what every source language becomes, and what every runner starts from.
 #[derive(Clone, Debug)]
-pub struct Module(pub(crate) lanescope_spirv::Module);
+pub struct Module(
+    pub(crate) lanescope_spirv::Module,
+    /// The values that it was made with. Its words no longer show them, and machine code records them.
+    pub(crate) Vec<FixedConstant>,
+);
 
 impl Module {
+    pub(crate) fn new(module: lanescope_spirv::Module) -> Self {
+        Self(module, Vec::new())
+    }
+
     /// Reads SPIR-V in whatever form the bytes have. `name` is what diagnostics call the input.
     pub fn read(name: &str, bytes: &[u8]) -> Result<Self, Diagnostic> {
-        lanescope_spirv::read(name, bytes).map(Self)
+        lanescope_spirv::read(name, bytes).map(Self::new)
     }
 
     /// Finds the first fault in the module. What `spirv-val` accepts always passes.

@@ -3,28 +3,36 @@
 use std::path::{Path, PathBuf};
 
 use lanescope::{Diagnostic, KernelChoice, Module};
+use lanescope_agx::ListingStyle;
 use lanescope_spirv::{KhronosStyle, Selection};
 
+use crate::agx_output::{self, Form};
 use crate::failure::Failure;
 use crate::files::{self, Input};
-use crate::kernel::{KernelArguments, unsupported_flags};
+use crate::kernel::KernelArguments;
 use crate::language::{self, Inputs, Purpose, SourceArguments};
+use crate::terminal;
 
 #[derive(clap::Args)]
-#[command(args = unsupported_flags(&["stats", "json"]))]
 pub(crate) struct Arguments {
     /// Metal, WGSL, the units of a GLSL compute shader, a SPIR-V binary or listing, or `-` for standard input
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
-    /// What to make: spv, spvasm, spv-glslang, ast or ir [default: spv with -o, else spvasm]
+    /// What to make: spv, spvasm, spv-glslang, ast, ir, agx or agx-bin [default: agx with --stats, spv with -o, else spvasm]
     #[arg(long, value_name = "KIND", value_parser = kind)]
     emit: Option<Kind>,
     /// Where it goes [default: standard output]
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
+    /// For each function of the Apple GPU code, print its instructions, bytes, registers, stack and threads per core
+    #[arg(long)]
+    stats: bool,
+    /// Print the Apple GPU listing or the statistics as one JSON object
+    #[arg(long)]
+    json: bool,
     #[command(flatten)]
     source: SourceArguments,
-    #[command(flatten, next_help_heading = "Kernel (--local and --subgroup only with --emit ir)")]
+    #[command(flatten, next_help_heading = "Kernel (--local and --subgroup only with --emit ir, agx and agx-bin)")]
     kernel: KernelArguments,
 }
 
@@ -35,7 +43,12 @@ enum Kind {
     GlslangListing,
     Ast,
     Ir,
+    AgxListing,
+    AgxBinary,
 }
+
+/// The kinds that are made of one kernel at a time.
+const KERNEL_KINDS: &str = "`--emit ir`, `agx` and `agx-bin`";
 
 fn kind(name: &str) -> Result<Kind, String> {
     match name {
@@ -44,25 +57,45 @@ fn kind(name: &str) -> Result<Kind, String> {
         "spv-glslang" => Ok(Kind::GlslangListing),
         "ast" => Ok(Kind::Ast),
         "ir" => Ok(Kind::Ir),
-        _ => Err(format!("`{name}` is not supported; the kinds are spv, spvasm, spv-glslang, ast and ir")),
+        "agx" => Ok(Kind::AgxListing),
+        "agx-bin" => Ok(Kind::AgxBinary),
+        _ => {
+            Err(format!("`{name}` is not supported; the kinds are spv, spvasm, spv-glslang, ast, ir, agx and agx-bin"))
+        }
+    }
+}
+
+impl Arguments {
+    fn kind(&self) -> Kind {
+        self.emit.unwrap_or(match self.output {
+            _ if self.stats => Kind::AgxListing,
+            Some(_) => Kind::Binary,
+            None => Kind::Listing,
+        })
+    }
+
+    fn output(&self) -> &Path {
+        self.output.as_deref().unwrap_or(Path::new("-"))
+    }
+
+    fn protect(&self, inputs: &[PathBuf]) -> Result<(), Failure> {
+        files::check_is_no_input(self.output(), inputs.iter().map(PathBuf::as_path)).map_err(Failure::Usage)
     }
 }
 
 pub(crate) fn run(arguments: &Arguments) -> Result<(), Failure> {
-    let kind = arguments.emit.unwrap_or(if arguments.output.is_some() { Kind::Binary } else { Kind::Listing });
-    let mut kernel = arguments.kernel.choice();
-    check_flags(kind, &kernel)?;
-    let output = arguments.output.as_deref().unwrap_or(Path::new("-"));
-    let protect = |inputs: &[PathBuf]| {
-        files::check_is_no_input(output, inputs.iter().map(PathBuf::as_path)).map_err(Failure::Usage)
-    };
-    protect(&arguments.files)?;
+    let (kind, output, mut kernel) = (arguments.kind(), arguments.output(), arguments.kernel.choice());
+    check_flags(arguments, &kernel)?;
+    arguments.protect(&arguments.files)?;
+    if matches!(kind, Kind::AgxListing | Kind::AgxBinary) {
+        return agx(arguments, kernel);
+    }
     let mut input = match arguments.source.read(&arguments.files)? {
         Inputs::Module(_) if kind == Kind::Ast => {
             return Err(Failure::usage("`--emit ast` is supported only for GLSL and Metal"));
         }
         Inputs::Module(_) if kind != Kind::Ir && kernel.entry.is_some() => {
-            return Err(Failure::usage("for SPIR-V, `--entry` is supported only with `--emit ir`"));
+            return Err(Failure::usage(format!("for SPIR-V, `--entry` is supported only with {KERNEL_KINDS}")));
         }
         Inputs::Module(input) => input,
         Inputs::Source(language, units) => {
@@ -72,7 +105,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<(), Failure> {
                 _ => Purpose::Module,
             };
             let compiled = arguments.source.compile(language, units, purpose, &mut kernel)?;
-            protect(&compiled.included)?;
+            arguments.protect(&compiled.included)?;
             match kind {
                 Kind::Ast => return files::write(output, compiled.tree.as_bytes()),
                 Kind::Binary if kernel.constants.is_empty() => return files::write_words(output, &compiled.words),
@@ -94,10 +127,40 @@ pub(crate) fn run(arguments: &Arguments) -> Result<(), Failure> {
     })
 }
 
-fn check_flags(kind: Kind, kernel: &KernelChoice) -> Result<(), Failure> {
-    let sizes = [("--local", kernel.workgroup_size.is_some()), ("--subgroup", kernel.subgroup_size.is_some())];
-    if let Some((flag, _)) = sizes.into_iter().find(|&(_, is_given)| is_given && kind != Kind::Ir) {
-        return Err(Failure::usage(format!("`{flag}` is supported only with `--emit ir`")));
+fn agx(arguments: &Arguments, mut kernel: KernelChoice) -> Result<(), Failure> {
+    let (mut source, output) = (arguments.source.clone(), arguments.output());
+    let keeps_source = source.take_debug();
+    let module = match source.read(&arguments.files)? {
+        Inputs::Module(input) => read(&input, Module::read)?,
+        Inputs::Source(language, units) => {
+            let mut compiled = source.compile(language, units, Purpose::Agx, &mut kernel)?;
+            arguments.protect(&compiled.included)?;
+            compiled.module.take().map_or_else(|| read(&compiled.into_module(), Module::read), Ok)?
+        }
+    };
+    let code = module.to_agx(&kernel)?;
+    let bytes = if keeps_source { code } else { code.without_source() }.to_bytes()?;
+    if arguments.kind() == Kind::AgxBinary {
+        return files::write(output, &bytes);
+    }
+    // The listing is that of the stored form, so it is what `dis` prints for the file.
+    let code = lanescope_agx::read(&arguments.files[0].to_string_lossy(), &bytes)?;
+    let style = ListingStyle { comments: false, colour: terminal::colour_for_output(output) };
+    agx_output::print(&code, Form { stats: arguments.stats, json: arguments.json, style }, output)
+}
+
+fn check_flags(arguments: &Arguments, kernel: &KernelChoice) -> Result<(), Failure> {
+    let kind = arguments.kind();
+    let (is_for_kernel, is_agx) =
+        (matches!(kind, Kind::Ir | Kind::AgxListing | Kind::AgxBinary), kind == Kind::AgxListing);
+    let misfits = [
+        ("--local", kernel.workgroup_size.is_some() && !is_for_kernel, KERNEL_KINDS),
+        ("--subgroup", kernel.subgroup_size.is_some() && !is_for_kernel, KERNEL_KINDS),
+        ("--stats", arguments.stats && !is_agx, "`--emit agx`"),
+        ("--json", arguments.json && !is_agx, "`--emit agx` or `--stats`"),
+    ];
+    if let Some((flag, _, kinds)) = misfits.into_iter().find(|&(_, is_misfit, _)| is_misfit) {
+        return Err(Failure::usage(format!("`{flag}` is supported only with {kinds}")));
     }
     if kind == Kind::Ast && !kernel.constants.is_empty() {
         return Err(Failure::usage("`--spec` is not supported with `--emit ast`"));

@@ -8,7 +8,7 @@ use crate::terminal;
 
 pub(super) fn compile(Job { units, flags, purpose, kernel }: &Job) -> Result<Compiled, Failure> {
     if kernel.entry.is_some() && matches!(purpose, Purpose::Module | Purpose::Tree) {
-        return Err(Failure::usage("for GLSL, `--entry` is supported only with `--emit ir`"));
+        return Err(Failure::usage("for GLSL, `--entry` is supported only with `--emit ir`, `agx` and `agx-bin`"));
     }
     if flags.stage.is_none() {
         units.iter().filter_map(|unit| Stage::of_path(&unit.path)).try_for_each(|stage| stage.map(drop))?;
@@ -17,7 +17,7 @@ pub(super) fn compile(Job { units, flags, purpose, kernel }: &Job) -> Result<Com
         stage: flags.stage.unwrap_or_default(),
         target: flags.target_env.as_ref().map(|environment| environment.target),
         debug: match purpose {
-            Purpose::Run => DebugInfo::Lines,
+            _ if purpose.needs_lines() => DebugInfo::Lines,
             _ if flags.debug => DebugInfo::Full,
             _ => DebugInfo::Names,
         },
@@ -32,5 +32,5 @@ pub(super) fn compile(Job { units, flags, purpose, kernel }: &Job) -> Result<Com
     compilation.steps().flat_map(|step| &step.diagnostics).for_each(terminal::report);
     let words = compilation.words.take().ok_or(Failure::Reported(1))?;
     let tree = if options.wants_ast { compilation.ast() } else { String::new() };
-    Ok(Compiled { name: units[0].name(), words, tree, included: compilation.included })
+    Ok(Compiled { name: units[0].name(), words, tree, included: compilation.included, module: None })
 }

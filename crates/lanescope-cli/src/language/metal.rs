@@ -18,11 +18,11 @@ pub(super) fn compile(Job { units, flags, purpose, kernel }: &Job) -> Result<Com
         kernels: match (&kernel.entry, purpose) {
             (Some(entry), _) => Kernels::Named(entry.clone()),
             (None, Purpose::Run | Purpose::Ir) => Kernels::Only,
-            (None, Purpose::Module | Purpose::Tree) => Kernels::All,
+            (None, Purpose::Module | Purpose::Tree | Purpose::Agx) => Kernels::All,
         },
         defines: flags.define.clone(),
         include_folders: flags.include.clone(),
-        debug: if flags.debug || *purpose == Purpose::Run { DebugInfo::Lines } else { DebugInfo::Names },
+        debug: if flags.debug || purpose.needs_lines() { DebugInfo::Lines } else { DebugInfo::Names },
         wants_tree: *purpose == Purpose::Tree,
     };
 
@@ -35,7 +35,7 @@ pub(super) fn compile(Job { units, flags, purpose, kernel }: &Job) -> Result<Com
         check_version(&name, words, environment)?;
     }
     let (words, tree) = (compilation.words.unwrap_or_default(), compilation.tree.unwrap_or_default());
-    Ok(Compiled { name, words, tree, included: compilation.included })
+    Ok(Compiled { name, words, tree, included: compilation.included, module: None })
 }
 
 /// The compiler writes one version of SPIR-V, which suits that one and all later ones.

@@ -7,7 +7,7 @@ mod wgsl;
 
 use std::path::PathBuf;
 
-use lanescope::{Diagnostic, KernelChoice};
+use lanescope::{Diagnostic, KernelChoice, Module};
 use lanescope_glsl::{Source, Stage, Target};
 
 pub(crate) use detect::unsupported_language;
@@ -15,7 +15,7 @@ pub(crate) use detect::unsupported_language;
 use crate::failure::Failure;
 use crate::files::{self, Input};
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Clone)]
 #[command(next_help_heading = "Source")]
 pub(crate) struct SourceArguments {
     /// vulkan1.0 to vulkan1.4, or spirv1.0 to spirv1.6 [default: the lowest that the source needs]
@@ -33,7 +33,7 @@ pub(crate) struct SourceArguments {
     /// The stage, which can only be comp [default: comp, unless the name ends in another]
     #[arg(long, value_name = "STAGE", value_parser = stage)]
     stage: Option<Stage>,
-    /// Put the source and its lines into the module
+    /// Put the source and its lines into the module or the Apple GPU code
     #[arg(short = 'g')]
     debug: bool,
 }
@@ -66,6 +66,14 @@ pub(crate) enum Purpose {
     Ir,
     /// The module gets its lines, for the findings to quote.
     Run,
+    /// It gets them for the back end's errors too, and has every kernel unless one is chosen.
+    Agx,
+}
+
+impl Purpose {
+    fn needs_lines(self) -> bool {
+        matches!(self, Self::Run | Self::Agx)
+    }
 }
 
 /// What a compiler is given.
@@ -85,6 +93,8 @@ pub(crate) struct Compiled {
     /// Empty unless it was asked for.
     pub tree: String,
     pub included: Vec<PathBuf>,
+    /// If the compiler gives one. Beside its words, it knows the constants that it was made with.
+    pub module: Option<Module>,
 }
 
 impl Compiled {
@@ -105,6 +115,11 @@ impl Language {
 }
 
 impl SourceArguments {
+    /// Takes `-g` for the caller's own use, so that it is allowed for SPIR-V too.
+    pub(crate) fn take_debug(&mut self) -> bool {
+        std::mem::take(&mut self.debug)
+    }
+
     pub(crate) fn read(&self, paths: &[PathBuf]) -> Result<Inputs, Failure> {
         if paths.iter().filter(|path| files::is_standard_stream(path)).count() > 1 {
             return Err(Failure::usage("standard input, `-`, can be read only once"));

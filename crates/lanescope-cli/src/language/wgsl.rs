@@ -9,7 +9,7 @@ use super::{Compiled, Job, Purpose};
 use crate::failure::Failure;
 use crate::terminal;
 
-/// From this version on, workgroup memory is zeroed by an initializer, which costs the engine least.
+/// From this version on, workgroup memory is zeroed by an initializer, which costs the engine and the back end least.
 const TARGET_FOR_THE_ENGINE: &str = "vulkan1.3";
 
 pub(super) fn compile(Job { mut units, flags, purpose, kernel }: Job) -> Result<Compiled, Failure> {
@@ -33,14 +33,15 @@ pub(super) fn compile(Job { mut units, flags, purpose, kernel }: Job) -> Result<
         None if purpose != Purpose::Module => program = program.target(TARGET_FOR_THE_ENGINE),
         None => {}
     }
-    if flags.debug || purpose == Purpose::Run {
+    if flags.debug || purpose.needs_lines() {
         program = program.with_lines();
     }
 
     let compiled = refusing_on_panic(name.clone(), || program.compile());
     compiled.diagnostics.iter().for_each(terminal::report);
-    let words = compiled.module.ok_or(Failure::Reported(1))?.words().to_vec();
-    Ok(Compiled { name, words, tree: String::new(), included: Vec::new() })
+    let module = compiled.module.ok_or(Failure::Reported(1))?;
+    let words = module.words().to_vec();
+    Ok(Compiled { name, words, tree: String::new(), included: Vec::new(), module: Some(module) })
 }
 
 /// naga may panic on input, and a release build cannot unwind. Nothing has been written yet, so the process may end.

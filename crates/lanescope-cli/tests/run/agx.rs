@@ -79,7 +79,6 @@ fn what_does_not_fit_machine_code_is_refused_and_writes_nothing() {
         ("dis examples/no-wait.agx --function absent -o out", 1, "there are `shader`"),
         ("dis examples/saxpy.spvasm --stats", 2, "this is SPIR-V"),
         ("compile examples/no-wait.agx -o out", 1, "Apple GPU code already"),
-        ("run examples/saxpy.spvasm --on agx", 2, "not supported for SPIR-V"),
         (&format!("{run} --on cpu"), 2, "only with `--on agx`"),
         (&format!("{run} --subgroup 16"), 1, "always have 32 lanes"),
         (&format!("{run} --push u32:1"), 1, "no push constants"),

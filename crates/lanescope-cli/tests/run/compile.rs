@@ -27,9 +27,10 @@ fn the_ir_of_a_recursive_kernel_keeps_its_call() {
 #[test]
 fn what_cannot_be_done_is_refused() {
     for (flags, words) in [
-        ("--emit agx", "`agx` is not supported"),
+        ("--emit html", "`html` is not supported"),
         ("--local 4", "`--local` is supported only with `--emit ir`"),
-        ("--stats", "`--stats` is not supported"),
+        ("--stats --emit agx-bin", "`--stats` is supported only with `--emit agx`"),
+        ("--json", "`--json` is supported only with `--emit agx` or `--stats`"),
         ("-o examples/saxpy.spvasm", "inputs are never changed"),
     ] {
         Folder::new().run(&format!("compile examples/saxpy.spvasm {flags}")).with_status(2).saying(words);

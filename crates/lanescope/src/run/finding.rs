@@ -37,7 +37,7 @@ pub struct Site {
     /// The source file, if the module has line information, or the listing that machine code was read from.
     pub file: Option<String>,
     pub line: Option<u32>,
-    /// The byte offset of the instruction in the module. For machine code it is 0.
+    /// The byte offset of the instruction in the module. It is 0 for machine code that does not tell.
     pub spirv_offset: u32,
     /// For machine code, the offset of the instruction as its listing shows it.
     pub agx_offset: Option<u32>,
@@ -65,36 +65,81 @@ impl Finding {
 
 impl Site {
     fn new(side: &Side, origins: Origins) -> Self {
-        let offset = side.stack.first().map_or(0, |location| location.offset);
-        let (file, line, spirv_offset, agx_offset) = match origins {
-            Origins::Spirv(sources) => {
-                let position = side.stack.iter().find_map(|location| location.source);
-                let file = position.and_then(|position| sources.name(position)).map(str::to_owned);
-                (file, position.map(|position| position.line), offset, None)
-            }
-            Origins::Agx(emulator) => {
-                let Label { file, place, .. } = emulator.label(offset);
-                (place.line().map(|_| file), place.line(), 0, Some(emulator.listed_offset(offset)))
+        let frames = origins.frames(side);
+        let first = &frames[0];
+        let (file, line) = match (frames.iter().find_map(|frame| frame.location.source), origins.code) {
+            (Some(position), _) => (origins.sources.name(position).map(str::to_owned), Some(position.line)),
+            (None, Instructions::Spirv(_)) => (None, None),
+            (None, Instructions::Agx(_)) => {
+                let Label { file, place, .. } = origins.instruction(first);
+                (place.line().map(|_| file), place.line())
             }
         };
+        let agx_offset = match origins.code {
+            Instructions::Spirv(_) => None,
+            Instructions::Agx(emulator) => Some(emulator.listed_offset(first.offset)),
+        };
         let Side { invocation, workgroup, subgroup, lane, .. } = *side;
-        Self { file, line, spirv_offset, agx_offset, invocation, workgroup, subgroup, lane }
+        Self { file, line, spirv_offset: first.location.offset, agx_offset, invocation, workgroup, subgroup, lane }
     }
 }
 
 /// What the locations of a finding point into.
 #[derive(Clone, Copy)]
-pub(super) enum Origins<'a> {
-    Spirv(&'a Sources<'a>),
+pub(super) struct Origins<'a> {
+    pub code: Instructions<'a>,
+    pub sources: &'a Sources,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Instructions<'a> {
+    Spirv(&'a lanescope_spirv::Module),
     Agx(&'a Emulator<'a>),
 }
 
+/// An instruction or a call that led to it, which may have been inlined.
+#[derive(PartialEq)]
+struct Frame {
+    /// In the instructions that ran.
+    offset: u32,
+    /// In the module and its source.
+    location: Location,
+}
+
+impl Frame {
+    fn has_line(&self) -> bool {
+        self.location.source.is_some()
+    }
+}
+
 impl Origins<'_> {
-    fn label(self, location: &Location) -> Label {
-        match self {
-            Self::Spirv(sources) => sources.label(location),
-            Self::Agx(emulator) => emulator.label(location.offset),
+    /// The innermost first. There is at least one.
+    fn frames(self, side: &Side) -> Vec<Frame> {
+        let locations = |place: &Location| {
+            let Instructions::Agx(emulator) = self.code else { return vec![place.clone()] };
+            let origins = emulator.kernel().map_or(&[][..], |kernel| kernel.locations_at(place.offset));
+            if origins.iter().any(|origin| origin.source.is_some()) {
+                return origins.to_vec();
+            }
+            // Without lines, each inlined call would only quote the same instruction again.
+            vec![Location { offset: origins.first().map_or(0, |origin| origin.offset), ..place.clone() }]
+        };
+        let frames = side
+            .stack
+            .iter()
+            .flat_map(|place| locations(place).into_iter().map(|location| Frame { offset: place.offset, location }));
+        frames.collect()
+    }
+
+    fn instruction(self, frame: &Frame) -> Label {
+        match self.code {
+            Instructions::Spirv(module) => module.label(frame.offset as usize),
+            Instructions::Agx(emulator) => emulator.label(frame.offset),
         }
+    }
+
+    fn label(self, frame: &Frame) -> Label {
+        self.sources.label(frame.location.source, self.instruction(frame))
     }
 }
 
@@ -103,14 +148,19 @@ fn diagnostic(finding: &lanescope_launch::Finding, origins: Origins) -> Diagnost
     let sides = || std::iter::once(&finding.side).chain(&finding.other);
     for side in sides() {
         // A built-in function has no lines, so its nearest caller stands for it.
-        let (built_in, stack) =
-            side.stack.split_at(side.stack.iter().position(|location| location.source.is_some()).unwrap_or(0));
-        let Some(location) = stack.first() else { continue };
-        let callee = built_in.last().and_then(|location| location.function.as_deref());
+        let frames = origins.frames(side);
+        let (built_in, stack) = frames.split_at(frames.iter().position(Frame::has_line).unwrap_or(0));
+        let Some(frame) = stack.first() else { continue };
+        let callee = built_in.last().and_then(|frame| frame.location.function.as_deref());
         let within = callee.map_or(String::new(), |name| format!(", in `{}`", plain_name(name)));
         let text = format!("invocation {} {}{within}", triple(side.invocation), side.action);
-        diagnostic.labels.push(origins.label(location).with_text(text));
+        diagnostic.labels.push(origins.label(frame).with_text(text));
         add_calls(&mut diagnostic, stack, origins);
+        // The label has the source's line in its place.
+        if let (Instructions::Agx(_), true) = (origins.code, frame.has_line()) {
+            let instruction = origins.instruction(&frames[0]).excerpt.unwrap_or_default();
+            diagnostic.notes.push(format!("invocation {} is at `{instruction}`", triple(side.invocation)));
+        }
     }
     let is_news = |&(index, side): &(usize, &Side)| index == 0 || side.invocation != finding.side.invocation;
     for (_, side) in sides().enumerate().filter(is_news) {
@@ -127,14 +177,17 @@ fn diagnostic(finding: &lanescope_launch::Finding, origins: Origins) -> Diagnost
 }
 
 /// Adds the calls that led to the first location. A recursion gives one label, however deep it is.
-fn add_calls(diagnostic: &mut Diagnostic, stack: &[Location], origins: Origins) {
+fn add_calls(diagnostic: &mut Diagnostic, stack: &[Frame], origins: Origins) {
     let mut calls: Vec<_> = stack.iter().zip(&stack[1..]).collect();
     // llvm-spirv calls a kernel from a wrapper of the same name, which the user never wrote.
-    calls.pop_if(|(callee, call)| call.source.is_none() && callee.source.is_some() && call.function == callee.function);
+    calls.pop_if(|(callee, call)| {
+        !call.has_line() && callee.has_line() && call.location.function == callee.location.function
+    });
     let mut runs = calls.chunk_by(|inner, outer| inner.1 == outer.1);
     for run in runs.by_ref().take(MOST_CALLS_SHOWN) {
         let (callee, call) = run[0];
-        let callee = callee.function.as_ref().map_or("a function".to_owned(), |name| format!("`{}`", plain_name(name)));
+        let callee =
+            callee.location.function.as_ref().map_or("a function".to_owned(), |name| format!("`{}`", plain_name(name)));
         let recursion = if run.len() > 1 { ", recursively" } else { "" };
         diagnostic.labels.push(origins.label(call).with_text(format!("in {callee}, called from here{recursion}")));
     }

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use lanescope_agx::emulator;
 use lanescope_cpu::{Settings, VectorPath};
 
+use crate::agx::check_subgroup_size;
 use crate::ir::refusal;
 use crate::{Diagnostic, KernelChoice};
 
@@ -19,7 +20,8 @@ pub struct Launch {
     /// Slots with their data. A slot is `BINDING`, `SET.BINDING`, an argument's index or a name from the source,
     /// followed by `[INDEX]` in an array of buffers.
     ///
-    /// In machine code it is a register: `u0_u1` gets the address of a buffer, `u4` one value and `r3` one for each lane.
+    /// In machine code that Lanescope did not compile it is a register:
+    /// `u0_u1` gets the address of a buffer, `u4` one value and `r3` one for each lane.
     pub bindings: Vec<(String, Data)>,
     /// Slots that will be read after the run. Only the registers of machine code need this, or they end with their thread.
     pub observed: Vec<String>,
@@ -71,26 +73,20 @@ impl Launch {
         })
     }
 
-    /// Refuses what only a SPIR-V module has a use for.
+    /// Refuses what only the CPU engine has a use for.
     pub(super) fn into_emulator_request(self) -> Result<emulator::Request, Diagnostic> {
-        let KernelChoice { entry, constants, workgroup_size, subgroup_size } = self.kernel;
-        let refusals = [
-            (!constants.is_empty(), "machine code has no specialization constants"),
-            (
-                self.push_constants.is_some(),
-                "machine code has no push constants; bind its uniforms, as in --bind u8=u32:70",
-            ),
-            (subgroup_size.is_some_and(|size| size != 32), "the subgroups of an Apple GPU always have 32 lanes"),
-            (self.vector_path.is_some(), "the emulator has no vector paths to choose from"),
-        ];
-        if let Some((_, why)) = refusals.into_iter().find(|(applies, _)| *applies) {
-            return Err(Diagnostic::error(why));
+        check_subgroup_size(&self.kernel)?;
+        if self.vector_path.is_some() {
+            return Err(Diagnostic::error("the emulator has no vector paths to choose from"));
         }
+        let KernelChoice { entry, constants, workgroup_size, .. } = self.kernel;
         Ok(emulator::Request {
             entry,
             groups: self.groups,
             group_size: workgroup_size,
             slots: self.bindings.into_iter().map(|(slot, data)| (slot, data.0)).collect(),
+            push: self.push_constants.map(|data| data.0),
+            constants,
             observed: self.observed,
             check: self.check,
             threads: self.threads,

@@ -1,4 +1,4 @@
-//! Runs a kernel on the CPU and reports what is wrong with it.
+//! Runs a kernel on the CPU engine or the Apple GPU emulator, and reports what is wrong with it.
 //!
 //! ```
 //! use lanescope::Module;
@@ -69,7 +69,31 @@ impl<'m> Dispatch<'m> {
         Self::with(launch, |launch| Runner::cpu(module, launch))
     }
 
+    /// Like [`new`](Self::new), but compiles the kernel for an Apple GPU, and runs that machine code on the emulator.
+    ///
+    /// ```
+    /// use lanescope::Module;
+    /// use lanescope::run::{Data, Dispatch, Launch};
+    ///
+    /// # let listing = include_bytes!("../../../../examples/saxpy.spvasm");
+    /// let module = Module::read("saxpy.spvasm", listing)?;
+    /// let mut launch = Launch::default();
+    /// launch.bindings = vec![("x".into(), Data::load("f32:1,2")?), ("y".into(), Data::load("f32:10,20")?)];
+    /// launch.push_constants = Some(Data::load("f32:2")?);
+    ///
+    /// let mut dispatch = Dispatch::on_agx(&module, launch)?;
+    /// assert!(dispatch.run()?.findings.is_empty());
+    /// let y: Vec<f64> = dispatch.buffer("y")?.values().map(|value| value.to_f64()).collect();
+    /// assert_eq!(y, [12.0, 24.0]);
+    /// # Ok::<(), lanescope::Diagnostic>(())
+    /// ```
+    pub fn on_agx(module: &'m Module, launch: Launch) -> Result<Self, Diagnostic> {
+        Self::with(launch, |launch| Runner::compiled_agx(module, launch))
+    }
+
     /// Prepares machine code for the emulator, and refuses a launch that does not fit it.
+    ///
+    /// Code from [`Module::to_agx`] or an `agx-bin` takes the launch of its source. In other code the slots are registers.
     ///
     /// ```
     /// use lanescope::run::{Dispatch, Launch};

@@ -2,12 +2,11 @@
 
 use lanescope_glsl::Target;
 use lanescope_source::on_own_stack;
-use lanescope_spirv::Module;
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 
 use super::source::Source;
 use super::{Program, errors, extensions, kernels, limits, overrides, pointers, write};
-use crate::Diagnostic;
+use crate::{Diagnostic, Module};
 
 /// naga recurses at most once for each token, and as deep as `limits` lets it. Untouched pages cost nothing.
 const STACK_BYTES_PER_TOKEN: usize = 64 << 10;
@@ -36,7 +35,7 @@ fn run_steps(program: &Program, source: &Source, target: Option<Target>) -> Outc
     if let Some(error) = validate(&module).err().filter(|error| !errors::is_unsupported(error.as_inner())) {
         return Err(errors::invalid(source, &module, &error));
     }
-    let values = overrides::values(source, &module, &program.constants)?;
+    let (values, record) = overrides::values(source, &module, &program.constants)?;
     let warnings = kernels::choose(source, &mut module, program.entry.as_deref())?;
     naga::compact::compact(&mut module, naga::compact::KeepUnused::No);
     let checked = |module: &naga::Module| validate(module).map_err(|error| errors::invalid(source, module, &error));
@@ -46,7 +45,7 @@ fn run_steps(program: &Program, source: &Source, target: Option<Target>) -> Outc
     }
     let (mut module, info) = overrides::apply(source, module, info, &values)?;
     kernels::restore_sizes(&mut module);
-    Ok((write::write(source, module, &info, target, program.has_lines)?, warnings))
+    Ok((Module(write::write(source, module, &info, target, program.has_lines)?, record), warnings))
 }
 
 fn parse(source: &Source) -> Result<naga::Module, Diagnostic> {

@@ -98,7 +98,7 @@ impl Program {
     /// Runs on a stack of its own, so any thread may call it.
     pub fn compile(&self) -> Compiled {
         match compile::compile(self) {
-            Ok((module, warnings)) => Compiled { module: Some(Module(module)), diagnostics: warnings },
+            Ok((module, warnings)) => Compiled { module: Some(module), diagnostics: warnings },
             Err(error) => Compiled { module: None, diagnostics: vec![error] },
         }
     }

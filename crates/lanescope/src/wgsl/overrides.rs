@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use lanescope_agx::kernel::FixedConstant;
 use lanescope_launch::list;
 use lanescope_launch::number::{self, Number, Value};
 use lanescope_source::Span;
@@ -18,23 +19,29 @@ use crate::ir::refusal;
 /// By an override's name.
 pub(super) type Values = HashMap<String, f64>;
 
-/// Reads pairs of an id or name and a value.
-pub(super) fn values(source: &Source, module: &Module, choices: &[(String, String)]) -> Result<Values, Diagnostic> {
-    let mut values = Values::new();
+/// Reads pairs of an id or name and a value. Also gives them as machine code records them.
+pub(super) fn values(
+    source: &Source,
+    module: &Module,
+    choices: &[(String, String)],
+) -> Result<(Values, Vec<FixedConstant>), Diagnostic> {
+    let (mut values, mut record) = (Values::new(), Vec::new());
     for (key, text) in choices {
         let (key, id) = (key.trim(), number::parse(key.trim(), Number::U32).ok());
         let fits = |declared: &Override| name(declared) == key || id.is_some() && declared.id.map(u64::from) == id;
         let (_, declared) =
             module.overrides.iter().find(|(_, declared)| fits(declared)).ok_or_else(|| unknown(source, module, key))?;
-        let value = parse(text.trim(), module.types[declared.ty].inner.scalar()).map_err(|mut error| {
-            error.message = format!("override {}: {}", describe(declared), error.message);
-            error.in_file(&source.name)
-        })?;
+        let (value, number, bits) =
+            parse(text.trim(), module.types[declared.ty].inner.scalar()).map_err(|mut error| {
+                error.message = format!("override {}: {}", describe(declared), error.message);
+                error.in_file(&source.name)
+            })?;
         if values.insert(name(declared).to_owned(), value).is_some() {
             return Err(source.error(format!("override {} is set twice", describe(declared))));
         }
+        record.push(FixedConstant { id: declared.id.map(u32::from), name: declared.name.clone(), number, bits });
     }
-    Ok(values)
+    Ok((values, record))
 }
 
 /// Turns the overrides into constants. The module must hold only those that its kernels use.
@@ -82,10 +89,11 @@ fn unfit(source: &Source, error: &PipelineConstantError, suspects: &[(&str, Opti
     source.error_at(place.or_else(|| suspects.first()?.1), format!("with {values} of {names}: {cause}"))
 }
 
-fn parse(text: &str, scalar: Option<Scalar>) -> Result<f64, Diagnostic> {
+/// The value, its type unless that is boolean, and its bits.
+fn parse(text: &str, scalar: Option<Scalar>) -> Result<(f64, Option<Number>, u64), Diagnostic> {
     let number = match (scalar, text) {
-        (Some(Scalar::BOOL), "0" | "false") => return Ok(0.0),
-        (Some(Scalar::BOOL), "1" | "true") => return Ok(1.0),
+        (Some(Scalar::BOOL), "0" | "false") => return Ok((0.0, None, 0)),
+        (Some(Scalar::BOOL), "1" | "true") => return Ok((1.0, None, 1)),
         (Some(Scalar::BOOL), _) => {
             return Err(Diagnostic::error(format!("`{text}` is not a boolean")).with_note("use 0 or 1"));
         }
@@ -101,7 +109,7 @@ fn parse(text: &str, scalar: Option<Scalar>) -> Result<f64, Diagnostic> {
     let bits = number::parse(text, number).map_err(refusal)?;
     let value = Value::read(number, &bits.to_le_bytes()[..number::size(number)]).to_f64();
     if value.is_finite() {
-        Ok(value)
+        Ok((value, Some(number), bits))
     } else {
         Err(Diagnostic::error(format!("`{text}` is not finite, as WGSL demands")))
     }

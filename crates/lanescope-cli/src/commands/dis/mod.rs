@@ -3,14 +3,13 @@
 mod agx;
 mod spirv;
 
-use std::io;
 use std::path::PathBuf;
 
 use clap::{ColorChoice, ValueEnum};
 use lanescope_source::Colour;
 
 use crate::failure::Failure;
-use crate::files::{self, Input};
+use crate::files::Input;
 use crate::isa::{Either, IsaArgument};
 use crate::terminal;
 
@@ -21,7 +20,7 @@ const DECORATION: &str = "Khronos style and Apple GPU code";
 #[derive(clap::Args)]
 #[allow(clippy::struct_excessive_bools, reason = "each is a flag")]
 pub(crate) struct Arguments {
-    /// SPIR-V, a Metal binary archive, a shader Mach-O, raw code, a hex dump or a listing, or `-` for standard input
+    /// SPIR-V, an agx-bin, a Metal binary archive, a shader Mach-O, raw code, a hex dump or a listing, or `-` for standard input
     file: PathBuf,
     /// Where the listing goes
     #[arg(short, long, value_name = "OUT", default_value = "-", hide_default_value = true)]
@@ -119,8 +118,8 @@ impl Arguments {
     fn colour(&self) -> Colour {
         match self.color {
             ColorChoice::Always => Colour::On,
-            ColorChoice::Auto if files::is_standard_stream(&self.output) => terminal::colour_for(&io::stdout()),
-            ColorChoice::Auto | ColorChoice::Never => Colour::Off,
+            ColorChoice::Auto => terminal::colour_for_output(&self.output),
+            ColorChoice::Never => Colour::Off,
         }
     }
 }

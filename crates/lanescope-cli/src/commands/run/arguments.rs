@@ -14,7 +14,8 @@ const UNSUPPORTED_FLAGS: [&str; 8] = ["fill", "expect", "tolerance", "nan", "und
 const AFTER_HELP: &str = "\
 SLOT is BINDING, SET.BINDING, the index of a Metal buffer or an OpenCL argument, or a name from the source.
 In an array of buffers, [INDEX] follows it.
-In Apple GPU code it is a register: u0_u1 gets the address of a buffer, u4 one value, r3 one for each lane.
+An agx-bin has the slots of its source. In other Apple GPU code it is a register: u0_u1 gets the address of a buffer,
+u4 one value, r3 one for each lane.
 
 DATA is one of:
   a file           a NumPy .npy array, else raw bytes; - is standard input
@@ -26,6 +27,7 @@ Exit status: 0 done, 1 an input was refused, 2 wrong usage, 3 the kernel ran and
 
 Examples:
   lanescope run saxpy.comp --groups 16 --bind x=x.npy --bind y=y.npy --push f32:2 --save y=out.npy --check
+  lanescope run scale.metal --on agx --local 64 --bind x=x.npy --print x
   lanescope run archive.bin --local 64 --bind u0_u1=zeros:256 --bind u2_u3=in.npy --print u0_u1 --print r11";
 
 #[derive(clap::Args)]
@@ -71,8 +73,8 @@ pub(crate) struct Arguments {
     /// avx512, avx2, neon or portable [default: the widest that this CPU has]
     #[arg(long, value_name = "NAME")]
     pub(super) vector_path: Option<String>,
-    /// What runs the kernel
-    #[arg(long, value_name = "RUNNER", value_parser = runner, hide = true)]
+    /// cpu, or agx: compile for an Apple GPU and emulate that code [default: agx for Apple GPU code, else cpu]
+    #[arg(long, value_name = "RUNNER", value_parser = runner)]
     pub(super) on: Option<Runner>,
     #[command(flatten)]
     pub(super) source: SourceArguments,
@@ -128,6 +130,6 @@ fn runner(name: &str) -> Result<Runner, String> {
     match name {
         "cpu" => Ok(Runner::Cpu),
         "agx" => Ok(Runner::Agx),
-        _ => Err(format!("`{name}` is not supported; SPIR-V runs on cpu, and Apple GPU code on agx")),
+        _ => Err(format!("`{name}` is not supported; the runners are cpu and agx")),
     }
 }

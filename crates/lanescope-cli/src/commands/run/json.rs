@@ -73,7 +73,7 @@ impl<'a> From<&'a Finding> for FindingObject<'a> {
 impl<'a> From<&'a Site> for SiteObject<'a> {
     fn from(site: &'a Site) -> Self {
         let Site { line, agx_offset, invocation, workgroup, subgroup, lane, .. } = *site;
-        let spirv_offset = agx_offset.is_none().then_some(site.spirv_offset);
+        let spirv_offset = Some(site.spirv_offset).filter(|&offset| agx_offset.is_none() || offset != 0);
         Self { file: site.file.as_deref(), line, spirv_offset, agx_offset, invocation, workgroup, subgroup, lane }
     }
 }

@@ -39,7 +39,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<(), Failure> {
     let mut dispatch = match (&program, arguments.on) {
         (Either::Spirv(module), None | Some(Runner::Cpu)) => Dispatch::new(module, launch(arguments, kernel)?)?,
         (Either::Agx(code), None | Some(Runner::Agx)) => Dispatch::emulated(code, launch(arguments, kernel)?)?,
-        (Either::Spirv(_), Some(Runner::Agx)) => return Err(Failure::usage("`--on agx` is not supported for SPIR-V")),
+        (Either::Spirv(module), Some(Runner::Agx)) => Dispatch::on_agx(module, launch(arguments, kernel)?)?,
         (Either::Agx(_), Some(Runner::Cpu)) => return Err(Failure::usage("Apple GPU code runs only with `--on agx`")),
     };
     // A misspelt slot must not cost a long run.
