@@ -3,6 +3,7 @@
 use cranelift_entity::SecondaryMap;
 
 use crate::function::{Function, Value};
+use crate::op::Op;
 use crate::scalar::ScalarOp;
 
 /// Where a pointer comes from.
@@ -27,6 +28,15 @@ impl Derivations {
             }
         }
         this
+    }
+
+    /// Whether two pointers plainly lead into different variables or buffers. `may_alias` is the program's.
+    pub fn are_distinct(&self, function: &Function, pointers: [Value; 2], may_alias: bool) -> bool {
+        match pointers.map(|pointer| function.nodes[self.of(pointer).root].op) {
+            [Op::Slot(a), Op::Slot(b)] => a != b,
+            [Op::Global(a), Op::Global(b)] => a != b && !may_alias,
+            _ => false,
+        }
     }
 
     pub fn of(&self, pointer: Value) -> Derivation {

@@ -35,6 +35,8 @@ pub struct Program {
     pub globals: PrimaryMap<GlobalId, Global>,
     /// The resources that the module declares never to change during a dispatch.
     pub constant_resources: EntitySet<GlobalId>,
+    /// Whether the module allows two resources to be one buffer. OpenCL does.
+    pub may_alias: bool,
     pub signatures: PrimaryMap<SignatureId, Signature>,
     pub origins: PrimaryMap<Origin, OriginData>,
     pub files: Vec<SourceFile>,

@@ -74,7 +74,7 @@ pub(super) enum Kind {
     /// With no callee, the first source is the target.
     Call(Option<FunctionId>),
     Jump,
-    /// Compares its two sources.
+    /// Compares its two sources, which are integers.
     Branch(Condition),
     Return,
 }

@@ -44,9 +44,7 @@ impl Legalizer<'_> {
     fn instruction(&mut self, inst: &mut Inst) {
         let slots = match inst.kind {
             Kind::Machine { opcode, .. } => opcode.form().slots,
-            Kind::Branch(condition) => {
-                &if condition.is_float() { Opcode::IfFcmp } else { Opcode::IfIcmp }.form().slots[2..]
-            }
+            Kind::Branch(_) => &Opcode::IfIcmp.form().slots[2..],
             _ => &[],
         };
         for (index, arg) in inst.args.iter_mut().enumerate() {
@@ -120,6 +118,5 @@ fn immediate(bits: u64, shape: Shape, modifiers: Modifiers, slot: &Slot) -> Opti
         let float = (0..=u8::MAX).find(|&float| isa::float_value(float).to_bits() == value.to_bits())?;
         return Some(Operand::Float(float, modifiers));
     }
-    // A pair's slot takes no number if it is an address.
     Some(Operand::Integer(i64::from(u16::try_from(bits).ok()?))).filter(|&number| slot.takes(number))
 }

@@ -112,6 +112,7 @@ impl<'m> Lowerer<'m> {
             functions,
             globals: PrimaryMap::new(),
             constant_resources: EntitySet::new(),
+            may_alias: index.is_kernel && !index.is_metal,
             signatures: PrimaryMap::new(),
             origins: [OriginData { offset: 0, function: None, source: None, inlined_at: None }].into_iter().collect(),
             files: index.lines.files.clone(),

@@ -198,6 +198,7 @@ impl Lowerer<'_> {
                 variable,
             )
         };
+        self.program.may_alias |= self.index.has(inst.id, Decoration::Aliased);
         let is_first = self.variables.bindings.insert((set, binding), global).is_none();
         if let Kind::Struct { id, members } = &self.shapes[block].kind {
             if inst.word(0)? != StorageClass::Uniform as u32 || self.index.has(*id, Decoration::BufferBlock) {

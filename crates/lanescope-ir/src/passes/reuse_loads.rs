@@ -2,7 +2,7 @@
 //!
 //! The engine does without it, since each load can give a finding.
 
-use crate::derivation::{Derivation, Derivations};
+use crate::derivation::Derivations;
 use crate::flow::Flow;
 use crate::function::{Function, Replacements, Value};
 use crate::op::{Op, Space};
@@ -17,7 +17,8 @@ struct Seen {
     value: Value,
 }
 
-pub fn reuse_loads(function: &mut Function) {
+/// `may_alias` is the program's.
+pub fn reuse_loads(function: &mut Function, may_alias: bool) {
     let (flow, derivations) = (Flow::new(function), Derivations::new(function));
     let mut replacements = Replacements::default();
     let mut at_ends: Vec<Vec<Seen>> = Vec::new();
@@ -37,7 +38,10 @@ pub fn reuse_loads(function: &mut Function) {
                 }
                 Op::Store(access) if !access.volatile => {
                     let stored = Seen { pointer: node.args[0], space: access.space, value: node.args[1] };
-                    known.retain(|&seen| are_apart(function, &derivations, seen, stored));
+                    known.retain(|&seen| {
+                        derivations.are_distinct(function, [seen.pointer, stored.pointer], may_alias)
+                            || are_apart(function, &derivations, seen, stored)
+                    });
                     stored
                 }
                 op => {
@@ -59,15 +63,13 @@ pub fn reuse_loads(function: &mut Function) {
     function.apply(&replacements);
 }
 
-/// Two buffers may be one and the same, but two variables of a function never are.
 fn are_apart(function: &Function, derivations: &Derivations, a: Seen, b: Seen) -> bool {
     if a.space != b.space {
         return a.space != Space::Generic && b.space != Space::Generic;
     }
     let [first, second] = [a, b].map(|seen| derivations.of(seen.pointer));
-    let is_slot = |derivation: Derivation| matches!(function.nodes[derivation.root].op, Op::Slot(_));
     match (first.offset, second.offset) {
-        _ if first.root != second.root => is_slot(first) && is_slot(second),
+        _ if first.root != second.root => false,
         (Some(x), Some(y)) => x.abs_diff(y) >= function.ty(if x < y { a.value } else { b.value }).bytes().into(),
         _ => false,
     }

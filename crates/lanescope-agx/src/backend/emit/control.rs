@@ -7,7 +7,7 @@ use super::scopes::{self, Scope};
 use super::{Emitter, Item, Label};
 use crate::backend::convention::{COUNTER, RegisterSet};
 use crate::backend::mir::{Condition, Edge, Inst, Kind, Place, Relation};
-use crate::isa::{Modifiers, Opcode, Operand};
+use crate::isa::{Opcode, Operand};
 
 const COUNTER_OPERAND: Operand = Operand::Registers(COUNTER);
 
@@ -74,28 +74,20 @@ pub(super) fn blocks(emitter: &mut Emitter) {
 
 impl Test {
     const ALWAYS: Self = Self {
-        condition: Condition { relation: Relation::FloatEqual, is_inverted: false },
-        operands: [Operand::Float(0, Modifiers::NONE); 2],
+        condition: Condition { relation: Relation::Equal, is_inverted: false },
+        operands: [Operand::Integer(0); 2],
     };
 
     fn inverted(self) -> Self {
         Self { condition: self.condition.inverted(), ..self }
     }
-
-    fn opcode(self, [on_integers, on_floats]: [Opcode; 2]) -> Opcode {
-        if self.condition.is_float() { on_floats } else { on_integers }
-    }
 }
-
-const IF: [Opcode; 2] = [Opcode::IfIcmp, Opcode::IfFcmp];
-const ELSE: [Opcode; 2] = [Opcode::ElseIcmp, Opcode::ElseFcmp];
-const WHILE: [Opcode; 2] = [Opcode::WhileIcmp, Opcode::WhileFcmp];
 
 impl Nest<'_, '_> {
     /// The lanes in which the test holds are active afterwards.
-    fn mask(&mut self, opcodes: [Opcode; 2], test @ Test { condition, operands: [a, b] }: Test, levels: u32) {
+    fn mask(&mut self, opcode: Opcode, Test { condition, operands: [a, b] }: Test, levels: u32) {
         self.emitter.machine(
-            test.opcode(opcodes),
+            opcode,
             &[COUNTER_OPERAND, condition.operand(), a, b, Operand::Integer(levels.into())],
         );
     }
@@ -132,7 +124,7 @@ impl Nest<'_, '_> {
             let levels = std::mem::replace(&mut self.levels, outer_levels) - outer_levels;
             may_be_idle = furthest_exit < self.open.len();
             if let Some(target) = successor.filter(|_| !scope.is_loop) {
-                self.mask(ELSE, Test::ALWAYS, 1);
+                self.mask(Opcode::ElseIcmp, Test::ALWAYS, 1);
                 self.enter(Scope { target, is_loop: false });
                 may_be_idle = true;
             } else {
@@ -198,30 +190,30 @@ impl Nest<'_, '_> {
             self.push_scopes(outer);
             self.enter(*own);
             if moves.is_empty() {
-                self.mask(IF, leaves.inverted(), 1);
+                self.mask(Opcode::IfIcmp, leaves.inverted(), 1);
             } else {
-                self.mask(IF, leaves, 1);
+                self.mask(Opcode::IfIcmp, leaves, 1);
                 self.emitter.moves(&moves);
-                self.mask(ELSE, Test::ALWAYS, 1);
+                self.mask(Opcode::ElseIcmp, Test::ALWAYS, 1);
             }
             return self.skip();
         }
         self.push_scopes(opening);
         match self.count_until(far.target) {
-            (count, true) if moves.is_empty() => self.mask(WHILE, leaves.inverted(), count),
+            (count, true) if moves.is_empty() => self.mask(Opcode::WhileIcmp, leaves.inverted(), count),
             (count @ ..=255, _) if moves.is_empty() => {
                 let Test { condition, operands: [a, b] } = leaves;
                 let [yes, no] = if condition.is_inverted { [0, count] } else { [count, 0] }
                     .map(|count| Operand::Integer(count.into()));
                 let relation = Condition::from(condition.relation).operand();
                 self.emitter.machine(
-                    leaves.opcode([Opcode::Icmpsel, Opcode::Fcmpsel]),
+                    Opcode::Icmpsel,
                     &[relation, COUNTER_OPERAND, a, b, yes, no],
                 );
                 self.emitter.push(Item::Pop(0));
             }
             (count, _) => {
-                self.mask(IF, leaves, 1);
+                self.mask(Opcode::IfIcmp, leaves, 1);
                 self.emitter.moves(&moves);
                 self.emitter.set(COUNTER, count + 1);
                 self.emitter.push(Item::Pop(1));

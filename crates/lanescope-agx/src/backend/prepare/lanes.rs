@@ -1,7 +1,8 @@
 //! What goes between lanes, in terms of what the machine can do there.
 //!
-//! Afterwards a shuffle has an operand that is the same in all active lanes, or is a [`Shuffle::Index`] that selection
-//! does in four steps. A combination is one that the machine has, and all lanes of an indirect call have one target.
+//! Afterwards a shuffle is a broadcast or goes down, by an operand that is the same in all active lanes, or else is a
+//! [`Shuffle::Index`] that selection does in four steps. The machine's shuffles up and by `xor` are not used, since
+//! no test on hardware has covered them. A combination is one that the machine has, and all lanes of an indirect call have one target.
 
 use lanescope_ir::builder::Builder;
 use lanescope_ir::flow::Flow;
@@ -14,7 +15,7 @@ use rustc_hash::FxHashMap;
 
 use crate::backend::select::reduction;
 
-const LANES: u8 = 32;
+pub(super) const LANES: u8 = 32;
 const QUAD: u8 = 4;
 
 pub(super) fn expand(function: &mut Function) {
@@ -71,8 +72,8 @@ fn broadcast(b: &Builder, value: Value, source: Value) -> Value {
 fn shuffle(b: &Builder, kind: Shuffle, value: Value, operand: Value, varies: bool) -> Option<Value> {
     let source = match kind {
         Shuffle::Index if !varies => return Some(broadcast(b, value, operand)),
-        Shuffle::Xor if varies => b.xor(lane(b), operand),
-        Shuffle::Up if varies => b.sub(lane(b), operand),
+        Shuffle::Xor => b.xor(lane(b), operand),
+        Shuffle::Up => b.sub(lane(b), operand),
         Shuffle::Down if varies => b.add(lane(b), operand),
         _ => return None,
     };

@@ -2,6 +2,7 @@
 
 mod addresses;
 mod division;
+mod lane_tables;
 mod lanes;
 mod memory;
 mod preload;
@@ -28,13 +29,14 @@ pub(super) fn prepare(program: &mut Program, arguments: &mut Arguments) -> Resul
     // The kernel comes first, since its loads have the best claim to uniforms.
     let mut ids: Vec<_> = program.bodies().map(|(id, _)| id).collect();
     ids.reverse();
+    let may_alias = program.may_alias;
     for &id in &ids {
         run(program, id, "expand copies", memory::expand_copies);
         passes::refine_spaces(program, id);
         preload::preload(program, id, arguments);
         run(program, id, "simplify", passes::simplify);
         run(program, id, "expand formulas", formulas::expand);
-        run(program, id, "reuse loads", passes::reuse_loads);
+        run(program, id, "reuse loads", |function| passes::reuse_loads(function, may_alias));
         run(program, id, "simplify", passes::simplify);
         support::check_function(program, id)?;
     }
@@ -44,6 +46,7 @@ pub(super) fn prepare(program: &mut Program, arguments: &mut Arguments) -> Resul
     for &id in &ids {
         let frame = Variables::new(program, &program.functions[id])?;
         run(program, id, "flatten", passes::flatten);
+        run(program, id, "fold lane tables", lane_tables::fold);
         run(program, id, "dispatch generic accesses", |function| memory::dispatch_generic(function, &storage));
         run(program, id, "expand accesses", memory::expand_accesses);
         run(program, id, "expand lanes", lanes::expand);

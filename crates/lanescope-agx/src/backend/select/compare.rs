@@ -28,10 +28,16 @@ impl Test {
 
 impl Selector<'_> {
     pub(super) fn test(&mut self, boolean: Value) -> Test {
-        match self.tests.get(&boolean) {
-            Some(&test) => test,
-            None => Test::new(Relation::Equal, self.source(boolean), ZERO).inverted(),
-        }
+        self.tests.get(&boolean).copied().unwrap_or_else(|| self.is_true(boolean))
+    }
+
+    /// No test on hardware has covered the mask instructions that compare floats.
+    pub(super) fn integer_test(&mut self, boolean: Value) -> Test {
+        Some(self.test(boolean)).filter(|test| !test.condition.is_float()).unwrap_or_else(|| self.is_true(boolean))
+    }
+
+    fn is_true(&mut self, boolean: Value) -> Test {
+        Test::new(Relation::Equal, self.source(boolean), ZERO).inverted()
     }
 
     pub(super) fn choose(&mut self, test: Test, [yes, no]: [Source; 2]) -> Source {

@@ -97,12 +97,7 @@ impl Selector<'_> {
     }
 
     fn shuffle(&mut self, kind: Shuffle, value: Value, operand: Value) -> Source {
-        let opcode = match kind {
-            Shuffle::Index | Shuffle::Broadcast => O::SimdShuffle,
-            Shuffle::Xor => O::SimdShuffleXor,
-            Shuffle::Up => O::SimdShuffleUp,
-            Shuffle::Down => O::SimdShuffleDown,
-        };
+        let opcode = if kind == Shuffle::Down { O::SimdShuffleDown } else { O::SimdShuffle };
         match self.ir.bits(operand) {
             Some(32..) => self.source(value),
             Some(by) => self.by_register(value, |this, source, shape| {

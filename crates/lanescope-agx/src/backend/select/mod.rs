@@ -13,6 +13,7 @@ mod vectors;
 mod wide;
 
 use cranelift_entity::SecondaryMap;
+use lanescope_ir::derivation::Derivations;
 use lanescope_ir::flow::{Flow, homes};
 use lanescope_ir::function::Exit;
 use lanescope_ir::scalar::ScalarOp as S;
@@ -52,7 +53,7 @@ pub(super) struct Context<'a> {
 }
 
 pub(super) fn select(ir: &lanescope_ir::Function, context: Context) -> Function {
-    let flow = Flow::new(ir);
+    let (flow, derivations) = (Flow::new(ir), Derivations::new(ir));
     let mut selector = Selector {
         first_device_write: memory::first_device_write(ir, &context),
         ir,
@@ -67,7 +68,7 @@ pub(super) fn select(ir: &lanescope_ir::Function, context: Context) -> Function 
         origin: Origin::default(),
     };
     for position in 0..ir.layout.len() {
-        selector.block(&flow, position);
+        selector.block(&flow, &derivations, position);
     }
     selector.join_returns();
     selector.function
@@ -91,7 +92,7 @@ struct Selector<'a> {
 }
 
 impl Selector<'_> {
-    fn block(&mut self, flow: &Flow, position: usize) {
+    fn block(&mut self, flow: &Flow, derivations: &Derivations, position: usize) {
         let data = &self.ir.blocks[self.ir.layout[position]];
         let innermost = flow.loops(position).next();
         let loop_depth = innermost.map_or(0, |(header, _)| self.function.blocks[header - 1].loop_depth + 1);
@@ -106,7 +107,7 @@ impl Selector<'_> {
         }
         data.params.iter().zip(params).for_each(|(&param, temp)| self.receive(param, temp));
 
-        self.runs = vectors::runs(self.ir, &data.body);
+        self.runs = vectors::runs(self.ir, &data.body, |pointers| derivations.are_distinct(self.ir, pointers, self.context.program.may_alias));
         for (index, &value) in data.body.iter().enumerate() {
             self.origin = self.ir.nodes[value].origin;
             self.instruction(value, &data.body[index + 1..]);
@@ -121,7 +122,7 @@ impl Selector<'_> {
         let (kind, args) = match &data.exit {
             Exit::Jump(_) => (Kind::Jump, Vec::new()),
             &Exit::Branch(condition, _) => {
-                let test = self.test(condition);
+                let test = self.integer_test(condition);
                 (Kind::Branch(test.condition), test.operands.into())
             }
             Exit::Return(values) => (Kind::Return, values.iter().map(|&value| self.source(value).into()).collect()),
