@@ -12,7 +12,7 @@ pub(crate) struct Text {
     pub sources: SourceMap,
     /// Ends with an `End` token.
     pub tokens: Vec<Token>,
-    /// For each `#pragma METAL fp contract`, in order: the next token, and whether operations may be fused from there.
+    /// For each change by a `#pragma METAL fp`, in order: the next token, and whether operations may be fused from there.
     pub contraction: Vec<(u32, bool)>,
 }
 
@@ -39,9 +39,11 @@ impl Text {
         self.sources.is_users(self.location(span.first))
     }
 
+    /// Whether no pragma forbids it anywhere in the span.
     pub(crate) fn may_contract(&self, span: Span) -> bool {
-        let passed = self.contraction.partition_point(|&(token, _)| token <= span.last);
-        passed.checked_sub(1).is_none_or(|last| self.contraction[last].1)
+        let [before, within] =
+            [span.first, span.last].map(|end| self.contraction.partition_point(|&(token, _)| token <= end));
+        self.contraction[before.saturating_sub(1)..within].iter().all(|&(_, is_allowed)| is_allowed)
     }
 
     /// Places in built-in headers are left out, so a fault in one is reported at the user's nearest line.

@@ -1,48 +1,65 @@
-//! Where the pragmas allow a multiplication and an addition to be fused.
+//! Where the pragmas allow a multiplication and an addition to be fused. A pragma in braces ends with them.
 
 use lanescope_source::preprocess::{Punct, Token, TokenKind};
 
-#[derive(Default)]
-pub(super) struct Contraction {
-    /// For each pragma, in order: the next token, and whether operations may be fused from there.
-    pub(super) changes: Vec<(u32, bool)>,
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Mode {
     is_off: bool,
     is_math_safe: bool,
-    /// The braces that are open at the last pragma.
-    depth: usize,
+}
+
+#[derive(Default)]
+pub(super) struct Contraction {
+    /// For each change, in order: the next token, and whether operations may be fused from there.
+    changes: Vec<(u32, bool)>,
+    mode: Mode,
+    /// For each open brace, the mode outside it.
+    outer: Vec<Mode>,
+    /// The tokens whose braces are known.
+    seen: usize,
 }
 
 impl Contraction {
     /// Takes in the pragma of these `words`, which follows `tokens`.
     pub(super) fn read(&mut self, words: &[&str], tokens: &[Token]) {
-        let (mut is_off, mut is_math_safe) = (self.is_off, self.is_math_safe);
+        self.follow_braces(tokens);
+        let mut mode = self.mode;
         match *words {
             ["METAL" | "clang", "fp", ref settings @ ..] => {
                 for setting in settings.windows(3) {
                     match *setting {
-                        ["contract", "(", mode] => is_off = mode == "off",
-                        ["math_mode", "(", mode] => is_math_safe = mode == "safe",
+                        ["contract", "(", value] => mode.is_off = value == "off",
+                        ["math_mode", "(", value] => mode.is_math_safe = value == "safe",
                         _ => {}
                     }
                 }
             }
-            ["STDC", "FP_CONTRACT", mode, ..] => is_off = mode == "OFF",
-            _ => return,
+            ["STDC", "FP_CONTRACT", value, ..] => mode.is_off = value == "OFF",
+            _ => {}
         }
-        self.count_braces(tokens);
-        // Fusing is never required, so a pragma in braces only forbids. Then no permission outlasts its block.
-        let is_nested = self.depth > 0;
-        self.is_off = is_off || (is_nested && self.is_off);
-        self.is_math_safe = is_math_safe || (is_nested && self.is_math_safe);
-        self.changes.push((tokens.len() as u32, !self.is_off && !self.is_math_safe));
+        self.change(mode, tokens.len());
     }
 
-    fn count_braces(&mut self, tokens: &[Token]) {
-        let counted = self.changes.last().map_or(0, |&(token, _)| token as usize);
-        for token in tokens.iter().skip(counted) {
+    pub(super) fn finish(mut self, tokens: &[Token]) -> Vec<(u32, bool)> {
+        if !self.changes.is_empty() {
+            self.follow_braces(tokens);
+        }
+        self.changes
+    }
+
+    fn change(&mut self, mode: Mode, token: usize) {
+        if std::mem::replace(&mut self.mode, mode) != mode {
+            self.changes.push((token as u32, mode == Mode::default()));
+        }
+    }
+
+    fn follow_braces(&mut self, tokens: &[Token]) {
+        for (index, token) in tokens.iter().enumerate().skip(std::mem::replace(&mut self.seen, tokens.len())) {
             match token.kind {
-                TokenKind::Punct(Punct::LeftBrace) => self.depth += 1,
-                TokenKind::Punct(Punct::RightBrace) => self.depth = self.depth.saturating_sub(1),
+                TokenKind::Punct(Punct::LeftBrace) => self.outer.push(self.mode),
+                TokenKind::Punct(Punct::RightBrace) if let Some(outer) = self.outer.pop() => {
+                    self.change(outer, index + 1)
+                }
                 _ => {}
             }
         }

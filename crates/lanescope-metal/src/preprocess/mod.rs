@@ -32,7 +32,7 @@ pub(crate) fn preprocess(path: &Path, bytes: &[u8], options: &Options) -> Prepro
         files.insert(0, text.sources.add_built_in("<command line>", definitions(&options.defines)));
     }
     let output = shared::preprocess(&files, Dialect::Cpp, &mut host, &mut text.names, &mut text.sources);
-    (text.tokens, text.contraction) = (output.tokens, host.contraction.changes);
+    (text.contraction, text.tokens) = (std::mem::take(&mut host.contraction).finish(&output.tokens), output.tokens);
     if let Some(last) = text.tokens.last_mut() {
         last.kind = TokenKind::End;
     }

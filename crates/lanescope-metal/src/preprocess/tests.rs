@@ -122,10 +122,18 @@ fn pragmas_turn_contraction_off_and_on() {
 }
 
 #[test]
-fn a_pragma_in_braces_does_not_lift_a_ban_on_contraction() {
+fn a_pragma_in_braces_ends_with_them() {
     let unit = read(
         "#pragma METAL fp contract(off)\n{\n#pragma METAL fp contract(fast)\n} a\n#pragma METAL fp contract(fast)\nb",
     );
     let end = unit.text.tokens.len() as u32 - 1;
     assert_eq!([end - 2, end - 1].map(|token| unit.text.may_contract(Span::at(token))), [false, true]);
+
+    let unit = read("{ a {\n#pragma METAL fp math_mode(safe)\nb } c } d");
+    let first = unit.text.tokens.len() as u32 - 9;
+    let may_contract = |from: u32, to: u32| unit.text.may_contract(Span { first: first + from, last: first + to });
+    assert_eq!(
+        [(1, 1), (3, 3), (5, 5), (0, 6), (7, 7)].map(|(from, to)| may_contract(from, to)),
+        [true, false, true, false, true]
+    );
 }
