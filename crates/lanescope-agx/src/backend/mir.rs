@@ -6,7 +6,7 @@
 use std::fmt;
 
 use cranelift_entity::{PrimaryMap, entity_impl};
-use lanescope_ir::{FunctionId, Origin, Type};
+use lanescope_ir::{FunctionId, GlobalId, Origin, Type};
 use smallvec::SmallVec;
 
 use super::arguments::ArgumentId;
@@ -56,6 +56,8 @@ pub(super) struct Inst {
     pub origin: Origin,
     /// It must run, and in its order among others that must.
     pub has_effect: bool,
+    /// For an access, the buffer that it is sure to stay in, if no other can be the same memory.
+    pub buffer: Option<GlobalId>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -190,7 +192,7 @@ impl Source {
 impl Inst {
     pub(super) fn new(kind: Kind, results: &[Temp], args: impl IntoIterator<Item = Arg>, origin: Origin) -> Self {
         let has_effect = !matches!(kind, Kind::Machine { .. } | Kind::Collect | Kind::Extract(_) | Kind::Address(_));
-        Self { kind, results: results.into(), args: args.into_iter().collect(), origin, has_effect }
+        Self { kind, results: results.into(), args: args.into_iter().collect(), origin, has_effect, buffer: None }
     }
 
     pub(super) fn copy(to: Temp, from: Source, origin: Origin) -> Self {

@@ -2,108 +2,135 @@
 
 use rustc_hash::FxHashSet;
 
-use super::mir::{Function, Inst, Kind, Temp};
+use super::allocate;
+use super::mir::{Function, Inst, Temp};
 use crate::isa::Opcode;
+use crate::stats;
 
 /// How far a load may move up.
 const WINDOW: usize = 64;
 
-/// What one wait group can have pending, and the registers that this may take.
+/// What one wait group can have pending.
 const MOST_LOADS: usize = 8;
-const MOST_HALVES: u16 = 32;
 
+/// The halves that are reserved, or that lie in gaps between runs of registers.
+const SLACK: u32 = 16;
+
+/// A load moves only while there are registers for it that cost no threads.
 pub(super) fn hoist_loads(function: &mut Function) {
-    for position in 0..function.blocks.len() {
+    let demands = allocate::demands(function);
+    let most = demands.iter().flatten().max().copied().unwrap_or(0);
+    let limit = stats::most_halves(stats::threads_per_core((most as usize).min(256))) as u32 - SLACK;
+    for (position, demand) in demands.into_iter().enumerate() {
         let body = std::mem::take(&mut function.blocks[position].body);
-        let order = order(function, &body);
+        let scheduler =
+            Scheduler { function, body: &body, demand, limit, is_placed: vec![false; body.len()], order: Vec::new() };
+        let order = scheduler.run();
         let mut body: Vec<_> = body.into_iter().map(Some).collect();
         function.blocks[position].body = order.into_iter().filter_map(|index| body[index].take()).collect();
     }
 }
 
-/// An index may come twice, and its first place counts.
-fn order(function: &Function, body: &[Inst]) -> Vec<usize> {
-    let mut order = Vec::with_capacity(body.len());
-    let mut start = 0;
-    while start < body.len() {
-        let window = &body[start..body.len().min(start + WINDOW)];
-        let (loads, length) = batch(function, window);
-        order.extend(with_addresses(window, &loads).into_iter().chain(0..length).map(|index| start + index));
-        start += length;
-    }
-    order
+struct Scheduler<'a> {
+    function: &'a Function,
+    body: &'a [Inst],
+    /// The halves that are alive at each instruction, and how many may be.
+    demand: Vec<u32>,
+    limit: u32,
+    is_placed: Vec<bool>,
+    order: Vec<usize>,
 }
 
-/// The loads that can go first, and how many instructions are then settled.
-fn batch(function: &Function, window: &[Inst]) -> (Vec<usize>, usize) {
-    let (mut loads, mut halves) = (Vec::new(), 0);
-    let mut late: FxHashSet<Temp> = FxHashSet::default();
-    let (mut may_load_device, mut may_load_stack) = (true, true);
-    for (index, inst) in window.iter().enumerate() {
-        let may_load = match inst.opcode() {
-            Some(Opcode::DeviceLoad) => Some(may_load_device),
-            Some(Opcode::StackLoad) => Some(may_load_stack),
-            _ => None,
-        };
-        let depends = inst.uses().any(|temp| late.contains(&temp));
-        if may_load == Some(true) && !depends && !inst.has_effect {
-            halves += function.temps[inst.results[0]].halves();
-            if loads.len() == MOST_LOADS || halves > MOST_HALVES {
+impl Scheduler<'_> {
+    fn run(mut self) -> Vec<usize> {
+        let mut next_batch = 0;
+        for index in 0..self.body.len() {
+            if index >= next_batch {
+                let (loads, end) = self.batch(index);
+                self.issue(index, &loads);
+                next_batch = end;
+            }
+            self.place(index);
+        }
+        self.order
+    }
+
+    fn place(&mut self, index: usize) {
+        if !std::mem::replace(&mut self.is_placed[index], true) {
+            self.order.push(index);
+        }
+    }
+
+    /// The loads that can go before an instruction, and where it is worth looking again.
+    fn batch(&mut self, start: usize) -> (Vec<usize>, usize) {
+        let (mut loads, mut stores) = (Vec::new(), Vec::new());
+        let mut late: FxHashSet<Temp> = FxHashSet::default();
+        let end = self.body.len().min(start + WINDOW);
+        for (index, inst) in self.body.iter().enumerate().take(end).skip(start) {
+            let depends = inst.uses().any(|temp| late.contains(&temp));
+            let is_free = !depends && !inst.has_effect;
+            match inst.opcode() {
+                Some(Opcode::DeviceLoad | Opcode::StackLoad) if !inst.has_effect => {
+                    if is_free
+                        && stores.iter().all(|&store| Self::are_apart(&self.body[store], inst))
+                        && self.reserve(start, index)
+                    {
+                        loads.push(index);
+                    }
+                }
+                Some(Opcode::DeviceStore | Opcode::StackStore) => stores.push(index),
+                Some(Opcode::ThreadgroupLoad | Opcode::ThreadgroupStore) => {}
+                _ if is_free => continue,
+                _ if is_fence(inst) => return (loads, index + 1),
+                _ => {}
+            }
+            late.extend(&inst.results);
+            if loads.len() == MOST_LOADS {
                 break;
             }
-            loads.push(index);
-        } else if may_load.is_some() {
-            // The next batch starts as soon as this load can.
-            let is_in_the_way = |earlier: &Inst| {
-                is_ordered(earlier)
-                    || earlier.results.iter().any(|temp| late.contains(temp) && inst.uses().any(|used| used == *temp))
-            };
-            let free = window[..index].iter().rposition(is_in_the_way).map_or(index + 1, |last| last + 1);
-            return (loads.clone(), free.max(loads.last().map_or(0, |last| last + 1)));
         }
-        match inst.opcode() {
-            Some(Opcode::DeviceStore) => may_load_device = false,
-            Some(Opcode::StackStore) => may_load_stack = false,
-            _ if is_ordered(inst) => return (loads, index + 1),
-            _ => {}
-        }
-        if depends || inst.has_effect || may_load.is_some() || inst.opcode() == Some(Opcode::ThreadgroupLoad) {
-            late.extend(&inst.results);
+        // A load that had to stay has its next chance behind those that moved, or behind the first store.
+        let again = loads.last().or(stores.first()).map_or(start + WINDOW / 4, |last| last + 1);
+        (loads, again)
+    }
+
+    /// Finds registers for a load's result, from where it is to be issued to where it stood.
+    fn reserve(&mut self, start: usize, load: usize) -> bool {
+        let halves = u32::from(self.function.temps[self.body[load].results[0]].halves());
+        let between = &mut self.demand[start..load];
+        let fits = between.iter().all(|demand| demand + halves <= self.limit);
+        between.iter_mut().filter(|_| fits).for_each(|demand| *demand += halves);
+        fits
+    }
+
+    fn are_apart(store: &Inst, load: &Inst) -> bool {
+        match (store.opcode(), load.opcode()) {
+            (Some(Opcode::DeviceStore), Some(Opcode::DeviceLoad)) => {
+                store.buffer.zip(load.buffer).is_some_and(|(a, b)| a != b)
+            }
+            (Some(Opcode::StackStore), Some(Opcode::StackLoad)) => false,
+            _ => true,
         }
     }
-    let length = loads.last().map_or(window.len(), |last| last + 1);
-    (loads, length)
+
+    /// Places what the loads need, and then them.
+    fn issue(&mut self, start: usize, loads: &[usize]) {
+        let mut needed: FxHashSet<Temp> = loads.iter().flat_map(|&load| self.body[load].uses()).collect();
+        let mut addressing = Vec::new();
+        for index in (start..loads.last().copied().unwrap_or(start)).rev() {
+            if self.body[index].results.iter().any(|result| needed.contains(result)) {
+                needed.extend(self.body[index].uses());
+                addressing.push(index);
+            }
+        }
+        addressing.iter().rev().chain(loads).for_each(|&index| self.place(index));
+    }
 }
 
-/// Whether some load must not pass it.
-fn is_ordered(inst: &Inst) -> bool {
-    match inst.kind {
-        Kind::Machine { opcode: Opcode::DeviceLoad, .. } => inst.has_effect,
-        Kind::Machine { opcode, .. } => matches!(
-            opcode,
-            Opcode::DeviceStore
-                | Opcode::StackStore
-                | Opcode::Atomic
-                | Opcode::ThreadgroupAtomic
-                | Opcode::MemoryBarrier
-                | Opcode::ThreadgroupBarrier
-        ),
-        _ => inst.has_effect,
-    }
-}
-
-/// What the loads need, and then they themselves.
-fn with_addresses(window: &[Inst], loads: &[usize]) -> Vec<usize> {
-    let Some(&last) = loads.last() else { return Vec::new() };
-    let mut needed: FxHashSet<Temp> = loads.iter().flat_map(|&load| window[load].uses()).collect();
-    let mut order = Vec::new();
-    for (index, inst) in window[..last].iter().enumerate().rev() {
-        if inst.results.iter().any(|result| needed.contains(result)) {
-            needed.extend(inst.uses());
-            order.push(index);
-        }
-    }
-    order.reverse();
-    order.extend(loads);
-    order
+/// Whether no load may pass it.
+fn is_fence(inst: &Inst) -> bool {
+    use Opcode::{Atomic, DeviceLoad, MemoryBarrier, ThreadgroupAtomic, ThreadgroupBarrier};
+    let orders_memory =
+        |opcode| matches!(opcode, DeviceLoad | Atomic | ThreadgroupAtomic | MemoryBarrier | ThreadgroupBarrier);
+    inst.has_effect && inst.opcode().is_none_or(orders_memory)
 }

@@ -74,6 +74,21 @@ pub(super) fn spans(function: &Function, points: &Points) -> SecondaryMap<Temp, 
     spans
 }
 
+/// For each instruction of each block, at least as many halves as are alive there.
+pub(in crate::backend) fn demands(function: &Function) -> Vec<Vec<u32>> {
+    let points = Points::new(function);
+    let mut changes = vec![0i32; points.0[function.blocks.len()] as usize + 1];
+    for (temp, span) in spans(function, &points).iter().filter(|(_, span)| !span.is_empty()) {
+        changes[span.start as usize] += i32::from(function.temps[temp].halves());
+        changes[span.end as usize] -= i32::from(function.temps[temp].halves());
+    }
+    let alive: Vec<_> =
+        changes.into_iter().scan(0, |alive, change| Some(*alive + change).inspect(|&now| *alive = now)).collect();
+    let of_block =
+        |position| points.of_block(function, position).map(|(_, point)| alive[point as usize] as u32).collect();
+    (0..function.blocks.len()).map(of_block).collect()
+}
+
 /// Exact for the temps in registers, of which only so many can be alive in a block, and spans for the others.
 pub(super) fn lives(function: &Function, points: &Points, spilled: &EntitySet<Temp>) -> Lives {
     let mut predecessors = vec![SmallVec::<[usize; 2]>::new(); function.blocks.len()];

@@ -17,6 +17,7 @@ mod spill;
 use cranelift_entity::{EntitySet, SecondaryMap};
 
 use self::liveness::Points;
+pub(super) use self::liveness::demands;
 use self::spill::Budget;
 use super::convention::{CALLEE_SAVED, CARRIED, FAR_OFFSET, PARKED, RegisterSet};
 use super::mir::{Function, Place, Source, Temp};

@@ -86,10 +86,7 @@ impl Test {
 impl Nest<'_, '_> {
     /// The lanes in which the test holds are active afterwards.
     fn mask(&mut self, opcode: Opcode, Test { condition, operands: [a, b] }: Test, levels: u32) {
-        self.emitter.machine(
-            opcode,
-            &[COUNTER_OPERAND, condition.operand(), a, b, Operand::Integer(levels.into())],
-        );
+        self.emitter.machine(opcode, &[COUNTER_OPERAND, condition.operand(), a, b, Operand::Integer(levels.into())]);
     }
 
     /// Notes a scope whose levels the caller adds.
@@ -206,10 +203,7 @@ impl Nest<'_, '_> {
                 let [yes, no] = if condition.is_inverted { [0, count] } else { [count, 0] }
                     .map(|count| Operand::Integer(count.into()));
                 let relation = Condition::from(condition.relation).operand();
-                self.emitter.machine(
-                    Opcode::Icmpsel,
-                    &[relation, COUNTER_OPERAND, a, b, yes, no],
-                );
+                self.emitter.machine(Opcode::Icmpsel, &[relation, COUNTER_OPERAND, a, b, yes, no]);
                 self.emitter.push(Item::Pop(0));
             }
             (count, _) => {

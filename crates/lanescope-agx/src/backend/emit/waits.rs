@@ -17,9 +17,11 @@ struct Group {
 pub(super) fn insert(listing: &mut Listing) {
     let mut groups = [Group::default(); 2];
     let mut at_labels = vec![groups; listing.labels];
+    // The group of the instruction before, if it has one.
+    let mut next_batch = None;
     for (item, origin) in std::mem::take(&mut listing.items) {
         let mut item = item.spelled().unwrap_or(item);
-        let (named, drains) = needs(&item);
+        let ((named, drains), batch) = (needs(&item), next_batch.take());
         let mut wait = |groups: &mut [Group; 2], index: usize| {
             listing.items.push((Item::machine(Opcode::Wait, &[Operand::Integer(index as i64)]), origin));
             groups[index] = Group::default();
@@ -33,11 +35,15 @@ pub(super) fn insert(listing: &mut Listing) {
             Item::Skip(label) => at_labels[label.0] = joined(at_labels[label.0], groups),
             Item::Label(label) => groups = joined(at_labels[label.0], groups),
             Item::Machine { opcode, operands, .. } if let Some((group, result)) = slots(*opcode, operands.len()) => {
-                let index = groups.iter().position(|group| group.count < MOST_PENDING).unwrap_or_else(|| {
-                    let index = usize::from(groups[1].registers.count() < groups[0].registers.count());
-                    wait(&mut groups, index);
-                    index
+                // Loads that are issued together are needed together. Later ones must not hold them up.
+                let is_busy = |index: usize| groups[index].registers != RegisterSet::EMPTY;
+                let preferred = batch.unwrap_or(usize::from(is_busy(0) && !is_busy(1)));
+                let index = [preferred, 1 - preferred].into_iter().find(|&index| groups[index].count < MOST_PENDING);
+                let index = index.unwrap_or_else(|| {
+                    wait(&mut groups, 1 - preferred);
+                    1 - preferred
                 });
+                next_batch = Some(index);
                 operands[group] = Operand::Integer(index as i64);
                 let registers = result.map_or(RegisterSet::EMPTY, |result| general(operands[result]));
                 groups[index] =

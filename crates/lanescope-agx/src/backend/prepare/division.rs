@@ -8,7 +8,8 @@ pub(super) fn expand(function: &mut Function) {
     passes::rewrite(function, |b, _, node| {
         let (Op::Scalar(S::FDiv), &[x, y]) = (node.op, &node.args[..]) else { return None };
         if b.bits(x).is_some_and(|bits| float_value(node.ty, bits) == 1.0) {
-            return None;
+            let root = b.function().made_by(S::Sqrt, y).map(|args| args[0]);
+            return root.map(|square| b.unary(S::InverseSqrt, square));
         }
         let [x, y] = [x, y].map(|value| b.convert(S::FConvert, value, Type::F32));
         let reciprocal = b.fdiv(b.like(y, 1.0), y);

@@ -38,9 +38,16 @@ impl Selector<'_> {
         let bytes: u32 = run.members.iter().map(|&member| moved_type(self.ir, member).bytes()).sum();
         let shape =
             Shape { width: if run.size == 4 { Width::Word } else { Width::Half }, count: (bytes / run.size) as u8 };
-        match self.ir.nodes[value].op {
+        let (node, position) = (&self.ir.nodes[value], self.position());
+        let before = self.function.blocks[position].body.len();
+        match node.op {
             Op::Load(access) => self.load(&run, shape, access.volatile),
             _ => self.store(&run, shape),
+        }
+        if let Op::Global(buffer) = self.ir.nodes[self.derivations.of(node.args[0]).root].op
+            && !self.context.program.may_alias
+        {
+            self.function.blocks[position].body[before..].iter_mut().for_each(|inst| inst.buffer = Some(buffer));
         }
     }
 
@@ -163,6 +170,7 @@ impl Selector<'_> {
         Some(if is_plain && shape == Shape::WORD {
             [base, source.into(), extension, shifted(shift.into())]
         } else {
+            let index = if shape == Shape::WORD { source.into() } else { index };
             let (opcode, args) = match elements {
                 -255..0 if shift == 0 => (Opcode::Isub, [index, number(-elements), NOTHING]),
                 _ => (Opcode::Iadd, [constant(elements as u64), index, shifted(shift.into())]),

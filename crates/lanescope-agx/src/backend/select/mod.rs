@@ -53,11 +53,12 @@ pub(super) struct Context<'a> {
 }
 
 pub(super) fn select(ir: &lanescope_ir::Function, context: Context) -> Function {
-    let (flow, derivations) = (Flow::new(ir), Derivations::new(ir));
+    let flow = Flow::new(ir);
     let mut selector = Selector {
         first_device_write: memory::first_device_write(ir, &context),
         ir,
         context,
+        derivations: Derivations::new(ir),
         uses: ir.use_counts(),
         homes: homes(ir),
         function: Function::default(),
@@ -68,7 +69,7 @@ pub(super) fn select(ir: &lanescope_ir::Function, context: Context) -> Function 
         origin: Origin::default(),
     };
     for position in 0..ir.layout.len() {
-        selector.block(&flow, &derivations, position);
+        selector.block(&flow, position);
     }
     selector.join_returns();
     selector.function
@@ -77,6 +78,7 @@ pub(super) fn select(ir: &lanescope_ir::Function, context: Context) -> Function 
 struct Selector<'a> {
     ir: &'a lanescope_ir::Function,
     context: Context<'a>,
+    derivations: Derivations,
     uses: SecondaryMap<Value, u32>,
     homes: SecondaryMap<Value, usize>,
     first_device_write: usize,
@@ -92,7 +94,7 @@ struct Selector<'a> {
 }
 
 impl Selector<'_> {
-    fn block(&mut self, flow: &Flow, derivations: &Derivations, position: usize) {
+    fn block(&mut self, flow: &Flow, position: usize) {
         let data = &self.ir.blocks[self.ir.layout[position]];
         let innermost = flow.loops(position).next();
         let loop_depth = innermost.map_or(0, |(header, _)| self.function.blocks[header - 1].loop_depth + 1);
@@ -107,7 +109,9 @@ impl Selector<'_> {
         }
         data.params.iter().zip(params).for_each(|(&param, temp)| self.receive(param, temp));
 
-        self.runs = vectors::runs(self.ir, &data.body, |pointers| derivations.are_distinct(self.ir, pointers, self.context.program.may_alias));
+        self.runs = vectors::runs(self.ir, &data.body, |pointers| {
+            self.derivations.are_distinct(self.ir, pointers, self.context.program.may_alias)
+        });
         for (index, &value) in data.body.iter().enumerate() {
             self.origin = self.ir.nodes[value].origin;
             self.instruction(value, &data.body[index + 1..]);

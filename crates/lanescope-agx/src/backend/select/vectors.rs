@@ -49,7 +49,11 @@ pub(super) fn moved_type(function: &Function, access: Value) -> Type {
 }
 
 /// Loads are done at the place of the first, and stores at that of the last.
-pub(super) fn runs(function: &Function, body: &[Value], are_distinct: impl Fn([Value; 2]) -> bool) -> FxHashMap<Value, Run> {
+pub(super) fn runs(
+    function: &Function,
+    body: &[Value],
+    are_distinct: impl Fn([Value; 2]) -> bool,
+) -> FxHashMap<Value, Run> {
     let (mut runs, mut waiting) = (FxHashMap::default(), Vec::<Access>::new());
     let address = |access: Value| function.nodes[access].args[0];
     for (index, &value) in body.iter().enumerate() {
@@ -73,7 +77,10 @@ pub(super) fn runs(function: &Function, body: &[Value], are_distinct: impl Fn([V
         };
         if how.volatile || waiting.len() == MOST_WAITING {
             close(std::mem::take(&mut waiting), &mut runs);
-        } else if waiting.iter().any(|&earlier| access.must_follow(earlier) && !are_distinct([value, earlier.value].map(address))) {
+        } else if waiting
+            .iter()
+            .any(|&earlier| access.must_follow(earlier) && !are_distinct([value, earlier.value].map(address)))
+        {
             close(waiting.extract_if(.., |earlier| earlier.space == access.space).collect(), &mut runs);
         }
         waiting.push(access);

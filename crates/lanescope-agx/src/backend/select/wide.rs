@@ -13,6 +13,9 @@ impl Selector<'_> {
     pub(super) fn wide_operation(&mut self, value: Value, op: S) -> Source {
         let args = &self.ir.nodes[value].args;
         let words = match (op, &args[..]) {
+            (S::Add, &[a, b]) if let Some(sum) = self.product_plus(a, b).or_else(|| self.product_plus(b, a)) => {
+                return sum;
+            }
             (S::Add | S::Sub, &[a, b]) => return self.sum(op, Shape::PAIR, a, b),
             (S::Mul, &[a, b]) => {
                 let (a, b) = (self.extended(a), self.extended(b));
@@ -102,6 +105,12 @@ impl Selector<'_> {
         }
     }
 
+    fn product_plus(&mut self, product: Value, addend: Value) -> Option<Source> {
+        let &[a, b] = self.absorbable(S::Mul, product)? else { return None };
+        let [a, b, addend] = [a, b, addend].map(|value| self.extended(value));
+        Some(self.wide_product(a, b, addend))
+    }
+
     /// `a * b + addend`, where each is a pair or is extended to one.
     fn wide_product(&mut self, a: Arg, b: Arg, addend: Arg) -> Source {
         if !self.is_pair(a) && !self.is_pair(b) {
@@ -131,6 +140,12 @@ impl Selector<'_> {
         let base = self.source(pointer);
         if let Some(bits) = self.ir.bits(index) {
             return self.moved(base, self.ir.ty(index).signed(bits).wrapping_mul(scale as i64));
+        }
+        if scale == 1
+            && self.ir.ty(index) == Type::I64
+            && let Some(moved) = self.product_plus(index, pointer)
+        {
+            return moved;
         }
         let index = if self.ir.ty(index) == Type::I32 { self.signed(index) } else { self.extended(index) };
         if scale.is_power_of_two() && u64::from(scale.ilog2()) <= MAX_ADD_SHIFT {
