@@ -45,7 +45,7 @@ fn compare(kernel: &Kernel) -> Result<(), String> {
     let module = compile(&kernel.source)?;
     let expected = outcome(Dispatch::new(&module, launch(kernel, true))).map_err(|error| format!("CPU: {error}"))?;
     for check in [true, false] {
-        let found = outcome(Dispatch::new(&module, launch(kernel, check)))
+        let found = outcome(Dispatch::on_agx(&module, launch(kernel, check)))
             .map_err(|error| format!("AGX, check {check}: {error}"))?;
         for ((name, expected), found) in WRITTEN.iter().zip(&expected).zip(&found) {
             let mut words = expected.chunks(4).zip(found.chunks(4)).enumerate();
