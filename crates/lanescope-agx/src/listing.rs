@@ -38,7 +38,9 @@ pub fn print_listing(code: &Code, style: ListingStyle, out: &mut dyn Write) -> i
             printer.title(shader, function);
             match &shader.kernel {
                 Some(kernel) if function.role == Role::Entry => {
-                    legend(kernel).iter().for_each(|line| printer.comment_line(line));
+                    for line in legend(kernel) {
+                        printer.comment_line(&line);
+                    }
                 }
                 Some(kernel) if code.shaders.len() > 1 => {
                     printer.comment_line(&format!("a part of kernel `{}`", printable(&kernel.interface.entry)));

@@ -19,14 +19,15 @@ pub(super) struct Section<'a> {
 /// The symbols are offsets in the first section. Gives `None` if the file would be too large for its offsets.
 pub(super) fn write(file_type: FileType, sections: &[Section], symbols: &[(&str, usize)]) -> Option<Vec<u8>> {
     let segments: Vec<_> = sections.chunk_by(|one, next| one.segment == next.segment).collect();
-    let command_bytes =
-        segments.iter().map(|sections| segment_bytes(sections)).sum::<usize>() + size_of::<macho::SymtabCommand<Le>>();
+    let symbol_tables = usize::from(!symbols.is_empty());
+    let command_bytes = segments.iter().map(|sections| segment_bytes(sections)).sum::<usize>()
+        + symbol_tables * size_of::<macho::SymtabCommand<Le>>();
     let header = MachHeader64::<Le> {
         magic: U32::new(BigEndian, macho::MH_CIGAM_64),
         cputype: U32::new(Le, CpuType(APPLE_GPU)),
         cpusubtype: U32::new(Le, CpuSubtype(SUBTYPE)),
         filetype: U32::new(Le, file_type),
-        ncmds: word(segments.len() + 1),
+        ncmds: word(segments.len() + symbol_tables),
         sizeofcmds: word(command_bytes),
         flags: U32::default(),
         reserved: U32::default(),
@@ -37,7 +38,9 @@ pub(super) fn write(file_type: FileType, sections: &[Section], symbols: &[(&str,
     for sections in segments {
         add_segment(sections, first, &mut commands, &mut file);
     }
-    add_symbols(symbols, &mut commands, &mut file);
+    if !symbols.is_empty() {
+        add_symbols(symbols, &mut commands, &mut file);
+    }
     file[..commands.len()].copy_from_slice(&commands);
     u32::try_from(file.len()).is_ok().then_some(file)
 }
@@ -48,14 +51,15 @@ fn segment_bytes(sections: &[Section]) -> usize {
 
 /// Addresses count from `first`, the offset of the file's first section.
 fn add_segment(sections: &[Section], first: usize, commands: &mut Vec<u8>, file: &mut Vec<u8>) {
-    let (start, mut headers) = (file.len(), Vec::<u8>::new());
+    let (start, mut headers) = (align(file), Vec::<u8>::new());
     for section in sections {
+        let offset = align(file);
         headers.extend(bytes_of(&Section64::<Le> {
             sectname: name(section.name),
             segname: name(section.segment),
-            addr: wide(file.len() - first),
+            addr: wide(offset - first),
             size: wide(section.bytes.len()),
-            offset: word(file.len()),
+            offset: word(offset),
             align: U32::new(Le, ALIGNMENT.ilog2()),
             reloff: U32::default(),
             nreloc: U32::default(),
@@ -65,7 +69,6 @@ fn add_segment(sections: &[Section], first: usize, commands: &mut Vec<u8>, file:
             reserved3: U32::default(),
         }));
         file.extend(section.bytes);
-        file.resize(file.len().next_multiple_of(ALIGNMENT), 0);
     }
     commands.extend(bytes_of(&SegmentCommand64::<Le> {
         cmd: U32::new(Le, macho::LC_SEGMENT_64),
@@ -84,7 +87,7 @@ fn add_segment(sections: &[Section], first: usize, commands: &mut Vec<u8>, file:
 }
 
 fn add_symbols(symbols: &[(&str, usize)], commands: &mut Vec<u8>, file: &mut Vec<u8>) {
-    let (start, mut strings) = (file.len(), vec![0]);
+    let (start, mut strings) = (align(file), vec![0]);
     for &(symbol, offset) in symbols {
         file.extend(bytes_of(&Nlist64::<Le> {
             n_strx: word(strings.len()),
@@ -104,6 +107,12 @@ fn add_symbols(symbols: &[(&str, usize)], commands: &mut Vec<u8>, file: &mut Vec
         strsize: word(strings.len()),
     }));
     file.extend(strings);
+}
+
+/// Padding comes only before a part, so a file that has lost any of its end is known to be cut short.
+fn align(file: &mut Vec<u8>) -> usize {
+    file.resize(file.len().next_multiple_of(ALIGNMENT), 0);
+    file.len()
 }
 
 fn name(text: &str) -> [u8; 16] {

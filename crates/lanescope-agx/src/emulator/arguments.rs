@@ -191,8 +191,8 @@ impl Arguments {
                 Content::Local { resource } => word(self.shared.offset_of(resource).into()),
             };
             block[start..start + value.len()].copy_from_slice(&value);
-            for at in start..(start + length).min(UNIFORM_BYTES as usize) {
-                self.uniforms.halves[at / 2] |= u16::from(block[at]) << (8 * (at % 2));
+            for (at, &byte) in (start..UNIFORM_BYTES as usize).zip(&block[start..start + length]) {
+                self.uniforms.halves[at / 2] |= u16::from(byte) << (8 * (at % 2));
                 self.uniforms.is_defined[at / 2] = true;
             }
         }
