@@ -1,6 +1,7 @@
 //! The addresses of parts, and loads through addresses that are known.
 
 use lanescope_spirv::spec::Op;
+use rustc_hash::FxHashSet;
 
 use super::convert::convert;
 use super::globals::Variable;
@@ -54,9 +55,33 @@ impl Emitter<'_> {
         }
     }
 
-    pub(super) fn place(&self, address: ExprId, pointer: Id) -> Place {
+    pub(super) fn place(&mut self, address: ExprId, pointer: Id) -> Place {
         let is_volatile = self.types.pointee(self.type_of(address)).is_some_and(|to| to.qualifiers.is_volatile);
-        Place { pointer, is_volatile }
+        Place { pointer, is_volatile, is_unaligned: self.is_unaligned(address) }
+    }
+
+    /// As in C++, only the expression can tell. A pointer that was stored somewhere has the alignment of its type.
+    fn is_unaligned(&mut self, address: ExprId) -> bool {
+        let (mut pending, mut seen) = (Vec::new(), FxHashSet::default());
+        let mut next = Some(address);
+        while let Some(address) = next.take().or_else(|| pending.pop()) {
+            if self.types.pointee(self.type_of(address)).is_some_and(|to| self.storage(to.ty).is_unaligned) {
+                return true;
+            }
+            match self.program.exprs[address].kind {
+                ExprKind::Field { object: from, .. }
+                | ExprKind::Element { whole: from, .. }
+                | ExprKind::Offset { pointer: from, .. }
+                | ExprKind::Store { address: from, .. }
+                | ExprKind::Convert(from)
+                | ExprKind::Keep(from)
+                | ExprKind::Kept(from) => next = Some(from),
+                ExprKind::Sequence(ref steps) => next = steps.last().copied(),
+                ExprKind::Choose { then, otherwise, .. } if seen.insert(address) => pending.extend([then, otherwise]),
+                _ => {}
+            }
+        }
+        false
     }
 
     pub(super) fn load(&mut self, address: ExprId) -> Value {
@@ -73,7 +98,8 @@ impl Emitter<'_> {
             return self.evaluate(initializer);
         }
         let pointer = self.readable(address);
-        self.read(self.place(address, pointer), self.pointee_of(address))
+        let place = self.place(address, pointer);
+        self.read(place, self.pointee_of(address))
     }
 
     /// Reads only the lanes that are named, since another thread may be writing the others.
@@ -86,7 +112,8 @@ impl Emitter<'_> {
         let vector = self.simple(address);
         let lane = |&index: &u32| {
             let pointer = self.element(vector, to.ty, self.m.word(index));
-            let value = self.read(self.place(address, pointer), TypeId::of(scalar));
+            let place = self.place(address, pointer);
+            let value = self.read(place, TypeId::of(scalar));
             self.as_simple(&value, TypeId::of(scalar))
         };
         let lanes: Vec<_> = indices.iter().map(lane).collect();

@@ -119,7 +119,8 @@ impl Emitter<'_> {
             ExprKind::Load(address) => return self.load(address),
             ExprKind::Store { value, address } => {
                 let (value, pointer) = (self.value(value), self.simple(address));
-                self.write(&value, self.pointee_of(address), self.place(address, pointer));
+                let place = self.place(address, pointer);
+                self.write(&value, self.pointee_of(address), place);
                 pointer
             }
             ExprKind::Unary(op, operand) => unary(m, op, self.scalar(expr.ty), self.simple(operand)),

@@ -14,16 +14,23 @@ const MOVED_AT_ONCE: u64 = 256;
 const STORED_ONE_BY_ONE: u64 = 4096;
 
 impl Place {
-    fn access(self) -> Option<u32> {
-        self.is_volatile.then_some(MemoryAccess::VOLATILE.bits())
+    fn access(self) -> &'static [u32] {
+        const VOLATILE: u32 = MemoryAccess::VOLATILE.bits();
+        const ALIGNED: u32 = MemoryAccess::ALIGNED.bits();
+        match (self.is_volatile, self.is_unaligned) {
+            (false, false) => &[],
+            (true, false) => &[VOLATILE],
+            (false, true) => &[ALIGNED, 1],
+            (true, true) => &[VOLATILE | ALIGNED, 1],
+        }
     }
 
     pub(super) fn load(self, m: &Module<'_>, ty: Id) -> Id {
-        m.op(Op::Load, ty, &[&[m.repoint(self.pointer, ty)], self.access().as_slice()].concat())
+        m.op(Op::Load, ty, &[&[m.repoint(self.pointer, ty)], self.access()].concat())
     }
 
     pub(super) fn store(self, m: &Module<'_>, value: Id) {
-        m.effect(Op::Store, &[&[m.repoint(self.pointer, m.type_of(value)), value], self.access().as_slice()].concat());
+        m.effect(Op::Store, &[&[m.repoint(self.pointer, m.type_of(value)), value], self.access()].concat());
     }
 }
 
@@ -58,6 +65,7 @@ impl Emitter<'_> {
 
     pub(super) fn write(&mut self, value: &Value, ty: TypeId, to: Place) {
         let (m, storage) = (self.m, self.storage(ty));
+        let to = Place { is_unaligned: to.is_unaligned || storage.is_unaligned, ..to };
         match value {
             _ if storage.scalars == 0 || !m.goes_on() => {}
             &Value::Simple(value) => to.store(m, self.stored_form(value, ty)),
@@ -116,6 +124,7 @@ impl Emitter<'_> {
 
     fn copy(&mut self, from: Place, ty: TypeId, to: Place) {
         let (m, storage) = (self.m, self.storage(ty));
+        let [from, to] = [from, to].map(|at| Place { is_unaligned: at.is_unaligned || storage.is_unaligned, ..at });
         match self.types[ty] {
             _ if storage.scalars == 0 || !m.goes_on() => {}
             Type::Array { element, length } if !storage.is_exact || storage.scalars > MOVED_AT_ONCE => {
@@ -126,9 +135,10 @@ impl Emitter<'_> {
             }
             // Only a copy of bytes keeps track of which of them are set.
             Type::Class(id) if self.types.classes[id].is_union => {
-                let access = Place { is_volatile: from.is_volatile || to.is_volatile, ..to }.access();
+                let access =
+                    Place { is_volatile: from.is_volatile || to.is_volatile, ..Place::at(to.pointer) }.access();
                 let operands = [to.pointer, from.pointer, m.index(self.types.layout(ty).size)];
-                m.effect(Op::CopyMemorySized, &[&operands, access.as_slice()].concat());
+                m.effect(Op::CopyMemorySized, &[&operands, access].concat());
             }
             Type::Class(id) if !storage.is_exact || storage.scalars > MOVED_AT_ONCE => {
                 for (index, field) in (0..).zip(&self.types.classes[id].fields) {

@@ -97,6 +97,8 @@ enum Value {
 struct Place {
     pointer: Id,
     is_volatile: bool,
+    /// It lies in a packed class, or holds one.
+    is_unaligned: bool,
 }
 
 impl Value {
@@ -108,7 +110,7 @@ impl Value {
 
 impl Place {
     fn at(pointer: Id) -> Self {
-        Self { pointer, is_volatile: false }
+        Self { pointer, is_volatile: false, is_unaligned: false }
     }
 }
 

@@ -12,6 +12,7 @@ use super::{Emitter, limits};
 use crate::program::{Class, Qualified, Scalar, Space, Type, TypeId};
 
 /// A type in memory.
+#[derive(Default)]
 pub(super) struct Storage {
     pub ty: Id,
     /// The alignment that SPIR-V's own rules give it.
@@ -20,6 +21,8 @@ pub(super) struct Storage {
     pub scalars: u64,
     /// Whether `ty` has members for those and for nothing else, so that it can be loaded whole.
     pub is_exact: bool,
+    /// Whether packing may leave a part of it on an address that does not suit the part's type.
+    pub is_unaligned: bool,
     /// For each field of a class, its member in `ty`. It has none if it holds nothing, or shares its bytes.
     pub members: Vec<Option<u32>>,
     depth: usize,
@@ -111,14 +114,15 @@ impl Emitter<'_> {
             return Rc::clone(known);
         }
         let m = self.m;
-        let leaf = |ty, align, scalars| Storage { ty, align, scalars, is_exact: true, members: Vec::new(), depth: 0 };
+        let leaf = |ty, align, scalars| Storage { ty, align, scalars, is_exact: true, ..Storage::default() };
         let storage = match self.types[ty] {
             Type::Class(id) if m.check(depth, limits::TYPE_DEPTH) => self.class(&self.types.classes[id], depth),
             Type::Array { element, length } if m.check(depth, limits::TYPE_DEPTH) => {
                 let (element, length) = (self.nested_storage(element, depth + 1), length.unwrap_or(0));
                 let ty = m.ty(Shape::Array(element.ty, length.max(1)));
                 let whole = leaf(ty, element.align, element.scalars.saturating_mul(length));
-                Storage { is_exact: element.is_exact && length > 0, depth: element.depth + 1, ..whole }
+                let (is_exact, is_unaligned) = (element.is_exact && length > 0, element.is_unaligned);
+                Storage { is_exact, is_unaligned, depth: element.depth + 1, ..whole }
             }
             Type::Void | Type::Function { .. } | Type::Class(_) | Type::Array { .. } => leaf(m.int(8), 1, 0),
             Type::Pointer(to) | Type::Reference { to, .. } => {
@@ -151,12 +155,14 @@ impl Emitter<'_> {
     /// A struct of the fields if that has the class's layout, and else a packed one with padding between them.
     fn class(&mut self, class: &Class, depth: usize) -> Storage {
         let (m, size) = (self.m, class.layout.size);
-        let mut whole = Storage { ty: 0, align: 1, scalars: 0, is_exact: true, members: Vec::new(), depth: 1 };
+        let mut whole = Storage { align: 1, is_exact: true, depth: 1, ..Storage::default() };
         let (mut placed, mut end, mut is_natural) = (Vec::new(), 0, true);
         for (index, field) in class.fields.iter().enumerate() {
             let part = self.nested_storage(field.ty, depth + 1);
             whole.scalars = whole.scalars.saturating_add(part.scalars);
             whole.depth = whole.depth.max(part.depth + 1);
+            whole.is_unaligned |= part.is_unaligned
+                || !(field.offset | class.layout.align).is_multiple_of(self.types.layout(field.ty).align);
             if part.scalars > 0 && !class.is_union && field.offset >= end {
                 is_natural &= field.offset == end.next_multiple_of(part.align);
                 whole.align = whole.align.max(part.align);

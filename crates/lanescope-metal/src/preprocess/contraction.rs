@@ -58,7 +58,7 @@ impl Contraction {
             match token.kind {
                 TokenKind::Punct(Punct::LeftBrace) => self.outer.push(self.mode),
                 TokenKind::Punct(Punct::RightBrace) if let Some(outer) = self.outer.pop() => {
-                    self.change(outer, index + 1)
+                    self.change(outer, index + 1);
                 }
                 _ => {}
             }
