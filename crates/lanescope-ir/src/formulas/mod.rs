@@ -15,7 +15,6 @@
 mod constant_division;
 mod conversion;
 mod division;
-mod doubles;
 mod exact;
 mod exponential;
 mod float;
@@ -76,7 +75,7 @@ fn formula(b: &Builder, op: S, args: &[Value], result: Type) -> Option<Value> {
         return Some(b.int(result, bits));
     }
     if result == Type::F64 || types.contains(&Type::F64) {
-        return doubles::without_doubles(b, op, args[0], result);
+        return without_double(b, op, args[0], result);
     }
     match op {
         S::UToF | S::SToF | S::FToU | S::FToS | S::UToFRounded(_) | S::SToFRounded(_) => {
@@ -85,6 +84,13 @@ fn formula(b: &Builder, op: S, args: &[Value], result: Type) -> Option<Value> {
         _ if types[0].is_int() => integer::formula(b, op, args),
         _ => float::formula(b, op, args, result),
     }
+}
+
+/// A conversion with a directed rounding starts from a double, which is dead once it starts from the narrower float.
+fn without_double(b: &Builder, op: S, wide: Value, to: Type) -> Option<Value> {
+    let S::FConvertRounded(rounding) = op else { return None };
+    let source = b.function().made_by(S::FConvert, wide)?[0];
+    (to != Type::F64 && b.ty(source) != Type::F64).then(|| conversion::round_float(b, source, to, rounding))
 }
 
 /// Emits an operation that need not be basic.

@@ -72,17 +72,13 @@ pub(super) fn cube_root(x: Real) -> Real {
     estimate.or_if(refined.equals(refined), refined)
 }
 
+/// Both are scaled by a power of two, so that no square that matters overflows or is flushed.
 pub(super) fn hypot<'a>(x: Real<'a>, y: Real<'a>) -> Real<'a> {
-    length(x, &[y]).or_if(x.abs().max(y.abs()).equals(f64::INFINITY), f64::INFINITY)
-}
-
-/// The root of a sum of squares, scaled by a power of two so that no square that matters overflows or is flushed.
-pub(super) fn length<'a>(first: Real<'a>, others: &[Real<'a>]) -> Real<'a> {
-    let (b, two_to) = (first.b, |exponent| 2f64.powi(exponent));
-    let largest = others.iter().fold(first.abs(), |largest, x| largest.max(x.abs()));
-    let scale = first.with(1.0).or_if(largest.above(two_to(40)), two_to(-90));
+    let (b, two_to) = (x.b, |exponent| 2f64.powi(exponent));
+    let largest = x.abs().max(y.abs());
+    let scale = x.with(1.0).or_if(largest.above(two_to(40)), two_to(-90));
     let scale = scale.or_if(largest.below(two_to(-40)), two_to(90));
     let inverse = Real::from_bits(b, b.sub(b.like(scale.bits(), 2 * 1f32.to_bits()), scale.bits()));
-    let first = first * scale;
-    others.iter().map(|&x| x * scale).fold(first * first, |sum, x| x.mul_add(x, sum)).sqrt() * inverse
+    let (x, y) = (x * scale, y * scale);
+    (y.mul_add(y, x * x).sqrt() * inverse).or_if(largest.equals(f64::INFINITY), f64::INFINITY)
 }

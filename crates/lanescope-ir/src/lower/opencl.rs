@@ -8,6 +8,7 @@ use super::geometry::{self, clamp, difference};
 use super::index::Inst;
 use super::{Lowerer, Result};
 use crate::builder::Builder;
+use crate::interface::Target;
 use crate::scalar::{Library as L, ScalarOp as S};
 use crate::{Error, Op, Type, Value};
 
@@ -105,12 +106,14 @@ impl Lowerer<'_> {
             C::smoothstep => self.map(inst, geometry::smooth_step),
             C::sign => self.map(inst, geometry::sign),
             C::cross => self.cross(inst),
-            C::length | C::fast_length => self.vectors(inst).and_then(|[x]| self.define(inst, [length(&self.b, &x)])),
-            C::distance | C::fast_distance => {
-                self.vectors(inst).and_then(|[x, y]| self.define(inst, [length(&self.b, &difference(&self.b, &x, &y))]))
+            C::length | C::fast_length => {
+                self.vectors(inst).and_then(|[x]| self.define(inst, [length(&self.b, &x, self.target)]))
             }
+            C::distance | C::fast_distance => self
+                .vectors(inst)
+                .and_then(|[x, y]| self.define(inst, [length(&self.b, &difference(&self.b, &x, &y), self.target)])),
             C::normalize | C::fast_normalize => {
-                self.vectors(inst).and_then(|[x]| self.define(inst, normalize(&self.b, &x)))
+                self.vectors(inst).and_then(|[x]| self.define(inst, normalize(&self.b, &x, self.target)))
             }
             C::prefetch => Ok(()),
             C::vloadn | C::vload_half | C::vload_halfn | C::vloada_halfn => self.vector_load(inst, op),
@@ -222,21 +225,21 @@ impl Lowerer<'_> {
 }
 
 /// OpenCL's length must not overflow or underflow on the way.
-fn length(b: &Builder, x: &[Value]) -> Value {
-    let ty = b.ty(x[0]);
-    if ty == Type::F64 {
+fn length(b: &Builder, x: &[Value], target: Target) -> Value {
+    let (ty, widest) = (b.ty(x[0]), if target == Target::Gpu { Type::F32 } else { Type::F64 });
+    if ty.bits() >= widest.bits() {
         return x[1..].iter().fold(b.unary(S::FAbs, x[0]), |size, &x| b.binary(S::Library(L::Hypot), size, x));
     }
-    let wide: Vec<_> = x.iter().map(|&x| b.convert(S::FConvert, x, Type::F64)).collect();
+    let wide: Vec<_> = x.iter().map(|&x| b.convert(S::FConvert, x, widest)).collect();
     b.convert(S::FConvert, geometry::length(b, &wide), ty)
 }
 
 /// Zeros stay as they are. Beside an infinity, which counts as 1, a finite component counts as 0.
-fn normalize(b: &Builder, x: &[Value]) -> Vec<Value> {
+fn normalize(b: &Builder, x: &[Value], target: Target) -> Vec<Value> {
     let any_infinite = x.iter().fold(b.int(Type::Bool, 0), |any, &x| b.or(any, is_infinite(b, x)));
     let limit = |x| b.select(is_infinite(b, x), b.binary(S::CopySign, b.like(x, 1.0), x), b.fmul(x, 0.0));
     let x: Vec<_> = x.iter().map(|&x| b.select(any_infinite, limit(x), x)).collect();
-    let size = length(b, &x);
+    let size = length(b, &x, target);
     x.iter().map(|&x| b.select(b.feq(size, 0.0), x, b.fdiv(x, size))).collect()
 }
 

@@ -321,7 +321,7 @@ fn library<V: Visitor>(function: Library, args: &[Type], result: Type, v: V) -> 
             L::Sinh     => one!(F, |x| libm::sinh(x)),
             L::Cosh     => one!(F, |x| libm::cosh(x)),
             L::Asinh    => one!(F, |x| libm::asinh(x)),
-            L::Acosh    => one!(F, |x| libm::acosh(x)),
+            L::Acosh    => one!(F, |x| if x < 1.0 { f64::NAN } else { libm::acosh(x) }),
             L::Atanh    => one!(F, |x| libm::atanh(x)),
             L::SinPi    => one!(F, |x| library::sin_pi(x)),
             L::CosPi    => one!(F, |x| library::cos_pi(x)),

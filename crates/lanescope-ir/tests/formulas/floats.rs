@@ -1,6 +1,6 @@
+use lanescope_ir::Op;
 use lanescope_ir::Type::{self, F16, F32, F64, I32};
 use lanescope_ir::scalar::{Library as L, ScalarOp as S, float_bits, float_value, on_bits};
-use lanescope_ir::{Op, Value};
 
 use crate::machine::{Formula, MACHINES, assert_exact, assert_gives, expanded, flush};
 use crate::samples::{Random, tuples};
@@ -105,11 +105,7 @@ fn errors_are_within_their_bounds() {
             .filter(|args| {
                 op != S::Library(L::Tan) || !(LARGEST_ANGLE..f64::MAX).contains(&float_value(ty, args[0]).abs())
             })
-            .map(|args| match op {
-                // The definition gives a number for some large negative arguments.
-                S::Library(L::Acosh) if float_value(ty, args[0]) < 1.0 => (args, float_bits(ty, f64::NAN)),
-                _ => (args, definition(args[0], args[1], 0)),
-            });
+            .map(|args| (args, definition(args[0], args[1], 0)));
         let (error, args) = worst(&formula, unit, cases);
         println!("{op:?} of {ty}: {error:.1} {unit:?} at {args:x?}, {} instructions", formula.cost());
         if error > if ty == F32 { bound } else { 1.0 } || (ty == F32 && formula.cost() > most) {
@@ -219,30 +215,6 @@ fn powers_with_a_constant_are_short_and_keep_the_special_cases() {
     }
     let formula = Formula::new(&[F32], |b, args| b.scalar(S::Library(L::PowN), &[args[0], b.int(I32, 3)]));
     assert_gives(&formula, &[float_bits(F32, -3.0)], float_bits(F32, -27.0), "pown");
-}
-
-#[test]
-fn opencl_lengths_need_no_doubles() {
-    for (ty, keeps_roundings, constant) in [(F32, false, 0.0), (F32, true, 0.0), (F32, false, 3.0), (F16, true, 0.0)] {
-        let formula = Formula::new(&[ty; 3], |b, args| {
-            b.keep_roundings(keeps_roundings);
-            let square = |x: Value| {
-                let wide = b.convert(S::FConvert, x, F64);
-                b.fmul(wide, wide)
-            };
-            let sum = args.iter().fold(square(b.float(ty, constant)), |sum, &x| b.fadd(sum, square(x)));
-            b.convert(S::FConvert, b.unary(S::Sqrt, sum), ty)
-        });
-        let length =
-            |args: [u64; 3]| args.iter().fold(constant * constant, |sum, &x| sum + float_value(ty, x).powi(2)).sqrt();
-        let (error, args) =
-            worst(&formula, Unit::Ulp, arguments(&[ty; 3], 3000).map(|args| (args, float_bits(ty, length(args)))));
-        assert!(error <= 2.0, "{error} at {args:x?}");
-    }
-    let formula = Formula::new(&[F32], |b, args| {
-        b.convert(S::FConvert, b.unary(S::FAbs, b.convert(S::FConvert, args[0], F64)), F32)
-    });
-    assert_gives(&formula, &[float_bits(F32, -2.0)], float_bits(F32, 2.0), "length");
 }
 
 #[test]

@@ -120,6 +120,7 @@ pub(crate) fn expanded(params: &[Type], body: impl FnOnce(&Builder, &[Value]) ->
     let mut functions = PrimaryMap::new();
     let entry = functions.push(function);
     let mut program = Program {
+        may_alias: false,
         interface: lanescope_ir::interface::Interface::default(),
         entry,
         functions,

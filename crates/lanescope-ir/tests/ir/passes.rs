@@ -1,6 +1,7 @@
 use lanescope_ir::interface::Specialization;
-use lanescope_ir::passes::{Goal, optimize};
-use lanescope_ir::{Error, Op, Program};
+use lanescope_ir::passes::{self, Goal, optimize};
+use lanescope_ir::scalar::ScalarOp;
+use lanescope_ir::{Error, Function, Op, Program};
 
 /// The kernel's body may use `%out`, `%n`, and `%twice`, which doubles its argument on line 7.
 fn lower(control: &str, body: &str) -> Result<Program, Error> {
@@ -72,6 +73,57 @@ fn a_loop_of_constant_length_is_unrolled_and_frees_its_array() {
     let program = optimized("None", body);
     let entry = &program.functions[program.entry];
     assert_eq!((entry.layout.len(), entry.instructions().count()), (1, 2), "{program}");
+}
+
+/// The kernel after a pass that only back ends run.
+fn after(pass: impl FnOnce(&mut Function), body: &str) -> Function {
+    let mut program = optimized("DontInline", body);
+    let entry = program.entry;
+    passes::run(&mut program, entry, "the pass", pass);
+    program.functions[entry].clone()
+}
+
+fn count(function: &Function, is_counted: impl Fn(Op) -> bool) -> usize {
+    function.instructions().filter(|&value| is_counted(function.nodes[value].op)).count()
+}
+
+#[test]
+fn a_branch_is_flattened_only_around_what_every_lane_may_run() {
+    let blocks = |arm: &str| {
+        let body = format!(
+            "%test = OpIEqual %bool %n %one\nOpBranchConditional %test %arm %end\n%arm = OpLabel\n%v = {arm}\nOpBranch %end
+            %end = OpLabel\n%chosen = OpPhi %u32 %v %arm %zero %start\nOpStore %out %chosen"
+        );
+        after(passes::flatten, &body).layout.len()
+    };
+    assert_eq!(["OpIMul %u32 %n %n", "OpLoad %u32 %out", "OpFunctionCall %u32 %twice %n"].map(blocks), [1, 3, 3]);
+}
+
+#[test]
+fn a_load_is_reused_unless_something_may_have_changed_its_memory() {
+    let loads = |between: &str| {
+        let body = format!(
+            "%next = OpPtrAccessChain %p_word %out %one\n%a = OpLoad %u32 %out\n%any = OpPtrAccessChain %p_word %out %a
+            {between}\n%b = OpLoad %u32 %out\n%sum = OpIAdd %u32 %a %b\nOpStore %next %sum"
+        );
+        count(&after(|function| passes::reuse_loads(function, true), &body), |op| matches!(op, Op::Load(_)))
+    };
+    let first = loads("");
+    let between =
+        ["OpStore %next %a", "OpStore %any %one", "OpControlBarrier %two %two %zero", "%c = OpLoad %u32 %out Volatile"];
+    assert_eq!(between.map(|between| loads(between) - first), [0, 1, 1, 2]);
+}
+
+#[test]
+fn a_product_is_fused_only_into_its_one_use() {
+    let fused = |addend: &str| {
+        let body = format!(
+            "%f = OpBitcast %f32 %n\n%square = OpFMul %f32 %f %f\n%sum = OpFAdd %f32 %square {addend}
+            %bits = OpBitcast %u32 %sum\nOpStore %out %bits"
+        );
+        count(&after(passes::contract, &body), |op| op == Op::Scalar(ScalarOp::Fma))
+    };
+    assert_eq!(["%f", "%square"].map(fused), [1, 0]);
 }
 
 #[test]
