@@ -61,7 +61,9 @@ impl Arguments {
         if used.iter().map(|&id| self.contents[id].bytes()).sum::<u32>() > UNIFORM_BYTES {
             used.insert(0, self.id(Content::Address(Buffer::Arguments)));
         }
-        used.into_iter().for_each(|id| self.append(id));
+        for id in used {
+            self.append(id);
+        }
     }
 
     fn append(&mut self, id: ArgumentId) {

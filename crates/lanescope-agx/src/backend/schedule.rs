@@ -71,12 +71,8 @@ impl Scheduler<'_> {
             let is_free = !depends && !inst.has_effect;
             match inst.opcode() {
                 Some(Opcode::DeviceLoad | Opcode::StackLoad) if !inst.has_effect => {
-                    if is_free
-                        && stores.iter().all(|&store| Self::are_apart(&self.body[store], inst))
-                        && self.reserve(start, index)
-                    {
-                        loads.push(index);
-                    }
+                    let may_move = is_free && stores.iter().all(|&store| Self::are_apart(&self.body[store], inst));
+                    loads.extend((may_move && self.reserve(start, index)).then_some(index));
                 }
                 Some(Opcode::DeviceStore | Opcode::StackStore) => stores.push(index),
                 Some(Opcode::ThreadgroupLoad | Opcode::ThreadgroupStore) => {}

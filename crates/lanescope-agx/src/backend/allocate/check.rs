@@ -113,3 +113,57 @@ impl Checker<'_> {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use lanescope_ir::Origin;
+
+    use super::*;
+    use crate::backend::allocate::allocate;
+    use crate::backend::mir::{Block, Edge, Relation, Shape};
+
+    const AVAILABLE: RegisterSet = RegisterSet::span(4, 256);
+
+    /// `kept` is needed in each round of a loop, where a call makes `result` and a branch tests it.
+    fn sample() -> (Allocation, [Temp; 2]) {
+        let mut function = Function::default();
+        let [kept, result] = [Shape::WORD; 2].map(|shape| function.temps.push(shape));
+        let inst = |kind, results: &[Temp], uses: &[Temp]| {
+            Inst::new(kind, results, uses.iter().map(|&temp| Source::Temp(temp).into()), Origin::default())
+        };
+        let block = |body, targets: &[usize]| Block {
+            body,
+            edges: targets.iter().map(|&target| Edge { target, args: Vec::new() }).collect(),
+            ..Block::default()
+        };
+        let round = vec![
+            inst(Kind::Call(None), &[result], &[kept]),
+            inst(Kind::Branch(Relation::Equal.into()), &[], &[result; 2]),
+        ];
+        function.blocks = vec![
+            block(vec![inst(Kind::Enter, &[kept], &[]), inst(Kind::Jump, &[], &[])], &[1]),
+            Block { innermost: Some((1, 1)), loop_depth: 1, ..block(round, &[1, 2]) },
+            block(vec![inst(Kind::Return, &[], &[])], &[]),
+        ];
+        (allocate(&function, AVAILABLE, 4), [kept, result])
+    }
+
+    #[test]
+    fn each_kind_of_wrong_place_is_found() {
+        let (right, [kept, result]) = sample();
+        assert_eq!(check(&right, AVAILABLE), Ok(()));
+        for (temp, place, words) in [
+            (result, right.place(kept), "in b1, t0 is read from"),
+            (kept, Place::Register(60), "in b1, t0 is read from Register(60), which may hold None"),
+            (result, Place::Register(61), "t1 must not be at"),
+            (result, Place::Register(0), "t1 must not be at"),
+            (result, Place::Stack(0), "t1 is on the stack"),
+            (kept, Place::Stack(4), "t0 must not be at"),
+        ] {
+            let (mut wrong, _) = sample();
+            (wrong.places[temp], wrong.used) = (Some(place), !RegisterSet::EMPTY);
+            let fault = check(&wrong, AVAILABLE).unwrap_err();
+            assert!(fault.contains(words), "{fault}");
+        }
+    }
+}

@@ -223,6 +223,6 @@ impl Emitter<'_> {
     }
 
     fn moves(&mut self, moves: &[Move]) {
-        moves::resolve(moves).into_iter().for_each(|item| self.push(item));
+        self.listing.items.extend(moves::resolve(moves).into_iter().map(|item| (item, self.origin)));
     }
 }

@@ -158,6 +158,9 @@ impl Selector<'_> {
         let whole = self.compute(Opcode::Rint, shape, [turns.into()]);
         let rest = self.compute(Opcode::Fmadd32, shape, [x, single(coarse), negated(whole)]);
         let rest = self.compute(Opcode::Fmadd32, shape, [x, single(TAU.recip() - coarse), rest.into()]);
+        // Where floats are more than a turn apart, the rest has whole turns of its own.
+        let whole = self.compute(Opcode::Rint, shape, [rest.into()]);
+        let rest = self.compute(Opcode::Fadd32, shape, [rest.into(), negated(whole)]);
         let size = Arg::Read(rest, Modifiers::ABSOLUTE);
         let quarters = if op == S::Sin {
             self.compute(Opcode::Fmul32, shape, [size, single(4.0)])

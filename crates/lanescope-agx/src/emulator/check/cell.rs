@@ -12,6 +12,8 @@ pub(super) enum Cause {
     /// A load from an offset that nothing was stored to.
     Threadgroup(StepId, u16),
     Stack(StepId, [u8; 3]),
+    /// The same for one byte of a register half, whose other byte is defined. An odd offset means the high one.
+    StackByte(StepId, [u8; 3]),
     /// A shuffle from an inactive lane.
     InactiveLane(StepId),
 }
@@ -60,6 +62,27 @@ impl Cause {
     pub(super) fn stack(load: StepId, offset: i64) -> Self {
         let [low, middle, high, ..] = offset.to_le_bytes();
         Self::Stack(load, [low, middle, high])
+    }
+
+    /// The cause for a register half that is loaded from two bytes of stack.
+    pub(super) fn of_half(bytes: [Option<Self>; 2]) -> Option<Self> {
+        match bytes {
+            [Some(Self::Stack(load, [low, middle, high])), None] => {
+                Some(Self::StackByte(load, [low & !1, middle, high]))
+            }
+            [None, Some(Self::Stack(load, [low, middle, high]))] => {
+                Some(Self::StackByte(load, [low | 1, middle, high]))
+            }
+            [low, high] => high.or(low),
+        }
+    }
+
+    /// The cause for byte 0 or 1 of a register half.
+    pub(super) fn of_byte(self, byte: usize) -> Option<Self> {
+        match self {
+            Self::StackByte(load, offset) => (usize::from(offset[0] & 1) == byte).then_some(Self::Stack(load, offset)),
+            _ => Some(self),
+        }
     }
 
     /// Whether it lies in a register itself, and not in where its value came from.

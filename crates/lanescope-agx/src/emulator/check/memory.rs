@@ -37,8 +37,10 @@ impl Check<'_, '_> {
             let half_of = |byte: usize| touch.index * halves + (byte / 2).min(halves - 1);
             if access.space == Space::Stack {
                 let unwritten = Cause::stack(at, touch.offset);
-                let causes = check.stack_cells(touch).iter().map(|cell| cell.cause(touch.lane, unwritten));
-                taints.extend(causes.enumerate().filter_map(|(byte, cause)| Some((half_of(byte), touch.lane, cause?))));
+                for (half, cells) in check.stack_cells(touch).chunks(2).enumerate() {
+                    let bytes = [&cells[0], &cells[cells.len() - 1]].map(|cell| cell.cause(touch.lane, unwritten));
+                    taints.extend(Cause::of_half(bytes).map(|cause| (half_of(2 * half), touch.lane, cause)));
+                }
             } else if access.is_coherent {
                 check.track_atomic(touch, AtomicOp::Load);
             } else if check.track(touch, Action::Read) {
@@ -60,7 +62,9 @@ impl Check<'_, '_> {
             Space::Stack => {
                 for byte in 0..touch.size {
                     let cause = copied.and_then(|registers| {
-                        check.cause(usize::from(registers.nth(touch.index).first) + byte / 2, touch.lane)
+                        check
+                            .cause(usize::from(registers.nth(touch.index).first) + byte / 2, touch.lane)?
+                            .of_byte(byte % 2)
                     });
                     let cell = &mut check.stack_cells(touch)[byte];
                     match cause {

@@ -80,7 +80,7 @@ impl Check<'_, '_> {
             Cause::Threadgroup(load, offset) => {
                 (load, Fault::Unwritten { owner: Owner::Threadgroup, offset: offset.into() })
             }
-            Cause::Stack(load, [low, middle, high]) => (
+            Cause::Stack(load, [low, middle, high]) | Cause::StackByte(load, [low, middle, high]) => (
                 load,
                 Fault::Unwritten { owner: Owner::Stack, offset: u32::from_le_bytes([low, middle, high, 0]).into() },
             ),

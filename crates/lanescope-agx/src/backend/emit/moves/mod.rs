@@ -72,7 +72,9 @@ pub(super) fn resolve(moves: &[Move]) -> Vec<Item> {
         {
             perform(single, &mut items);
             next = single.from.place();
-            next.into_iter().for_each(|from| *readers.entry(from).or_default() -= 1);
+            if let Some(from) = next {
+                *readers.entry(from).or_default() -= 1;
+            }
         }
     }
     // Only cycles are left.
@@ -107,7 +109,9 @@ fn rotate(cycle: &[Move], items: &mut Vec<Item>) {
     if cycle.iter().any(|single| matches!(single.to, Place::Stack(_))) {
         let parked = Place::Register(PARKED.first);
         perform(Move { to: parked, ..*last }, items);
-        others.iter().for_each(|&single| perform(single, items));
+        for &single in others {
+            perform(single, items);
+        }
         return perform(Move { from: From::Place(parked), ..*last }, items);
     }
     for single in others {
@@ -147,3 +151,6 @@ pub(super) fn immediate(register: Registers, bits: u32) -> Item {
         &[Operand::Registers(register), Operand::Integer((bits & ones(16 * register.width as u8)).into())],
     )
 }
+
+#[cfg(test)]
+mod tests;
