@@ -3,6 +3,7 @@
 //!
 //! Each file is a test. `// run:` lines give the flags of its launch. It either states its results with `EXPECT`,
 //! all of which must be reached and hold with no finding, or marks the lines of its mistake with `// finding: KIND`.
+//! The results must also hold as Apple GPU code, unless an `// agx refuses:` line has words of the error.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -89,15 +90,23 @@ struct Kernel {
     expectations: Vec<usize>,
     /// The kinds and lines that a finding may have.
     mistake: Vec<(String, u64)>,
+    agx_refusal: Option<String>,
 }
 
 impl Kernel {
     fn read(path: &Path) -> Self {
-        let mut kernel =
-            Self { path: path.to_owned(), flags: Vec::new(), expectations: Vec::new(), mistake: Vec::new() };
+        let mut kernel = Self {
+            path: path.to_owned(),
+            flags: Vec::new(),
+            expectations: Vec::new(),
+            mistake: Vec::new(),
+            agx_refusal: None,
+        };
         for (number, line) in (1..).zip(fs::read_to_string(path).unwrap().lines()) {
             if let Some(flags) = line.strip_prefix("// run:") {
                 kernel.flags.extend(flags.split_whitespace().map(str::to_owned));
+            } else if let Some(reason) = line.strip_prefix("// agx refuses: ") {
+                kernel.agx_refusal = Some(reason.to_owned());
             } else if let Some((_, kind)) = line.split_once("// finding: ") {
                 kernel.mistake.push((kind.to_owned(), number as u64));
             } else if line.contains("EXPECT") {
@@ -133,7 +142,16 @@ impl Kernel {
         }
         let [outcomes, zeros] = if self.path.extension().unwrap() == "comp" { ["3.0", "3.1"] } else { ["0", "1"] };
         let harness = format!("--bind {outcomes}=zeros:1024 --bind {zeros}=zeros:4096 --print {outcomes}:u32");
-        for flags in ["", "--subgroup 4 --vector-path portable", "--subgroup 128", "--check", "--check --subgroup 8"] {
+        let on_cpu = ["", "--subgroup 4 --vector-path portable", "--subgroup 128", "--check", "--check --subgroup 8"];
+        let on_agx = self.agx_refusal.is_none().then_some(["--on agx", "--on agx --check"]);
+        if let Some(reason) = &self.agx_refusal
+            && !self
+                .run(module, &format!("{harness} --on agx"))
+                .is_err_and(|error| error.message().unwrap().contains(reason))
+        {
+            return Err(format!("`--on agx` is not refused for `{reason}`").into());
+        }
+        for flags in on_cpu.into_iter().chain(on_agx.into_iter().flatten()) {
             let report = self.run(module, &format!("{harness} {flags}"))?;
             if let Some(finding) = report["findings"].get(0) {
                 return Err(format!("with `{flags}` there is a false alarm: {finding}").into());

@@ -1,7 +1,9 @@
 //! `lanescope run` and `lanescope compile` from the outside, and the commands that the docs show.
 
 mod agx;
+mod agx_bin;
 mod compile;
+mod compiled;
 mod docs;
 mod findings;
 mod glsl;

@@ -1,22 +1,25 @@
 //! The files in `kernels` must give what they want, and those in `mistakes` the error that they mark.
 
+use lanescope::run::Dispatch;
 use lanescope::wgsl::Program;
 
-use crate::{checked, error, module, pairs, program, samples};
+use crate::{checked_launch, error, module, pairs, program, samples};
 
 #[test]
-fn kernels_give_their_results_at_every_target() {
+fn kernels_give_their_results_at_every_target_and_as_agx_code() {
     for (name, text) in samples("kernels") {
         let lowest = program(&name, &text);
         for program in [lowest.clone().target("vulkan1.2"), lowest.clone().target("vulkan1.3").with_lines(), lowest] {
             let module = module(&program);
             module.validate().unwrap();
-            let mut dispatch = checked(&module, pairs(&text, "// bind:"));
-            let findings = dispatch.run().unwrap().findings;
-            assert!(findings.is_empty(), "{}", findings[0].diagnostic);
-            let (slot, wanted) = pairs(&text, "// want:").next().unwrap();
-            let values: Vec<_> = dispatch.buffer(slot).unwrap().values().map(|value| value.to_string()).collect();
-            assert_eq!(values.join(","), wanted, "in {name}");
+            for runner in [Dispatch::new, Dispatch::on_agx] {
+                let mut dispatch = runner(&module, checked_launch(pairs(&text, "// bind:"))).unwrap();
+                let findings = dispatch.run().unwrap().findings;
+                assert!(findings.is_empty(), "{}", findings[0].diagnostic);
+                let (slot, wanted) = pairs(&text, "// want:").next().unwrap();
+                let values: Vec<_> = dispatch.buffer(slot).unwrap().values().map(|value| value.to_string()).collect();
+                assert_eq!(values.join(","), wanted, "in {name}");
+            }
         }
     }
 }

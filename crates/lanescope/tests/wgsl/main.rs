@@ -50,8 +50,12 @@ fn error(program: &Program) -> Diagnostic {
 }
 
 fn checked<'m, 't>(module: &'m Module, bindings: impl IntoIterator<Item = (&'t str, &'t str)>) -> Dispatch<'m> {
+    Dispatch::new(module, checked_launch(bindings)).unwrap()
+}
+
+fn checked_launch<'t>(bindings: impl IntoIterator<Item = (&'t str, &'t str)>) -> Launch {
     let mut launch = Launch::default();
     launch.check = true;
     launch.bindings = bindings.into_iter().map(|(slot, data)| (slot.to_owned(), Data::load(data).unwrap())).collect();
-    Dispatch::new(module, launch).unwrap()
+    launch
 }

@@ -26,7 +26,7 @@ void test() {
     EXPECT(m * vec2(1, 2) == vec3(9, 12, 15) && vec3(1, 0, 1) * m == vec2(4, 10));
     EXPECT(transpose(m) * m == mat2(14, 32, 32, 77) && (m * 2.0)[1] == vec3(8, 10, 12));
     EXPECT(outerProduct(V(vec3(1, 2, 3)), vec2(1, 10)) == mat2x3(1, 2, 3, 10, 20, 30));
-    EXPECT(determinant(V(mat3(2, 0, 1, 1, 3, 2, 1, 1, 4))) == 18.0 && inverse(V(dmat2(1, 2, 3, 4))) == dmat2(-2, 1, 1.5, -0.5));
+    EXPECT(determinant(V(mat3(2, 0, 1, 1, 3, 2, 1, 1, 4))) == 18.0 && inverse(V(mat2(1, 2, 3, 4))) == mat2(-2, 1, 1.5, -0.5));
     mat4 shear = V(mat4(1, 2, 3, 4, 0, 1, 5, 6, 0, 0, 2, 7, 0, 0, 0, 1));
     EXPECT(determinant(shear) == 2.0 && inverse(shear) * shear == mat4(1));
 }

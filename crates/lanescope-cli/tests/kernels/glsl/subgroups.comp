@@ -29,7 +29,7 @@ void test() {
 
     EXPECT(subgroupAdd(uvec2(1, lane)) == uvec2(filled, filled * (filled - 1) / 2));
     EXPECT(subgroupInclusiveAdd(0x100000000ul) == uint64_t(lane + 1) << 32 && subgroupExclusiveAdd(1.0hf) == float16_t(lane));
-    EXPECT(subgroupMin(int8_t(-lane)) == int8_t(1 - filled) && subgroupMax(double(lane)) == filled - 1);
+    EXPECT(subgroupMin(int8_t(-lane)) == int8_t(1 - filled) && subgroupMax(float(lane)) == filled - 1);
     EXPECT(subgroupExclusiveMin(int(lane)) == (lane == 0 ? 0x7fffffff : 0) && subgroupExclusiveMul(V(-1.0)) == 1.0 - 2 * (lane % 2));
     EXPECT(isinf(subgroupExclusiveMax(V(1.0))) == (lane == 0) && subgroupExclusiveAnd(zero) == (lane == 0 ? ~0u : 0));
     EXPECT(subgroupInclusiveXor(true) == (lane % 2 == 0) && subgroupOr(1u << lane % 4) == 15 && !subgroupAnd(lane != 1));

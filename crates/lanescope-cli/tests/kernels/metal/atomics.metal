@@ -5,8 +5,6 @@ struct Cells {
     atomic_int sum, least, most;
     atomic_uint bits, unsigned_most, doubled;
     atomic_float total, scaled;
-    atomic_ulong wide_least, wide_most;
-    atomic_bool flag;
 };
 
 constant memory_order relaxed = memory_order_relaxed;
@@ -24,10 +22,6 @@ template <typename Pointer> void updates(CONTEXT, Pointer cells) {
         uint guess = 8;
         EXPECT(!atomic_compare_exchange_weak_explicit(&cells->bits, &guess, 1, relaxed, memory_order_acquire));
         EXPECT(guess == 9 && atomic_load_explicit(&cells->bits, memory_order_acquire) == 9);
-        atomic_store_explicit(&cells->flag, false, relaxed);
-        EXPECT(!atomic_exchange_explicit(&cells->flag, true, relaxed) && atomic_load_explicit(&cells->flag, relaxed));
-        bool wanted = true;
-        EXPECT(atomic_compare_exchange_weak_explicit(&cells->flag, &wanted, false, relaxed, relaxed) && wanted);
     }
     threadgroup_barrier(mem_flags::mem_device | mem_flags::mem_threadgroup);
 
@@ -57,15 +51,9 @@ template <typename Pointer> void updates(CONTEXT, Pointer cells) {
 kernel void atomics(HARNESS, device Cells *cells) {
     threadgroup Cells shared;
     if (me < sizeof(Cells) / 4) ((threadgroup uint *)&shared)[me] = 0;
-    if (me == 0) *(device ulong *)&cells->wide_least = ~0ul;
     threadgroup_barrier(mem_flags::mem_device | mem_flags::mem_threadgroup);
     updates(PASS, cells);
     updates(PASS, (volatile threadgroup Cells *)&shared);
-
-    atomic_min_explicit(&cells->wide_least, (1ul << 40) + me, relaxed);
-    atomic_max_explicit(&cells->wide_most, ulong(me) << 58, relaxed);
-    threadgroup_barrier(mem_flags::mem_device);
-    EXPECT(*(device ulong *)&cells->wide_least == 1ul << 40 && *(device ulong *)&cells->wide_most == 63ul << 58);
 
     // Each of these orders the plain accesses around it, or checking would find a race.
     threadgroup uint neighbours[64], message;

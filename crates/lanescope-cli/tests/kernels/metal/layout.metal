@@ -20,6 +20,13 @@ struct __attribute__((packed)) Tight {
     char first;
     int second;
 };
+struct __attribute__((packed)) Trailing {
+    short pair[2];
+    char last;
+};
+struct Holder {
+    Trailing trailing;
+};
 struct Derived : Empty {
     int only;
 };
@@ -56,6 +63,12 @@ kernel void layout(HARNESS, device uchar *memory) {
     device Tight *tight = (device Tight *)(memory + 400);
     tight[V(1)] = Tight{1, V(0x05040302)};
     EXPECT(memory[405] == 1 && memory[406] == 2 && memory[409] == 5 && tight[1].second == 0x05040302);
+    Tight tights[3] = {{1, 2}, tight[V(1)], {3, V(-4)}};
+    tight[V(2)] = tights[V(1)];
+    tight[V(2)].second += tights[V(2)].second;
+    device Holder *holders = (device Holder *)(memory + 431);
+    holders[V(1)].trailing.pair[V(1)] = 0x0908;
+    EXPECT(tight[2].second == 0x050402fe && memory[438] == 8 && memory[439] == 9);
 
     Derived derived;
     derived.only = V(-1);

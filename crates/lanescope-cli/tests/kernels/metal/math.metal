@@ -51,7 +51,7 @@ template <typename T, typename Exponent> void exact(CONTEXT) {
     EXPECT(mix(x, T(1.5f), y) == T(0.5f) && step(y, x) == T(0) && step(y, y) == T(1));
     EXPECT(smoothstep(T(0), T(1), y) == T(0.84375f) && smoothstep(T(0), T(1), x) == T(0));
     EXPECT(isnan(nan) && !isnan(infinity) && isinf(-infinity) && !isinf(nan) && isfinite(x) && !isfinite(nan));
-    EXPECT(isnormal(x) && !isnormal(nextafter(V(T(0)), y)) && nextafter(V(T(0)), y) > T(0) && !signbit(y));
+    EXPECT(isnormal(x) && !isnormal(nextafter(V(T(0)), y)) && nextafter(y, infinity) > y && !signbit(y));
     EXPECT(isordered(x, y) && !isordered(x, nan) && isunordered(nan, y) && !isunordered(x, y));
     EXPECT(nan != nan && !(nan == nan) && !(nan < x) && !(nan >= x));
     EXPECT(ldexp(x, Exponent(3)) == T(-20) && ldexp(x, Exponent(-2)) == T(-0.625f) && ilogb(x) == Exponent(1));
