@@ -58,7 +58,8 @@ pub fn compile(mut program: Program) -> Result<Shader, Error> {
         let available = available_registers(&program.interface, &function, storage.has_helpers, counts_stack);
         let allocation = schedule_and_allocate(&function, available, variables[id].end);
         let duties = Duties { kernel_bytes: (id == program.entry).then_some(storage.private_bytes), counts_stack };
-        listings.push((id, emit::emit(&allocation, duties)?));
+        let listing = emit::emit(&allocation, duties).map_err(|error| storage::in_function(&program, id, &error))?;
+        listings.push((id, listing));
     }
 
     let linked = link::link(&program, &listings)?;

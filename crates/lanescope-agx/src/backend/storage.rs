@@ -5,8 +5,9 @@
 
 use cranelift_entity::{EntitySet, SecondaryMap};
 use lanescope_ir::function::SlotId;
+use lanescope_ir::op::Space;
 use lanescope_ir::program::{Storage as Class, Symbol};
-use lanescope_ir::{Error, Function, FunctionId, GlobalId, Op, Program, passes};
+use lanescope_ir::{Error, Function, FunctionId, GlobalId, Op, Origin, Program, passes};
 
 use super::convention::{self, KERNEL_SPARE_BYTES};
 use super::mir::Shape;
@@ -44,6 +45,7 @@ pub(super) struct Storage {
     pub has_helpers: bool,
     pub has_shared: bool,
     pub has_private: bool,
+    pub has_device_writes: bool,
 }
 
 /// The lower part of a frame: what crosses calls on the stack, and then the variables.
@@ -63,6 +65,9 @@ impl Storage {
             has_helpers: program.bodies().count() > 1,
             has_shared: false,
             has_private: program.bodies().any(|(_, function)| !passes::live_slots(function).is_empty()),
+            has_device_writes: program
+                .bodies()
+                .any(|(_, function)| function.instructions().any(|value| writes_device(function.nodes[value].op))),
         };
         let (mut shared_bytes, mut private_bytes) = (0u64, 0u64);
         for id in used_globals(program).iter() {
@@ -96,7 +101,8 @@ impl Storage {
                 "the kernel has {shared_bytes} bytes of workgroup memory, and an Apple GPU has {THREADGROUP_MEMORY_BYTES}"
             )));
         }
-        storage.private_bytes = within_frame(private_bytes)?;
+        storage.private_bytes =
+            within_frame(private_bytes).map_err(|error| in_function(program, program.entry, &error))?;
         storage.has_private |= private_bytes > 0;
         Ok(storage)
     }
@@ -153,6 +159,11 @@ impl Variables {
     }
 }
 
+/// A generic access may.
+pub(super) fn writes_device(op: Op) -> bool {
+    matches!(op.space(), Some(Space::Device | Space::Generic)) && !matches!(op, Op::Load(_))
+}
+
 fn alignment(size: u64) -> u64 {
     size.next_power_of_two().clamp(4, ALIGNMENT.into())
 }
@@ -160,9 +171,21 @@ fn alignment(size: u64) -> u64 {
 pub(super) fn within_frame(bytes: u64) -> Result<u32, Error> {
     u32::try_from(bytes).ok().filter(|&bytes| bytes <= MAX_FRAME_BYTES).ok_or_else(|| {
         Error::new(format!(
-            "a function needs {bytes} bytes of stack, and on an Apple GPU a frame has at most {MAX_FRAME_BYTES}"
+            "it needs {bytes} bytes of stack, and on an Apple GPU a frame has at most {MAX_FRAME_BYTES}"
         ))
     })
+}
+
+/// Names the function that is past a limit, and points to its first instruction that has a source.
+pub(super) fn in_function(program: &Program, id: FunctionId, error: &Error) -> Error {
+    let function = &program.functions[id];
+    let name = if id == program.entry { Some(&program.interface.entry) } else { function.name.as_ref() };
+    let name = name.map_or("a function".to_owned(), |name| {
+        format!("`{}`", lanescope_source::demangle(name).unwrap_or_else(|| name.clone()))
+    });
+    let origin =
+        function.instructions().map(|value| function.nodes[value].origin).find(|&origin| origin != Origin::default());
+    program.error_at(origin.unwrap_or_default(), format!("{name} is too large: {}", error.message))
 }
 
 pub(super) fn used_globals(program: &Program) -> EntitySet<GlobalId> {

@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 
 use lanescope_runner::MAX_CALL_DEPTH;
 
+use super::MAX_MASK_DEPTH;
 use super::log::Fault;
 use super::machine::{Halt, Machine};
 use super::simd_group::{LANES, Mask, each, has, lanes, mask_of};
@@ -103,6 +104,10 @@ impl Machine<'_> {
         }
         if self.group.calls.len() == MAX_CALL_DEPTH {
             return Err(self.fail(Fault::CallDepth));
+        }
+        let counts = &self.group.registers[0];
+        if mask_of(|lane| counts[lane] & 0xffff > MAX_MASK_DEPTH) & self.group.present & !self.group.active != 0 {
+            return Err(self.fail(Fault::MaskDepth));
         }
         if target != NOWHERE {
             self.group.calls.push(self.group.at);

@@ -6,6 +6,7 @@ use lanescope_runner::{Action, MAX_CALL_DEPTH};
 use lanescope_source::Diagnostic;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::MAX_MASK_DEPTH;
 use super::plan::Plan;
 use super::step::{Gap, Operation, StepId};
 use crate::isa::Registers;
@@ -56,6 +57,7 @@ pub(super) enum Fault {
     WildTarget(u32),
     SeveralTargets([u32; 2]),
     CallDepth,
+    MaskDepth,
     StackSize { limit: usize, depth: usize },
     StackUnderflow { released: usize, claimed: usize },
     StepLimit,
@@ -181,7 +183,9 @@ impl Fault {
             Self::InactiveLane { .. } => FindingKind::InactiveLaneRead,
             Self::BarrierDivergence { .. } => FindingKind::BarrierDivergence,
             Self::LeavesCode | Self::WildTarget(_) | Self::SeveralTargets(_) => FindingKind::BadCall,
-            Self::CallDepth | Self::StackSize { .. } | Self::StackUnderflow { .. } => FindingKind::StackOverflow,
+            Self::CallDepth | Self::MaskDepth | Self::StackSize { .. } | Self::StackUnderflow { .. } => {
+                FindingKind::StackOverflow
+            }
             Self::StepLimit => FindingKind::StepLimit,
         }
     }
@@ -244,7 +248,7 @@ impl Entry {
                 ("waits", (absence == Absence::AtAnotherBarrier).then_some((absent, "waits")))
             }
             Fault::LeavesCode | Fault::WildTarget(_) | Fault::SeveralTargets(_) => ("goes on from here", None),
-            Fault::CallDepth => ("calls", None),
+            Fault::CallDepth | Fault::MaskDepth => ("calls", None),
             Fault::StackSize { .. } => ("claims", None),
             Fault::StackUnderflow { .. } => ("releases", None),
             Fault::StepLimit => ("is still running", None),
@@ -308,6 +312,9 @@ impl Entry {
                 "{mover} leads to {first:#x} in one lane and to {second:#x} in another, but a SIMD group has one program counter"
             ),
             Fault::CallDepth => wording::call_depth(MAX_CALL_DEPTH),
+            Fault::MaskDepth => {
+                format!("branches and calls nest more than {MAX_MASK_DEPTH} deep, and `r0l` would soon overflow")
+            }
             Fault::StackSize { limit, depth } => {
                 format!("a thread's stack grows beyond its {} KiB, {depth} calls deep", limit >> 10)
             }

@@ -63,6 +63,9 @@ const SIMD_GROUPS_OF_STEPS: u64 = 8;
 pub const MAX_STACK_BYTES: usize = 1 << 20;
 pub const MAX_THREADGROUP_STACK_BYTES: usize = 64 << 20;
 
+/// The levels of the execution mask at a call, and those that a compiled function adds. Together they fit `r0l`.
+pub const MAX_MASK_DEPTH: u32 = 32_000;
+
 /// Bytes of code in a shader that is run.
 pub const MAX_PROGRAM_BYTES: usize = 8 << 20;
 

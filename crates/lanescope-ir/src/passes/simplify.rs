@@ -43,7 +43,11 @@ fn simplify_values(function: &mut Function) -> bool {
             }
             let node = &function.nodes[value];
             if node.op.is_pure() {
-                let first = known.entry((node.op, node.ty, node.args.clone())).or_insert((value, position));
+                let mut args = node.args.clone();
+                if matches!(node.op, Op::Scalar(op) if op.commutes()) {
+                    args.sort_unstable();
+                }
+                let first = known.entry((node.op, node.ty, args)).or_insert((value, position));
                 if first.0 != value && flow.dominates(first.1, position) {
                     replacements.insert(value, first.0);
                     continue;

@@ -1,5 +1,6 @@
 //! Turns branches into changes of the execution mask. Only loops jump, and code that no lane is active for is skipped.
 
+use lanescope_ir::Error;
 use rustc_hash::FxHashMap;
 
 use super::moves::{From, Move};
@@ -7,6 +8,7 @@ use super::scopes::{self, Scope};
 use super::{Emitter, Item, Label};
 use crate::backend::convention::{COUNTER, RegisterSet};
 use crate::backend::mir::{Condition, Edge, Inst, Kind, Place, Relation};
+use crate::emulator::MAX_MASK_DEPTH;
 use crate::isa::{Opcode, Operand};
 
 const COUNTER_OPERAND: Operand = Operand::Registers(COUNTER);
@@ -38,7 +40,7 @@ struct Nest<'e, 'a> {
     headers: FxHashMap<usize, Label>,
 }
 
-pub(super) fn blocks(emitter: &mut Emitter) {
+pub(super) fn blocks(emitter: &mut Emitter) -> Result<(), Error> {
     let (function, plan) = (emitter.function, scopes::plan(emitter.function));
     let mut nest =
         Nest { emitter, open: Vec::new(), levels: 0, ending: FxHashMap::default(), headers: FxHashMap::default() };
@@ -69,7 +71,11 @@ pub(super) fn blocks(emitter: &mut Emitter) {
             }
             _ => {}
         }
+        if nest.levels > MAX_MASK_DEPTH {
+            return Err(Error::new(format!("its branches nest more than {MAX_MASK_DEPTH} deep on an Apple GPU")));
+        }
     }
+    Ok(())
 }
 
 impl Test {

@@ -62,7 +62,7 @@ pub(super) fn emit(allocation: &Allocation, duties: Duties) -> Result<Listing, E
         listing: Listing { items: Vec::new(), labels: 0 },
         origin: Origin::default(),
     };
-    control::blocks(&mut emitter);
+    control::blocks(&mut emitter)?;
     let mut listing = emitter.listing;
     tidy::tidy(&mut listing);
     waits::insert(&mut listing);

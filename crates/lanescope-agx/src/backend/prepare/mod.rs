@@ -14,7 +14,7 @@ use lanescope_ir::passes::{self, Goal, run};
 use lanescope_ir::{Error, FunctionId, Program, formulas};
 
 use super::arguments::Arguments;
-use super::storage::{Storage, Variables};
+use super::storage::{Storage, Variables, in_function};
 
 pub(super) struct Prepared {
     pub storage: Storage,
@@ -44,7 +44,8 @@ pub(super) fn prepare(program: &mut Program, arguments: &mut Arguments) -> Resul
     let storage = Storage::new(program)?;
     let mut variables = SecondaryMap::new();
     for &id in &ids {
-        let frame = Variables::new(program, &program.functions[id])?;
+        let frame =
+            Variables::new(program, &program.functions[id]).map_err(|error| in_function(program, id, &error))?;
         run(program, id, "flatten", passes::flatten);
         run(program, id, "fold lane tables", lane_tables::fold);
         run(program, id, "dispatch generic accesses", |function| memory::dispatch_generic(function, &storage));

@@ -6,27 +6,21 @@ use lanescope_ir::{Function, Op, Type, Value};
 
 use super::values::{ZERO_WORD, constant};
 use super::vectors::{Run, moved_type, split};
-use super::{Context, NOTHING, Selector, ZERO, number, shifted, word};
+use super::{NOTHING, Selector, ZERO, number, shifted, word};
 use crate::backend::instructions::{self, ATOMIC_TAIL, THREADGROUP_ATOMIC_TAIL};
 use crate::backend::mir::{Arg, Kind, Shape, Source};
+use crate::backend::storage::{Storage, writes_device};
 use crate::isa::{Modifiers, Opcode, Operand, Width};
 
 /// The position of the first block of a function that may have written device memory when it ends.
-pub(super) fn first_device_write(function: &Function, context: &Context) -> usize {
-    let writes = |function: &Function, value: Value| {
-        let op = function.nodes[value].op;
-        op.space() == Some(Space::Device) && !matches!(op, Op::Load(_))
-    };
-    let is_found = if context.storage.has_helpers {
-        let mut functions = context.program.bodies().map(|(_, function)| function);
-        functions.any(|function| function.instructions().any(|value| writes(function, value))).then_some(0)
+pub(super) fn first_device_write(function: &Function, storage: &Storage) -> usize {
+    let writes = |&block: &_| function.blocks[block].body.iter().any(|&value| writes_device(function.nodes[value].op));
+    let found = if storage.has_helpers {
+        storage.has_device_writes.then_some(0)
     } else {
-        function
-            .layout
-            .iter()
-            .position(|&block| function.blocks[block].body.iter().any(|&value| writes(function, value)))
+        function.layout.iter().position(writes)
     };
-    is_found.unwrap_or(usize::MAX)
+    found.unwrap_or(usize::MAX)
 }
 
 /// The base, the index, its extension and its shift.
@@ -228,14 +222,10 @@ impl Selector<'_> {
             return self.fence();
         }
         let position = self.position();
-        let has_written_here = || {
-            let body = &self.function.blocks[position].body;
-            body.iter().any(|inst| matches!(inst.opcode(), Some(Opcode::DeviceStore | Opcode::Atomic)))
-        };
         let may_have_written = match self.function.loops(position).last() {
             Some((_, latch)) => self.first_device_write <= latch,
-            None if self.first_device_write == position => self.context.storage.has_helpers || has_written_here(),
-            None => self.first_device_write < position,
+            None if self.context.storage.has_helpers => self.context.storage.has_device_writes,
+            None => self.has_written_device,
         };
         if may_have_written {
             self.fence();

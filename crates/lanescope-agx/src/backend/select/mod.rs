@@ -25,7 +25,7 @@ pub(super) use self::lanes::reduction;
 use self::vectors::Run;
 use super::arguments::Arguments;
 use super::mir::{Arg, Block, Edge, Function, Inst, Kind, Shape, Source, Temp};
-use super::storage::{Storage, Variables};
+use super::storage::{Storage, Variables, writes_device};
 use crate::isa::{Opcode, Operand};
 
 const ZERO: Arg = number(0);
@@ -55,7 +55,8 @@ pub(super) struct Context<'a> {
 pub(super) fn select(ir: &lanescope_ir::Function, context: Context) -> Function {
     let flow = Flow::new(ir);
     let mut selector = Selector {
-        first_device_write: memory::first_device_write(ir, &context),
+        first_device_write: memory::first_device_write(ir, context.storage),
+        has_written_device: false,
         ir,
         context,
         derivations: Derivations::new(ir),
@@ -82,6 +83,8 @@ struct Selector<'a> {
     uses: SecondaryMap<Value, u32>,
     homes: SecondaryMap<Value, usize>,
     first_device_write: usize,
+    /// Whether one of the instructions so far has.
+    has_written_device: bool,
     function: Function,
     sources: SecondaryMap<Value, Option<Source>>,
     /// The low and the high word of each pair.
@@ -154,6 +157,7 @@ impl Selector<'_> {
     /// `following` is the rest of the block, which starts with the results of a call.
     fn instruction(&mut self, value: Value, following: &[Value]) {
         let node = &self.ir.nodes[value];
+        self.has_written_device |= writes_device(node.op);
         self.sources[value] = match node.op {
             Op::Scalar(op) => Some(self.scalar(value, op)),
             Op::Element(array) => Some(self.buffer(array, self.ir.bits(node.args[0]).unwrap_or(0) as u32)),
