@@ -68,12 +68,13 @@ pub(crate) fn shaders(bytes: &[u8]) -> Outcome<Vec<Shader>> {
             Err(Diagnostic::error("this Mach-O has no section with code: no __compute, __vertex, __fragment or __text"))
         }
         [(stage @ (Stage::Dylib | Stage::Contained), code)] if !code.starts_with(&MACH_O) => {
-            Ok(vec![outer.shader(stage)?])
+            Ok(vec![outer.shader(stage, None)?])
         }
-        _ => nested
-            .into_iter()
-            .map(|(stage, image)| Image::parse(image, &format!("the {} shader", stage.name()))?.shader(stage))
-            .collect(),
+        _ => nested.into_iter().try_fold(Vec::new(), |mut shaders, (stage, image)| {
+            let image = Image::parse(image, &format!("the {} shader", stage.name()))?;
+            shaders.push(image.shader(stage, shaders.last())?);
+            Ok(shaders)
+        }),
     }
 }
 
@@ -177,7 +178,7 @@ impl<'b> Image<'b> {
         part(self.bytes, section.offset(Le).into(), section.size(Le), &what)
     }
 
-    fn shader(&self, stage: Stage) -> Outcome<Shader> {
+    fn shader(&self, stage: Stage, before: Option<&Shader>) -> Outcome<Shader> {
         let text = self
             .sections("__TEXT", "__text")
             .next()
@@ -190,7 +191,8 @@ impl<'b> Image<'b> {
             Shader::with_symbols(stage, code.to_vec(), symbols, |_| true)
         };
         if let Some(record) = self.sections(RECORD_SEGMENT, RECORD_SECTION).next() {
-            shader.kernel = Some(Box::new(agx_bin::decode(self.contents(record)?, &shader)?));
+            let before = before.and_then(|before| before.kernel.as_deref());
+            shader.kernel = Some(Box::new(agx_bin::decode(self.contents(record)?, &shader, before)?));
         }
         Ok(shader)
     }

@@ -3,6 +3,8 @@
 //! Everything that the code needs from outside is an [`Argument`] in one block of bytes. The block's first
 //! [`UNIFORM_BYTES`] are the uniforms from `u0` on, and the code loads any others from device memory.
 
+use std::sync::Arc;
+
 use lanescope_ir::interface::{Interface, Number};
 use lanescope_ir::origin::{Location, SourceFile};
 use lanescope_ir::program::Variable;
@@ -22,8 +24,8 @@ pub struct Kernel {
     pub shared: Vec<SharedVariable>,
     /// By offset in the code. Each holds up to the next.
     pub origins: Vec<CodeOrigin>,
-    /// Those that the origins name.
-    pub files: Vec<SourceFile>,
+    /// What the origins refer to. The kernels of one module share them.
+    pub files: Arc<[SourceFile]>,
     /// What findings call each of the interface's resources, or empty. Their sizes are 0. The back end's caller adds them.
     pub variables: Vec<Variable>,
     /// The values that `--spec` gave. The back end's caller adds them.

@@ -1,5 +1,7 @@
 //! The comments without which the code of a compiled kernel cannot be read: its uniforms, and its source lines.
 
+use std::sync::Arc;
+
 use lanescope_ir::interface::{Interface, Number, Place};
 use lanescope_launch::number::Value;
 use lanescope_source::numbered_lines;
@@ -88,8 +90,9 @@ fn constant(bits: u32, bytes: u8) -> String {
 }
 
 /// Follows the rows of a function, and quotes the source whenever its line changes.
+#[derive(Default)]
 pub(crate) struct SourceLines<'k> {
-    kernel: &'k Kernel,
+    kernel: Option<&'k Kernel>,
     /// For each file, by their numbers.
     lines: Vec<FxHashMap<u32, &'k str>>,
     /// A file and a line.
@@ -97,10 +100,16 @@ pub(crate) struct SourceLines<'k> {
 }
 
 impl<'k> SourceLines<'k> {
-    pub(crate) fn new(kernel: &'k Kernel) -> Self {
-        let texts = kernel.files.iter().map(|file| (file.text.as_deref().unwrap_or_default(), &file.name));
-        let lines = texts.map(|(text, name)| numbered_lines(text, name).map(|(at, line)| (at, line.trim())).collect());
-        Self { kernel, lines: lines.collect(), quoted: None }
+    pub(crate) fn start_shader(&mut self, kernel: Option<&'k Kernel>) {
+        let before = std::mem::replace(&mut self.kernel, kernel);
+        if let Some(Kernel { files, .. }) = kernel
+            && !before.is_some_and(|before| Arc::ptr_eq(&before.files, files))
+        {
+            let texts = files.iter().map(|file| (file.text.as_deref().unwrap_or_default(), &file.name));
+            let lines =
+                texts.map(|(text, name)| numbered_lines(text, name).map(|(at, line)| (at, line.trim())).collect());
+            self.lines = lines.collect();
+        }
     }
 
     pub(crate) fn start_function(&mut self) {
@@ -109,12 +118,13 @@ impl<'k> SourceLines<'k> {
 
     /// A built-in function has no lines, so its nearest caller stands for it.
     pub(crate) fn before(&mut self, offset: usize) -> Option<String> {
-        let position = self.kernel.locations_at(offset as u32).iter().find_map(|location| location.source)?;
+        let kernel = self.kernel?;
+        let position = kernel.locations_at(offset as u32).iter().find_map(|location| location.source)?;
         let place @ (file, line) = (position.file, position.line);
         if self.quoted.replace(place) == Some(place) {
             return None;
         }
-        let name = printable(&self.kernel.files[file as usize].name);
+        let name = printable(&kernel.files[file as usize].name);
         Some(match self.lines[file as usize].get(&line).filter(|text| !text.is_empty()) {
             Some(text) => format!("{name}:{line}: {}", printable(text)),
             None => format!("{name}:{line}"),

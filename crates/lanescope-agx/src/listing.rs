@@ -30,10 +30,11 @@ pub struct ListingStyle {
 
 pub fn print_listing(code: &Code, style: ListingStyle, out: &mut dyn Write) -> io::Result<()> {
     let mut printer = Printer { text: Text::default(), style, escapes: 0 };
+    let mut source = SourceLines::default();
     for shader in code.shaders.iter().filter(|shader| shader.listed().next().is_some()) {
         let callees = shader.functions.iter().filter(|_| style.comments);
         let names: FxHashMap<_, _> = callees.map(|function| (function.range.start, function.plain_name())).collect();
-        let mut source = shader.kernel.as_deref().map(SourceLines::new);
+        source.start_shader(shader.kernel.as_deref());
         for function in shader.listed() {
             printer.title(shader, function);
             match &shader.kernel {
@@ -47,9 +48,9 @@ pub fn print_listing(code: &Code, style: ListingStyle, out: &mut dyn Write) -> i
                 }
                 _ => {}
             }
-            source.iter_mut().for_each(SourceLines::start_function);
+            source.start_function();
             for row in shader.rows(function.range.clone()) {
-                if let Some(line) = source.as_mut().and_then(|source| source.before(row.offset)) {
+                if let Some(line) = source.before(row.offset) {
                     printer.comment_line(&line);
                 }
                 printer.row(row, &shader.bytes, function.origin, &names);

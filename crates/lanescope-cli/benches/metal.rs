@@ -1,4 +1,5 @@
-//! Times the compiling of Metal beside glslang's for one small shader. glslang has to be on the PATH.
+//! Times the compiling of Metal, to SPIR-V and to Apple GPU code, beside glslang's for one small shader. glslang has
+//! to be on the PATH.
 
 mod timing;
 
@@ -27,13 +28,14 @@ fn microseconds(program: &str, flags: &str) -> i64 {
 
 fn main() -> io::Result<()> {
     fs::write(Path::new(FOLDER).join("small.comp"), SHADER)?;
-    for (kernels, flags) in [(0, ""), (200, ""), (2000, ""), (2000, "--entry softmax_f32")] {
+    let to_spirv = [(0, ""), (200, ""), (2000, ""), (2000, "--entry softmax_f32")];
+    for (kernels, flags) in to_spirv.into_iter().chain([0, 200, 2000].map(|kernels| (kernels, "--emit agx-bin"))) {
         let more: String = (0..kernels).map(|number| INSTANCE.replace('#', &number.to_string())).collect();
         fs::write(Path::new(FOLDER).join("a.metal"), format!("{SMALL}{more}"))?;
         let (mut ours, mut theirs) = (i64::MAX, i64::MAX);
         for _ in 0..RUNS {
             ours =
-                ours.min(microseconds(env!("CARGO_BIN_EXE_lanescope"), &format!("compile a.metal -o a.spv {flags}")));
+                ours.min(microseconds(env!("CARGO_BIN_EXE_lanescope"), &format!("compile a.metal -o a.out {flags}")));
             theirs = theirs.min(microseconds("glslang", "--target-env vulkan1.1 --quiet small.comp -o small.spv"));
         }
         let (kernels, share) = (kernels + 2, ours as f64 / theirs as f64);

@@ -29,7 +29,7 @@ pub mod uniformity;
 mod verify;
 
 pub use function::{Block, Function, Value};
-pub use lower::{catalog, lower};
+pub use lower::{Kernels, lower};
 pub use op::Op;
 pub use program::{FunctionId, GlobalId, Origin, Program};
 pub use types::Type;

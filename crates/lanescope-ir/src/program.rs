@@ -1,5 +1,7 @@
 //! A whole kernel: its functions, its globals and its interface.
 
+use std::sync::Arc;
+
 use cranelift_entity::{EntitySet, PrimaryMap, entity_impl};
 
 use crate::Error;
@@ -39,7 +41,7 @@ pub struct Program {
     pub may_alias: bool,
     pub signatures: PrimaryMap<SignatureId, Signature>,
     pub origins: PrimaryMap<Origin, OriginData>,
-    pub files: Vec<SourceFile>,
+    pub files: Arc<[SourceFile]>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]

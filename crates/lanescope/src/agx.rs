@@ -1,9 +1,12 @@
 //! Apple GPU machine code.
 
+use std::sync::Arc;
+
 use lanescope_agx::kernel::FixedConstant;
 use lanescope_agx::{Code, ListingStyle, Shader};
 use lanescope_ir::Program;
 use lanescope_ir::interface::Target;
+use lanescope_ir::origin::SourceFile;
 use lanescope_ir::program::{Storage, Variable};
 
 use crate::{Diagnostic, KernelChoice, Module, ir};
@@ -67,7 +70,7 @@ impl AgxCode {
     /// The same code without the source's text, and without the places that its instructions came from.
     pub fn without_source(mut self) -> Self {
         for kernel in self.0.shaders.iter_mut().filter_map(|shader| shader.kernel.as_mut()) {
-            (kernel.origins, kernel.files) = (Vec::new(), Vec::new());
+            (kernel.origins, kernel.files) = (Vec::new(), Arc::default());
         }
         self
     }
@@ -87,46 +90,54 @@ impl Module {
     /// # Ok::<(), lanescope::Diagnostic>(())
     /// ```
     pub fn to_agx(&self, choice: &KernelChoice) -> Result<AgxCode, Diagnostic> {
-        let kernels = if choice.entry.is_none() { self.kernels()? } else { Vec::new() };
-        if kernels.len() < 2 {
-            return self.compile_for_agx([choice.clone()]).map(AgxCode);
-        }
-        let choices = kernels.into_iter().map(|kernel| KernelChoice { entry: Some(kernel), ..choice.clone() });
-        self.compile_for_agx(choices).map(AgxCode)
+        self.compile_for_agx(choice, Unchosen::CompileAll).map(AgxCode)
     }
 
-    pub(crate) fn compile_for_agx(&self, choices: impl IntoIterator<Item = KernelChoice>) -> Result<Code, Diagnostic> {
-        let shaders = choices.into_iter().map(|choice| self.shader(&choice)).collect::<Result<_, _>>()?;
-        Ok(Code { name: self.0.name().to_owned(), shaders, warnings: Vec::new() })
-    }
-
-    fn shader(&self, choice: &KernelChoice) -> Result<Shader, Diagnostic> {
+    pub(crate) fn compile_for_agx(&self, choice: &KernelChoice, unchosen: Unchosen) -> Result<Code, Diagnostic> {
         let name = self.0.name();
         check_subgroup_size(choice).map_err(|error| error.in_file(name))?;
-        let program = ir::lower(self, choice, Target::Gpu, None)?;
+        let mut lowering = ir::Lowering::new(self, choice, Target::Gpu)?;
+        let catalog = lowering.kernels.catalog();
+        let constants = [self.1.clone(), ir::fixed_constants(&catalog, &lowering.specialization.constants)].concat();
+        let files = named_files(lowering.kernels.files(), name);
+        let entries = match (&choice.entry, unchosen, catalog.entries.len()) {
+            (None, Unchosen::CompileAll, 2..) => catalog.entries.into_iter().map(Some).collect(),
+            _ => vec![choice.entry.clone()],
+        };
+        let shaders = entries.into_iter().map(|entry| self.shader(lowering.program(entry)?, &constants, &files));
+        Ok(Code { name: name.to_owned(), shaders: shaders.collect::<Result<_, _>>()?, warnings: Vec::new() })
+    }
+
+    fn shader(
+        &self,
+        program: Program,
+        constants: &[FixedConstant],
+        files: &Arc<[SourceFile]>,
+    ) -> Result<Shader, Diagnostic> {
         let variables = resource_variables(&program);
         let mut shader = lanescope_agx::compile(program).map_err(|error| ir::lowering_error(&self.0, error))?;
         let mut kernel = shader.kernel.take().expect("the back end describes its kernel");
-        (kernel.variables, kernel.constants) = (variables, self.fixed_constants(choice)?);
-        for file in kernel.files.iter_mut().filter(|file| file.name.is_empty()) {
-            name.clone_into(&mut file.name);
-        }
+        (kernel.variables, kernel.constants, kernel.files) = (variables, constants.to_vec(), Arc::clone(files));
         kernel.validate(&shader).map_err(|cause| {
-            Diagnostic::error(format!("`{}` does not fit an Apple GPU: {cause}", kernel.interface.entry)).in_file(name)
+            let message = format!("`{}` does not fit an Apple GPU: {cause}", kernel.interface.entry);
+            Diagnostic::error(message).in_file(self.0.name())
         })?;
         shader.kernel = Some(kernel);
         Ok(shader)
     }
+}
 
-    fn fixed_constants(&self, choice: &KernelChoice) -> Result<Vec<FixedConstant>, Diagnostic> {
-        let mut constants = self.1.clone();
-        // The catalog costs a pass over the whole module.
-        if !choice.constants.is_empty() {
-            let catalog = ir::catalog(&self.0)?;
-            constants.extend(ir::fixed_constants(&catalog, &ir::specialize(&self.0, &catalog, &choice.constants)?));
-        }
-        Ok(constants)
-    }
+/// What to do with a module of several kernels if none is chosen.
+#[derive(Clone, Copy)]
+pub(crate) enum Unchosen {
+    CompileAll,
+    Refuse,
+}
+
+/// The module's name stands for a file that has none.
+fn named_files(files: &[SourceFile], module_name: &str) -> Arc<[SourceFile]> {
+    let name = |file: &SourceFile| if file.name.is_empty() { module_name.to_owned() } else { file.name.clone() };
+    files.iter().map(|file| SourceFile { name: name(file), text: file.text.clone() }).collect()
 }
 
 pub(crate) fn check_subgroup_size(choice: &KernelChoice) -> Result<(), Diagnostic> {

@@ -1,9 +1,9 @@
 //! The step from a module to the IR of one of its kernels.
 
 use lanescope_agx::kernel::FixedConstant;
-use lanescope_ir::Program;
 use lanescope_ir::interface::{Catalog, Specialization, Target};
 use lanescope_ir::passes::{self, Goal};
+use lanescope_ir::{Kernels, Program};
 use lanescope_launch::Integers;
 use lanescope_spirv::spec::{Capability, Op};
 
@@ -42,40 +42,56 @@ impl Module {
 }
 
 pub(crate) fn lower(
-    Module(module, _): &Module,
+    module: &Module,
     choice: &KernelChoice,
     target: Target,
     assumed_workgroup_size: Option<[u32; 3]>,
 ) -> Result<Program, Diagnostic> {
-    lanescope_spirv::check_structure(module)?;
-    let specialization = Specialization {
-        entry: choice.entry.clone(),
-        constants: constants(module, choice)?,
-        workgroup_size: choice.workgroup_size,
-        assumed_workgroup_size,
-        subgroup_size: choice.subgroup_size,
-        target,
-    };
-    lanescope_ir::lower(module, &specialization).map_err(|error| {
-        let mut error = lowering_error(module, error);
-        error.notes.extend(near_kernel(module, choice).map(|near| format!("did you mean `{near}`?")));
-        error
-    })
+    let mut lowering = Lowering::new(module, choice, target)?;
+    lowering.specialization.assumed_workgroup_size = assumed_workgroup_size;
+    lowering.program(choice.entry.clone())
 }
 
-/// The kernel that was probably meant, if the chosen one does not exist.
-fn near_kernel(module: &lanescope_spirv::Module, choice: &KernelChoice) -> Option<String> {
-    let (wanted, kernels) = (choice.entry.as_ref()?, catalog(module).ok()?.entries);
-    let near = lanescope_source::nearest(wanted, kernels.iter().map(String::as_str));
-    near.filter(|_| !kernels.contains(wanted)).map(str::to_owned)
+/// Lowers any number of a module's kernels under one choice.
+pub(crate) struct Lowering<'m> {
+    module: &'m lanescope_spirv::Module,
+    pub kernels: Kernels<'m>,
+    pub specialization: Specialization,
 }
 
-fn constants(module: &lanescope_spirv::Module, choice: &KernelChoice) -> Result<Vec<(usize, u64)>, Diagnostic> {
-    // The catalog costs a pass over the whole module.
-    if choice.constants.is_empty() {
-        return Ok(Vec::new());
+impl<'m> Lowering<'m> {
+    pub(crate) fn new(
+        Module(module, _): &'m Module,
+        choice: &KernelChoice,
+        target: Target,
+    ) -> Result<Self, Diagnostic> {
+        lanescope_spirv::check_structure(module)?;
+        let kernels = Kernels::new(module).map_err(|error| lowering_error(module, error))?;
+        let specialization = Specialization {
+            constants: specialize(module, &kernels.catalog(), &choice.constants)?,
+            workgroup_size: choice.workgroup_size,
+            subgroup_size: choice.subgroup_size,
+            target,
+            ..Specialization::default()
+        };
+        Ok(Self { module, kernels, specialization })
     }
-    specialize(module, &catalog(module)?, &choice.constants)
+
+    pub(crate) fn program(&mut self, entry: Option<String>) -> Result<Program, Diagnostic> {
+        self.specialization.entry = entry;
+        self.kernels.lower(&self.specialization).map_err(|error| {
+            let mut error = lowering_error(self.module, error);
+            error.notes.extend(self.near_kernel().map(|near| format!("did you mean `{near}`?")));
+            error
+        })
+    }
+
+    /// The kernel that was probably meant, if the chosen one does not exist.
+    fn near_kernel(&self) -> Option<String> {
+        let (wanted, kernels) = (self.specialization.entry.as_ref()?, self.kernels.catalog().entries);
+        let near = lanescope_source::nearest(wanted, kernels.iter().map(String::as_str));
+        near.filter(|_| !kernels.contains(wanted)).map(str::to_owned)
+    }
 }
 
 pub(crate) fn specialize(
@@ -102,7 +118,7 @@ pub(crate) fn fixed_constants(catalog: &Catalog, values: &[(usize, u64)]) -> Vec
 }
 
 pub(crate) fn catalog(module: &lanescope_spirv::Module) -> Result<Catalog, Diagnostic> {
-    lanescope_ir::catalog(module).map_err(|error| lowering_error(module, error))
+    Kernels::new(module).map(|kernels| kernels.catalog()).map_err(|error| lowering_error(module, error))
 }
 
 fn integers(module: &lanescope_spirv::Module) -> Integers {

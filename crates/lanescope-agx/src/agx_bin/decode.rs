@@ -1,25 +1,28 @@
 //! Reads a kernel's record. Memory grows only with the bytes that are really there.
 
+use std::sync::Arc;
+
 use lanescope_ir::interface::{Count, Interface, Number, Passing, Place, Resource, SpecConstant};
 use lanescope_ir::origin::{Location, SourceFile, SourcePosition};
 use lanescope_ir::program::Variable;
 use lanescope_source::Diagnostic;
 
-use super::{MAGIC, VERSION};
+use super::{FILES_AS_BEFORE, MAGIC, VERSION};
 use crate::code::Shader;
 use crate::container::damaged;
 use crate::kernel::{Argument, Buffer, CodeOrigin, Content, FixedConstant, Kernel, SharedVariable, Static};
 
 type Outcome<T> = Result<T, Diagnostic>;
 
-/// The record must fit the shader that it came with. The errors name no file.
-pub(crate) fn decode(record: &[u8], shader: &Shader) -> Outcome<Kernel> {
+/// The record must fit the shader that it came with, and `before` is the kernel of the previous shader.
+/// The errors name no file.
+pub(crate) fn decode(record: &[u8], shader: &Shader, before: Option<&Kernel>) -> Outcome<Kernel> {
     let mut reader = Reader { record, at: 0 };
     if reader.array()? != MAGIC {
         return Err(damaged("a kernel's record does not start with `LSKERNEL`"));
     }
     let kernel = match reader.u32()? {
-        1 => reader.kernel()?,
+        1 => reader.kernel(before)?,
         0 => return Err(damaged("a kernel's record has version 0")),
         version => {
             let message = format!("this agx-bin has format version {version}, and the newest known here is {VERSION}");
@@ -40,7 +43,7 @@ struct Reader<'b> {
 
 /// The fields of a struct or tuple are read in the order in which they are written here.
 impl<'b> Reader<'b> {
-    fn kernel(&mut self) -> Outcome<Kernel> {
+    fn kernel(&mut self, before: Option<&Kernel>) -> Outcome<Kernel> {
         let (entry, workgroup_size) = (self.text()?, [self.u32()?, self.u32()?, self.u32()?]);
         let (resources, variables) = (self.list(Self::resource)?, self.list(Self::variable)?);
         let (constants, unset_constants) = (self.list(Self::fixed_constant)?, self.list(Self::unset_constant)?);
@@ -51,9 +54,19 @@ impl<'b> Reader<'b> {
             arguments: self.list(|it| Ok(Argument { offset: it.u32()?, content: it.content()? }))?,
             statics: self.list(Self::static_variable)?,
             shared: self.list(|it| Ok(SharedVariable { name: it.text()?, offset: it.u32()?, size: it.u32()? }))?,
-            files: self.list(|it| Ok(SourceFile { name: it.text()?, text: it.option(Self::text)? }))?,
+            files: self.files(before)?,
             origins: self.list(|it| Ok(CodeOrigin { offset: it.u32()?, locations: it.list(Self::location)? }))?,
         })
+    }
+
+    fn files(&mut self, before: Option<&Kernel>) -> Outcome<Arc<[SourceFile]>> {
+        let start = self.at;
+        if self.u32()? == FILES_AS_BEFORE {
+            let files = before.map(|before| Arc::clone(&before.files));
+            return files.ok_or_else(|| self.fault(start, "the files of the kernel before it, and there is none"));
+        }
+        self.at = start;
+        self.list(|it| Ok(SourceFile { name: it.text()?, text: it.option(Self::text)? })).map(Arc::from)
     }
 
     fn resource(&mut self) -> Outcome<Resource> {

@@ -1,12 +1,15 @@
 //! Writes the newest version of a kernel's record.
 
+use std::sync::Arc;
+
 use lanescope_ir::interface::{Count, Number, Passing, Place, Resource};
 use lanescope_ir::origin::Location;
 
-use super::{MAGIC, VERSION};
+use super::{FILES_AS_BEFORE, MAGIC, VERSION};
 use crate::kernel::{Buffer, Content, Kernel};
 
-pub(super) fn encode(kernel: &Kernel) -> Vec<u8> {
+/// `before` is the kernel of the previous shader.
+pub(super) fn encode(kernel: &Kernel, before: Option<&Kernel>) -> Vec<u8> {
     let Kernel { interface, arguments, statics, shared, origins, files, variables, constants } = kernel;
     let mut out = Writer(MAGIC.to_vec());
     out.u32(VERSION).text(&interface.entry).words(&interface.workgroup_size);
@@ -27,7 +30,11 @@ pub(super) fn encode(kernel: &Kernel) -> Vec<u8> {
         out.list(&variable.addresses, |out, &(offset, buffer)| out.u32(offset).buffer(buffer))
     });
     out.list(shared, |out, variable| out.text(&variable.name).u32(variable.offset).u32(variable.size));
-    out.list(files, |out, file| out.text(&file.name).option(file.text.as_deref(), Writer::text));
+    if !files.is_empty() && before.is_some_and(|before| Arc::ptr_eq(&before.files, files)) {
+        out.u32(FILES_AS_BEFORE);
+    } else {
+        out.list(files, |out, file| out.text(&file.name).option(file.text.as_deref(), Writer::text));
+    }
     out.list(origins, |out, origin| out.u32(origin.offset).list(&origin.locations, Writer::location));
     out.0
 }

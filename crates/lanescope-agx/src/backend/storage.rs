@@ -36,6 +36,7 @@ pub(super) enum Home {
     Private(i32),
 }
 
+#[expect(clippy::struct_excessive_bools, reason = "they are independent facts about the program")]
 pub(super) struct Storage {
     pub homes: SecondaryMap<GlobalId, Home>,
     pub shared: Vec<SharedVariable>,

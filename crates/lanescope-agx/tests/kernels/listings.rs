@@ -48,7 +48,7 @@ fn comments_tell_what_each_uniform_holds() {
 #[test]
 fn the_source_is_quoted_whenever_its_line_changes() {
     let mut kernel = kernel(&[], &[]);
-    kernel.files = vec![SourceFile { name: "a.comp".into(), text: Some("\tfirst();\n  second();\n".into()) }];
+    kernel.files = [SourceFile { name: "a.comp".into(), text: Some("\tfirst();\n  second();\n".into()) }].into();
     kernel.origins = vec![
         origin(2, &[Some(1)]),
         origin(4, &[]),
@@ -68,7 +68,7 @@ fn no_name_or_line_leaves_its_comment() {
     let mut kernel = kernel(&[(text, binding(0))], &[Content::Address(buffer(0))]);
     kernel.interface.entry = text.into();
     kernel.shared.push(SharedVariable { name: text.into(), offset: 0, size: 4 });
-    kernel.files = vec![SourceFile { name: text.into(), text: Some(text.replace(['\n', '\r'], "").repeat(1000)) }];
+    kernel.files = [SourceFile { name: text.into(), text: Some(text.replace(['\n', '\r'], "").repeat(1000)) }].into();
     kernel.origins = vec![origin(0, &[Some(1)])];
     let code = code("wait 0", kernel);
     let listing = listing(&code);

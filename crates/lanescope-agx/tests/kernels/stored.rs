@@ -58,7 +58,7 @@ fn everything(texts: &[String; 4], numbers: [u32; 4]) -> Kernel {
     let bytes = d.to_le_bytes().to_vec();
     kernel.statics = vec![Static { name: text(2), size: 24, bytes, addresses: vec![(a % 17, buffer(8))] }];
     kernel.shared = vec![SharedVariable { name: text(3), offset: a % 100, size: b % 100 }];
-    kernel.files = vec![SourceFile { name: text(0), text: None }, SourceFile { name: text(1), text: Some(text(2)) }];
+    kernel.files = [SourceFile { name: text(0), text: None }, SourceFile { name: text(1), text: Some(text(2)) }].into();
     let source = Some(SourcePosition { file: a % 2, line: b % 3, column: c });
     let locations = vec![Location { offset: d, function: Some(text(3)), source }, Location::default()];
     kernel.origins = vec![CodeOrigin { offset: 0x40, locations: Vec::new() }, CodeOrigin { offset: 0x86, locations }];
@@ -159,6 +159,16 @@ fn a_newer_version_is_refused_by_name() {
 }
 
 #[test]
+fn the_first_kernel_cannot_have_the_files_of_another() {
+    let files = [SourceFile { name: "only.comp".into(), text: None }].into();
+    let mut bytes = stored(Kernel { files, origins: Vec::new(), ..sample() });
+    // The name follows the number of files and its own length.
+    let count = bytes.windows(9).position(|window| window == b"only.comp").unwrap() - 8;
+    bytes[count..count + 4].fill(0xff);
+    assert!(refusal(&bytes).contains("the files of the kernel before it, and there is none"));
+}
+
+#[test]
 fn a_record_that_does_not_add_up_is_refused_with_the_cause() {
     type Change = fn(&mut Kernel);
     let changes: [(Change, &str); 12] = [
@@ -173,7 +183,7 @@ fn a_record_that_does_not_add_up_is_refused_with_the_cause() {
         (|it| it.statics[0].addresses[0].0 = 17, "contents beyond its 24 bytes"),
         (|it| it.shared[0].size = u32::MAX, "the shared variables take"),
         (|it| it.origins.reverse(), "out of order"),
-        (|it| it.files.clear(), "names a file that is not there"),
+        (|it| it.files = [].into(), "names a file that is not there"),
     ];
     for (change, words) in changes {
         let mut kernel = sample();

@@ -13,13 +13,13 @@ impl Lowerer<'_> {
     /// The IR's id for a function of the module, which will be lowered.
     pub(super) fn function_id(&mut self, id: u32) -> Result<FunctionId> {
         let function =
-            *self.index.function_ids.get(&id).ok_or_else(|| Error::new(format!("%{id} is not a function")))?;
+            *self.reach.function_ids.get(&id).ok_or_else(|| Error::new(format!("%{id} is not a function")))?;
         self.mention(function)?;
         Ok(function)
     }
 
     pub(super) fn mention(&mut self, function: FunctionId) -> Result<()> {
-        let declared = &self.index.functions[function];
+        let declared = self.reach.functions[function];
         if declared.blocks.is_empty() {
             let name = self.index.linkage_name(declared.head.id).unwrap_or(format!("%{}", declared.head.id));
             return Err(Error::new(format!("the function `{name}` is imported: link the module that defines it")));
@@ -35,7 +35,7 @@ impl Lowerer<'_> {
             Spv::FunctionCall => {
                 let callee = inst.word(0)?;
                 let is_import =
-                    self.index.function_ids.get(&callee).is_some_and(|&id| self.index.functions[id].blocks.is_empty());
+                    self.reach.function_ids.get(&callee).is_some_and(|&id| self.reach.functions[id].blocks.is_empty());
                 match self.index.linkage_name(callee).filter(|_| is_import) {
                     Some(name) if name.contains("__builtin_invoke_simd") => self.invoke_simd(&inst.from(1))?,
                     Some(name) if name.starts_with("llvm.genx.") => self.genx(&name, &inst.from(1))?,

@@ -13,16 +13,14 @@ use crate::{Error, Op, Type};
 
 impl Lowerer<'_> {
     pub(super) fn module_scope(&mut self, choices: &Specialization) -> Result<()> {
-        let index = self.index;
-        let settable: Vec<_> = index.spec_constants().map(|constant| constant.result).collect();
+        let (settable, reach) = (&self.index.spec_constants, self.reach);
         let chosen = choices.constants.iter().map(|&(number, bits)| {
-            Ok((
-                *settable.get(number).ok_or_else(|| Error::new("the module has no such specialization constant"))?,
-                bits,
-            ))
+            let constant =
+                settable.get(number).ok_or_else(|| Error::new("the module has no such specialization constant"))?;
+            Ok((constant.result, bits))
         });
         let chosen = chosen.collect::<Result<FxHashMap<_, _>>>()?;
-        for inst in &index.declarations {
+        for inst in &reach.declarations {
             if inst.name.starts_with("OpType") {
                 self.declare_type(inst)?;
             } else if let Err(error) = self.declaration(inst, chosen.get(&inst.id).copied()) {
@@ -30,7 +28,7 @@ impl Lowerer<'_> {
             }
         }
         // DPC++ passes a function's own id where a pointer to it is expected.
-        for (id, function) in &index.functions {
+        for (id, function) in &reach.functions {
             let scalars = Rc::from([self.b.constant(Op::Function(id), Type::Ptr)]);
             let operand = self.shapes.of(function.head.word(1)?).map(|shape| Operand { shape, scalars, pointee: None });
             self.scope_operands.insert(function.head.id, operand);
@@ -57,7 +55,7 @@ impl Lowerer<'_> {
             }
             Spv::ConstantFunctionPointerINTEL => {
                 let function =
-                    self.index.function_ids.get(&inst.word(0)?).ok_or_else(|| inst.invalid("names no function"))?;
+                    self.reach.function_ids.get(&inst.word(0)?).ok_or_else(|| inst.invalid("names no function"))?;
                 self.define(inst, [self.b.constant(Op::Function(*function), Type::Ptr)])
             }
             Spv::SpecConstantOp => {

@@ -44,7 +44,7 @@ impl<'m> Lowerer<'m> {
     }
 
     pub(super) fn function(&mut self, id: FunctionId) -> Result<()> {
-        let declared = &self.index.functions[id];
+        let declared = self.reach.functions[id];
         self.start_function(id, &declared.head);
         self.prologue(declared).map_err(|error| error.or_at(declared.head.offset))?;
 

@@ -1,10 +1,10 @@
 //! The entry point: which one, at what sizes, and the function of our own that starts it.
 
-use lanescope_spirv::spec::{BuiltIn, Decoration, ExecutionMode, Op as Spv, StorageClass};
+use lanescope_spirv::spec::{ExecutionMode, Op as Spv, StorageClass};
 
 use super::index::{Entry, Index};
 use super::shapes::{Kind, ShapeId};
-use super::{Lowerer, Result, metal};
+use super::{Lowerer, Result};
 use crate::function::{Exit, Values};
 use crate::interface::{Interface, Passing, Place, Resource, Specialization, Target};
 use crate::op::{Access, Space};
@@ -15,6 +15,9 @@ const DEFAULT_SUBGROUP_SIZE: u32 = 32;
 const MOST_KERNELS_LISTED: usize = 40;
 
 pub(super) fn choose<'a>(index: &'a Index, choices: &Specialization) -> Result<&'a Entry> {
+    if let Some(entry) = choices.entry.as_deref().and_then(|name| index.kernel(name)) {
+        return Ok(entry);
+    }
     let kernels: Vec<_> = index.entries.iter().filter(|entry| entry.is_compute).collect();
     let names = || {
         let shown: Vec<_> = kernels.iter().take(MOST_KERNELS_LISTED).map(|entry| format!("`{}`", entry.name)).collect();
@@ -29,11 +32,7 @@ pub(super) fn choose<'a>(index: &'a Index, choices: &Specialization) -> Result<&
         (None, _) => {
             Err(Error::new(format!("the module has several kernels, so choose one with --entry: {}", names())))
         }
-        (Some(name), _) => kernels
-            .iter()
-            .copied()
-            .find(|entry| entry.name == *name)
-            .ok_or_else(|| Error::new(format!("the module has no kernel `{name}`; it has {}", names()))),
+        (Some(name), _) => Err(Error::new(format!("the module has no kernel `{name}`; it has {}", names()))),
     }
 }
 
@@ -46,7 +45,7 @@ impl Lowerer<'_> {
         let (mut workgroup, mut subgroup) = (None, None);
         let narrow =
             |numbers: Vec<u64>| numbers.into_iter().map(|n| u32::try_from(n).unwrap_or(u32::MAX)).collect::<Vec<_>>();
-        for inst in self.index.modes.iter().filter(|inst| inst.words.first() == Some(&entry.function)) {
+        for inst in self.index.modes_of(entry) {
             let operands = inst.from(2).words;
             match ExecutionMode::from_u32(inst.word(1)?) {
                 Some(ExecutionMode::LocalSize) => workgroup = Some(operands.to_vec()),
@@ -66,8 +65,7 @@ impl Lowerer<'_> {
                 _ => {}
             }
         }
-        let is_size = |id| self.index.decoration(id, Decoration::BuiltIn) == Some(BuiltIn::WorkgroupSize as u32);
-        if let Some(inst) = self.index.declarations.iter().find(|inst| inst.op != Spv::Variable && is_size(inst.id)) {
+        if let Some(inst) = self.reach.declarations.iter().find(|inst| self.index.is_workgroup_size(inst)) {
             workgroup = Some(narrow(self.scope_numbers(inst.id).map_err(|error| error.or_at(inst.offset))?));
         }
         let workgroup = workgroup.map(<[u32; 3]>::try_from).transpose();
@@ -84,20 +82,20 @@ impl Lowerer<'_> {
 
     /// Makes a resource of each of an OpenCL or Metal kernel's parameters.
     pub(super) fn declare_arguments(&mut self, entry: &Entry) -> Result<()> {
-        let index = self.index;
-        let id = index
+        let (index, reach) = (self.index, self.reach);
+        let id = reach
             .function_ids
             .get(&entry.function)
             .ok_or_else(|| Error::at(entry.offset, "the entry point is no function"))?;
-        let function = &index.functions[*id];
+        let function = reach.functions[*id];
         // Newer translators wrap the kernel in a function whose parameters have no names.
         let wrapped = function.blocks.first().and_then(|block| block.get(1)).filter(|call| {
             call.op == Spv::FunctionCall
                 && call.from(1).words.iter().copied().eq(function.params.iter().map(|param| param.id))
         });
         let wrapped =
-            wrapped.and_then(|call| index.function_ids.get(call.words.first()?)).map(|&id| &index.functions[id]);
-        let signed = if index.is_metal { metal::signed_parameters(index, entry) } else { Vec::new() };
+            wrapped.and_then(|call| reach.function_ids.get(call.words.first()?)).map(|&id| reach.functions[id]);
+        let signed = if index.is_metal { index.conventions.signed_parameters(entry) } else { Vec::new() };
         for (number, param) in function.params.iter().enumerate() {
             let (passing, shape) = self.passing(param.id, param.ty).map_err(|error| error.or_at(param.offset))?;
             let name = index.name(param.id).or_else(|| index.name(wrapped?.params.get(number)?.id));
@@ -148,7 +146,7 @@ impl Lowerer<'_> {
     /// Builds the program's entry, which initializes private variables and calls the kernel with its arguments.
     pub(super) fn entry_wrapper(&mut self, entry: &Entry) -> Result<()> {
         let kernel = self.function_id(entry.function)?;
-        let declared = &self.index.functions[kernel];
+        let declared = self.reach.functions[kernel];
         self.start_function(self.program.entry, &declared.head);
         let is_argument = |global: &GlobalId| match self.program.globals[*global].storage {
             Storage::Resource(index) => self.program.interface.resources[index].place.passing().is_some(),

@@ -1,7 +1,8 @@
 //! One pass over a module that sorts its instructions for look-up.
 
-use cranelift_entity::PrimaryMap;
-use lanescope_spirv::spec::{AddressingModel, Decoration, ExecutionModel, MemoryModel, Op as Spv};
+use lanescope_spirv::spec::{
+    AddressingModel, BuiltIn, Decoration, ExecutionModel, MemoryModel, Op as Spv, StorageClass,
+};
 use lanescope_spirv::{Module, literal_string};
 use rustc_hash::FxHashMap;
 
@@ -11,7 +12,6 @@ use super::metal;
 use super::shapes::number;
 use crate::interface::SpecConstant;
 use crate::origin::SourcePosition;
-use crate::program::FunctionId;
 use crate::{Error, Type};
 
 #[derive(Clone, Copy)]
@@ -78,17 +78,25 @@ pub(super) struct Index<'m> {
     pub is_kernel: bool,
     /// Whether the module follows the conventions in [`super::metal`], and has structured control flow.
     pub is_metal: bool,
-    /// The operands of each `OpString`.
-    pub strings: Vec<&'m [u32]>,
+    pub conventions: metal::Conventions,
     pub has_short_pointers: bool,
     pub entries: Vec<Entry>,
-    pub modes: Vec<Inst<'m>>,
     /// Types, constants and variables.
     pub declarations: Vec<Inst<'m>>,
-    pub functions: PrimaryMap<FunctionId, SpirvFunction<'m>>,
-    pub function_ids: FxHashMap<u32, FunctionId>,
+    /// By the pointer's id, its announcement among the declarations.
+    pub forward_pointers: FxHashMap<u32, usize>,
+    /// What belongs to every kernel, used or not: the buffers, which a launch may bind, and the workgroup size.
+    pub common: Vec<u32>,
+    /// Each constant that a launch can set.
+    pub spec_constants: Vec<SpecConstant>,
+    pub functions: Vec<SpirvFunction<'m>>,
     pub sets: FxHashMap<u32, ExtendedSet>,
     pub lines: Lines,
+    /// The first compute entry point of each name, and the first of any stage for each function.
+    kernels: FxHashMap<String, usize>,
+    entry_of: FxHashMap<u32, usize>,
+    /// By function.
+    modes: FxHashMap<u32, Vec<Inst<'m>>>,
     names: FxHashMap<Target, &'m [u32]>,
     decorations: FxHashMap<(Target, u32), &'m [u32]>,
     /// Parameter attributes are the one decoration that may repeat with different meanings.
@@ -114,7 +122,7 @@ impl<'m> Index<'m> {
             let is_debug =
                 inst.op == Spv::ExtInst && matches!(index.sets.get(&inst.word(0)?), Some(ExtendedSet::Debug));
             if inst.op == Spv::String {
-                index.strings.push(inst.words);
+                index.conventions.observe_string(inst.words);
             }
             if index.lines.observe(&inst, is_debug, module)? {
                 continue;
@@ -124,10 +132,7 @@ impl<'m> Index<'m> {
                     open = Some(SpirvFunction { head: inst, params: Vec::new(), blocks: Vec::new() });
                 }
                 (_, None) => index.module_scope(inst)?,
-                (Spv::FunctionEnd, Some(function)) => {
-                    index.function_ids.insert(function.head.id, index.functions.next_key());
-                    index.functions.extend(open.take());
-                }
+                (Spv::FunctionEnd, Some(_)) => index.functions.extend(open.take()),
                 (Spv::FunctionParameter, Some(function)) => function.params.push(inst),
                 (Spv::Label, Some(function)) => function.blocks.push(vec![inst]),
                 (_, Some(function)) => match function.blocks.last_mut() {
@@ -137,7 +142,13 @@ impl<'m> Index<'m> {
                 },
             }
         }
-        open.map_or(Ok(index), |function| Err(function.head.invalid("has no OpFunctionEnd")))
+        if let Some(function) = open {
+            return Err(function.head.invalid("has no OpFunctionEnd"));
+        }
+        index.common = index.declarations.iter().filter(|inst| index.is_common(inst)).map(|inst| inst.id).collect();
+        index.spec_constants = index.find_spec_constants().collect();
+        index.conventions.observe_constants(&index.spec_constants);
+        Ok(index)
     }
 
     fn module_scope(&mut self, inst: Inst<'m>) -> Result<()> {
@@ -146,14 +157,14 @@ impl<'m> Index<'m> {
                 self.has_short_pointers = inst.word(0)? == AddressingModel::Physical32 as u32;
                 self.is_kernel = inst.word(1)? == MemoryModel::OpenCL as u32;
             }
-            Spv::EntryPoint => self.entries.push(Entry {
+            Spv::EntryPoint => self.add_entry(Entry {
                 name: literal_string(inst.from(2).words).0,
                 function: inst.word(1)?,
                 is_compute: [ExecutionModel::GLCompute as u32, ExecutionModel::Kernel as u32].contains(&inst.word(0)?),
                 offset: inst.offset,
             }),
             Spv::SourceExtension => self.is_metal |= self.is_kernel && literal_string(inst.words).0 == metal::MARK,
-            Spv::ExecutionMode | Spv::ExecutionModeId => self.modes.push(inst),
+            Spv::ExecutionMode | Spv::ExecutionModeId => self.modes.entry(inst.word(0)?).or_default().push(inst),
             Spv::ExtInstImport => {
                 self.sets.insert(inst.id, extended_set(literal_string(inst.words).0));
             }
@@ -183,11 +194,45 @@ impl<'m> Index<'m> {
                 }
             }
             Spv::DecorationGroup => {}
-            Spv::TypeForwardPointer => self.declarations.push(inst),
+            Spv::TypeForwardPointer => {
+                self.forward_pointers.entry(inst.word(0)?).or_insert(self.declarations.len());
+                self.declarations.push(inst);
+            }
             _ if inst.id != 0 => self.declarations.push(inst),
             _ => {}
         }
         Ok(())
+    }
+
+    fn add_entry(&mut self, entry: Entry) {
+        if entry.is_compute {
+            self.kernels.entry(entry.name.clone()).or_insert(self.entries.len());
+        }
+        self.entry_of.entry(entry.function).or_insert(self.entries.len());
+        self.entries.push(entry);
+    }
+
+    pub(super) fn kernel(&self, name: &str) -> Option<&Entry> {
+        self.kernels.get(name).map(|&at| &self.entries[at])
+    }
+
+    pub(super) fn modes_of(&self, entry: &Entry) -> &[Inst<'m>] {
+        self.modes.get(&entry.function).map_or(&[], Vec::as_slice)
+    }
+
+    fn is_common(&self, inst: &Inst) -> bool {
+        use StorageClass::{PushConstant, StorageBuffer, Uniform};
+        match (inst.op, inst.words) {
+            (Spv::Variable | Spv::UntypedVariableKHR, &[class, ..]) => {
+                matches!(StorageClass::from_u32(class), Some(Uniform | StorageBuffer | PushConstant))
+            }
+            _ => self.is_workgroup_size(inst),
+        }
+    }
+
+    /// Whether it is the constant that overrides the execution mode.
+    pub(super) fn is_workgroup_size(&self, inst: &Inst) -> bool {
+        inst.op != Spv::Variable && self.decoration(inst.id, Decoration::BuiltIn) == Some(BuiltIn::WorkgroupSize as u32)
     }
 
     /// The target itself, then the groups whose decorations it has.
@@ -245,12 +290,11 @@ impl<'m> Index<'m> {
     }
 
     pub(super) fn function_name(&self, id: u32) -> Option<String> {
-        let entry = || self.entries.iter().find(|entry| entry.function == id).map(|entry| entry.name.clone());
+        let entry = || self.entry_of.get(&id).map(|&at| self.entries[at].name.clone());
         self.name(id).or_else(|| self.linkage_name(id)).or_else(entry)
     }
 
-    /// Each constant that a launch can set.
-    pub(super) fn spec_constants(&self) -> impl Iterator<Item = SpecConstant> {
+    fn find_spec_constants(&self) -> impl Iterator<Item = SpecConstant> {
         let mut numbers = FxHashMap::default();
         self.declarations.iter().filter_map(move |inst| {
             let number = match (inst.op, inst.words) {

@@ -5,7 +5,7 @@ use lanescope_spirv::{Instruction, Module, literal_string};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Lowerer;
-use super::index::{Entry, Index};
+use super::index::Entry;
 use crate::interface::{Number, SpecConstant, Specialization};
 
 /// The `OpSourceExtension` that marks such a module.
@@ -14,20 +14,43 @@ pub(super) const MARK: &str = "Metal";
 /// The constant with this id plus n is the boolean that tells whether function constant n is set.
 pub(super) const FIRST_DEFINED_ID: u32 = 1 << 16;
 
-/// For each parameter of a kernel, the type of its numbers if they have a sign.
-pub(super) fn signed_parameters(index: &Index, kernel: &Entry) -> Vec<Option<Number>> {
-    let prefix = format!("kernel_arg_type.{}.", kernel.name);
-    let mut strings = index.strings.iter().map(|words| literal_string(words).0);
-    let types =
-        strings.find_map(|text| text.strip_prefix(&prefix).filter(|rest| !rest.contains('.')).map(str::to_owned));
-    let signed = |ty: &str| match ty.trim_end_matches(|last: char| last == '*' || last.is_ascii_digit()) {
-        "char" => Some(Number::I8),
-        "short" => Some(Number::I16),
-        "int" => Some(Number::I32),
-        "long" => Some(Number::I64),
-        _ => None,
-    };
-    types.map_or(Vec::new(), |types| types.split(',').map(signed).collect())
+#[derive(Default)]
+pub(super) struct Conventions {
+    /// By the name of a kernel, with commas between them.
+    parameter_types: FxHashMap<String, String>,
+    /// By result id, the function constants that no kernel asks about, as indices of specialization constants.
+    unasked: FxHashMap<u32, usize>,
+}
+
+impl Conventions {
+    pub(super) fn observe_string(&mut self, words: &[u32]) {
+        // This spares a copy of the other strings, which may be whole sources.
+        if words.first() != Some(&u32::from_le_bytes(*b"kern")) {
+            return;
+        }
+        let text = literal_string(words).0;
+        if let Some((kernel, types)) = text.strip_prefix("kernel_arg_type.").and_then(|rest| rest.rsplit_once('.')) {
+            self.parameter_types.entry(kernel.to_owned()).or_insert_with(|| types.to_owned());
+        }
+    }
+
+    pub(super) fn observe_constants(&mut self, constants: &[SpecConstant]) {
+        let asked: FxHashSet<_> = constants.iter().filter_map(|constant| constant.tells_of).collect();
+        let unasked = constants.iter().enumerate().filter(|(_, it)| it.tells_of.is_none() && !asked.contains(&it.id));
+        self.unasked = unasked.map(|(number, constant)| (constant.result, number)).collect();
+    }
+
+    /// For each parameter of a kernel, the type of its numbers if they have a sign.
+    pub(super) fn signed_parameters(&self, kernel: &Entry) -> Vec<Option<Number>> {
+        let signed = |ty: &str| match ty.trim_end_matches(|last: char| last == '*' || last.is_ascii_digit()) {
+            "char" => Some(Number::I8),
+            "short" => Some(Number::I16),
+            "int" => Some(Number::I32),
+            "long" => Some(Number::I64),
+            _ => None,
+        };
+        self.parameter_types.get(&kernel.name).map_or(Vec::new(), |types| types.split(',').map(signed).collect())
+    }
 }
 
 impl Lowerer<'_> {
@@ -38,11 +61,10 @@ impl Lowerer<'_> {
         kernel: &Entry,
         choices: &Specialization,
     ) -> Vec<SpecConstant> {
-        let all: Vec<_> = self.index.spec_constants().collect();
-        let mut excused: FxHashSet<_> = all.iter().filter_map(|constant| constant.tells_of).collect();
-        excused.extend(choices.constants.iter().map(|&(number, _)| all[number].id));
-        let mut unset: Vec<_> =
-            all.into_iter().filter(|constant| constant.tells_of.is_none() && !excused.contains(&constant.id)).collect();
+        let (all, unasked) = (&self.index.spec_constants, &self.index.conventions.unasked);
+        let set: FxHashSet<_> = choices.constants.iter().map(|&(number, _)| all[number].id).collect();
+        let candidates = self.reach.declarations.iter().filter_map(|inst| Some(&all[*unasked.get(&inst.id)?]));
+        let mut unset: Vec<_> = candidates.filter(|constant| !set.contains(&constant.id)).cloned().collect();
         if !unset.is_empty() {
             let reached = self.reached_ids(module, kernel.function);
             unset.retain(|constant| reached.contains(&constant.result));
@@ -52,7 +74,7 @@ impl Lowerer<'_> {
 
     /// All ids that a function leads to, but not through a branch that constants have decided against.
     fn reached_ids(&self, module: &Module, function: u32) -> FxHashSet<u32> {
-        let functions = self.index.functions.values();
+        let functions = self.reach.functions.values();
         let blocks: FxHashMap<_, _> =
             functions.flat_map(|function| &function.blocks).map(|block| (block[0].id, block)).collect();
         let (mut reached, mut pending) = (FxHashSet::default(), vec![function]);
@@ -62,8 +84,8 @@ impl Lowerer<'_> {
             if !reached.insert(id) {
                 continue;
             }
-            if let Some(&function) = self.index.function_ids.get(&id) {
-                pending.extend(self.index.functions[function].blocks.first().map(|block| block[0].id));
+            if let Some(&function) = self.reach.function_ids.get(&id) {
+                pending.extend(self.reach.functions[function].blocks.first().map(|block| block[0].id));
             } else if let Some(block) = blocks.get(&id) {
                 pending.extend(waiting.remove(&id).unwrap_or_default());
                 for inst in *block {

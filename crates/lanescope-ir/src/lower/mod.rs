@@ -25,10 +25,13 @@ mod memory;
 mod metal;
 mod opencl;
 mod operand;
+mod reach;
 mod shapes;
 mod subgroup;
 mod variables;
 mod workgroup;
+
+use std::sync::Arc;
 
 use cranelift_entity::{EntitySet, PrimaryMap};
 use lanescope_spirv::Module;
@@ -37,6 +40,7 @@ use rustc_hash::FxHashMap;
 
 use self::index::{ExtendedSet, Index, Inst};
 use self::operand::Operand;
+use self::reach::Reach;
 use self::shapes::Shapes;
 use crate::builder::Builder;
 use crate::interface::{Catalog, Interface, Specialization, Target};
@@ -46,34 +50,59 @@ use crate::{Error, Function, limits};
 
 type Result<T> = std::result::Result<T, Error>;
 
-/// The kernels and specialization constants of a module.
-pub fn catalog(module: &Module) -> Result<Catalog> {
-    let index = Index::new(module)?;
-    let entries = index.entries.iter().filter(|entry| entry.is_compute).map(|entry| entry.name.clone()).collect();
-    Ok(Catalog { entries, spec_constants: index.spec_constants().collect() })
+/// Lowers one kernel. For several of one module, [`Kernels`] reads that only once.
+pub fn lower(module: &Module, choices: &Specialization) -> Result<Program> {
+    Kernels::new(module)?.lower(choices)
 }
 
-pub fn lower(module: &Module, choices: &Specialization) -> Result<Program> {
-    let index = Index::new(module)?;
-    let entry = entry::choose(&index, choices)?;
-    let mut lowerer = Lowerer::new(&index, choices.target);
-    lowerer.module_scope(choices)?;
-    lowerer.program.interface.entry.clone_from(&entry.name);
-    lowerer.execution_modes(entry, choices)?;
-    lowerer.declare_arguments(entry)?;
-    lowerer.function_id(entry.function)?;
-    lowerer.pending_functions()?;
-    lowerer.entry_wrapper(entry)?;
-    lowerer.pending_functions()?;
-    crate::verify(&lowerer.program)?;
-    if index.is_metal {
-        lowerer.program.interface.unset_constants = lowerer.unset_constants(module, entry, choices);
+/// A module that is ready to have its kernels lowered, each at a cost that follows its own size.
+pub struct Kernels<'m> {
+    module: &'m Module,
+    index: Index<'m>,
+    files: Arc<[SourceFile]>,
+}
+
+impl<'m> Kernels<'m> {
+    pub fn new(module: &'m Module) -> Result<Self> {
+        let mut index = Index::new(module)?;
+        let files = std::mem::take(&mut index.lines.files).into();
+        Ok(Self { module, index, files })
     }
-    Ok(lowerer.program)
+
+    pub fn catalog(&self) -> Catalog {
+        let kernels = self.index.entries.iter().filter(|entry| entry.is_compute);
+        let entries = kernels.map(|entry| entry.name.clone()).collect();
+        Catalog { entries, spec_constants: self.index.spec_constants.clone() }
+    }
+
+    /// The sources, which all its programs share.
+    pub fn files(&self) -> &[SourceFile] {
+        &self.files
+    }
+
+    pub fn lower(&self, choices: &Specialization) -> Result<Program> {
+        let entry = entry::choose(&self.index, choices)?;
+        let reach = Reach::new(self.module, &self.index, entry);
+        let mut lowerer = Lowerer::new(self, &reach, choices.target);
+        lowerer.module_scope(choices)?;
+        lowerer.program.interface.entry.clone_from(&entry.name);
+        lowerer.execution_modes(entry, choices)?;
+        lowerer.declare_arguments(entry)?;
+        lowerer.function_id(entry.function)?;
+        lowerer.pending_functions()?;
+        lowerer.entry_wrapper(entry)?;
+        lowerer.pending_functions()?;
+        crate::verify(&lowerer.program)?;
+        if self.index.is_metal {
+            lowerer.program.interface.unset_constants = lowerer.unset_constants(self.module, entry, choices);
+        }
+        Ok(lowerer.program)
+    }
 }
 
 struct Lowerer<'m> {
     index: &'m Index<'m>,
+    reach: &'m Reach<'m>,
     target: Target,
     /// Whether the entry point allows products and sums to be fused.
     may_contract: bool,
@@ -100,9 +129,9 @@ struct Lowerer<'m> {
 }
 
 impl<'m> Lowerer<'m> {
-    fn new(index: &'m Index<'m>, target: Target) -> Self {
+    fn new(Kernels { index, files, .. }: &'m Kernels<'m>, reach: &'m Reach<'m>, target: Target) -> Self {
         let mut functions: PrimaryMap<FunctionId, Function> = PrimaryMap::new();
-        for function in index.functions.values() {
+        for function in reach.functions.values() {
             let id = functions.push(Function::default());
             functions[id].name = index.function_name(function.head.id);
         }
@@ -115,10 +144,11 @@ impl<'m> Lowerer<'m> {
             may_alias: index.is_kernel && !index.is_metal,
             signatures: PrimaryMap::new(),
             origins: [OriginData { offset: 0, function: None, source: None, inlined_at: None }].into_iter().collect(),
-            files: index.lines.files.clone(),
+            files: Arc::clone(files),
         };
         Self {
             index,
+            reach,
             target,
             may_contract: true,
             program,
@@ -148,7 +178,7 @@ impl<'m> Lowerer<'m> {
     fn position_in(&self, function: FunctionId) -> Option<Box<(SourceFile, SourcePosition)>> {
         let origin = self.program.origins.values().next_back()?;
         let mut rest =
-            self.index.functions[function].blocks.iter().flatten().skip_while(|inst| inst.offset != origin.offset);
+            self.reach.functions[function].blocks.iter().flatten().skip_while(|inst| inst.offset != origin.offset);
         let result = rest.next().map(|inst| inst.id).filter(|&id| id != 0);
         let position =
             origin.source.or_else(|| rest.find(|inst| result.is_some_and(|id| inst.words.contains(&id)))?.source)?;
@@ -198,7 +228,7 @@ impl<'m> Lowerer<'m> {
     }
 
     fn is_exact(&self, inst: &Inst) -> bool {
-        let control = self.current.and_then(|id| self.index.functions.get(id)?.head.word(0).ok()).unwrap_or(0);
+        let control = self.current.and_then(|id| self.reach.functions.get(id)?.head.word(0).ok()).unwrap_or(0);
         !self.may_contract
             || FunctionControl::from_bits_truncate(control).contains(FunctionControl::OPT_NONE_EXT)
             || self.index.has(inst.id, Decoration::NoContraction)

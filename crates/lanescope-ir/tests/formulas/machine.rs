@@ -128,7 +128,7 @@ pub(crate) fn expanded(params: &[Type], body: impl FnOnce(&Builder, &[Value]) ->
         constant_resources: cranelift_entity::EntitySet::new(),
         signatures: PrimaryMap::new(),
         origins: [OriginData { offset: 0, function: None, source: None, inlined_at: None }].into_iter().collect(),
-        files: Vec::new(),
+        files: [].into(),
     };
     for pass in [formulas::expand, passes::simplify] {
         pass(&mut program.functions[entry]);

@@ -12,6 +12,7 @@ use lanescope_launch::{Bound, Contents, Request};
 use super::finding::{Instructions, Origins};
 use super::sources::Sources;
 use super::{Finding, Launch};
+use crate::agx::Unchosen;
 use crate::ir::{self, refusal};
 use crate::{AgxCode, Diagnostic, Module, Severity};
 
@@ -35,7 +36,7 @@ pub(super) struct OnAgx<'m> {
 impl<'m> Runner<'m> {
     pub(super) fn cpu(module: &'m Module, launch: Launch) -> Result<Self, Diagnostic> {
         let settings = launch.settings()?;
-        let mut program = ir::lower(module, &launch.kernel, Target::Engine, None)?;
+        let program = ir::lower(module, &launch.kernel, Target::Engine, None)?;
         let slots = launch.bindings.into_iter().map(|(slot, data)| Ok((slot.parse()?, data.0)));
         let request = Request {
             groups: launch.groups,
@@ -44,7 +45,7 @@ impl<'m> Runner<'m> {
         };
         let bound = lanescope_launch::bind(program.interface.clone(), request)
             .map_err(|error| refusal(error).in_file(module.0.name()))?;
-        let sources = Sources::new(module.0.name(), std::mem::take(&mut program.files), launch.source_folders);
+        let sources = Sources::new(module.0.name(), program.files.to_vec(), launch.source_folders);
         let kernel = Kernel::new(program, &bound.launch, &settings)
             .map_err(|error| Diagnostic::error(error.to_string()).in_file(module.0.name()))?;
         Ok(Self::Cpu(Box::new(OnCpu { kernel, bound, module: &module.0, sources })))
@@ -58,14 +59,14 @@ impl<'m> Runner<'m> {
 
     pub(super) fn compiled_agx(module: &Module, mut launch: Launch) -> Result<Self, Diagnostic> {
         let (name, folders) = (module.0.name(), std::mem::take(&mut launch.source_folders));
-        let code = module.compile_for_agx([launch.kernel.clone()])?;
+        let code = module.compile_for_agx(&launch.kernel, Unchosen::Refuse)?;
         launch.kernel.constants.clear();
         let request = launch.into_emulator_request().map_err(|error| error.in_file(name))?;
         Ok(Self::emulating(Emulator::owning(code, request)?, name, folders))
     }
 
     fn emulating(emulator: Emulator<'m>, name: &str, folders: Vec<PathBuf>) -> Self {
-        let files = emulator.kernel().map(|kernel| kernel.files.clone()).unwrap_or_default();
+        let files = emulator.kernel().map(|kernel| kernel.files.to_vec()).unwrap_or_default();
         Self::Agx(Box::new(OnAgx { emulator, sources: Sources::new(name, files, folders) }))
     }
 

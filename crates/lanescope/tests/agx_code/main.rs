@@ -1,6 +1,8 @@
 //! The code that the Apple GPU back end makes. `random_metal` and `random_programs` test what it computes.
 
+mod accuracy;
 mod calls;
+mod libraries;
 mod limits;
 mod patterns;
 mod selection;
