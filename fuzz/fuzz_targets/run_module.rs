@@ -1,4 +1,5 @@
-//! Modules, through lowering, the passes and the engine. Seed it with real kernels.
+//! Modules, through lowering, the passes and the engine, and through the back end and the emulator. Seed it with real
+//! kernels.
 
 #![no_main]
 
@@ -9,13 +10,20 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Ok(module) = Module::read("input", bytes) else { return };
     // Which launch fits is not known, so the likely ones are tried in turn.
     for (buffers, workgroup_size) in (0..4).flat_map(|buffers| [(buffers, None), (buffers, Some([8, 1, 1]))]) {
-        let mut launch = Launch::default();
-        launch.kernel.workgroup_size = workgroup_size;
-        launch.bindings = (0..buffers).map(|slot: u8| (slot.to_string(), Data::from(vec![slot; 1024]))).collect();
-        launch.max_steps = Some(10_000);
-        launch.check = bytes.len().is_multiple_of(8);
-        if let Ok(mut dispatch) = Dispatch::new(&module, launch) {
-            dispatch.run().unwrap();
+        let launch = || {
+            let mut launch = Launch::default();
+            launch.kernel.workgroup_size = workgroup_size;
+            launch.bindings = (0..buffers).map(|slot: u8| (slot.to_string(), Data::from(vec![slot; 1024]))).collect();
+            launch.max_steps = Some(10_000);
+            launch.check = bytes.len().is_multiple_of(8);
+            launch
+        };
+        // A Metal kernel is refused for an unbound buffer only when it touches that.
+        if Dispatch::new(&module, launch()).and_then(|mut dispatch| dispatch.run()).is_ok() {
+            match Dispatch::on_agx(&module, launch()) {
+                Ok(mut dispatch) => drop(dispatch.run()),
+                Err(refusal) => assert!(!refusal.to_string().contains("has no encoding"), "{refusal}"),
+            }
             return;
         }
     }
