@@ -97,11 +97,11 @@ impl Module {
         let name = self.0.name();
         check_subgroup_size(choice).map_err(|error| error.in_file(name))?;
         let mut lowering = ir::Lowering::new(self, choice, Target::Gpu)?;
-        let catalog = lowering.kernels.catalog();
-        let constants = [self.1.clone(), ir::fixed_constants(&catalog, &lowering.specialization.constants)].concat();
+        let catalog = &lowering.catalog;
+        let constants = [self.1.clone(), ir::fixed_constants(catalog, &lowering.specialization.constants)].concat();
         let files = named_files(lowering.kernels.files(), name);
         let entries = match (&choice.entry, unchosen, catalog.entries.len()) {
-            (None, Unchosen::CompileAll, 2..) => catalog.entries.into_iter().map(Some).collect(),
+            (None, Unchosen::CompileAll, 2..) => catalog.entries.iter().cloned().map(Some).collect(),
             _ => vec![choice.entry.clone()],
         };
         let shaders = entries.into_iter().map(|entry| self.shader(lowering.program(entry)?, &constants, &files));

@@ -56,6 +56,7 @@ pub(crate) fn lower(
 pub(crate) struct Lowering<'m> {
     module: &'m lanescope_spirv::Module,
     pub kernels: Kernels<'m>,
+    pub catalog: Catalog,
     pub specialization: Specialization,
 }
 
@@ -67,14 +68,15 @@ impl<'m> Lowering<'m> {
     ) -> Result<Self, Diagnostic> {
         lanescope_spirv::check_structure(module)?;
         let kernels = Kernels::new(module).map_err(|error| lowering_error(module, error))?;
+        let catalog = kernels.catalog();
         let specialization = Specialization {
-            constants: specialize(module, &kernels.catalog(), &choice.constants)?,
+            constants: specialize(module, &catalog, &choice.constants)?,
             workgroup_size: choice.workgroup_size,
             subgroup_size: choice.subgroup_size,
             target,
             ..Specialization::default()
         };
-        Ok(Self { module, kernels, specialization })
+        Ok(Self { module, kernels, catalog, specialization })
     }
 
     pub(crate) fn program(&mut self, entry: Option<String>) -> Result<Program, Diagnostic> {
@@ -88,7 +90,7 @@ impl<'m> Lowering<'m> {
 
     /// The kernel that was probably meant, if the chosen one does not exist.
     fn near_kernel(&self) -> Option<String> {
-        let (wanted, kernels) = (self.specialization.entry.as_ref()?, self.kernels.catalog().entries);
+        let (wanted, kernels) = (self.specialization.entry.as_ref()?, &self.catalog.entries);
         let near = lanescope_source::nearest(wanted, kernels.iter().map(String::as_str));
         near.filter(|_| !kernels.contains(wanted)).map(str::to_owned)
     }
@@ -134,7 +136,7 @@ pub(crate) fn lowering_error(module: &lanescope_spirv::Module, error: lanescope_
     match (error.offset, error.position) {
         (Some(offset), Some(position)) => {
             let (file, position) = *position;
-            let sources = Sources::new(module.name(), vec![file], Vec::new());
+            let sources = Sources::new(module.name(), [file].into(), Vec::new());
             Diagnostic::error(error.message).at(sources.label(Some(position), module.label(offset as usize)))
         }
         (Some(offset), None) => module.error_at(offset as usize, error.message),

@@ -1,6 +1,7 @@
 //! The engine and the emulator behind one face.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 
 use lanescope_agx::emulator::Emulator;
@@ -45,7 +46,7 @@ impl<'m> Runner<'m> {
         };
         let bound = lanescope_launch::bind(program.interface.clone(), request)
             .map_err(|error| refusal(error).in_file(module.0.name()))?;
-        let sources = Sources::new(module.0.name(), program.files.to_vec(), launch.source_folders);
+        let sources = Sources::new(module.0.name(), Arc::clone(&program.files), launch.source_folders);
         let kernel = Kernel::new(program, &bound.launch, &settings)
             .map_err(|error| Diagnostic::error(error.to_string()).in_file(module.0.name()))?;
         Ok(Self::Cpu(Box::new(OnCpu { kernel, bound, module: &module.0, sources })))
@@ -66,7 +67,7 @@ impl<'m> Runner<'m> {
     }
 
     fn emulating(emulator: Emulator<'m>, name: &str, folders: Vec<PathBuf>) -> Self {
-        let files = emulator.kernel().map(|kernel| kernel.files.to_vec()).unwrap_or_default();
+        let files = emulator.kernel().map(|kernel| Arc::clone(&kernel.files)).unwrap_or_default();
         Self::Agx(Box::new(OnAgx { emulator, sources: Sources::new(name, files, folders) }))
     }
 

@@ -3,6 +3,7 @@
 use std::cell::OnceCell;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use lanescope_ir::origin::{SourceFile, SourcePosition};
 use lanescope_source::{encoding, numbered_lines};
@@ -16,17 +17,19 @@ const MAX_SOURCE_BYTES: u64 = 16 << 20;
 pub(crate) struct Sources {
     /// That of the module, which stands for a file that has none.
     name: String,
-    files: Vec<(SourceFile, OnceCell<Option<String>>)>,
+    files: Arc<[SourceFile]>,
+    /// The text of each file, once it has been looked for.
+    on_disk: Vec<OnceCell<Option<String>>>,
     folders: Vec<PathBuf>,
 }
 
 impl Sources {
-    pub(crate) fn new(name: &str, files: Vec<SourceFile>, folders: Vec<PathBuf>) -> Self {
-        Self { name: name.to_owned(), files: files.into_iter().map(|file| (file, OnceCell::new())).collect(), folders }
+    pub(crate) fn new(name: &str, files: Arc<[SourceFile]>, folders: Vec<PathBuf>) -> Self {
+        Self { name: name.to_owned(), on_disk: vec![OnceCell::new(); files.len()], files, folders }
     }
 
     pub(super) fn name(&self, position: SourcePosition) -> Option<&str> {
-        self.files.get(position.file as usize).map(|(file, _)| file.name.as_str())
+        self.files.get(position.file as usize).map(|file| file.name.as_str())
     }
 
     /// Quotes the source line if it can be had, and else the instruction.
@@ -44,7 +47,8 @@ impl Sources {
     }
 
     fn line(&self, position: SourcePosition) -> Option<&str> {
-        let (file, on_disk) = self.files.get(position.file as usize)?;
+        let index = position.file as usize;
+        let (file, on_disk) = (self.files.get(index)?, &self.on_disk[index]);
         let text = file.text.as_ref().or_else(|| on_disk.get_or_init(|| self.read(&file.name)).as_ref())?;
         let (_, line) = numbered_lines(text, &file.name).filter(|&(number, _)| number == position.line).last()?;
         Some(line).filter(|line| !line.trim().is_empty())
