@@ -10,17 +10,14 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Ok(module) = Module::read("input", bytes) else { return };
     // Which launch fits is not known, so the likely ones are tried in turn.
     for (buffers, workgroup_size) in (0..4).flat_map(|buffers| [(buffers, None), (buffers, Some([8, 1, 1]))]) {
-        let launch = || {
-            let mut launch = Launch::default();
-            launch.kernel.workgroup_size = workgroup_size;
-            launch.bindings = (0..buffers).map(|slot: u8| (slot.to_string(), Data::from(vec![slot; 1024]))).collect();
-            launch.max_steps = Some(10_000);
-            launch.check = bytes.len().is_multiple_of(8);
-            launch
-        };
+        let mut launch = Launch::default();
+        launch.kernel.workgroup_size = workgroup_size;
+        launch.bindings = (0..buffers).map(|slot: u8| (slot.to_string(), Data::from(vec![slot; 1024]))).collect();
+        launch.max_steps = Some(10_000);
+        launch.check = bytes.len().is_multiple_of(8);
         // A Metal kernel is refused for an unbound buffer only when it touches that.
-        if Dispatch::new(&module, launch()).and_then(|mut dispatch| dispatch.run()).is_ok() {
-            match Dispatch::on_agx(&module, launch()) {
+        if Dispatch::new(&module, launch.clone()).and_then(|mut dispatch| dispatch.run()).is_ok() {
+            match Dispatch::on_agx(&module, launch) {
                 Ok(mut dispatch) => drop(dispatch.run()),
                 Err(refusal) => assert!(!refusal.to_string().contains("has no encoding"), "{refusal}"),
             }

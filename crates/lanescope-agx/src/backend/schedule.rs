@@ -72,7 +72,9 @@ impl Scheduler<'_> {
             match inst.opcode() {
                 Some(Opcode::DeviceLoad | Opcode::StackLoad) if !inst.has_effect => {
                     let may_move = is_free && stores.iter().all(|&store| Self::are_apart(&self.body[store], inst));
-                    loads.extend((may_move && self.reserve(start, index)).then_some(index));
+                    if may_move && self.reserve(start, index) {
+                        loads.push(index);
+                    }
                 }
                 Some(Opcode::DeviceStore | Opcode::StackStore) => stores.push(index),
                 Some(Opcode::ThreadgroupLoad | Opcode::ThreadgroupStore) => {}

@@ -2,7 +2,7 @@ use lanescope_agx::kernel::{Argument, Buffer, CodeOrigin, Content, SharedVariabl
 use lanescope_ir::interface::Place;
 use lanescope_ir::origin::{Location, SourceFile, SourcePosition};
 
-use crate::{binding, buffer, code, kernel, listing};
+use crate::{binding, buffer, code, kernel, listing, pad};
 
 fn origin(offset: u32, lines: &[Option<u32>]) -> CodeOrigin {
     let location = |line: &Option<u32>| Location {
@@ -87,7 +87,7 @@ fn several_kernels_assemble_to_one_behind_another() {
         let listing = listing(&all);
         assert!(listing.contains("compute helper:\n# a part of kernel `k`\n"), "{listing}");
         let mut assembled = lanescope_agx::assemble("input", listing.as_bytes()).unwrap().bytes;
-        assembled.extend([8, 0].repeat(assembled.len().wrapping_neg() % 64 / 2));
+        pad(&mut assembled);
         assert_eq!(assembled, all.shaders.iter().flat_map(|shader| shader.bytes.clone()).collect::<Vec<_>>());
     }
 }

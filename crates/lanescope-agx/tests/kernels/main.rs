@@ -37,9 +37,13 @@ fn code(text: &str, kernel: Kernel) -> Code {
     let text = if text.contains("compute") { text.to_owned() } else { format!("compute shader:\n{text}\nstop\n") };
     let mut code = lanescope_agx::read("input", text.as_bytes()).unwrap_or_else(|error| panic!("{error}"));
     let shader = &mut code.shaders[0];
-    shader.bytes.extend([8, 0].repeat(shader.bytes.len().wrapping_neg() % 64 / 2));
+    pad(&mut shader.bytes);
     shader.kernel = Some(Box::new(kernel));
     code
+}
+
+fn pad(bytes: &mut Vec<u8>) {
+    bytes.extend([8, 0].repeat(bytes.len().wrapping_neg() % 64 / 2));
 }
 
 fn binding(binding: u32) -> Place {

@@ -30,11 +30,14 @@ fn listing(module: &Module) -> Result<String, Diagnostic> {
     Ok(module.to_agx(&KernelChoice::default())?.listing())
 }
 
+fn instruction_lines(listing: &str) -> impl Iterator<Item = &str> {
+    listing.lines().filter(|line| !line.starts_with('#') && line.contains(": "))
+}
+
 /// The text of each instruction, with single spaces.
 fn rows(module: &Module) -> Vec<String> {
     let listing = listing(module).unwrap_or_else(|error| panic!("{error}"));
-    let rows = listing.lines().filter(|line| !line.starts_with('#') && line.contains(": "));
-    rows.map(|line| line.split_whitespace().skip(2).collect::<Vec<_>>().join(" ")).collect()
+    instruction_lines(&listing).map(|line| line.split_whitespace().skip(2).collect::<Vec<_>>().join(" ")).collect()
 }
 
 fn mnemonic(row: &str) -> &str {

@@ -6,7 +6,7 @@ use std::path::Path;
 use lanescope::AgxCode;
 use lanescope::metal::Program;
 
-use crate::{listing, mnemonic, rows};
+use crate::{instruction_lines, listing, mnemonic, rows};
 
 /// Those that only applegpu's notes vouch for, and those that it has no name for.
 const UNPROVEN: [&str; 9] =
@@ -25,11 +25,8 @@ fn the_code_for_every_built_in_keeps_to_known_instructions() {
         let unproven = rows.iter().find(|row| UNPROVEN.iter().any(|words| row.contains(words)));
         assert_eq!(unproven, None, "in {name}");
 
-        let instructions = |listing: String| -> Vec<String> {
-            listing.lines().filter(|line| !line.starts_with('#') && line.contains(": ")).map(str::to_owned).collect()
-        };
         let listing = listing(&module).unwrap();
         let read_back = AgxCode::read(name, listing.as_bytes()).unwrap().listing();
-        assert!(instructions(read_back) == instructions(listing), "{name} reads back as other code");
+        assert!(instruction_lines(&read_back).eq(instruction_lines(&listing)), "{name} reads back as other code");
     }
 }

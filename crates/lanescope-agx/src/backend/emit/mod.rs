@@ -223,6 +223,8 @@ impl Emitter<'_> {
     }
 
     fn moves(&mut self, moves: &[Move]) {
-        self.listing.items.extend(moves::resolve(moves).into_iter().map(|item| (item, self.origin)));
+        for item in moves::resolve(moves) {
+            self.push(item);
+        }
     }
 }
