@@ -33,12 +33,6 @@ impl Input {
         let bytes = bytes.map_err(|error| refusal("cannot read this file", &error, &name))?;
         Ok(Self { name, bytes })
     }
-
-    /// Reads a file that holds SPIR-V in any form.
-    pub(crate) fn read_module(path: &Path) -> Result<lanescope_spirv::Module, Diagnostic> {
-        let input = Self::read(path)?;
-        lanescope_spirv::read(&input.name, &input.bytes)
-    }
 }
 
 fn read_limited(source: impl Read, expected_length: u64) -> io::Result<Vec<u8>> {

@@ -78,7 +78,7 @@ fn no_such_function(module: &Module, name: &str) -> Diagnostic {
 }
 
 /// Each function's id and words. One without an end reaches to the next.
-fn functions(module: &Module) -> impl Iterator<Item = (u32, Range<usize>)> {
+pub(crate) fn functions(module: &Module) -> impl Iterator<Item = (u32, Range<usize>)> {
     module.instructions().filter(|next| next.is(Op::Function)).map(|function| {
         let mut rest = module.instructions_in(function.end()..module.words().len());
         let end = match rest.find(|next| next.is(Op::FunctionEnd) || next.is(Op::Function)) {

@@ -39,7 +39,7 @@ pub(crate) struct Origin {
 
 /// What a word is to its instruction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Role {
+pub enum Role {
     /// A word of the header, or a later word of a string or number.
     Continuation,
     Opcode,
@@ -61,8 +61,9 @@ pub struct Instruction<'m> {
     start: u32,
 }
 
+/// A result type, a result or an operand of an [`Instruction`].
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Operand<'m> {
+pub struct Operand<'m> {
     pub role: Role,
     pub words: &'m [u32],
 }
@@ -76,7 +77,14 @@ pub struct Version {
 impl Module {
     /// Checks words, header included, against the grammar. `name` is what diagnostics call the module.
     pub fn from_words(name: &str, words: Vec<u32>) -> Result<Self, Diagnostic> {
-        binary::parse(Origin { name: name.to_owned(), lines: Vec::new() }, words)
+        Self::from_text(name, words, Vec::new())
+    }
+
+    /// Like [`Self::from_words`], for words that were made of a text, in which diagnostics will then name lines.
+    ///
+    /// `lines` has the index of an instruction's first word and its line, in the order of the words.
+    pub fn from_text(name: &str, words: Vec<u32>, lines: Vec<(u32, u32)>) -> Result<Self, Diagnostic> {
+        binary::parse(Origin { name: name.to_owned(), lines }, words)
     }
 
     /// The name of the file that the module came from.
@@ -215,7 +223,7 @@ impl<'m> Instruction<'m> {
     }
 
     #[inline]
-    pub(crate) fn is(self, op: Op) -> bool {
+    pub fn is(self, op: Op) -> bool {
         self.opcode() == op as u32
     }
 
@@ -227,7 +235,8 @@ impl<'m> Instruction<'m> {
         self.start() + self.words.len()
     }
 
-    pub(crate) fn entry(self) -> &'static Entry {
+    /// Its row in the grammar.
+    pub fn entry(self) -> &'static Entry {
         grammar::opcode(self.opcode()).expect("a module holds only known opcodes")
     }
 
@@ -238,7 +247,7 @@ impl<'m> Instruction<'m> {
 
     /// Everything after the opcode, result type and result included.
     #[inline]
-    pub(crate) fn parts(self) -> impl Iterator<Item = Operand<'m>> + use<'m> {
+    pub fn parts(self) -> impl Iterator<Item = Operand<'m>> + use<'m> {
         let mut next = 1;
         std::iter::from_fn(move || {
             let (start, role) = (next, *self.roles.get(next)?);
@@ -284,7 +293,7 @@ impl Version {
         Self::new((word >> 16) as u8, (word >> 8) as u8)
     }
 
-    pub(crate) fn word(self) -> u32 {
+    pub fn word(self) -> u32 {
         u32::from_be_bytes([0, self.major, self.minor, 0])
     }
 

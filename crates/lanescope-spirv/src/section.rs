@@ -2,13 +2,14 @@
 
 use spirv::Op;
 
+use crate::grammar;
 use crate::module::Instruction;
 
 /// Opcodes from here on belong to extensions.
 pub(crate) const FIRST_EXTENSION_OPCODE: u32 = 4096;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Section {
+pub enum Section {
     Capabilities,
     Extensions,
     Imports,
@@ -25,12 +26,17 @@ pub(crate) enum Section {
 }
 
 impl Section {
-    pub(crate) const COUNT: usize = Self::Functions as usize + 1;
+    pub const COUNT: usize = Self::Functions as usize + 1;
 
     /// None for an instruction that may stand among the globals or in a function, or might for all we know.
     #[inline]
-    pub(crate) fn of(instruction: Instruction<'_>) -> Option<Self> {
-        Some(match instruction.op()? {
+    pub fn of(instruction: Instruction<'_>) -> Option<Self> {
+        Self::of_opcode(instruction.opcode())
+    }
+
+    #[inline]
+    pub fn of_opcode(opcode: u32) -> Option<Self> {
+        Some(match grammar::op(opcode)? {
             Op::Capability | Op::ConditionalCapabilityINTEL => Self::Capabilities,
             Op::Extension | Op::ConditionalExtensionINTEL => Self::Extensions,
             Op::ExtInstImport => Self::Imports,

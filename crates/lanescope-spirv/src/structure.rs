@@ -3,6 +3,7 @@
 use lanescope_source::Diagnostic;
 use spirv::Op;
 
+use crate::grammar;
 use crate::module::{Instruction, Module, Role};
 
 /// Checks ids, functions and blocks. Afterwards:
@@ -117,22 +118,7 @@ fn check_labels(module: &Module, jump: Instruction<'_>, function: &std::ops::Ran
 impl<'m> Instruction<'m> {
     /// Whether this is a branch, a return or another terminator.
     pub fn ends_block(self) -> bool {
-        const ABORT_KHR: u32 = 5121;
-        let Some(op) = self.op() else { return self.opcode() == ABORT_KHR };
-        matches!(
-            op,
-            Op::Branch
-                | Op::BranchConditional
-                | Op::Switch
-                | Op::Kill
-                | Op::Return
-                | Op::ReturnValue
-                | Op::Unreachable
-                | Op::TerminateInvocation
-                | Op::IgnoreIntersectionKHR
-                | Op::TerminateRayKHR
-                | Op::EmitMeshTasksEXT
-        )
+        grammar::ends_block(self.opcode())
     }
 
     /// The blocks that a branch, a merge instruction or a phi names, in the order of its operands.

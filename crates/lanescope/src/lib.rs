@@ -9,6 +9,7 @@ mod constants;
 pub mod glsl;
 mod ir;
 pub mod metal;
+pub mod mlir;
 mod module;
 pub mod run;
 pub mod wgsl;

@@ -15,10 +15,10 @@ use crate::terminal;
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
-    /// Metal, WGSL, the units of a GLSL compute shader, a SPIR-V binary or listing, or `-` for standard input
+    /// Metal, WGSL, MLIR, the units of a GLSL compute shader, a SPIR-V binary or listing, or `-` for standard input
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
-    /// What to make: spv, spvasm, spv-glslang, ast, ir, agx or agx-bin [default: agx with --stats, spv with -o, else spvasm]
+    /// What to make: spv, spvasm, spv-glslang, mlir, ast, ir, agx or agx-bin [default: agx with --stats, spv with -o, else spvasm]
     #[arg(long, value_name = "KIND", value_parser = kind)]
     emit: Option<Kind>,
     /// Where it goes [default: standard output]
@@ -41,6 +41,7 @@ enum Kind {
     Binary,
     Listing,
     GlslangListing,
+    Mlir,
     Ast,
     Ir,
     AgxListing,
@@ -55,13 +56,14 @@ fn kind(name: &str) -> Result<Kind, String> {
         "spv" => Ok(Kind::Binary),
         "spvasm" => Ok(Kind::Listing),
         "spv-glslang" => Ok(Kind::GlslangListing),
+        "mlir" => Ok(Kind::Mlir),
         "ast" => Ok(Kind::Ast),
         "ir" => Ok(Kind::Ir),
         "agx" => Ok(Kind::AgxListing),
         "agx-bin" => Ok(Kind::AgxBinary),
-        _ => {
-            Err(format!("`{name}` is not supported; the kinds are spv, spvasm, spv-glslang, ast, ir, agx and agx-bin"))
-        }
+        _ => Err(format!(
+            "`{name}` is not supported; the kinds are spv, spvasm, spv-glslang, mlir, ast, ir, agx and agx-bin"
+        )),
     }
 }
 
@@ -120,6 +122,9 @@ pub(crate) fn run(arguments: &Arguments) -> Result<(), Failure> {
         input.bytes = read(&input, Module::read)?.with_constants(&kernel.constants)?.to_bytes();
     }
     let (module, all) = (read(&input, lanescope_spirv::read)?, Selection::everything());
+    if kind == Kind::Mlir {
+        return files::write(output, lanescope_mlir::print(&module)?.as_bytes());
+    }
     files::write_with(output, |out| match kind {
         Kind::Listing => lanescope_spirv::print_khronos(&module, &all, KhronosStyle::default(), out),
         Kind::GlslangListing => lanescope_spirv::print_glslang(&module, &all, out),

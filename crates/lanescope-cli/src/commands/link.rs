@@ -5,11 +5,12 @@ use std::path::PathBuf;
 use lanescope_spirv::LinkOptions;
 
 use crate::failure::Failure;
-use crate::files::{self, Input};
+use crate::{files, language};
 
 #[derive(clap::Args)]
+#[expect(clippy::struct_excessive_bools, reason = "these are independent flags")]
 pub(crate) struct Arguments {
-    /// SPIR-V binaries or listings
+    /// SPIR-V binaries, listings or MLIR
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// Where the binary goes, or `-` for standard output
@@ -24,12 +25,22 @@ pub(crate) struct Arguments {
     /// Link modules of different SPIR-V versions into one of the highest
     #[arg(long)]
     use_highest_version: bool,
+    /// Put the lines of MLIR inputs, and the names of their variables, into the module
+    #[arg(short = 'g')]
+    debug: bool,
 }
 
 pub(crate) fn run(arguments: &Arguments) -> Result<(), Failure> {
     let &Arguments { create_library, allow_partial_linkage, use_highest_version, .. } = arguments;
-    let modules = arguments.files.iter().map(|file| Input::read_module(file)).collect::<Result<Vec<_>, _>>()?;
-    let linked =
-        lanescope_spirv::link(&modules, LinkOptions { create_library, allow_partial_linkage, use_highest_version })?;
+    let modules = arguments
+        .files
+        .iter()
+        .map(|file| language::read_modules(file, arguments.debug))
+        .collect::<Result<Vec<_>, _>>()?
+        .concat();
+    let linked = lanescope_spirv::link(
+        &modules,
+        LinkOptions { create_library, allow_partial_linkage, use_highest_version, knows_simd: true },
+    )?;
     files::write(&arguments.output, &lanescope_spirv::to_bytes(linked.words()))
 }

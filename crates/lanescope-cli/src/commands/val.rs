@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use lanescope_spirv::Environment;
 
 use crate::failure::Failure;
-use crate::files::Input;
+use crate::language;
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
-    /// A SPIR-V binary, a hex dump of one or a listing, or `-` for standard input
+    /// A SPIR-V binary, a hex dump of one, a listing or MLIR, or `-` for standard input
     file: PathBuf,
     /// Also check that the module fits this environment, such as vulkan1.2, opencl2.0 or spv1.4
     #[arg(long, value_name = "ENV")]
@@ -17,5 +17,6 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn run(arguments: &Arguments) -> Result<(), Failure> {
-    Ok(lanescope_spirv::validate(&Input::read_module(&arguments.file)?, arguments.target_env)?)
+    let modules = language::read_modules(&arguments.file, false)?;
+    Ok(modules.iter().try_for_each(|module| lanescope_spirv::validate(module, arguments.target_env))?)
 }

@@ -21,7 +21,10 @@ const MARKS: [(Language, &[&str]); 2] = [
 /// `None` for SPIR-V, for machine code, and for what is nothing that we know.
 ///
 /// A page that shows source and then its listing is the listing, unless its name says otherwise.
-pub(super) fn language(path: &Path, Input { name, bytes }: &Input) -> Option<Language> {
+pub(super) fn language(path: &Path, input @ Input { name, bytes }: &Input) -> Option<Language> {
+    if is_mlir(path, input) {
+        return Some(Language::Mlir);
+    }
     let start = encoding::decode(&paste::without_colour(&bytes[..bytes.len().min(MOST_BYTES_SNIFFED)]));
     let named = named(path);
     let is_module = || lanescope_spirv::read(name, bytes).is_ok();
@@ -46,12 +49,27 @@ pub(super) fn language(path: &Path, Input { name, bytes }: &Input) -> Option<Lan
     }
 }
 
+/// Other source may quote a module in a comment, and a module or machine code may embed one as its source.
+pub(super) fn is_mlir(path: &Path, Input { name, bytes }: &Input) -> bool {
+    let named = named(path);
+    if !lanescope_mlir::recognizes(bytes) {
+        return named == Some(Language::Mlir) && lanescope_spirv::read(name, bytes).is_err();
+    }
+    let start = encoding::decode(&bytes[..bytes.len().min(MOST_BYTES_SNIFFED)]);
+    let may_embed = start.contains('\0') || start.contains("Capability");
+    let is_compiled =
+        || lanescope_spirv::read(name, bytes).is_ok() || lanescope_agx::read_if_recognized(name, bytes).is_some();
+    let is_named_source = named.is_some()
+        && named != Some(Language::Mlir)
+        && (marked(&bare_code(&start)) == named || has_version_line(&start));
+    !(is_named_source || may_embed && is_compiled())
+}
+
 /// What to say of an input that is no module, if it has the name of a language that we lack.
 pub(crate) fn unsupported_language(name: &str) -> Option<Diagnostic> {
     let (language, way) = match Path::new(name).extension()?.to_str()? {
         "cl" => ("OpenCL C", "clang and llvm-spirv"),
         "hlsl" => ("HLSL", "`dxc -spirv`"),
-        "mlir" => ("MLIR", "`mlir-translate --serialize-spirv`"),
         _ => return None,
     };
     let refusal = Diagnostic::error(format!("{language} source is not supported")).in_file(name);
@@ -63,6 +81,7 @@ fn named(path: &Path) -> Option<Language> {
         "metal" | "msl" => Some(Language::Metal),
         "wgsl" => Some(Language::Wgsl),
         "glsl" => Some(Language::Glsl),
+        "mlir" | "mlirbc" => Some(Language::Mlir),
         _ => Stage::of_path(path).map(|_| Language::Glsl),
     }
 }

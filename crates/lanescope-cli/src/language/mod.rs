@@ -3,9 +3,10 @@
 mod detect;
 mod glsl;
 mod metal;
+mod mlir;
 mod wgsl;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use lanescope::{Diagnostic, KernelChoice, Module};
 use lanescope_glsl::{Source, Stage, Target};
@@ -27,7 +28,7 @@ pub(crate) struct SourceArguments {
     /// Look for included files in this folder too
     #[arg(short = 'I', value_name = "FOLDER")]
     include: Vec<PathBuf>,
-    /// glsl, metal or wgsl [default: found from the content, then from the name]
+    /// glsl, metal, wgsl or mlir [default: found from the content, then from the name]
     #[arg(long, value_name = "LANGUAGE", value_parser = language)]
     lang: Option<Language>,
     /// The stage, which can only be comp [default: comp, unless the name ends in another]
@@ -49,6 +50,7 @@ pub(crate) enum Language {
     Glsl,
     Metal,
     Wgsl,
+    Mlir,
 }
 
 pub(crate) enum Inputs {
@@ -110,6 +112,7 @@ impl Language {
             Self::Glsl => "GLSL",
             Self::Metal => "Metal",
             Self::Wgsl => "WGSL",
+            Self::Mlir => "MLIR",
         }
     }
 }
@@ -134,7 +137,9 @@ impl SourceArguments {
             self.check_module(paths).map_err(refusal)?;
             return Ok(Inputs::Module(first));
         };
-        if let Some(second) = paths.get(1).filter(|_| language != Language::Glsl) {
+        if language == Language::Mlir {
+            check_one_module(paths).map_err(Failure::Usage)?;
+        } else if let Some(second) = paths.get(1).filter(|_| language != Language::Glsl) {
             let (language, second) = (language.name(), second.display());
             return Err(Failure::usage(format!("a {language} program is one file, but `{second}` is a second")));
         }
@@ -163,15 +168,13 @@ impl SourceArguments {
             Language::Glsl => glsl::compile(&job),
             Language::Metal => metal::compile(&job),
             Language::Wgsl => wgsl::compile(job),
+            Language::Mlir => mlir::compile(job),
         }
     }
 
     /// Refuses what a module has no use for.
     fn check_module(&self, paths: &[PathBuf]) -> Result<(), Diagnostic> {
-        if let Some(second) = paths.get(1) {
-            let message = format!("one module is expected, but `{}` is a second", second.display());
-            return Err(Diagnostic::error(message).with_note("`lanescope link` joins SPIR-V modules"));
-        }
+        check_one_module(paths)?;
         match self.given().next() {
             Some(flag) => Err(Diagnostic::error(format!("`{flag}` is supported only for source"))),
             None => Ok(()),
@@ -190,6 +193,25 @@ impl SourceArguments {
     }
 }
 
+/// The modules in a file of SPIR-V in any form, which has one, or of MLIR, which may have several.
+pub(crate) fn read_modules(path: &Path, has_lines: bool) -> Result<Vec<lanescope_spirv::Module>, Diagnostic> {
+    let input = Input::read(path)?;
+    if detect::is_mlir(path, &input) {
+        return lanescope_mlir::read_all(
+            &input.name,
+            &input.bytes,
+            lanescope_mlir::Options { has_lines, ..Default::default() },
+        );
+    }
+    lanescope_spirv::read(&input.name, &input.bytes).map(|module| vec![module])
+}
+
+fn check_one_module(paths: &[PathBuf]) -> Result<(), Diagnostic> {
+    let Some(second) = paths.get(1) else { return Ok(()) };
+    let message = format!("one module is expected, but `{}` is a second", second.display());
+    Err(Diagnostic::error(message).with_note("`lanescope link` joins SPIR-V modules"))
+}
+
 fn environment(name: &str) -> Result<Environment, String> {
     Ok(Environment { name: name.to_owned(), target: name.parse()? })
 }
@@ -199,7 +221,8 @@ fn language(name: &str) -> Result<Language, String> {
         "glsl" => Ok(Language::Glsl),
         "metal" => Ok(Language::Metal),
         "wgsl" => Ok(Language::Wgsl),
-        _ => Err(format!("`{name}` is not supported; the languages are glsl, metal and wgsl")),
+        "mlir" => Ok(Language::Mlir),
+        _ => Err(format!("`{name}` is not supported; the languages are glsl, metal, wgsl and mlir")),
     }
 }
 

@@ -41,6 +41,7 @@ fn run(flags: &Flags) -> Result<(), Failure> {
         modules.push(module);
     }
     let options = LinkOptions {
+        knows_simd: false,
         create_library: flags.has("--create-library"),
         allow_partial_linkage: flags.has("--allow-partial-linkage"),
         use_highest_version: flags.has("--use-highest-version"),

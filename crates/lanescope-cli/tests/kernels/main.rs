@@ -31,9 +31,12 @@ macro_rules! clang {
     };
 }
 const TRANSLATE: &str = "llvm-spirv-15 --spirv-ext=+SPV_INTEL_function_pointers TEMP -o OUT";
+const OPTIMIZE: &str = "spirv-opt -O --preserve-bindings --preserve-spec-constants TEMP -o OUT";
+const TO_MLIR: &str = "LANESCOPE compile OUT --emit mlir -o TEMP";
+const FROM_MLIR: &str = "LANESCOPE compile TEMP -o OUT";
 
 #[rustfmt::skip]
-const RECIPES: [Recipe; 9] = [
+const RECIPES: [Recipe; 13] = [
     Recipe { name: "ours", extension: "comp", has_lines: true,
              commands: &["LANESCOPE compile -g -DCORE_ONLY IN -o OUT"] },
     Recipe { name: "plain", extension: "comp", has_lines: false,
@@ -43,7 +46,7 @@ const RECIPES: [Recipe; 9] = [
     Recipe { name: "debug-info", extension: "comp", has_lines: true,
              commands: &["glslang --target-env vulkan1.2 -gVS IN -o OUT"] },
     Recipe { name: "optimized", extension: "comp", has_lines: false,
-             commands: &["glslang --target-env vulkan1.3 IN -o TEMP", "spirv-opt -O --preserve-bindings --preserve-spec-constants TEMP -o OUT"] },
+             commands: &["glslang --target-env vulkan1.3 IN -o TEMP", OPTIMIZE] },
     Recipe { name: "lines", extension: "cl", has_lines: true,
              commands: &[clang!("-O0 -gline-tables-only"), TRANSLATE] },
     Recipe { name: "optimized", extension: "cl", has_lines: false,
@@ -53,6 +56,14 @@ const RECIPES: [Recipe; 9] = [
     Recipe { name: "validated", extension: "metal", has_lines: false,
              commands: &["LANESCOPE compile -g IN -o TEMP", "spirv-val --target-env spv1.6 TEMP",
                          "LANESCOPE compile IN -o OUT", "spirv-val --target-env spv1.6 OUT"] },
+    Recipe { name: "mlir", extension: "comp", has_lines: true,
+             commands: &["LANESCOPE compile -g -DCORE_ONLY IN --emit mlir -o TEMP", "LANESCOPE compile -g TEMP -o OUT"] },
+    Recipe { name: "mlir", extension: "metal", has_lines: true,
+             commands: &["LANESCOPE compile -g IN --emit mlir -o TEMP", "LANESCOPE compile -g TEMP -o OUT"] },
+    Recipe { name: "optimized-mlir", extension: "comp", has_lines: false,
+             commands: &["glslang --target-env vulkan1.3 IN -o TEMP", OPTIMIZE, TO_MLIR, FROM_MLIR, "spirv-val --scalar-block-layout OUT"] },
+    Recipe { name: "optimized-mlir", extension: "cl", has_lines: false,
+             commands: &[clang!("-O2 -fno-slp-vectorize -fno-vectorize"), TRANSLATE, TO_MLIR, FROM_MLIR] },
 ];
 
 impl Recipe {

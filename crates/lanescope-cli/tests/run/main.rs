@@ -11,6 +11,7 @@ mod glslang;
 mod launches;
 mod listings;
 mod metal;
+mod mlir;
 mod refusals;
 mod wgsl;
 

@@ -1,5 +1,6 @@
 //! Direct and indirect calls, and the imports that a runner is expected to supply.
 
+use lanescope_spirv::Intrinsic;
 use lanescope_spirv::spec::Op as Spv;
 
 use super::index::Inst;
@@ -36,10 +37,11 @@ impl Lowerer<'_> {
                 let callee = inst.word(0)?;
                 let is_import =
                     self.reach.function_ids.get(&callee).is_some_and(|&id| self.reach.functions[id].blocks.is_empty());
-                match self.index.linkage_name(callee).filter(|_| is_import) {
-                    Some(name) if name.contains("__builtin_invoke_simd") => self.invoke_simd(&inst.from(1))?,
-                    Some(name) if name.starts_with("llvm.genx.") => self.genx(&name, &inst.from(1))?,
-                    _ => {
+                let name = self.index.linkage_name(callee).filter(|_| is_import).unwrap_or_default();
+                match Intrinsic::imported_as(&name) {
+                    Some(Intrinsic::InvokeSimd) => self.invoke_simd(&inst.from(1))?,
+                    Some(Intrinsic::Genx) => self.genx(&name, &inst.from(1))?,
+                    None => {
                         let (callee, args) = (self.function_id(callee)?, self.concatenated(&inst.from(1))?);
                         self.emit_call(Op::Call(callee), &args, &self.shapes.types(self.shapes.of(inst.ty)?)?)
                     }

@@ -8,30 +8,30 @@ const ANY_IDS: &[Parameter] = &[Parameter { kind: Kind::Id, count: Count::Any }]
 
 /// The operands that an instruction still takes. An operand's value can ask for more, which then come first.
 #[derive(Default)]
-pub(crate) struct Expected {
+pub struct Expected {
     /// Empty only when `postponed` is.
     current: &'static [Parameter],
     postponed: Vec<&'static [Parameter]>,
 }
 
 impl Expected {
-    pub(crate) fn start(&mut self, instruction: &Entry) {
+    pub fn start(&mut self, instruction: &Entry) {
         self.current = instruction.parameters();
         self.postponed.clear();
     }
 
     /// The next operand, unless the instruction may end here.
-    pub(crate) fn required(&self) -> Option<Kind> {
+    pub fn required(&self) -> Option<Kind> {
         self.current.first().filter(|parameter| parameter.count == Count::One).map(|parameter| parameter.kind)
     }
 
-    pub(crate) fn peek(&self) -> Option<Kind> {
+    pub fn peek(&self) -> Option<Kind> {
         self.current.first().map(|parameter| parameter.kind)
     }
 
     /// Takes the next operand. The second half of a pair comes as an operand of its own.
     #[inline]
-    pub(crate) fn take(&mut self) -> Option<Kind> {
+    pub fn take(&mut self) -> Option<Kind> {
         let (next, rest) = self.current.split_first()?;
         if next.count != Count::Any {
             self.current = if rest.is_empty() { self.postponed.pop().unwrap_or_default() } else { rest };
@@ -44,26 +44,26 @@ impl Expected {
         Some(next.kind)
     }
 
-    pub(crate) fn after_enumerant(&mut self, enumerant: &Entry) {
+    pub fn after_enumerant(&mut self, enumerant: &Entry) {
         self.insert(enumerant.parameters());
     }
 
     /// Fails with a bit that the grammar lacks.
-    pub(crate) fn after_mask(&mut self, scope: Scope, mask: u32) -> Result<(), u32> {
+    pub fn after_mask(&mut self, scope: Scope, mask: u32) -> Result<(), u32> {
         for bit in bits(mask).rev() {
             self.insert(scope.by_number(bit).ok_or(bit)?.parameters());
         }
         Ok(())
     }
 
-    pub(crate) fn after_spec_opcode(&mut self, operation: &Entry) {
+    pub fn after_spec_opcode(&mut self, operation: &Entry) {
         let parameters = operation.parameters();
         let results = parameters.iter().take_while(|next| matches!(next.kind, Kind::ResultType | Kind::Result)).count();
         self.insert(&parameters[results..]);
     }
 
     /// Non-semantic instructions take only ids, and later versions of their sets may take more of them.
-    pub(crate) fn after_extended_opcode(&mut self, instruction: Option<&Entry>, non_semantic: bool) {
+    pub fn after_extended_opcode(&mut self, instruction: Option<&Entry>, non_semantic: bool) {
         self.current = if non_semantic { ANY_IDS } else { &[] };
         self.insert(instruction.map_or(&[], Entry::parameters));
     }

@@ -7,13 +7,15 @@ mod expected;
 mod hash;
 mod sets;
 
-pub(crate) use expected::Expected;
-pub(crate) use sets::InstructionSet;
+pub use expected::Expected;
+pub use sets::InstructionSet;
+
+use spirv::Op;
 
 include!(concat!(env!("OUT_DIR"), "/tables.rs"));
 
 #[derive(Debug)]
-pub(crate) struct Entry {
+pub struct Entry {
     pub number: u32,
     name: Run,
     parameters: Run,
@@ -22,13 +24,13 @@ pub(crate) struct Entry {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Parameter {
+pub struct Parameter {
     pub kind: Kind,
     pub count: Count,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Kind {
+pub enum Kind {
     ResultType,
     Result,
     Id,
@@ -50,7 +52,7 @@ pub(crate) enum Kind {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Count {
+pub enum Count {
     One,
     Optional,
     Any,
@@ -79,27 +81,48 @@ impl Run {
 
 /// `Op::from_u32`, which compares range after range, by way of a table.
 #[inline]
-pub(crate) fn op(opcode: u32) -> Option<spirv::Op> {
+pub fn op(opcode: u32) -> Option<spirv::Op> {
     CORE_OPS.get(opcode as usize).copied().unwrap_or_else(|| spirv::Op::from_u32(opcode))
 }
 
 /// The instruction with this opcode.
 #[inline]
-pub(crate) fn opcode(number: u32) -> Option<&'static Entry> {
+pub fn opcode(number: u32) -> Option<&'static Entry> {
     ENTRIES.get(usize::from(*BY_OPCODE.get(number as usize)?))
 }
 
+/// Whether this is a branch, a return or another terminator.
+#[inline]
+pub fn ends_block(opcode: u32) -> bool {
+    const ABORT_KHR: u32 = 5121;
+    let Some(op) = op(opcode) else { return opcode == ABORT_KHR };
+    matches!(
+        op,
+        Op::Branch
+            | Op::BranchConditional
+            | Op::Switch
+            | Op::Kill
+            | Op::Return
+            | Op::ReturnValue
+            | Op::Unreachable
+            | Op::TerminateInvocation
+            | Op::IgnoreIntersectionKHR
+            | Op::TerminateRayKHR
+            | Op::EmitMeshTasksEXT
+    )
+}
+
 impl Scope {
-    pub(crate) fn name(self) -> &'static str {
+    pub fn name(self) -> &'static str {
         &TEXT[SCOPES[self as usize].name.range()]
     }
 
     /// In the order of their numbers.
-    pub(crate) fn entries(self) -> &'static [Entry] {
+    pub fn entries(self) -> &'static [Entry] {
         &ENTRIES[SCOPES[self as usize].entries.range()]
     }
 
-    pub(crate) fn by_number(self, number: u32) -> Option<&'static Entry> {
+    pub fn by_number(self, number: u32) -> Option<&'static Entry> {
         let entries = self.entries();
         // Most scopes count up from zero.
         let direct = entries.get(number as usize).filter(|entry| entry.number == number);
@@ -107,7 +130,7 @@ impl Scope {
     }
 
     /// Finds aliases too.
-    pub(crate) fn by_name(self, name: &[u8]) -> Option<&'static Entry> {
+    pub fn by_name(self, name: &[u8]) -> Option<&'static Entry> {
         let mut slot = hash::first_slot(self as u8, name);
         loop {
             let found = &NAMES[usize::from(SLOTS[slot].checked_sub(1)?)];
@@ -121,46 +144,46 @@ impl Scope {
 
 impl Entry {
     #[inline]
-    pub(crate) fn name(&self) -> &'static str {
+    pub fn name(&self) -> &'static str {
         &TEXT[self.name.range()]
     }
 
-    pub(crate) fn parameters(&self) -> &'static [Parameter] {
+    pub fn parameters(&self) -> &'static [Parameter] {
         &OPERANDS[self.parameters.range()]
     }
 
-    pub(crate) fn has_result(&self) -> bool {
+    pub fn has_result(&self) -> bool {
         self.parameters().iter().take(2).any(|parameter| parameter.kind == Kind::Result)
     }
 
-    pub(crate) fn has_result_type(&self) -> bool {
+    pub fn has_result_type(&self) -> bool {
         self.parameters().first().is_some_and(|parameter| parameter.kind == Kind::ResultType)
     }
 
     #[inline]
-    pub(crate) fn declares_type(&self) -> bool {
+    pub fn declares_type(&self) -> bool {
         TEXT.as_bytes()[self.name.range()].starts_with(b"OpType") && self.has_result()
     }
 
     /// Any one of these enables the entry. For a capability, those that it implies.
-    pub(crate) fn capabilities(&self) -> &'static [u16] {
+    pub fn capabilities(&self) -> &'static [u16] {
         &CAPABILITIES[self.capabilities.range()]
     }
 
     /// Any one of these provides the entry.
-    pub(crate) fn extensions(&self) -> impl Iterator<Item = &'static str> + use<> {
+    pub fn extensions(&self) -> impl Iterator<Item = &'static str> + use<> {
         TEXT[self.extensions.range()].split_ascii_whitespace()
     }
 }
 
 /// The bits that are set in a mask, lowest first.
-pub(crate) fn bits(mask: u32) -> impl DoubleEndedIterator<Item = u32> {
+pub fn bits(mask: u32) -> impl DoubleEndedIterator<Item = u32> {
     (0..u32::BITS - mask.leading_zeros()).map(|shift| 1 << shift).filter(move |bit| mask & bit != 0)
 }
 
 impl Kind {
     /// What a message calls an operand of this kind.
-    pub(crate) fn description(self) -> String {
+    pub fn description(self) -> String {
         match self {
             Self::ResultType => "a result type".to_owned(),
             Self::Result => "a result id".to_owned(),

@@ -25,14 +25,14 @@ const SETS: [(&str, Scope); 17] = [
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct InstructionSet {
+pub struct InstructionSet {
     /// None for a non-semantic set that the grammar lacks.
     pub scope: Option<Scope>,
     pub non_semantic: bool,
 }
 
 impl InstructionSet {
-    pub(crate) fn named(name: &[u8]) -> Option<Self> {
+    pub fn named(name: &[u8]) -> Option<Self> {
         let matches = |known: &str| {
             if known.ends_with('.') { name.starts_with(known.as_bytes()) } else { name == known.as_bytes() }
         };
@@ -43,7 +43,7 @@ impl InstructionSet {
 }
 
 impl Scope {
-    pub(crate) fn is_instruction_set(self) -> bool {
+    pub fn is_instruction_set(self) -> bool {
         SETS.iter().any(|&(_, scope)| scope == self)
     }
 }

@@ -9,8 +9,18 @@ use spirv::{Decoration, LinkageType, Op};
 use super::decorations::Decorations;
 use super::join::Joined;
 use super::{LinkOptions, Merges};
+use crate::Intrinsic;
 use crate::module::{Instruction, Module};
 use crate::string::{self, literal_string};
+
+/// An import and its export may differ in the first of these, and for SIMD functions in all.
+const NOT_COMPARED: [Decoration; 5] = [
+    Decoration::LinkageAttributes,
+    Decoration::ReferencedIndirectlyINTEL,
+    Decoration::StackCallINTEL,
+    Decoration::VectorComputeFunctionINTEL,
+    Decoration::VectorComputeCallableFunctionINTEL,
+];
 
 /// What a `LinkageAttributes` decoration says.
 pub(super) struct Symbol<'m> {
@@ -35,12 +45,13 @@ impl<'m> Symbol<'m> {
     }
 }
 
+/// Returns whether imports of intrinsics are left.
 pub(super) fn resolve(
     joined: &Joined<'_>,
     decorations: &Decorations<'_>,
     options: LinkOptions,
     merges: &mut Merges,
-) -> Result<(), Diagnostic> {
+) -> Result<bool, Diagnostic> {
     let module = &joined.module;
     let symbols = module.preamble().filter_map(Symbol::declared_by);
     let mut imports = Vec::new();
@@ -68,18 +79,22 @@ pub(super) fn resolve(
             }
         }
     }
+    let mut has_intrinsics = false;
     for import in imports {
         match exports.get(&string::to_vec(import.name)) {
             _ if exported.contains(&import.id) => return Err(import.error(joined, "is imported, but exported as well")),
-            Some(export) => bind(joined, decorations, &import, export, merges)?,
+            Some(export) => bind(joined, decorations, &import, export, options, merges)?,
             None if options.allow_partial_linkage => {}
+            None if options.knows_simd && Intrinsic::imported_as(&literal_string(import.name).0).is_some() => {
+                has_intrinsics = true;
+            }
             None => {
                 let diagnostic = import.error(joined, "is imported, but no module exports it");
                 return Err(diagnostic.with_note("--allow-partial-linkage leaves it to a later link"));
             }
         }
     }
-    Ok(())
+    Ok(has_intrinsics)
 }
 
 fn bind(
@@ -87,6 +102,7 @@ fn bind(
     decorations: &Decorations<'_>,
     import: &Symbol<'_>,
     export: &Symbol<'_>,
+    options: LinkOptions,
     merges: &mut Merges,
 ) -> Result<(), Diagnostic> {
     let module = &joined.module;
@@ -95,8 +111,9 @@ fn bind(
     if type_of(import) != type_of(export) {
         return Err(mismatch("is imported with another type than it is exported with"));
     }
+    let ignored = if options.knows_simd { &NOT_COMPARED[..] } else { &NOT_COMPARED[..1] };
     let decorations_of = |symbol: &Symbol<'_>| {
-        decorations.on(symbol.id).iter().filter(|applied| !applied.is(Decoration::LinkageAttributes))
+        decorations.on(symbol.id).iter().filter(|applied| !ignored.iter().any(|&decoration| applied.is(decoration)))
     };
     if !decorations_of(import).eq(decorations_of(export)) {
         return Err(mismatch("is imported with other decorations than it is exported with"));

@@ -14,8 +14,9 @@ pub(crate) struct NumberType {
     pub width: u32,
 }
 
+/// How the words of a literal number are to be read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Format {
+pub enum Format {
     Unsigned,
     Signed,
     F16,

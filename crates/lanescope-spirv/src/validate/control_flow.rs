@@ -5,9 +5,9 @@ use std::ops::Range;
 use lanescope_source::Diagnostic;
 use spirv::{Capability, Op};
 
-use super::dominators::{Dominators, Edges};
 use super::types::{Class, Type};
 use super::{Checked, Context, require};
+use crate::dominators::{Dominators, Edges};
 use crate::id_map::IdMap;
 use crate::module::Instruction;
 

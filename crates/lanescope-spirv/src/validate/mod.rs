@@ -8,7 +8,6 @@ mod composites;
 mod control_flow;
 mod declarations;
 mod decorations;
-mod dominators;
 mod entry_points;
 mod features;
 mod functions;

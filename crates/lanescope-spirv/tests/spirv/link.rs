@@ -4,7 +4,7 @@ use lanescope_spirv::{LinkOptions, Module, Version, validate};
 use crate::{CALLEE, CALLER, assert_refused, bare, module};
 
 const PROGRAM: LinkOptions =
-    LinkOptions { create_library: false, allow_partial_linkage: false, use_highest_version: false };
+    LinkOptions { create_library: false, allow_partial_linkage: false, use_highest_version: false, knows_simd: false };
 
 fn link(texts: &[&str], options: LinkOptions) -> Result<Module, Diagnostic> {
     lanescope_spirv::link(&texts.iter().map(module).collect::<Vec<_>>(), options)

@@ -61,6 +61,10 @@ impl Sources {
             |path: &Path| fs::metadata(path).is_ok_and(|file| file.is_file() && file.len() <= MAX_SOURCE_BYTES);
         let mut paths =
             [name, last_part].into_iter().flat_map(|name| self.folders.iter().map(move |folder| folder.join(name)));
-        fs::read(paths.find(|path| is_source(path))?).ok().map(|bytes| encoding::decode(&bytes))
+        // A compiler's output is often saved under its input's name, but is not the source of its own lines.
+        let own = fs::canonicalize(&self.name).ok();
+        fs::read(paths.find(|path| is_source(path) && fs::canonicalize(path).ok() != own)?)
+            .ok()
+            .map(|bytes| encoding::decode(&bytes))
     }
 }

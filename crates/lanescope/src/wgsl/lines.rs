@@ -16,8 +16,6 @@ use super::walk::inner_blocks;
 /// Its square is more than the most tokens, which leaves a number to mean no place.
 const PAGE: usize = 1025;
 const NOWHERE: usize = PAGE * PAGE - 1;
-/// The text in one instruction, well below what its count of words allows.
-const MAX_PIECE_BYTES: usize = 1 << 17;
 
 pub(super) fn ruler() -> String {
     format!("{0}\n{0}", " ".repeat(PAGE))
@@ -95,7 +93,7 @@ pub(super) fn resolve(source: &Source, module: &Module, has_lines: bool) -> Word
         match previous {
             Some(Op::String) if !has_lines && instruction.result() == Some(file) => {}
             Some(Op::Source) if !has_lines => out.push(Op::Source, &[SourceLanguage::WGSL as u32, 0]),
-            Some(Op::Source) => embed(&source.text.replace('\0', " "), file, &mut out),
+            Some(Op::Source) => out.embed(&source.text, file),
             _ => out.keep(instruction),
         }
         // A line holds to the end of its block.
@@ -115,14 +113,4 @@ fn positions(source: &Source) -> Vec<(u32, u32)> {
         position
     };
     source.tokens.iter().map(advance).collect()
-}
-
-fn embed(mut text: &str, file: u32, out: &mut Words) {
-    let (mut op, mut operands) = (Op::Source, vec![SourceLanguage::WGSL as u32, 0, file]);
-    while !text.is_empty() {
-        let (piece, rest) = text.split_at(text.floor_char_boundary(MAX_PIECE_BYTES));
-        lanescope_spirv::encode_string(piece.as_bytes(), &mut operands);
-        out.push(op, &operands);
-        (op, operands, text) = (Op::SourceContinued, Vec::new(), rest);
-    }
 }

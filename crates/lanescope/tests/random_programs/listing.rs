@@ -9,7 +9,7 @@ use crate::program::{ARRAY, Condition, Expression, Flavour, INPUTS, Operator, Pr
 pub(crate) const DEPTH: u32 = 2;
 
 const VULKAN_HEAD: &str = "OpCapability Shader\nOpCapability GroupNonUniformArithmetic\nOpMemoryModel Logical GLSL450
-OpEntryPoint GLCompute %main \"main\" %global %group\nOpDecorate %words ArrayStride 4\nOpDecorate %Block Block
+OpEntryPoint GLCompute %main \"main\" %global %group %in %out\nOpDecorate %words ArrayStride 4\nOpDecorate %Block Block
 OpMemberDecorate %Block 0 Offset 0\nOpDecorate %in Binding 0\nOpDecorate %out Binding 1\n";
 const VULKAN_TYPES: &str = "%words = OpTypeRuntimeArray %u32\n%Block = OpTypeStruct %words
 %p_Block = OpTypePointer StorageBuffer %Block\n%p_word = OpTypePointer StorageBuffer %u32

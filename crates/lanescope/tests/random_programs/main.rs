@@ -21,6 +21,8 @@ const SHAPES: [(u32, u32); 7] = [(70, 1), (49, 3), (33, 16), (2, 24), (2, 100), 
 enum Runner {
     Cpu,
     Agx,
+    /// The CPU engine, on what the module's MLIR reads back as.
+    Mlir,
 }
 
 fn bytes(words: &[u32]) -> Vec<u8> {
@@ -43,14 +45,20 @@ fn check(seed: u64, flavour: Flavour, runner: Runner) -> Result<(), TestCaseErro
     prop_assume!(evaluator.fuel.get() > 0);
 
     let text = listing::listing(&program);
-    let module = Module::read("random.spvasm", text.as_bytes()).unwrap();
+    let mut module = Module::read("random.spvasm", text.as_bytes()).unwrap();
+    if runner == Runner::Mlir {
+        let printed = module.to_mlir().unwrap();
+        prop_assert!(!printed.contains("Merge\""), "a function has lost its regions:\n{printed}");
+        module = lanescope::mlir::Program::new("random.mlir", printed).compile().module.unwrap();
+        module.validate().unwrap();
+    }
     let mut launch = Launch::default();
     launch.groups = [groups, 1, 1];
     launch.kernel.workgroup_size = Some([group_size, 1, 1]);
     launch.kernel.subgroup_size = Some(subgroup_size);
     launch.bindings = vec![("0".into(), bytes(&inputs).into()), ("1".into(), vec![0; 4 * lanes.len()].into())];
     let paths =
-        if runner == Runner::Agx { vec![None] } else { VectorPath::available().into_iter().map(Some).collect() };
+        if runner == Runner::Cpu { VectorPath::available().into_iter().map(Some).collect() } else { vec![None] };
     for (path, check) in paths.into_iter().flat_map(|path| [(path, false), (path, true)]) {
         (launch.vector_path, launch.check) = (path.map(|path| path.name().to_owned()), check);
         let prepare = if runner == Runner::Agx { Dispatch::on_agx } else { Dispatch::new };
@@ -87,5 +95,10 @@ proptest! {
     #[test]
     fn apple_gpu_code_does_all_of_that_too(seed: u64) {
         check(seed, [Flavour::Vulkan, Flavour::OpenCl, Flavour::Subgroups][seed as usize % 3], Runner::Agx)?;
+    }
+
+    #[test]
+    fn so_does_a_module_that_has_been_mlir(seed: u64) {
+        check(seed, [Flavour::Vulkan, Flavour::OpenCl, Flavour::Subgroups][seed as usize % 3], Runner::Mlir)?;
     }
 }

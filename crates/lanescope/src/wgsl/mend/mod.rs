@@ -44,6 +44,10 @@ impl Words {
         self.0[BOUND] - 1
     }
 
+    pub(super) fn embed(&mut self, text: &str, file: u32) {
+        lanescope_spirv::encode_source(lanescope_spirv::spec::SourceLanguage::WGSL, file, text, &mut self.0);
+    }
+
     pub(super) fn keep(&mut self, instruction: Instruction) {
         self.0.extend(instruction.words());
     }

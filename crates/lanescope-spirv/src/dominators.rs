@@ -4,14 +4,14 @@ const NONE: u32 = u32::MAX;
 
 /// The edges of a graph, grouped by one of their ends.
 #[derive(Default)]
-pub(super) struct Edges {
+pub struct Edges {
     starts: Vec<u32>,
     ends: Vec<u32>,
 }
 
 impl Edges {
     /// Replaces the edges, and leaves the pairs sorted and without repeats.
-    pub(super) fn set(&mut self, nodes: usize, pairs: &mut Vec<(u32, u32)>) {
+    pub fn set(&mut self, nodes: usize, pairs: &mut Vec<(u32, u32)>) {
         pairs.sort_unstable();
         pairs.dedup();
         self.ends.clear();
@@ -25,14 +25,14 @@ impl Edges {
     }
 
     /// Sorted.
-    pub(super) fn from(&self, node: u32) -> &[u32] {
+    pub fn from(&self, node: u32) -> &[u32] {
         &self.ends[self.starts[node as usize] as usize..self.starts[node as usize + 1] as usize]
     }
 }
 
 /// The dominator tree of a graph whose entry is node 0. One value serves graph after graph.
 #[derive(Default)]
-pub(super) struct Dominators {
+pub struct Dominators {
     /// Each node's index in `visits`, or `NONE` if it cannot be reached.
     numbers: Vec<u32>,
     /// In the order of a depth-first search.
@@ -59,7 +59,7 @@ struct Visit {
 }
 
 impl Dominators {
-    pub(super) fn compute(&mut self, nodes: usize, successors: &Edges, predecessors: &Edges) {
+    pub fn compute(&mut self, nodes: usize, successors: &Edges, predecessors: &Edges) {
         self.search(nodes, successors);
         for at in (1..self.visits.len()).rev() {
             for &predecessor in predecessors.from(self.visits[at].node) {
@@ -88,12 +88,12 @@ impl Dominators {
         self.number_tree();
     }
 
-    pub(super) fn is_reachable(&self, node: u32) -> bool {
+    pub fn is_reachable(&self, node: u32) -> bool {
         self.numbers[node as usize] != NONE
     }
 
     /// False if either cannot be reached.
-    pub(super) fn dominates(&self, above: u32, below: u32) -> bool {
+    pub fn dominates(&self, above: u32, below: u32) -> bool {
         let visit = |node: u32| self.visits.get(self.numbers[node as usize] as usize);
         visit(above)
             .zip(visit(below))
@@ -101,7 +101,7 @@ impl Dominators {
     }
 
     /// The entry's is the entry itself.
-    pub(super) fn immediate(&self, node: u32) -> Option<u32> {
+    pub fn immediate(&self, node: u32) -> Option<u32> {
         self.visits.get(self.numbers[node as usize] as usize).map(|visit| self.visits[visit.dominator as usize].node)
     }
 

@@ -1,0 +1,143 @@
+//! Constants and other operands as attributes.
+
+use lanescope_spirv::grammar::Kind as Wanted;
+use lanescope_spirv::spec::Op;
+use lanescope_spirv::{Format, Instruction, Operand, Role, string_bytes};
+
+use super::{Importer, refusal};
+use crate::dialect::{self, Definition, Opcode};
+use crate::error::Result;
+use crate::limits::MAX_CONSTANT_PARTS;
+use crate::tree::{Attribute, AttributeId, Float, Length, Type, TypeId};
+
+impl<'m> Importer<'m> {
+    /// The attribute for an id whose type the reader will know: the constant itself, or else a symbol.
+    pub(super) fn constant(&mut self, id: u32) -> Result<AttributeId> {
+        if let Some(&known) = self.constants.get(&id) {
+            return Ok(known);
+        }
+        let instruction = self.definition(id);
+        self.depth.descend(instruction.offset() as u32)?;
+        let attribute = match self.written_out(instruction)? {
+            Some(attribute) => attribute,
+            None if instruction.is(Op::ConstantFunctionPointerINTEL) => {
+                Attribute::Symbol(self.symbol(instruction.operands()[0]))
+            }
+            None => Attribute::Symbol(self.symbol(id)),
+        };
+        self.depth.climb();
+        let attribute = self.tree.attributes.add(attribute);
+        self.constants.insert(id, attribute);
+        Ok(attribute)
+    }
+
+    /// The attribute for an id that has to tell its own type.
+    pub(super) fn operand_attribute(&mut self, id: u32) -> Result<AttributeId> {
+        let attribute = if self.definition(id).entry().declares_type() {
+            Attribute::Type(self.ty(id)?)
+        } else {
+            let is_constant = matches!(
+                self.definition(id).op(),
+                Some(Op::ConstantTrue | Op::ConstantFalse | Op::Constant | Op::ConstantNull)
+            );
+            match is_constant.then(|| self.constant(id)).transpose()? {
+                Some(constant) if self.tree.stated_type(constant).is_some() => return Ok(constant),
+                _ => Attribute::Symbol(self.symbol(id)),
+            }
+        };
+        Ok(self.tree.attributes.add(attribute))
+    }
+
+    /// An operand in the property `literals`.
+    pub(super) fn literal(&mut self, instruction: Instruction<'m>, part: Operand<'m>) -> Result<AttributeId> {
+        let text = match (part.role, part.words) {
+            (Role::Id, &[id]) => return self.operand_attribute(id),
+            (Role::String, words) => string_bytes(words),
+            (Role::Enum(scope), &[number]) if let Some(text) = dialect::enumerant_text(Wanted::Enum(scope), number) => {
+                text.as_bytes().into()
+            }
+            (Role::Mask(scope), &[number]) if let Some(text) = dialect::enumerant_text(Wanted::Mask(scope), number) => {
+                text.as_bytes().into()
+            }
+            (Role::SpecOpcode, &[number]) => {
+                Definition::plain(Opcode::core(number)).to_string()["spirv.".len()..].into()
+            }
+            (role, &[low] | &[low, _]) => {
+                let is_float = role == Role::Number(Format::F32);
+                let ty = if is_float {
+                    self.tree.types.add(Type::Float(Float::F32))
+                } else {
+                    self.tree.integer_type(32 * part.words.len() as u32)
+                };
+                let bits = u64::from(part.words.get(1).copied().unwrap_or(0)) << 32 | u64::from(low);
+                return Ok(self.tree.attributes.add(Attribute::Number { bits, ty }));
+            }
+            _ => return Err(refusal(instruction, "a constant of more than 64 bits is not supported in MLIR")),
+        };
+        let text = self.tree.name(&text);
+        Ok(self.tree.attributes.add(Attribute::String(text)))
+    }
+
+    /// All operands of an instruction outside the functions.
+    pub(super) fn global_literals(&mut self, instruction: Instruction<'m>) -> Result<Vec<AttributeId>> {
+        super::instruction::operands(instruction).map(|part| self.literal(instruction, part)).collect()
+    }
+
+    /// The number in `OpConstant`, `OpSpecConstant` and their boolean relatives.
+    pub(super) fn number(&mut self, instruction: Instruction<'m>) -> Result<Option<Attribute>> {
+        let ty = self.result_type(instruction)?;
+        let is_true = matches!(instruction.op(), Some(Op::ConstantTrue | Op::SpecConstantTrue));
+        let bits =
+            instruction.operands().iter().rev().fold(u64::from(is_true), |bits, &word| bits << 32 | u64::from(word));
+        let width = self.tree.width(ty).filter(|&width| width <= 64);
+        Ok(width.map(|width| Attribute::Number { bits: bits & u64::MAX >> (64 - width), ty }))
+    }
+
+    fn written_out(&mut self, instruction: Instruction<'m>) -> Result<Option<Attribute>> {
+        match instruction.op() {
+            Some(Op::ConstantTrue | Op::ConstantFalse | Op::Constant) => self.number(instruction),
+            Some(Op::ConstantNull) => self.result_type(instruction).map(|ty| Some(self.zeros(ty))),
+            Some(Op::ConstantComposite) => {
+                let ty = self.result_type(instruction)?;
+                let parts =
+                    instruction.operands().iter().map(|&part| self.constant(part)).collect::<Result<Vec<_>>>()?;
+                let bits = |&part: &AttributeId| {
+                    if let Attribute::Number { bits, .. } = self.tree.attributes[part] { Some(bits) } else { None }
+                };
+                let numbers: Option<Vec<u64>> = parts.iter().map(bits).collect();
+                Ok(match (&self.tree.types[ty], numbers.filter(|numbers| !numbers.is_empty())) {
+                    (Type::Vector { .. } | Type::Cooperative { .. }, Some(mut bits)) => {
+                        bits.truncate(if bits.iter().all(|&next| next == bits[0]) { 1 } else { bits.len() });
+                        Some(Attribute::Dense { bits: bits.into(), ty })
+                    }
+                    (Type::Other { .. }, _) => None,
+                    _ => Some(Attribute::List(parts.into())),
+                })
+            }
+            _ => Ok(None),
+        }
+    }
+
+    /// MLIR 22 has no null, but it has zeros for numbers, vectors and arrays of numbers.
+    fn zeros(&mut self, ty: TypeId) -> Attribute {
+        let (mut element, mut shape) = (ty, Vec::new());
+        while let Type::Array { element: inner, length: Length::Fixed(count @ ..=MAX_CONSTANT_PARTS), .. } =
+            self.tree.types[element]
+        {
+            shape.push(count);
+            element = inner;
+        }
+        let is_number = |ty| self.tree.width(ty).is_some_and(|width| width <= 64);
+        match self.tree.types[ty] {
+            _ if is_number(ty) => Attribute::Number { bits: 0, ty },
+            Type::Vector { element, count: ..=MAX_CONSTANT_PARTS } if is_number(element) => {
+                Attribute::Dense { bits: [0].into(), ty }
+            }
+            _ if is_number(element) => Attribute::Dense {
+                bits: [0].into(),
+                ty: self.tree.types.add(Type::Tensor { element, shape: shape.into() }),
+            },
+            _ => Attribute::Null(ty),
+        }
+    }
+}
