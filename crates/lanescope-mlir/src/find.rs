@@ -78,6 +78,12 @@ impl<'t> Found<'t> {
         found
     }
 
+    /// At most how many bytes a module has.
+    pub(crate) fn length_of(&self, module: Place, text: &[u8]) -> usize {
+        let next = self.modules.get(self.modules.partition_point(|place| place.at <= module.at));
+        next.map_or(text.len(), |next| next.at as usize) - module.at as usize
+    }
+
     /// Where the value of an alias starts. Locations are defined after the module, and joined files repeat names.
     pub(crate) fn alias(&self, name: &[u8], module: Place) -> Option<u32> {
         let places = self.aliases.get(name)?;

@@ -10,7 +10,7 @@ pub(super) fn check(tree: &Tree, operation: &Operation) -> Result<()> {
     let operand = |index: usize| tree.type_of(operation.operands[index]);
     let result = || tree.type_of(operation.results[0]);
     let require = |holds: bool, cause: &str| if holds { Ok(()) } else { Err(fault(operation, cause)) };
-    match operation.definition.form.rule {
+    match operation.definition.form().rule {
         Rule::Nothing => Ok(()),
         Rule::Gives(class) if class.has(tree, result()) => Ok(()),
         Rule::Gives(class) => {

@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::tree::{Attribute, AttributeId, Key, Operation, Sign, Tree, Type, TypeId};
 
 pub(crate) fn check_signature(tree: &Tree, operation: &Operation) -> Result<()> {
-    let form = operation.definition.form;
+    let form = operation.definition.form();
     let (fewest, most) = form.rest.counts();
     let operand_counts = (form.operands.len() + fewest, form.operands.len().saturating_add(most));
     check_count(operation, operation.operands.len(), operand_counts, "operand")?;
@@ -118,9 +118,6 @@ fn successor_counts(operation: &Operation) -> (usize, usize) {
 }
 
 fn check_properties(tree: &Tree, operation: &Operation) -> Result<()> {
-    if let Some(missing) = operation.definition.form.required().find(|name| operation.property(name).is_none()) {
-        return Err(fault(operation, format_args!("needs the property `{missing}`")));
-    }
     for &(key, value) in &operation.attributes {
         let Key::Property(name) = key else { continue };
         let attribute = &tree.attributes[value];

@@ -130,15 +130,10 @@ impl Form {
         Pieces::new(self.syntax)
     }
 
-    /// The properties that the custom form shows.
-    pub(crate) fn shown(&self) -> impl Iterator<Item = &'static str> + use<> {
-        self.pieces().filter_map(|piece| if let Piece::Property(name) = piece { Some(name) } else { None })
-    }
-
-    /// The table's own copy of the name, if the operation has such a property.
-    pub(crate) fn property(&self, name: &[u8]) -> Option<&'static str> {
-        let mut all = self.layout().chain(self.hidden.split(' ')).chain(self.shown());
-        all.find(|own| own.as_bytes() == name && own.starts_with(char::is_alphabetic))
+    pub(crate) fn properties(&self) -> impl Iterator<Item = &'static str> + use<> {
+        let shown = self.pieces().filter_map(|piece| if let Piece::Property(name) = piece { Some(name) } else { None });
+        let others = self.layout().chain(self.hidden.split(' ')).filter(|word| word.starts_with(char::is_alphabetic));
+        shown.chain(others)
     }
 
     /// The properties that the custom form cannot do without.

@@ -20,6 +20,7 @@ pub(crate) use form::{Class, Fit, Form, Rest, Rule};
 pub(crate) use properties::{Dress, Style, key, style};
 pub(crate) use syntax::{Piece, Pieces, Slot};
 pub(crate) use table::PLAIN;
+use table::{INSTRUCTIONS, STRUCTURE};
 pub(crate) use vocabulary::{IMAGE_FIELDS, Vocabulary, enumerant, enumerant_text};
 
 /// The sets that have operations of their own: the prefix of those, the set, and the name that imports it.
@@ -34,10 +35,10 @@ pub(crate) const ARGUMENT_TYPES: &str = "lanescope.argument_types";
 /// An operation of the dialect.
 #[derive(Clone, Copy)]
 pub(crate) struct Definition {
-    /// Without `spirv.`. For a plain instruction, the grammar's name without `Op`.
-    name: &'static str,
     pub kind: Kind,
-    pub form: &'static Form,
+    /// Its row in the table for its kind, and where its name starts among those of the row.
+    row: u16,
+    name_start: u16,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -80,41 +81,48 @@ pub(crate) struct Opcode {
 impl Definition {
     /// The row with this name, or else the plain instruction.
     pub(crate) fn named(name: &str) -> Option<Self> {
-        if let Some(&(name, kind, form)) = table::STRUCTURE.iter().find(|row| row.0 == name) {
-            return Some(Self { name, kind, form });
+        if let Some(row) = STRUCTURE.iter().find(|row| row.0 == name) {
+            return Some(Self::of(row.1));
         }
         let opcode = Opcode::named(name)?;
-        let row = table::instructions().find(|row| row.0 == name);
-        Some(
-            row.map_or_else(
-                || Self::plain(opcode),
-                |(name, form)| Self { name, kind: Kind::Instruction(opcode), form },
-            ),
-        )
+        let found = table::instructions().find(|found| found.0 == name);
+        Some(found.map_or(Self::plain(opcode), |(_, row, name_start)| Self {
+            kind: Kind::Instruction(opcode),
+            row,
+            name_start,
+        }))
     }
 
     /// The row of a kind that is no instruction.
     pub(crate) fn of(kind: Kind) -> Self {
-        let &(name, _, form) = table::STRUCTURE.iter().find(|row| row.1 == kind).expect("every such kind has a row");
-        Self { name, kind, form }
+        let row = STRUCTURE.iter().position(|row| row.1 == kind).expect("every such kind has a row");
+        Self { kind, row: row as u16, name_start: 0 }
     }
 
     pub(crate) fn plain(opcode: Opcode) -> Self {
-        let name = opcode.entry().name();
-        Self { name: name.strip_prefix("Op").unwrap_or(name), kind: Kind::Plain(opcode), form: &PLAIN }
+        Self { kind: Kind::Plain(opcode), row: 0, name_start: 0 }
     }
 
     /// The rows of instructions, by [`Opcode::key`].
     pub(crate) fn by_opcode() -> HashMap<(u8, u32), Self> {
-        let row = |(name, form)| {
+        let entry = |(name, row, name_start)| {
             let opcode = Opcode::named(name).expect("every row names an instruction of the grammar");
-            (opcode.key(), Self { name, kind: Kind::Instruction(opcode), form })
+            (opcode.key(), Self { kind: Kind::Instruction(opcode), row, name_start })
         };
-        table::instructions().map(row).collect()
+        table::instructions().map(entry).collect()
     }
 
     pub(crate) fn names() -> impl Iterator<Item = &'static str> {
-        table::STRUCTURE.iter().map(|row| row.0).chain(table::instructions().map(|row| row.0))
+        STRUCTURE.iter().map(|row| row.0).chain(table::instructions().map(|found| found.0))
+    }
+
+    #[inline]
+    pub(crate) fn form(self) -> &'static Form {
+        match self.kind {
+            Kind::Instruction(_) => &INSTRUCTIONS[usize::from(self.row)].1,
+            Kind::Plain(_) => &PLAIN,
+            _ => STRUCTURE[usize::from(self.row)].2,
+        }
     }
 
     /// The opcode of an instruction that is in no extended set.
@@ -137,8 +145,18 @@ impl Definition {
 
 impl fmt::Display for Definition {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let set = SETS.iter().find(|set| matches!(self.kind, Kind::Plain(opcode) if opcode.set == set.1));
-        write!(formatter, "spirv.{}{}", set.map_or("", |set| set.0), self.name)
+        let row = usize::from(self.row);
+        let (prefix, name) = match self.kind {
+            Kind::Instruction(_) => {
+                ("", INSTRUCTIONS[row].0[usize::from(self.name_start)..].split(' ').next().unwrap_or_default())
+            }
+            Kind::Plain(opcode) => match SETS.iter().find(|set| set.1 == opcode.set) {
+                Some(set) => (set.0, opcode.entry().name()),
+                None => ("", &opcode.entry().name()["Op".len()..]),
+            },
+            _ => ("", STRUCTURE[row].0),
+        };
+        write!(formatter, "spirv.{prefix}{name}")
     }
 }
 

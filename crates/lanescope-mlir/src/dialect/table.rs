@@ -49,7 +49,7 @@ pub(super) static STRUCTURE: [(&str, Kind, &Form); 22] = [
 
 /// The operations that are one instruction each.
 #[rustfmt::skip]
-static INSTRUCTIONS: &[(&str, Form)] = &[
+pub(super) static INSTRUCTIONS: &[(&str, Form)] = &[
     // Arithmetic and logic.
     ("IAdd ISub IMul SDiv UDiv SMod SRem UMod BitwiseAnd BitwiseOr BitwiseXor GL.SMax GL.SMin GL.UMax GL.UMin \
       CL.s_max CL.s_min CL.u_max CL.u_min", BINARY.gives(INTEGERS)),
@@ -251,6 +251,11 @@ const fn scoped(syntax: &'static str) -> Form {
     form(syntax).laid_out("execution_scope %*")
 }
 
-pub(super) fn instructions() -> impl Iterator<Item = (&'static str, &'static Form)> {
-    INSTRUCTIONS.iter().flat_map(|(names, form)| names.split(' ').map(move |name| (name, form)))
+/// Each name, with its row and its offset there.
+pub(super) fn instructions() -> impl Iterator<Item = (&'static str, u16, u16)> {
+    (0..).zip(INSTRUCTIONS).flat_map(|(row, (names, _))| {
+        names
+            .split(' ')
+            .scan(0, move |start, name| Some((name, row, std::mem::replace(start, *start + name.len() as u16 + 1))))
+    })
 }

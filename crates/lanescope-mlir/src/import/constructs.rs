@@ -152,7 +152,7 @@ impl Importer<'_> {
         }
         let mut operation = self.construct_operation(kind, header);
         operation.results = end.operands.iter().map(|&value| self.tree.value(self.tree.type_of(value))).collect();
-        operation.region = std::mem::take(&mut self.current_region().blocks);
+        operation.region = std::mem::take(&mut self.current_region().blocks).into();
         operation.region.push(merge_block);
         let mut results = operation.results.clone().into_iter();
         let position = self.function.flow.blocks[header as usize].end.1;

@@ -89,7 +89,8 @@ impl<'m> Importer<'m> {
                     self.body(&parameters)
                 }
                 region => region,
-            }?;
+            }?
+            .into();
         }
         Ok(self.tree.add(function))
     }

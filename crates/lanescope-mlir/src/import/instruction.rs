@@ -41,7 +41,7 @@ impl<'m> Importer<'m> {
         let (opcode, mut parts) = split(instruction);
         let Some(&definition) = self.rows.get(&opcode.key()) else { return Ok(None) };
         let mut operation = Operation::new(definition, 0);
-        for slot in definition.form.layout() {
+        for slot in definition.form().layout() {
             match slot {
                 "%" | "%*" => {
                     while let Some(part) = parts.next_if(|part| part.role == Role::Id) {
@@ -59,7 +59,7 @@ impl<'m> Importer<'m> {
             }
         }
         let is_whole =
-            parts.next().is_none() && definition.form.required().all(|name| operation.property(name).is_some());
+            parts.next().is_none() && definition.form().required().all(|name| operation.property(name).is_some());
         Ok(is_whole.then_some(operation))
     }
 

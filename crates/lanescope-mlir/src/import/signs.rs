@@ -21,7 +21,7 @@ pub(super) struct Signs {
 impl Importer<'_> {
     /// The operation with the casts around it, in order. Empty if casts do not help.
     pub(super) fn with_casts(&mut self, mut operation: Operation) -> Vec<Operation> {
-        let form = operation.definition.form;
+        let form = operation.definition.form();
         let (mut before, mut after) = (Vec::new(), None);
         for index in 0..operation.operands.len() {
             let operand = operation.operands[index];

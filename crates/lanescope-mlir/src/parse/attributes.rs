@@ -6,7 +6,7 @@ use lanescope_spirv::Version;
 
 use super::values::text;
 use super::{Aliased, Parser};
-use crate::dialect::{self, Dress, Form, Record, Vocabulary};
+use crate::dialect::{self, Dress, Record, Vocabulary};
 use crate::error::{Error, Result};
 use crate::tree::{Attribute, AttributeId, Decoration, Key, Name, Operation, Requirements};
 
@@ -27,22 +27,13 @@ impl<'t> Parser<'t> {
     }
 
     /// Adds the properties and the decorations in `{...}` to an operation.
-    pub(super) fn dictionary(&mut self, operation: &mut Operation) -> Result<()> {
-        self.entries(operation, &[operation.definition.form])
-    }
-
-    /// The dictionary in `<{...}>`, whose `literals` may yet make the operation a plain one.
-    pub(super) fn properties(&mut self, operation: &mut Operation) -> Result<()> {
-        self.entries(operation, &[operation.definition.form, &dialect::PLAIN])
-    }
-
-    fn entries(&mut self, operation: &mut Operation, forms: &[&Form]) -> Result<()> {
+    pub(super) fn dictionary(&mut self, operation: &mut Operation, properties: &[&'static str]) -> Result<()> {
         self.enclosed(*b"{}", |parser| {
             let (at, name) = (parser.cursor.offset(), parser.entry_name()?);
-            let property = forms.iter().find_map(|form| form.property(&name));
-            let Some(key) =
-                property.map(dialect::key).or_else(|| dialect::decoration_named(&name).map(Key::Decoration))
-            else {
+            let property = properties.iter().find(|own| own.as_bytes() == &*name).map(|own| dialect::key(own));
+            let mut decoration =
+                || *parser.decorations.entry(name.clone()).or_insert_with(|| dialect::decoration_named(&name));
+            let Some(key) = property.or_else(|| decoration().map(Key::Decoration)) else {
                 if *name == *b"spirv.entry_point_abi" {
                     parser.entry_point_abi.get_or_insert(at);
                 }

@@ -64,6 +64,10 @@ impl<'t> Cursor<'t> {
         self.at as u32
     }
 
+    pub(super) fn end_of_last(&self) -> u32 {
+        self.end_of_last as u32
+    }
+
     /// The text from the next token on.
     #[inline]
     pub(super) fn rest(&mut self) -> &'t [u8] {

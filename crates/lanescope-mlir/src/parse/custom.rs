@@ -6,7 +6,7 @@ use super::regions::Arguments;
 use super::values::{Stated, Use};
 use super::{Parser, Types};
 use crate::check;
-use crate::dialect::{self, Class, Definition, Dress, Fit, Kind, Piece, Pieces, Rest, Slot, Style, Vocabulary};
+use crate::dialect::{self, Class, Definition, Dress, Fit, Kind, Piece, Rest, Slot, Style, Vocabulary};
 use crate::error::{Error, Result};
 use crate::tree::{Attribute, AttributeId, Block, Operation, Type, TypeId};
 
@@ -29,22 +29,26 @@ impl<'t> Parser<'t> {
             return Err(Error::new(at, format!("expected an operation, not {}", self.cursor.quoted_token())));
         }
         self.cursor.take(name.len());
-        let operation = self.new_operation(name, at)?;
+        let known = self.known(name, at)?;
+        let operation = Operation::new(known.definition, at);
         if let Kind::Plain(_) = operation.definition.kind {
             let name = operation.definition;
             let error = Error::new(at, format!("`{name}` is not in MLIR 22, and has only a generic form"));
             return Err(error.with_note(format!("write `\"{name}\"(%a, ...) : (TYPE, ...) -> TYPE`")));
         }
-        let mut pieces = operation.definition.form.pieces();
+        let mut pieces = known.pieces.iter();
         let (uses, arguments) = (SmallVec::new(), Vec::new());
         let mut so_far =
             Progress { operation, uses, stated: [None; 4], typed: 0, classes: [None; 2], results: None, arguments };
-        while let Some(piece) = pieces.next() {
+        while let Some(&piece) = pieces.next() {
             match piece {
-                Piece::Blank | Piece::Close => {}
+                Piece::Close => {}
                 Piece::Literal(token) => self.cursor.expect_token(token)?,
-                Piece::Open if self.has_group(pieces.clone(), &so_far) => {}
-                Piece::Open => pieces.skip_group(),
+                Piece::Open if self.has_group(pieces.as_slice(), &so_far) => {}
+                Piece::Open => while pieces.next().is_some_and(|&piece| piece != Piece::Close) {},
+                Piece::Dictionary if self.cursor.peek() == b'{' => {
+                    self.dictionary(&mut so_far.operation, &known.properties)?
+                }
                 _ => self.piece(piece, &mut so_far)?,
             }
         }
@@ -52,7 +56,7 @@ impl<'t> Parser<'t> {
             class.map_or(Ok(()), |class| self.state(used, Stated::Class(class)))?;
         }
         so_far.operation.operands.extend(so_far.uses.iter().map(|used| used.value));
-        let results = match (so_far.results.take(), so_far.operation.definition.form.result) {
+        let results = match (so_far.results.take(), so_far.operation.definition.form().result) {
             (Some(stated), _) => stated,
             (None, Rest::One(fit)) => Types::from_elem(self.implied_result(fit, &so_far)?, 1),
             (None, _) => Types::new(),
@@ -61,11 +65,10 @@ impl<'t> Parser<'t> {
     }
 
     /// Looks ahead, as far as the group's first keyword or the first thing in it that varies.
-    fn has_group(&self, pieces: Pieces, so_far: &Progress<'t>) -> bool {
+    fn has_group(&self, pieces: &[Piece], so_far: &Progress<'t>) -> bool {
         let mut ahead = self.cursor;
-        for piece in pieces {
+        for &piece in pieces {
             return match piece {
-                Piece::Blank => continue,
                 Piece::Literal(token) if !ahead.eat_token(token) => false,
                 Piece::Literal(token) if !token.starts_with(char::is_alphabetic) => continue,
                 Piece::Operands => {
@@ -101,7 +104,6 @@ impl<'t> Parser<'t> {
                 }
             }
             Piece::Property(name) => self.property(name, operation)?,
-            Piece::Dictionary if self.cursor.peek() == b'{' => self.dictionary(operation)?,
             Piece::Type(slot) => self.slot(slot, so_far)?,
             Piece::Class(index) => so_far.classes[index] = Some(self.quoted_enumerant(Vocabulary::StorageClass)?),
             Piece::Successor => operation.successors.push(self.successor()?),

@@ -1,8 +1,10 @@
 //! An operation in generic form: `"name"(operands)[successors] <{properties}> ({region}) {attributes} : type`.
 
+use smallvec::SmallVec;
+
 use super::values::Stated;
 use super::{Parser, Types};
-use crate::check::counted;
+use crate::check::{counted, fault};
 use crate::dialect::{Definition, Kind, Opcode};
 use crate::error::{Error, Result};
 use crate::tree::{Operation, Successor, Values};
@@ -11,25 +13,27 @@ impl Parser<'_> {
     pub(super) fn generic_operation(&mut self) -> Result<(Operation, Types)> {
         let (at, quoted) = (self.cursor.offset(), self.cursor.rest());
         let name = &quoted[1..=self.cursor.string()?.len()];
-        let mut operation = self.new_operation(name, at)?;
-        let uses = self.listed(*b"()", Self::operand)?;
+        let known = self.known(name, at)?;
+        let mut operation = Operation::new(known.definition, at);
+        let mut uses = SmallVec::<[_; 4]>::new();
+        self.enclosed(*b"()", |parser| parser.operand().map(|used| uses.push(used)))?;
         if self.cursor.peek() == b'[' {
             let successor = |(_, _, block)| Successor { block, arguments: Values::new() };
-            operation.successors = self.listed(*b"[]", |parser| parser.block_name().map(successor))?;
+            operation.successors = self.listed(*b"[]", |parser| parser.block_name().map(successor))?.into();
         }
         if self.cursor.peek() == b'<' {
-            self.in_angles(|parser| parser.properties(&mut operation))?;
+            self.in_angles(|parser| parser.dictionary(&mut operation, &known.generic_properties))?;
         }
         if self.cursor.eat(b'(') {
             self.region(&mut operation, Vec::new())?;
             self.cursor.expect(b')')?;
         }
         if self.cursor.peek() == b'{' {
-            self.dictionary(&mut operation)?;
+            self.dictionary(&mut operation, &known.properties)?;
         }
         self.cursor.expect(b':')?;
         let types_at = self.cursor.offset();
-        let types = self.listed(*b"()", Self::ty)?;
+        let types = self.type_list()?;
         if types.len() != uses.len() {
             let (operands, types) = (counted(uses.len(), "operand"), counted(types.len(), "type"));
             return Err(Error::new(types_at, format!("the operation has {operands}, but this list has {types}")));
@@ -45,6 +49,9 @@ impl Parser<'_> {
                 let opcode = Opcode::named(&String::from_utf8_lossy(&name["spirv.".len()..]));
                 let refusal = || Error::new(at, format!("`{}` takes no `literals`", operation.definition));
                 operation.definition = Definition::plain(opcode.ok_or_else(refusal)?);
+            }
+            _ if let Some(missing) = known.required.iter().find(|name| operation.property(name).is_none()) => {
+                return Err(fault(&operation, format_args!("needs the property `{missing}`")));
             }
             _ => {}
         }

@@ -4,6 +4,7 @@ mod attributes;
 mod cursor;
 mod custom;
 mod generic;
+mod known;
 mod locations;
 mod numbers;
 mod regions;
@@ -11,18 +12,26 @@ mod types;
 mod unlowered;
 mod values;
 
+use std::borrow::Cow;
+use std::collections::hash_map::Entry;
+use std::rc::Rc;
+
 use foldhash::HashMap;
 use smallvec::SmallVec;
 
 use cursor::Cursor;
 pub(crate) use cursor::{is_name_byte, string_end};
+use known::Known;
 use regions::Labels;
 use values::Scopes;
 
-use crate::dialect::{Definition, Kind};
+use crate::dialect::Kind;
 use crate::error::{Depth, Error, Result};
 use crate::find::{Found, Place};
-use crate::tree::{AttributeId, Operation, OperationId, Tree, TypeId};
+use crate::tree::{AttributeId, OperationId, Tree, TypeId};
+
+/// Few operations take less text.
+const TYPICAL_LINE: usize = 40;
 
 pub(crate) struct Parsed {
     pub tree: Tree,
@@ -41,9 +50,14 @@ pub(crate) fn parse(text: &[u8], found: &Found<'_>, place: Place) -> Result<Pars
         found,
         place,
         aliases: HashMap::default(),
-        definitions: HashMap::default(),
+        known: HashMap::default(),
+        decorations: HashMap::default(),
+        types: HashMap::default(),
+        is_inside_type: false,
         entry_point_abi: None,
     };
+    // Growing would copy them all. What is not used takes no memory.
+    parser.tree.operations.reserve(found.length_of(place, text) / TYPICAL_LINE);
     let module = parser.operation()?;
     parser.close_scope()?;
     Ok(Parsed { tree: parser.tree, module, entry_point_abi: parser.entry_point_abi })
@@ -63,7 +77,12 @@ struct Parser<'t> {
     place: Place,
     /// An alias is read when it is first used, since those of other dialects cannot be. It is `None` meanwhile.
     aliases: HashMap<&'t [u8], Option<Aliased>>,
-    definitions: HashMap<&'t [u8], Definition>,
+    known: HashMap<&'t [u8], Rc<Known>>,
+    /// What the name of an attribute that is no property spells.
+    decorations: HashMap<Cow<'t, [u8]>, Option<u32>>,
+    /// By their text. A pipeline's output is mostly types, and the same ones over and over.
+    types: HashMap<&'t [u8], TypeId>,
+    is_inside_type: bool,
     entry_point_abi: Option<u32>,
 }
 
@@ -96,20 +115,11 @@ impl<'t> Parser<'t> {
         }
     }
 
-    fn definition(&mut self, name: &'t [u8], at: u32) -> Result<Definition> {
-        if let Some(&known) = self.definitions.get(name) {
-            return Ok(known);
-        }
-        let text = String::from_utf8_lossy(name);
-        let Some(own) = text.strip_prefix("spirv.") else { return Err(unlowered::operation(&text, at)) };
-        if own.starts_with("ARM.Graph") {
-            return Err(Error::new(at, format!("`{text}` is not supported: graphs of SPV_ARM_graph are no kernels")));
-        }
-        let unknown =
-            || Error::new(at, format!("the dialect has no `{text}`")).with_suggestion(own, Definition::names());
-        let definition = Definition::named(own).ok_or_else(unknown)?;
-        self.definitions.insert(name, definition);
-        Ok(definition)
+    fn known(&mut self, name: &'t [u8], at: u32) -> Result<Rc<Known>> {
+        Ok(Rc::clone(match self.known.entry(name) {
+            Entry::Occupied(met) => met.into_mut(),
+            Entry::Vacant(new) => new.insert(Rc::new(Known::named(name, at)?)),
+        }))
     }
 
     fn alias(&mut self, name: &'t [u8], at: u32) -> Result<Aliased> {
@@ -156,9 +166,5 @@ impl<'t> Parser<'t> {
         self.cursor.expect(b'<')?;
         let value = inside(self)?;
         self.cursor.expect(b'>').map(|()| value)
-    }
-
-    fn new_operation(&mut self, name: &'t [u8], at: u32) -> Result<Operation> {
-        self.definition(name, at).map(|definition| Operation::new(definition, at))
     }
 }

@@ -4,7 +4,7 @@ use lanescope_spirv::grammar::Scope;
 use lanescope_spirv::spec::{self, Op};
 
 use super::values::text;
-use super::{Aliased, Parser, Types, unlowered};
+use super::{Aliased, Parser, Types, is_name_byte, unlowered};
 use crate::dialect::{IMAGE_FIELDS, Vocabulary};
 use crate::error::{Error, Result};
 use crate::tree::{Attribute, Decoration, Float, Length, Sign, Structure, Type, TypeId};
@@ -24,7 +24,33 @@ const DIALECT_TYPES: [&str; 11] = [
 ];
 
 impl Parser<'_> {
+    #[inline]
     pub(super) fn ty(&mut self) -> Result<TypeId> {
+        if self.is_inside_type {
+            return self.new_type();
+        }
+        let (start, text) = (self.cursor.offset(), likely_type(self.cursor.rest()));
+        if let Some(&known) = self.types.get(text) {
+            self.cursor.take(text.len());
+            return Ok(known);
+        }
+        self.is_inside_type = true;
+        let ty = self.new_type()?;
+        self.is_inside_type = false;
+        // What follows could still be the `<...>` of a type that ends in a name of the dialect.
+        if self.cursor.end_of_last() - start == text.len() as u32 && (text.ends_with(b">") || !text.contains(&b'.')) {
+            self.types.insert(text, ty);
+        }
+        Ok(ty)
+    }
+
+    /// `(i32, f32)`
+    pub(super) fn type_list(&mut self) -> Result<Types> {
+        let mut types = Types::new();
+        self.enclosed(*b"()", |parser| parser.ty().map(|ty| types.push(ty))).map(|()| types)
+    }
+
+    fn new_type(&mut self) -> Result<TypeId> {
         let at = self.cursor.offset();
         self.depth.descend(at)?;
         let ty = match self.cursor.peek() {
@@ -38,11 +64,7 @@ impl Parser<'_> {
 
     /// What follows the arrow of a function type.
     pub(super) fn returned_types(&mut self) -> Result<Types> {
-        if self.cursor.peek() == b'(' {
-            self.listed(*b"()", Self::ty).map(Types::from)
-        } else {
-            Ok(Types::from_elem(self.ty()?, 1))
-        }
+        if self.cursor.peek() == b'(' { self.type_list() } else { Ok(Types::from_elem(self.ty()?, 1)) }
     }
 
     pub(super) fn only_result(&mut self, results: &[TypeId], at: u32) -> Result<TypeId> {
@@ -63,7 +85,7 @@ impl Parser<'_> {
     }
 
     fn function_type(&mut self) -> Result<TypeId> {
-        let parameters = self.listed(*b"()", Self::ty)?.into();
+        let parameters = self.type_list()?[..].into();
         self.cursor.expect_token("->")?;
         let (at, results) = (self.cursor.offset(), self.returned_types()?);
         let result = self.only_result(&results, at)?;
@@ -277,6 +299,26 @@ impl Parser<'_> {
         let literals = if self.cursor.peek() == b'<' { self.listed(*b"<>", Self::attribute)? } else { Vec::new() };
         Ok(Type::Other { opcode, literals: literals.into() })
     }
+}
+
+/// A name with the angle brackets after it. This is a guess, which only counts once the parser has agreed with it.
+#[inline]
+fn likely_type(text: &[u8]) -> &[u8] {
+    const LONGEST: usize = 1024;
+    let name = text
+        .iter()
+        .skip(1)
+        .position(|&byte| !is_name_byte(byte) && byte != b'-')
+        .map_or(text.len(), |length| length + 1);
+    if text.get(name) != Some(&b'<') {
+        return &text[..name];
+    }
+    let mut depth = 0;
+    let closes = |&byte: &u8| {
+        depth += i32::from(byte == b'<') - i32::from(byte == b'>');
+        depth == 0
+    };
+    &text[..text[name..].iter().take(LONGEST).position(closes).map_or(0, |length| name + length + 1)]
 }
 
 fn scalar_type(word: &[u8]) -> Option<Type> {

@@ -104,7 +104,7 @@ impl Printer<'_> {
 
     fn custom(&mut self, operation: &Operation) {
         let _ = write!(self.out, "{}", operation.definition);
-        let (mut pieces, mut so_far) = (operation.definition.form.pieces(), Progress::default());
+        let (mut pieces, mut so_far) = (operation.definition.form().pieces(), Progress::default());
         while let Some(piece) = pieces.next() {
             match piece {
                 Piece::Literal(token) => self.out.push_str(token),
@@ -330,7 +330,7 @@ impl Printer<'_> {
 }
 
 fn has_custom_form(operation: &Operation) -> bool {
-    let has_dictionary = || operation.definition.form.pieces().any(|piece| piece == Piece::Dictionary);
+    let has_dictionary = || operation.definition.form().pieces().any(|piece| piece == Piece::Dictionary);
     match operation.definition.kind {
         Kind::Plain(_) => false,
         Kind::EntryPoint => operation.property("name").is_none(),

@@ -64,7 +64,7 @@ impl Serializer<'_> {
 
     fn lay_out(&self, operation: &Operation, arguments: &mut SmallVec<[Argument; 8]>) {
         let (tree, mut values) = (self.tree, operation.operands.iter().copied().map(Argument::Value));
-        for part in operation.definition.form.layout() {
+        for part in operation.definition.form().layout() {
             match part {
                 "%" => arguments.extend(values.next()),
                 "%*" => arguments.extend(&mut values),

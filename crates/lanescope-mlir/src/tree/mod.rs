@@ -10,6 +10,7 @@ mod types;
 use cranelift_entity::{PrimaryMap, entity_impl};
 use foldhash::HashMap;
 use smallvec::SmallVec;
+use thin_vec::ThinVec;
 
 pub(crate) use attributes::{Attribute, Decoration, Key, Position, Requirements};
 use interner::Interner;
@@ -42,6 +43,9 @@ pub(crate) struct Tree {
 
 pub(crate) type Values = SmallVec<[Value; 4]>;
 
+// Fresh memory for operations is a large part of the time that reading takes.
+const _: () = assert!(size_of::<Operation>() <= 112);
+
 pub(crate) struct Operation {
     pub definition: Definition,
     /// The byte offset of its name in the text.
@@ -50,10 +54,10 @@ pub(crate) struct Operation {
     pub position: Option<Position>,
     pub operands: Values,
     pub results: Values,
-    pub attributes: Vec<(Key, AttributeId)>,
-    pub successors: Vec<Successor>,
+    pub attributes: ThinVec<(Key, AttributeId)>,
+    pub successors: ThinVec<Successor>,
     /// No operation of the dialect has more than one.
-    pub region: Vec<BlockId>,
+    pub region: ThinVec<BlockId>,
 }
 
 pub(crate) struct Successor {
@@ -81,7 +85,7 @@ pub(crate) struct ValueData {
 impl Operation {
     pub(crate) fn new(definition: Definition, at: u32) -> Self {
         let (operands, results) = (Values::new(), Values::new());
-        let (attributes, successors, region) = (Vec::new(), Vec::new(), Vec::new());
+        let (attributes, successors, region) = Default::default();
         Self { definition, at, position: None, operands, results, attributes, successors, region }
     }
 
