@@ -62,7 +62,7 @@ impl Importer<'_> {
         let (header_block, latch_block) = (self.block_for(header)?, self.block_for(latch)?);
         let entry = self.open(header, Some(Loop { header_block, latch, latch_block }))?;
         self.function.flow.homes[latch as usize] = Home::Inline;
-        self.branch(entry, header_block, values);
+        let start = self.branch(entry, header_block, values);
         self.current_region().blocks.push(header_block);
         self.contents(header, header_block, &self.tree.blocks[header_block].arguments.clone())?;
         self.terminator(header_block, header)?;
@@ -81,6 +81,7 @@ impl Importer<'_> {
         {
             self.function.flow.require_flat()?;
         }
+        self.pass_through_latch(start, latch_block);
         self.current_region().blocks.push(latch_block);
         self.close(block, Kind::Loop)
     }

@@ -10,7 +10,7 @@ use super::constructs::{Construct, Edge};
 use super::functions::Local;
 use crate::dialect::{Definition, Kind};
 use crate::error::Result;
-use crate::tree::{Block, BlockId, Operation, Position, Type, TypeId, Value, Values};
+use crate::tree::{Block, BlockId, Operation, OperationId, Position, Type, TypeId, Value, ValueData, Values};
 
 impl Importer<'_> {
     /// Yields a value from each region around its definition that has been closed.
@@ -27,7 +27,7 @@ impl Importer<'_> {
                     |importer: &Self, edge: Edge| importer.function.flow.dominators.dominates(local.block, edge.from);
                 self.add_argument(local.region, ty, |importer, edge| dominates(importer, edge).then_some(local.value))?
             };
-            let value = self.tree.value(ty);
+            let value = self.tree.values.push(ValueData { ty, name: None, maker: Some(operation) });
             self.tree.operations[merge].operands.push(inner);
             self.tree.operations[operation].results.push(value);
             local = Local { value, region: parent, block: header };
@@ -85,6 +85,38 @@ impl Importer<'_> {
             }
         }
         Ok(variables)
+    }
+
+    /// MLIR 22 loses a value that goes straight from an inner region to the loop's header, but not one that has been
+    /// an argument of the continue block on the way. `start` is the loop's first operation.
+    pub(super) fn pass_through_latch(&mut self, start: OperationId, latch: BlockId) {
+        let blocks = self.current_region().blocks.clone();
+        let tree = &mut self.tree;
+        let ends = blocks.iter().filter_map(|&block| tree.blocks[block].operations.last().copied());
+        let arriving: Vec<OperationId> =
+            ends.filter(|&end| tree.operations[end].successors.iter().any(|to| to.block == latch)).collect();
+        // The continue block has been imported last.
+        let own = &tree.blocks[latch].operations;
+        let (body, end) = (start..own[0], own[own.len() - 1]);
+        let mut successors = std::mem::take(&mut tree.operations[end].successors);
+        for value in successors.iter_mut().filter(|to| to.block == blocks[1]).flat_map(|back| &mut back.arguments) {
+            let is_yielded = |maker: &OperationId| {
+                body.contains(maker) && matches!(tree.operations[*maker].definition.kind, Kind::Selection | Kind::Loop)
+            };
+            if arriving.is_empty() || !tree.values[*value].maker.as_ref().is_some_and(is_yielded) {
+                continue;
+            }
+            for &branch in &arriving {
+                tree.operations[branch]
+                    .successors
+                    .iter_mut()
+                    .filter(|to| to.block == latch)
+                    .for_each(|to| to.arguments.push(*value));
+            }
+            *value = tree.value(tree.type_of(*value));
+            tree.blocks[latch].arguments.push(*value);
+        }
+        tree.operations[end].successors = successors;
     }
 
     pub(super) fn load(&mut self, block: BlockId, variable: Value, position: Option<Position>) -> Value {

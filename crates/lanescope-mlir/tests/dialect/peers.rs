@@ -6,7 +6,7 @@ use std::process::{Command, Stdio};
 use lanescope_spirv::Module;
 
 use crate::canonical::assert_equivalent;
-use crate::printing::{EXITS, MIXED_WITH_CAST, function};
+use crate::printing::{EXITS, MIXED_WITH_CAST, NESTED_LOOPS, function};
 use crate::{ADDITIONS, OPERATIONS, STRUCTURE, expanded, print, read};
 
 #[track_caller]
@@ -57,7 +57,7 @@ fn each_form_that_mlir_prints_reads_as_mlir_serializes_it() {
 fn mlir_takes_what_we_print() {
     let text = print(&read(OPERATIONS));
     assert_equivalent(&serialized(&text), &read(&text));
-    for module in [read(STRUCTURE), function("", EXITS), function("", MIXED_WITH_CAST)] {
+    for module in [read(STRUCTURE), function("", EXITS), function("", NESTED_LOOPS), function("", MIXED_WITH_CAST)] {
         let text = print(&module);
         assert_valid(&serialized(&text));
         assert_equivalent(&serialized(&text), &read(&text));

@@ -27,6 +27,16 @@ pub(crate) const EXITS: &str = "
     %latch = OpLabel %next = OpIAdd %int %n %one OpBranch %head
     %done = OpLabel %last = OpPhi %int %found %leaves %used %joined OpReturnValue %last";
 
+/// A loop whose phi takes what an inner loop leaves.
+pub(crate) const NESTED_LOOPS: &str = "
+    OpBranch %outer
+    %outer = OpLabel %a = OpPhi %int %i %entry %b %next OpLoopMerge %done %next None OpBranchConditional %c %inner %done
+    %inner = OpLabel %b = OpPhi %int %a %outer %more %latch OpLoopMerge %after %latch None OpBranchConditional %c %latch %after
+    %latch = OpLabel %more = OpIAdd %int %b %one OpBranch %inner
+    %after = OpLabel OpBranch %next
+    %next = OpLabel OpBranch %outer
+    %done = OpLabel OpReturnValue %a";
+
 pub(crate) const MIXED_WITH_CAST: &str = "%cast = OpBitcast %int %u %sum = OpIAdd %int %cast %u OpReturnValue %sum";
 
 pub(crate) fn function(decorations: &str, body: &str) -> Module {
@@ -122,6 +132,11 @@ fn break_and_continue_leave_their_regions_by_flags() {
     let text = printed("", EXITS);
     assert_has(&text, &["spirv.Load \"Function\"", "spirv.mlir.selection -> i1, si32 {", "spirv.Undef : si32"]);
     assert!(!text.contains("\"spirv."), "{text}");
+}
+
+#[test]
+fn an_inner_loop_yields_what_the_outer_one_goes_on_with() {
+    assert_eq!(printed("", NESTED_LOOPS).matches("spirv.mlir.loop -> si32").count(), 2);
 }
 
 #[test]
