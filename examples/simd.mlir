@@ -8,7 +8,8 @@ spirv.module Physical64 OpenCL requires #spirv.vce<v1.4,
     linkage_attributes = #spirv.linkage_attributes<linkage_name = "rotate", linkage_type = <Export>>,
     ReferencedIndirectlyINTEL, StackCallINTEL, VectorComputeFunctionINTEL
   } {
-    %moved = spirv.VectorShuffle [1 : i32, 2 : i32, 3 : i32, 0 : i32] %v, %v : vector<4xf32>, vector<4xf32> -> vector<4xf32>
+    %moved = spirv.VectorShuffle [1 : i32, 2 : i32, 3 : i32, 0 : i32]
+        %v, %v : vector<4xf32>, vector<4xf32> -> vector<4xf32>
     spirv.ReturnValue %moved : vector<4xf32>
   }
 }

@@ -16,3 +16,5 @@ pub(crate) const MAX_CONSTANT_PARTS: u32 = MAX_INSTRUCTION_WORDS as u32 - 3;
 pub(crate) const STACK_BYTES: usize = 64 << 20;
 /// Of types, constants and regions in printed text. They add up, and an alias counts too, when the text is read.
 pub(crate) const MAX_PRINTED_NESTING: usize = 255;
+/// MLIR has in each function, and on each edge, what SPIR-V has once.
+pub(crate) const MAX_COPIES_PER_WORD: usize = 16;

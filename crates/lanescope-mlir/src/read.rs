@@ -80,6 +80,9 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn modules(&self, count: Count) -> Result<Vec<Module>, Diagnostic> {
+        if self.text.trim_ascii().is_empty() {
+            return Err(Diagnostic::error("this file is empty").in_file(self.name));
+        }
         let found = Found::in_text(self.text);
         if found.modules.is_empty() {
             let error = Diagnostic::error("this file has no `spirv.module`: run the pass `convert-gpu-to-spirv`")

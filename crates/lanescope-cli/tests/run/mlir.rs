@@ -92,6 +92,25 @@ fn a_shader_runs_on_both_runners_after_it_has_been_mlir() {
 }
 
 #[test]
+fn workgroup_memory_starts_as_null_or_is_refused() {
+    let folder = Folder::new();
+    for (start, status, said) in [("#spirv.null : i32", 0, "no findings"), ("7 : i32", 1, "anything but null")] {
+        let text = format!(
+            r#"spirv.module Logical GLSL450 requires #spirv.vce<v1.3, [Shader], []> {{
+                 spirv.GlobalVariable @shared initializer({start}) : !spirv.ptr<i32, Workgroup>
+                 spirv.func @main() "None" {{
+                   %at = spirv.mlir.addressof @shared : !spirv.ptr<i32, Workgroup>
+                   %0 = spirv.AtomicIIncrement <Workgroup> <None> %at : !spirv.ptr<i32, Workgroup>
+                   spirv.Return
+                 }}
+                 spirv.EntryPoint "GLCompute" @main
+               }}"#
+        );
+        folder.run_with_input("run - --local 1 --check", text.as_bytes()).with_status(status).saying(said);
+    }
+}
+
+#[test]
 fn a_refusal_names_its_cause_and_writes_nothing() {
     let folder = Folder::new();
     folder.write("host.mlir", "module {\n  gpu.module @kernels {}\n}\n");

@@ -43,6 +43,9 @@ impl Lowerer<'_> {
             let value = this.b.int(this.result_component(inst)?, chosen.unwrap_or(stated));
             this.define(inst, [value])
         };
+        if inst.op == Spv::Undef {
+            self.variables.undefined.insert(inst.id);
+        }
         match inst.op {
             Spv::ConstantTrue | Spv::SpecConstantTrue => number(self, 1),
             Spv::ConstantFalse | Spv::SpecConstantFalse => number(self, 0),

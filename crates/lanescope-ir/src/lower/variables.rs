@@ -19,6 +19,7 @@ pub(super) struct Variables {
     pub builtins: FxHashMap<u32, u32>,
     /// Null constants may be too large to have a value, yet serve as initializers.
     pub nulls: FxHashSet<u32>,
+    pub undefined: FxHashSet<u32>,
     /// The private variables in use that the entry must still initialize: address, layout and initializer.
     pub uninitialized: Vec<(GlobalId, ShapeId, u32)>,
     /// Variables that others may change unannounced.
@@ -119,9 +120,12 @@ impl Lowerer<'_> {
             )));
         }
         let storage = match class {
-            Some(StorageClass::Workgroup) => {
-                Storage::Shared { zeroed: initializer.is_some_and(|id| self.variables.nulls.contains(&id)) }
-            }
+            Some(StorageClass::Workgroup) => match initializer.filter(|id| !self.variables.undefined.contains(id)) {
+                Some(id) if !self.variables.nulls.contains(&id) => {
+                    return Err(Error::unsupported("workgroup memory that starts as anything but null"));
+                }
+                start => Storage::Shared { zeroed: start.is_some() },
+            },
             Some(StorageClass::Private) => Storage::Private,
             Some(StorageClass::CrossWorkgroup) => Storage::Static(Image::default()),
             Some(StorageClass::UniformConstant) if self.index.is_kernel => {

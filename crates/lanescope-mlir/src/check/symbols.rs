@@ -133,7 +133,6 @@ fn function(tree: &Tree, function: &Operation) -> Result<()> {
             Err(fault(function, "has no body, and so needs `linkage_attributes` of the type `<Import>`"))
         }
         None => Ok(()),
-        Some(_) if is_import => Err(fault(function, "is imported, and so cannot have a body")),
         Some(&entry) => {
             rules::match_types(tree, function, &tree.blocks[entry].arguments, parameters.iter().copied(), "parameter")
         }

@@ -1,6 +1,6 @@
 //! Decorations as attributes.
 
-use lanescope_spirv::grammar::Scope;
+use lanescope_spirv::grammar::{Count, Entry, Scope};
 use lanescope_spirv::spec::Decoration;
 
 use super::{Dress, Vocabulary};
@@ -57,6 +57,11 @@ pub(crate) fn decoration_name(number: u32) -> String {
         snake.push(letter.to_ascii_lowercase().into());
     }
     snake
+}
+
+/// For such a decoration, a list repeats it. For any other, a list holds its operands.
+pub(crate) fn takes_one_operand(number: u32) -> bool {
+    matches!(Scope::Decoration.by_number(number).map(Entry::parameters), Some([only]) if only.count == Count::One)
 }
 
 /// Whether MLIR has a list for this decoration even where it is given once.

@@ -15,7 +15,7 @@ use std::fmt;
 use foldhash::HashMap;
 use lanescope_spirv::grammar::{self, Entry, Scope};
 
-pub(crate) use decorations::{Record, decoration_name, decoration_named, is_repeatable};
+pub(crate) use decorations::{Record, decoration_name, decoration_named, is_repeatable, takes_one_operand};
 pub(crate) use form::{Class, Fit, Form, Rest, Rule};
 pub(crate) use properties::{Dress, Style, key, style};
 pub(crate) use syntax::{Piece, Pieces, Slot};
@@ -27,7 +27,7 @@ pub(crate) use vocabulary::{IMAGE_FIELDS, Vocabulary, enumerant, enumerant_text}
 pub(crate) const SETS: [(&str, Scope, &str); 2] =
     [("GL.", Scope::Glsl, "GLSL.std.450"), ("CL.", Scope::OpenCl, "OpenCL.std")];
 
-/// The attributes of a module that stand for `OpMemberName`, `OpSourceExtension` and OpenCL's `kernel_arg_type` strings.
+/// A module's attributes for `OpMemberName`, `OpSourceExtension` and OpenCL's `kernel_arg_type` strings.
 pub(crate) const MEMBER_NAMES: &str = "lanescope.member_names";
 pub(crate) const SOURCE_EXTENSIONS: &str = "lanescope.source_extensions";
 pub(crate) const ARGUMENT_TYPES: &str = "lanescope.argument_types";

@@ -27,7 +27,7 @@ pub(super) static STRUCTURE: [(&str, Kind, &Form); 22] = [
     ("SpecConstantOperation",              Kind::SpecOperation,   &form(" wraps &wrapped").gives(Any)),
     ("EntryPoint",                         Kind::EntryPoint,      &form(" $execution_model $fn?(, $interface?)").hidden("name")),
     ("Constant",                           Kind::Constant,        &form(" $value?( : !r?)").gives(Valued)),
-    ("EXT.ConstantCompositeReplicate",     Kind::Replicate,       &form(" [$value] : !r{}").gives(Is(Composite))),
+    ("EXT.ConstantCompositeReplicate",     Kind::Replicate,       &form(" [$value] : !r{}").gives(Any)),
     ("INTEL.ConstantFunctionPointer",      Kind::FunctionPointer, &form(" $fn{} : !r").gives(POINTER)),
     ("Undef",                              Kind::Undef,           &form("{} : !r").gives(Any)),
     ("Variable",                           Kind::Variable,

@@ -7,7 +7,7 @@ use lanescope_spirv::{Format, Instruction, Operand, Role, string_bytes};
 use super::{Importer, refusal};
 use crate::dialect::{self, Definition, Opcode};
 use crate::error::Result;
-use crate::limits::MAX_CONSTANT_PARTS;
+use crate::limits::{MAX_CONSTANT_PARTS, MAX_PRINTED_NESTING};
 use crate::tree::{Attribute, AttributeId, Float, Length, Type, TypeId};
 
 impl<'m> Importer<'m> {
@@ -106,10 +106,8 @@ impl<'m> Importer<'m> {
                 };
                 let numbers: Option<Vec<u64>> = parts.iter().map(bits).collect();
                 Ok(match (&self.tree.types[ty], numbers.filter(|numbers| !numbers.is_empty())) {
-                    (Type::Vector { .. } | Type::Cooperative { .. }, Some(mut bits)) => {
-                        bits.truncate(if bits.iter().all(|&next| next == bits[0]) { 1 } else { bits.len() });
-                        Some(Attribute::Dense { bits: bits.into(), ty })
-                    }
+                    (Type::Vector { .. } | Type::Cooperative { .. }, Some(bits)) => Some(Attribute::dense(bits, ty)),
+                    (Type::ArmTensor { .. }, _) => self.tensor(&parts, ty),
                     (Type::Other { .. }, _) => None,
                     _ => Some(Attribute::List(parts.into())),
                 })
@@ -118,7 +116,43 @@ impl<'m> Importer<'m> {
         }
     }
 
-    /// MLIR 22 has no null, but it has zeros for numbers, vectors and arrays of numbers.
+    /// The value of `spirv.EXT.ConstantCompositeReplicate`, which stands for all levels that repeat it.
+    pub(super) fn replicated(&mut self, constant: Instruction<'m>, ty: TypeId) -> Result<Option<AttributeId>> {
+        let inner = |outer: &Instruction<'m>| {
+            outer.is(Op::ConstantCompositeReplicateEXT).then(|| self.definition(outer.operands()[0]))
+        };
+        let part =
+            std::iter::successors(Some(constant), inner).take(MAX_PRINTED_NESTING).last().expect("it has the first");
+        let is_plain =
+            matches!(part.op(), Some(Op::ConstantTrue | Op::ConstantFalse | Op::Constant | Op::ConstantComposite));
+        if !is_plain || matches!(self.tree.types[ty], Type::Other { .. }) {
+            return Ok(None);
+        }
+        self.constant(part.words()[2]).map(Some)
+    }
+
+    /// The numbers of all parts, each of which is a number or a tensor of one rank less.
+    fn tensor(&mut self, parts: &[AttributeId], ty: TypeId) -> Option<Attribute> {
+        let Type::ArmTensor { shape: Some(shape), .. } = &self.tree.types[ty] else { return None };
+        let per_part = shape.iter().skip(1).fold(1usize, |count, &size| count.saturating_mul(size as usize));
+        if shape.first() != Some(&(parts.len() as u32))
+            || per_part == 0
+            || !self.spend(per_part.saturating_mul(parts.len()))
+        {
+            return None;
+        }
+        let mut all = Vec::new();
+        for &part in parts {
+            match &self.tree.attributes[part] {
+                Attribute::Number { bits, .. } => all.extend(std::iter::repeat_n(bits, per_part)),
+                Attribute::Dense { bits, .. } => all.extend(bits.iter().cycle().take(per_part)),
+                _ => return None,
+            }
+        }
+        Some(Attribute::dense(all, ty))
+    }
+
+    /// MLIR 22 has no null, but it has zeros for numbers, vectors, tensors and arrays of numbers.
     fn zeros(&mut self, ty: TypeId) -> Attribute {
         let (mut element, mut shape) = (ty, Vec::new());
         while let Type::Array { element: inner, length: Length::Fixed(count @ ..=MAX_CONSTANT_PARTS), .. } =
@@ -132,6 +166,9 @@ impl<'m> Importer<'m> {
             _ if is_number(ty) => Attribute::Number { bits: 0, ty },
             Type::Vector { element, count: ..=MAX_CONSTANT_PARTS } if is_number(element) => {
                 Attribute::Dense { bits: [0].into(), ty }
+            }
+            Type::ArmTensor { element, shape: Some(ref shape) } if is_number(element) && !shape.contains(&0) => {
+                Attribute::dense(vec![0], ty)
             }
             _ if is_number(element) => Attribute::Dense {
                 bits: [0].into(),

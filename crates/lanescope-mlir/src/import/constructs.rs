@@ -1,7 +1,7 @@
 //! Selections and loops as regions.
 //!
-//! A branch in MLIR cannot leave its region, so a `break` or `continue` inside a selection goes to the selection's merge
-//! block with a flag, and the branch is taken again after the region.
+//! A branch in MLIR cannot leave its region, so a `break` or `continue` inside a selection goes to the selection's
+//! merge block with a flag, and the branch is taken again after the region.
 
 use super::Importer;
 use super::flow::{Home, Region};

@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 
 use foldhash::HashMap;
-use lanescope_spirv::grammar::{Count, Scope};
+use lanescope_spirv::grammar::Scope;
 use lanescope_spirv::spec::Op;
 use lanescope_spirv::{Instruction, Module, Operand, Role};
 
 use super::Importer;
-use crate::dialect::{Record, Vocabulary, is_repeatable};
+use crate::dialect::{Record, Vocabulary, is_repeatable, takes_one_operand};
 use crate::error::Result;
 use crate::tree::{Attribute, AttributeId, Decoration, Key, Operation};
 
@@ -48,6 +48,11 @@ impl<'m> Applied<'m> {
         applied
     }
 
+    /// How many decorations the groups deal out.
+    pub(super) fn dealt_out(&self) -> usize {
+        self.groups.values().flatten().filter_map(|&group| self.direct.get(&(group, None))).map(Vec::len).sum()
+    }
+
     pub(super) fn on(&self, target: Target) -> impl Iterator<Item = Instruction<'m>> {
         let groups = self.groups.get(&target).into_iter().flatten().map(|&group| (group, None));
         groups.chain([target]).filter_map(|target| self.direct.get(&target)).flatten().copied()
@@ -62,11 +67,10 @@ impl<'m> Importer<'m> {
             let mut parts = instruction.parts().skip_while(|part| part.role != Role::Enum(Scope::Decoration));
             let number = parts.next().expect("the grammar asks for a decoration").words[0];
             let values = parts.map(|part| self.decoration_operand(instruction, part)).collect::<Result<Vec<_>>>()?;
-            let takes_one = matches!(Scope::Decoration.by_number(number).map(lanescope_spirv::grammar::Entry::parameters), Some([only]) if only.count == Count::One);
             let value = match Record::ALL.into_iter().find(|record| record.decoration == number) {
                 Some(record) => self.tree.attributes.add(Attribute::Record(record, values.into())),
                 None if values.is_empty() => self.tree.attributes.add(Attribute::Unit),
-                None if takes_one => values[0],
+                None if takes_one_operand(number) => values[0],
                 None => self.tree.list_attribute(values),
             };
             by_number.entry(number).or_default().push(value);

@@ -35,7 +35,7 @@ pub(super) struct Flow<'m> {
     entries: Vec<u32>,
     pub dominators: Dominators,
     pub homes: Vec<Home>,
-    /// For each block, the innermost open region of which it is the merge block, the continue target or the loop header.
+    /// For each block, the innermost open region whose merge block, continue target or loop header it is.
     pub roles: Vec<Option<usize>>,
     pub regions: Vec<Region>,
     /// The region and the block that are being imported.

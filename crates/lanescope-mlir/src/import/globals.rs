@@ -197,7 +197,7 @@ impl<'m> Importer<'m> {
         operation
     }
 
-    /// MLIR 22 has neither `LocalSizeId` nor a `WorkgroupSize` constant. Where those are fixed, `LocalSize` says as much.
+    /// MLIR 22 has neither `LocalSizeId` nor a `WorkgroupSize` constant. If fixed, they become `LocalSize`.
     fn execution_modes(
         &mut self,
         entry_points: &[Instruction<'m>],

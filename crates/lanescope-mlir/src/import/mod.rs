@@ -21,6 +21,7 @@ use lanescope_spirv::{Instruction, Module};
 
 use crate::dialect::{Definition, Opcode};
 use crate::error::{Depth, Error, Result};
+use crate::limits::MAX_COPIES_PER_WORD;
 use crate::names::Unique;
 use crate::tree::{AttributeId, Name, Operation, OperationId, Sign, Tree, TypeId};
 
@@ -88,8 +89,16 @@ impl<'m> Importer<'m> {
             pending: Vec::new(),
             globals: BTreeMap::new(),
             function: functions::State::default(),
-            allowance: 16 * module.words().len(),
+            allowance: MAX_COPIES_PER_WORD * module.words().len(),
         };
+        if importer.decorations.dealt_out() > importer.allowance {
+            return Err(Error::new(
+                0,
+                format!(
+                    "its groups stand for more than {MAX_COPIES_PER_WORD} decorations for each of the module's words"
+                ),
+            ));
+        }
         importer.whole_module().map(|root| (importer, root))
     }
 

@@ -6,6 +6,7 @@ use lanescope_spirv::spec::{self, Op};
 use super::{Importer, refusal};
 use crate::dialect::Vocabulary;
 use crate::error::Result;
+use crate::limits::MAX_PRINTED_NESTING;
 use crate::names::identifier;
 use crate::tree::{Attribute, Decoration, Float, Length, Sign, Structure, Type, TypeId};
 
@@ -94,8 +95,23 @@ impl<'m> Importer<'m> {
             {
                 Type::Cooperative { element: self.ty(element)?, rows, columns, scope, usage }
             }
+            (Some(Op::TypeTensorARM), &[element]) => Type::ArmTensor { element: self.ty(element)?, shape: None },
+            (Some(Op::TypeTensorARM), &[element, rank, ref sizes @ ..])
+                if let Some(shape) = self.tensor_shape(rank, sizes.first()) =>
+            {
+                Type::ArmTensor { element: self.ty(element)?, shape: Some(shape) }
+            }
             _ => return self.other_type(declaration, decorations),
         })
+    }
+
+    /// Zeros if only the rank is known.
+    fn tensor_shape(&self, rank: u32, sizes: Option<&u32>) -> Option<Box<[u32]>> {
+        let rank =
+            self.fixed_word(rank).map(|rank| rank as usize).filter(|rank| (1..=MAX_PRINTED_NESTING).contains(rank))?;
+        let Some(sizes) = sizes.map(|&id| self.definition(id)) else { return Some(vec![0; rank].into()) };
+        let sizes = Some(sizes).filter(|sizes| sizes.is(Op::ConstantComposite) && sizes.operands().len() == rank)?;
+        sizes.operands().iter().map(|&id| self.fixed_word(id).filter(|&size| size > 0)).collect()
     }
 
     fn other_type(&mut self, declaration: Instruction<'m>, decorations: Vec<Decoration>) -> Result<Type> {

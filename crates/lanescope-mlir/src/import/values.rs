@@ -100,11 +100,9 @@ impl<'m> Importer<'m> {
             (Some(Op::ConstantFunctionPointerINTEL), &[function]) => {
                 self.reference(Kind::FunctionPointer, "fn", function, ty)
             }
-            (Some(Op::ConstantCompositeReplicateEXT), &[part])
-                if self.tree.part(ty, 0).is_some() && self.definition(part).is(Op::Constant) =>
-            {
+            (Some(Op::ConstantCompositeReplicateEXT), _) if let Some(part) = self.replicated(definition, ty)? => {
                 let (mut operation, value) = (Operation::new(Definition::of(Kind::Replicate), 0), self.tree.value(ty));
-                operation.set("value", self.constant(part)?);
+                operation.set("value", part);
                 self.at_start(operation, value)
             }
             (Some(Op::SpecConstantOp), _) if let Some(value) = self.wrapped(id, definition, ty)? => value,

@@ -138,7 +138,7 @@ impl Importer<'_> {
         }
     }
 
-    /// MLIR 22 writes a broken phi where one branch has two edges to a block, so each further one gets a block of its own.
+    /// MLIR 22 writes a broken phi where one branch has two edges to a block, so each further one gets a block.
     fn separate_edges(&mut self, region: usize) {
         let (edges, merge_block) =
             (std::mem::take(&mut self.construct(region).edges), self.construct(region).merge_block);

@@ -120,17 +120,11 @@ impl Parser<'_> {
         self.cursor.expect(b'>')?;
         self.cursor.expect(b':')?;
         let ty = self.shaped_type()?;
-        let (element, shape) = match &self.tree.types[ty] {
-            &Type::Vector { element, count } => (element, vec![count]),
-            &Type::Cooperative { element, rows, columns, .. } => (element, vec![rows, columns]),
-            Type::Tensor { element, shape } | Type::ArmTensor { element, shape: Some(shape) } => {
-                (*element, shape.to_vec())
-            }
-            _ => return Err(Error::new(at, format!("`dense` cannot make a {}", self.tree.describe(ty)))),
-        };
+        let refusal = || Error::new(at, format!("`dense` cannot make a {}", self.tree.describe(ty)));
+        let (element, shape) = self.tree.dense_shape(ty).ok_or_else(refusal)?;
         let mismatch = || Error::new(at, format!("these numbers do not have the shape of {}", self.tree.describe(ty)));
         let count = shape.iter().fold(1u64, |count, &size| count.saturating_mul(size.into()));
-        let mut bits = match (hex, self.tree.width(element)) {
+        let bits = match (hex, self.tree.width(element)) {
             _ if count == 0 => None,
             (Some(digits), Some(width @ ..=64)) => hex_numbers(&digits, width, count),
             (None, _) if nesting.is_empty() || nesting == shape => {
@@ -139,10 +133,7 @@ impl Parser<'_> {
             _ => None,
         }
         .ok_or_else(mismatch)?;
-        if bits.iter().all(|&next| next == bits[0]) {
-            bits.truncate(1);
-        }
-        Ok(Attribute::Dense { bits: bits.into(), ty })
+        Ok(Attribute::dense(bits, ty))
     }
 
     /// One number, or lists of lists of them, with the length at each depth.

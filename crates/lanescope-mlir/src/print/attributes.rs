@@ -30,10 +30,10 @@ impl Spelling<'_> {
                 }
             }
             Attribute::Dense { ref bits, ty } => {
-                let element = if let Type::Tensor { element, .. } = tree.types[ty] { element } else { tree.scalar(ty) };
-                out.push_str(if bits.len() == 1 { "dense<" } else { "dense<[" });
-                self.commas(bits.iter(), out, |_, &bits, out| number(tree, bits, element, out));
-                self.typed(if bits.len() == 1 { ">" } else { "]>" }, ty, out);
+                let (element, shape) = tree.dense_shape(ty).expect("the attribute has such a type");
+                out.push_str("dense<");
+                self.numbers(bits, element, if bits.len() == 1 { &[] } else { &shape }, out);
+                self.typed(">", ty, out);
             }
             Attribute::Null(ty) => self.typed("#spirv.null", ty, out),
             Attribute::String(text) => string(&tree.names[text], out),
@@ -53,6 +53,15 @@ impl Spelling<'_> {
             Attribute::Requirements(ref requirements) => self.requirements(requirements, out),
             Attribute::Location(_) => out.push_str("loc(unknown)"),
         }
+    }
+
+    fn numbers(&mut self, bits: &[u64], element: TypeId, shape: &[u32], out: &mut String) {
+        let Some((&count, inner)) = shape.split_first() else { return number(self.tree, bits[0], element, out) };
+        out.push('[');
+        self.commas(bits.chunks((bits.len() / count as usize).max(1)), out, |spelling, bits, out| {
+            spelling.numbers(bits, element, inner, out)
+        });
+        out.push(']');
     }
 
     fn typed(&mut self, before: &str, ty: TypeId, out: &mut String) {

@@ -12,7 +12,7 @@ use spelling::Spelling;
 
 use crate::dialect::{self, Dress, Kind, Piece, Pieces, Slot, Style, Vocabulary};
 use crate::error::{Error, Result};
-use crate::limits::MAX_PRINTED_NESTING;
+use crate::limits::{MAX_PRINTED_NESTING, MAX_TEXT_BYTES};
 use crate::tree::{Attribute, AttributeId, Key, Operation, OperationId, Successor, Tree, Type, Value};
 
 pub(crate) fn print(tree: &Tree, module: OperationId) -> Result<String> {
@@ -24,6 +24,9 @@ pub(crate) fn print(tree: &Tree, module: OperationId) -> Result<String> {
         labels: Labels::default(),
     };
     printer.operation(&tree.operations[module]);
+    if printer.is_full() {
+        return Err(Error::new(0, format!("the module's MLIR would have more than {} GiB", MAX_TEXT_BYTES >> 30)));
+    }
     let refusal = || Error::new(0, format!("a type or a constant nests more than {MAX_PRINTED_NESTING} deep"));
     let mut text = printer.spelling.into_aliases().ok_or_else(refusal)?;
     if !text.is_empty() {
@@ -51,7 +54,15 @@ struct Progress {
 }
 
 impl Printer<'_> {
+    /// A name is repeated wherever it is used, so a short module can make any amount of text.
+    fn is_full(&self) -> bool {
+        self.out.len() > MAX_TEXT_BYTES
+    }
+
     fn operation(&mut self, operation: &Operation) {
+        if self.is_full() {
+            return;
+        }
         if operation.definition.kind == Kind::Function {
             self.labels.start_function();
         }

@@ -21,9 +21,7 @@ impl Serializer<'_> {
                 return Err(self.misfit(ty, own));
             }
             Attribute::Number { bits, .. } => self.number(bits, ty)?,
-            Attribute::Null(_) => {
-                self.ty(ty).and_then(|ty| self.declare(Op::ConstantNull as u32, Some(ty), &[], None))?
-            }
+            Attribute::Null(_) => self.null(ty)?,
             Attribute::Dense { ref bits, ty: shaped } => self.dense(bits, shaped, ty)?,
             Attribute::Symbol(name) => self.symbolic(name, ty)?,
             Attribute::List(ref items) => {
@@ -56,7 +54,13 @@ impl Serializer<'_> {
     /// The value may be that of a part of a part. A list does not state its type, so its depth has to tell.
     pub(super) fn replicated(&mut self, value: AttributeId, ty: TypeId) -> Result<u32> {
         let tree = self.tree;
-        let part = tree.part(ty, 0).ok_or_else(|| self.fault("has a value that is no part of its type"))?;
+        let part = match (&tree.types[ty], &tree.attributes[value]) {
+            (&Type::ArmTensor { element, .. }, &Attribute::Number { bits: 0, ty: own }) if own == element => {
+                return self.null(ty);
+            }
+            (&Type::ArmTensor { element, .. }, _) => element,
+            _ => tree.part(ty, 0).ok_or_else(|| self.fault("has a value that is no part of its type"))?,
+        };
         let first_item = |&value: &AttributeId| tree.items(value).first().copied();
         let innermost = std::iter::successors(Some((value, Some(part))), |(value, ty)| {
             Some((first_item(value)?, ty.and_then(|ty| tree.part(ty, 0))))
@@ -68,6 +72,11 @@ impl Serializer<'_> {
         self.depth.climb();
         let ty = self.ty(ty)?;
         self.declare(Op::ConstantCompositeReplicateEXT as u32, Some(ty), &[part], None)
+    }
+
+    fn null(&mut self, ty: TypeId) -> Result<u32> {
+        let ty = self.ty(ty)?;
+        self.declare(Op::ConstantNull as u32, Some(ty), &[], None)
     }
 
     pub(super) fn undefined(&mut self, ty: TypeId) -> Result<u32> {
@@ -141,9 +150,7 @@ impl Serializer<'_> {
             Type::Cooperative { .. } if bits.len() > 1 => {
                 Err(self.fault("needs one number for all of a cooperative matrix"))
             }
-            Type::ArmTensor { .. } if bits == [0] => {
-                self.ty(ty).and_then(|ty| self.declare(Op::ConstantNull as u32, Some(ty), &[], None))
-            }
+            Type::ArmTensor { .. } if bits == [0] => self.null(ty),
             Type::ArmTensor { element, shape: Some(shape) } => self.tensor(bits, *element, shape),
             _ => self.numbers(bits, ty),
         }

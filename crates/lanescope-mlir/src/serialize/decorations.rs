@@ -1,13 +1,13 @@
 //! Attributes as `OpDecorate` and its relatives.
 
 use lanescope_spirv::Section;
-use lanescope_spirv::grammar::{Count, Kind, Scope};
+use lanescope_spirv::grammar::{Kind, Scope};
 use lanescope_spirv::spec::{self, Op};
 use smallvec::SmallVec;
 
 use super::Serializer;
 use super::instruction::{Argument, Supply};
-use crate::dialect::{Opcode, decoration_name};
+use crate::dialect::{Opcode, decoration_name, takes_one_operand};
 use crate::error::Result;
 use crate::tree::{Attribute, AttributeId, Decoration};
 
@@ -28,7 +28,6 @@ impl Serializer<'_> {
         }
     }
 
-    /// A list holds the operands of a decoration that has several, and otherwise repeats the decoration.
     pub(super) fn decorate(
         &mut self,
         id: u32,
@@ -39,9 +38,8 @@ impl Serializer<'_> {
         let parameters = Scope::Decoration.by_number(number).expect("a decoration comes from the grammar").parameters();
         let is_nested =
             |&item: &AttributeId| matches!(tree.attributes[item], Attribute::List(_) | Attribute::Record(..));
-        let takes_one = matches!(parameters, [only] if only.count == Count::One);
         let uses = match &tree.attributes[value] {
-            Attribute::List(items) if takes_one || items.first().is_some_and(is_nested) => items,
+            Attribute::List(items) if takes_one_operand(number) || items.first().is_some_and(is_nested) => items,
             _ => std::slice::from_ref(&value),
         };
         // OpenCL's tools write these two with the older instruction.

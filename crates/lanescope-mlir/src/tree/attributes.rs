@@ -58,6 +58,16 @@ pub(crate) struct Position {
     pub column: u32,
 }
 
+impl Attribute {
+    /// Equal numbers are kept once.
+    pub(crate) fn dense(mut bits: Vec<u64>, ty: TypeId) -> Self {
+        if bits.iter().all(|&next| next == bits[0]) {
+            bits.truncate(1);
+        }
+        Self::Dense { bits: bits.into(), ty }
+    }
+}
+
 impl Tree {
     /// An `i32`.
     pub(crate) fn word_attribute(&mut self, word: u32) -> AttributeId {

@@ -187,6 +187,18 @@ impl Tree {
         }
     }
 
+    /// The element and the sizes of a type that a `dense` attribute may have.
+    pub(crate) fn dense_shape(&self, ty: TypeId) -> Option<(TypeId, Vec<u32>)> {
+        match self.types[ty] {
+            Type::Vector { element, count } => Some((element, vec![count])),
+            Type::Cooperative { element, rows, columns, .. } => Some((element, vec![rows, columns])),
+            Type::Tensor { element, ref shape } | Type::ArmTensor { element, shape: Some(ref shape) } => {
+                Some((element, shape.to_vec()))
+            }
+            _ => None,
+        }
+    }
+
     /// The parameters and the result of a function type.
     pub(crate) fn signature(&self, ty: TypeId) -> Option<(&[TypeId], TypeId)> {
         if let Type::Function { parameters, result } = &self.types[ty] { Some((parameters, *result)) } else { None }

@@ -74,6 +74,14 @@ fn a_type_too_deep_to_print_is_refused() {
 }
 
 #[test]
+fn groups_of_decorations_have_a_limit() {
+    let group = chain(300, "OpDecorate %group Location N") + "%group = OpDecorationGroup";
+    let decorations = format!("{group} OpGroupDecorate %group{}", " %i".repeat(300));
+    let error = lanescope_mlir::print(&crate::printing::function(&decorations, "OpReturnValue %i")).unwrap_err();
+    assert_has(&error.to_string(), &["more than 16 decorations for each"]);
+}
+
+#[test]
 fn instructions_and_files_have_limits() {
     assert_has(
         &refusal(variable(&format!("!spirv.struct<(i32{})>", ", i32".repeat(70_000)))),

@@ -167,6 +167,7 @@ fn an_unfinished_module_names_the_passes() {
         &["a.mlir:2:", "spirv-lower-abi-attrs", "spirv-update-vce"],
     );
     assert_has(&refusal("module { gpu.module @kernels {} }"), &["no `spirv.module`", "convert-gpu-to-spirv"]);
+    assert_has(&refusal(" \n"), &["empty"]);
     assert_has(&refusal(b"ML\xefR\x01"), &["bytecode", "mlir-opt"]);
     let text = in_module(
         r#"spirv.func @f() "None" attributes {spirv.entry_point_abi = #spirv.entry_point_abi<>} { spirv.Return }"#,

@@ -5,6 +5,7 @@
 !grid = !spirv.array<2 x !spirv.array<3 x i32>>
 !pair = !spirv.struct<(i32, i32)>
 !matrix = !spirv.matrix<2 x vector<4xf32>>
+!tensor = !spirv.arm.tensor<2x3xi32>
 !a = !spirv.coopmatrix<8x16xi8, Subgroup, MatrixA>
 !b = !spirv.coopmatrix<16x8xi8, Subgroup, MatrixB>
 !c = !spirv.coopmatrix<8x8xi32, Subgroup, MatrixAcc>
@@ -126,6 +127,17 @@ spirv.module Physical64 OpenCL requires #spirv.vce<v1.6, [Kernel, Addresses, Lin
     %a = spirv.KHR.CooperativeMatrixLoad %p, %i, <ColumnMajor>, <Aligned>, 16 : !spirv.ptr<i8, StorageBuffer>, i32 -> !a
     %sum = spirv.KHR.CooperativeMatrixMulAdd %a, %b, %c, <ASigned|AccSat> : !a, !b -> !c
     spirv.KHR.CooperativeMatrixStore %p, %sum, %i, <RowMajor> : !spirv.ptr<i8, StorageBuffer>, !c, i32
+    spirv.Return
+  }
+
+  spirv.func @tensors(%ranked: !spirv.arm.tensor<?x?xi8>, %any: !spirv.arm.tensor<*xi8>) "None" {
+    %0 = spirv.Constant dense<[[0, 0, 0], [1, 2, 3]]> : !tensor
+    %1 = spirv.Constant dense<0> : !tensor
+    %2 = spirv.EXT.ConstantCompositeReplicate [2 : i32] : !tensor
+    %3 = spirv.EXT.ConstantCompositeReplicate [0 : i32] : !tensor
+    spirv.CompositeConstruct %0, %1, %2, %3 : (!tensor, !tensor, !tensor, !tensor) -> !spirv.array<4 x !tensor>
+    %4 = spirv.EXT.ConstantCompositeReplicate [[1 : i32, 2 : i32, 3 : i32]] : !spirv.array<4 x !grid>
+    spirv.CompositeExtract %4[3 : i32] : !spirv.array<4 x !grid>
     spirv.Return
   }
 

@@ -33,7 +33,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(args = unsupported_flags(&UNSUPPORTED_FLAGS), after_help = AFTER_HELP)]
 pub(crate) struct Arguments {
-    /// Metal, WGSL, the units of a GLSL compute shader, SPIR-V or Apple GPU code in any form that `dis` takes, or `-` for standard input
+    /// Metal, WGSL, MLIR, the units of a GLSL compute shader, SPIR-V or Apple GPU code in any form that `dis` takes, or `-` for standard input
     #[arg(required = true, value_name = "FILE")]
     pub(super) files: Vec<PathBuf>,
     #[command(flatten)]
