@@ -154,7 +154,5 @@ impl Reader<'_> {
 fn entry_points(Parsed { tree, module, .. }: &Parsed) -> impl Iterator<Item = String> {
     let operations = tree.contents(*module).iter().map(|&id| &tree.operations[id]);
     let entry_points = operations.filter(|operation| operation.definition.kind == Kind::EntryPoint);
-    entry_points
-        .filter_map(|own| tree.name_in(own, "name").or(tree.name_in(own, "fn")))
-        .map(|name| tree.name_text(name))
+    entry_points.filter_map(|own| tree.entry_name(own)).map(|name| tree.name_text(name))
 }

@@ -7,9 +7,11 @@ mod rules;
 mod signature;
 mod symbols;
 
+use foldhash::HashSet;
 use lanescope_spirv::spec::Op;
 use lanescope_spirv::{Section, grammar};
 
+pub(crate) use rules::check_call;
 pub(crate) use signature::{check_signature, implied_type};
 
 use crate::dialect::Kind;
@@ -28,7 +30,7 @@ pub(crate) fn check(tree: &Tree, module: OperationId) -> Result<()> {
     if let Some(&second) = header.region.get(1) {
         return Err(Error::new(tree.blocks[second].at, "a module has only one block"));
     }
-    let mut flow = flow::Flow::new(tree);
+    let (mut flow, mut entry_points) = (flow::Flow::new(tree), HashSet::default());
     for &id in tree.contents(module) {
         let operation = &tree.operations[id];
         if !belongs_in_module(operation) {
@@ -36,8 +38,14 @@ pub(crate) fn check(tree: &Tree, module: OperationId) -> Result<()> {
         }
         check_signature(tree, operation)?;
         symbols::check(tree, operation)?;
-        if operation.definition.kind == Kind::Function {
-            flow.function(operation)?;
+        match operation.definition.kind {
+            Kind::Function => flow.function(operation)?,
+            Kind::EntryPoint
+                if !entry_points.insert((tree.word_in(operation, "execution_model"), tree.entry_name(operation))) =>
+            {
+                return Err(fault(operation, "repeats an entry point"));
+            }
+            _ => {}
         }
     }
     Ok(())

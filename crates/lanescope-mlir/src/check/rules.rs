@@ -21,6 +21,7 @@ pub(super) fn check(tree: &Tree, operation: &Operation) -> Result<()> {
         Rule::Construct => construct(tree, operation, result()),
         Rule::Shuffle => shuffle(tree, operation, [operand(0), operand(1), result()]),
         Rule::Bitcast => {
+            require(operand(0) != result(), "must change the type")?;
             let bits = |ty| {
                 Some(
                     u64::from(tree.width(tree.scalar(ty)).filter(|&width| width > 1)?) * u64::from(tree.components(ty)),
@@ -56,12 +57,12 @@ pub(super) fn check(tree: &Tree, operation: &Operation) -> Result<()> {
             let refusal =
                 || fault(operation, format_args!("needs a function pointer, not {}", tree.describe(operand(0))));
             let function = tree.pointee(operand(0)).filter(|&ty| tree.signature(ty).is_some()).ok_or_else(refusal)?;
-            call(tree, operation, function, &operation.operands[1..])
+            check_call(tree, operation, function, &operation.operands[1..])
         }
     }
 }
 
-pub(super) fn call(tree: &Tree, operation: &Operation, function: TypeId, arguments: &[Value]) -> Result<()> {
+pub(crate) fn check_call(tree: &Tree, operation: &Operation, function: TypeId, arguments: &[Value]) -> Result<()> {
     let (parameters, result) = tree.signature(function).ok_or_else(|| fault(operation, "needs a function"))?;
     match_types(tree, operation, arguments, parameters.iter().copied(), "argument")?;
     let own = operation.results.first().map(|&own| tree.type_of(own));

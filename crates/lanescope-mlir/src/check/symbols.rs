@@ -65,9 +65,12 @@ pub(super) fn check(tree: &Tree, operation: &Operation) -> Result<()> {
                 }
             })
         }
-        Kind::Instruction(_) if operation.definition.is(Op::FunctionCall) => {
-            rules::call(tree, operation, type_of_function(tree, operation, named("callee")?)?, &operation.operands)
-        }
+        Kind::Instruction(_) if operation.definition.is(Op::FunctionCall) => rules::check_call(
+            tree,
+            operation,
+            type_of_function(tree, operation, named("callee")?)?,
+            &operation.operands,
+        ),
         Kind::Instruction(_) if operation.property("fn").is_some() => {
             type_of_function(tree, operation, named("fn")?).map(drop)
         }

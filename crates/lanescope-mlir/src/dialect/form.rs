@@ -54,6 +54,7 @@ pub(crate) enum Class {
     Integers,
     Signless,
     Floats,
+    NarrowFloats,
     Booleans,
     Integer,
     Float,
@@ -75,7 +76,7 @@ pub(crate) enum Rule {
     Nothing,
     /// The indices from this operand on lead from the first operand's pointee to the result's.
     Chain(usize),
-    /// The result, whose type follows from an operand, is of this class.
+    /// The result is of this class as well.
     Gives(Class),
     Copy,
     Construct,

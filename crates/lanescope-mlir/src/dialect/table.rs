@@ -1,8 +1,8 @@
 //! Every operation that has a custom form. Those of MLIR 22 are spelt as there; `docs/mlir.md` lists the others.
 
 use super::Class::{
-    Boolean, Booleans, Composite, Cooperative, Float, Floats, Image, Integer, Integers, Matrix, Number, Pointer,
-    SampledImage, Signless, Struct, Vector,
+    Boolean, Booleans, Composite, Cooperative, Float, Floats, Image, Integer, Integers, Matrix, NarrowFloats, Number,
+    Pointer, SampledImage, Signless, Struct, Vector,
 };
 use super::Fit::{Any, Element, Half, ImageOf, Is, Like, Outcome, Part, Pointee, Same, Valued};
 use super::Rest::{Many, Optional};
@@ -53,18 +53,20 @@ pub(super) static INSTRUCTIONS: &[(&str, Form)] = &[
     // Arithmetic and logic.
     ("IAdd ISub IMul SDiv UDiv SMod SRem UMod BitwiseAnd BitwiseOr BitwiseXor GL.SMax GL.SMin GL.UMax GL.UMin \
       CL.s_max CL.s_min CL.u_max CL.u_min", BINARY.gives(INTEGERS)),
-    ("FAdd FSub FMul FDiv FMod FRem GL.FMax GL.FMin GL.Pow GL.Cross GL.Reflect CL.atan2 CL.fmax CL.fmin CL.pow",
+    ("FAdd FSub FMul FDiv FMod FRem GL.FMax GL.FMin GL.Cross GL.Reflect CL.atan2 CL.fmax CL.fmin CL.pow",
         BINARY.gives(FLOATS)),
+    ("GL.Pow",                            BINARY.gives(Is(NarrowFloats))),
     ("GL.SClamp GL.UClamp",               TERNARY.gives(INTEGERS)),
     ("GL.FClamp GL.Fma CL.fma CL.mix",    TERNARY.gives(FLOATS)),
     ("SNegate",                           form(" %0{} : !r").takes(&[Outcome]).gives(INTEGERS)),
     ("FNegate",                           form(" %0{} : !r").takes(&[Outcome]).gives(FLOATS)),
     ("Not BitCount BitReverse GL.SAbs GL.SSign GL.FindILsb CL.s_abs", UNARY.takes(&[INTEGERS])),
     ("GL.FindSMsb GL.FindUMsb",           UNARY.takes(&[Is(Signless)])),
-    ("GL.Acos GL.Acosh GL.Asin GL.Asinh GL.Atan GL.Atanh GL.Ceil GL.Cos GL.Cosh GL.Exp GL.Exp2 GL.FAbs GL.FSign \
-      GL.Floor GL.Fract GL.InverseSqrt GL.Log GL.Log2 GL.Normalize GL.Round GL.RoundEven GL.Sin GL.Sinh GL.Sqrt GL.Tan \
-      GL.Tanh CL.acos CL.acosh CL.asin CL.asinh CL.atan CL.atanh CL.ceil CL.cos CL.cosh CL.erf CL.exp CL.fabs \
-      CL.floor CL.log CL.rint CL.round CL.rsqrt CL.sin CL.sinh CL.sqrt CL.tan CL.tanh", UNARY.takes(&[FLOATS])),
+    ("GL.Acos GL.Acosh GL.Asin GL.Asinh GL.Atan GL.Atanh GL.Cos GL.Cosh GL.Exp GL.Exp2 GL.Log GL.Log2 GL.Sin GL.Sinh \
+      GL.Tan GL.Tanh", UNARY.takes(&[Is(NarrowFloats)])),
+    ("GL.Ceil GL.FAbs GL.FSign GL.Floor GL.Fract GL.InverseSqrt GL.Normalize GL.Round GL.RoundEven GL.Sqrt CL.acos \
+      CL.acosh CL.asin CL.asinh CL.atan CL.atanh CL.ceil CL.cos CL.cosh CL.erf CL.exp CL.fabs CL.floor CL.log CL.rint \
+      CL.round CL.rsqrt CL.sin CL.sinh CL.sqrt CL.tan CL.tanh", UNARY.takes(&[FLOATS])),
     ("LogicalNot",                        UNARY.takes(&[Is(Booleans)])),
     ("IsNan IsInf IsFinite",              UNARY.takes(&[FLOATS]).gives(Like(Booleans, 0))),
     ("IEqual INotEqual SGreaterThan SGreaterThanEqual SLessThan SLessThanEqual UGreaterThan UGreaterThanEqual \
@@ -81,7 +83,7 @@ pub(super) static INSTRUCTIONS: &[(&str, Form)] = &[
         form(" %0, %1, %2, %3{} : !0, !2, !3").takes(&[INTEGERS, Same(0), INTEGER, INTEGER]).gives(Same(0))),
     ("BitFieldSExtract BitFieldUExtract", form(" %0, %1, %2{} : !0, !1, !2").takes(&[INTEGERS, INTEGER, INTEGER]).gives(Same(0))),
     ("IAddCarry ISubBorrow SMulExtended UMulExtended", form("{} %0, %1 : !r").takes(&[Half, Half]).gives(Is(Struct))),
-    ("Dot",                               form(" %0, %1{} : !0 -> !r").takes(&[FLOATS, Same(0)]).gives(Element(0))),
+    ("Dot",                               form(" %0, %1{} : !0 -> !r").takes(&[VECTOR, Same(0)]).gives(Element(0)).rule(Rule::Gives(Float))),
     // The first vector is measured against the second, which `SUDot` needs unsigned.
     ("SDot UDot SUDot",
         form(" %0, %1?(, $format?){} : !0 -> !r").laid_out("%* format").takes(&[Same(1), INTEGERS]).gives(INTEGER)),
@@ -116,7 +118,7 @@ pub(super) static INSTRUCTIONS: &[(&str, Form)] = &[
     ("VectorInsertDynamic",               form(" %1, %0[%2]{} : !0, !2").takes(&[VECTOR, Element(0), INTEGER]).gives(Same(0))),
     ("VectorShuffle",
         form("{} $components %0, %1 : !0, !1 -> !r").laid_out("% % components").takes(&[VECTOR, VECTOR]).gives(VECTOR).rule(Rule::Shuffle)),
-    ("VectorTimesScalar",                 form(" %0, %1{} : (!0, !1) -> !r").takes(&[Outcome, Element(0)]).gives(FLOATS)),
+    ("VectorTimesScalar",                 form(" %0, %1{} : (!0, !1) -> !r").takes(&[Outcome, Element(0)]).gives(VECTOR).rule(Rule::Gives(Floats))),
     ("MatrixTimesScalar",                 form(" %0, %1{} : !0, !1").takes(&[Is(Composite), Element(0)]).gives(Same(0))),
     ("MatrixTimesMatrix",                 MAPS_TWO.takes(&[MATRIX, MATRIX]).gives(MATRIX).rule(Rule::Product)),
     ("MatrixTimesVector",                 MAPS_TWO.takes(&[MATRIX, VECTOR]).gives(VECTOR).rule(Rule::Product)),

@@ -20,7 +20,7 @@ impl<'m> Importer<'m> {
         self.depth.descend(instruction.offset() as u32)?;
         let attribute = match self.written_out(instruction)? {
             Some(attribute) => attribute,
-            None if instruction.is(Op::ConstantFunctionPointerINTEL) => {
+            None if self.is_typed_function_pointer(instruction) => {
                 Attribute::Symbol(self.symbol(instruction.operands()[0]))
             }
             None => Attribute::Symbol(self.symbol(id)),
@@ -29,6 +29,14 @@ impl<'m> Importer<'m> {
         let attribute = self.tree.attributes.add(attribute);
         self.constants.insert(id, attribute);
         Ok(attribute)
+    }
+
+    /// With LLVM's opaque pointers, such a constant may point to any type, and then stays a plain instruction.
+    pub(super) fn is_typed_function_pointer(&self, constant: Instruction<'m>) -> bool {
+        let second_operand = |id: u32| self.definition(id).operands().get(1);
+        constant.is(Op::ConstantFunctionPointerINTEL)
+            && self.definition(constant.operands()[0]).is(Op::Function)
+            && constant.result_type().and_then(second_operand) == second_operand(constant.operands()[0])
     }
 
     /// The attribute for an id that has to tell its own type.

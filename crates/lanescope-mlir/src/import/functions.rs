@@ -8,7 +8,7 @@ use lanescope_spirv::{Instruction, string_bytes};
 
 use super::flow::{Flow, SourceBlock};
 use super::{Importer, refusal};
-use crate::check::check_signature;
+use crate::check::{check_call, check_signature};
 use crate::dialect::{Definition, Kind, Vocabulary};
 use crate::error::Result;
 use crate::tree::{Attribute, AttributeId, BlockId, Operation, OperationId, Position, Type, TypeId, Value};
@@ -183,6 +183,7 @@ impl<'m> Importer<'m> {
             }
         }
         let mut operations = match operation {
+            Some(call) if instruction.is(Op::FunctionCall) && !self.fits_callee(&call, instruction)? => Vec::new(),
             Some(fitting) if check_signature(&self.tree, &fitting).is_ok() => vec![fitting],
             Some(unfit) => self.with_casts(unfit),
             None => Vec::new(),
@@ -200,6 +201,11 @@ impl<'m> Importer<'m> {
             self.bind(instruction, result);
         }
         Ok(())
+    }
+
+    fn fits_callee(&mut self, call: &Operation, instruction: Instruction<'m>) -> Result<bool> {
+        let ty = self.ty(self.definition(instruction.operands()[0]).operands()[1])?;
+        Ok(check_call(&self.tree, call, ty, &call.operands).is_ok())
     }
 
     pub(super) fn append(&mut self, block: BlockId, operation: Operation, position: Option<Position>) -> OperationId {

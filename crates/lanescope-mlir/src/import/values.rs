@@ -97,7 +97,7 @@ impl<'m> Importer<'m> {
         Ok(match (definition.op(), definition.operands()) {
             (Some(Op::Undef), _) => self.undefined(ty),
             (Some(Op::Variable), _) => self.reference(Kind::AddressOf, "variable", id, ty),
-            (Some(Op::ConstantFunctionPointerINTEL), &[function]) => {
+            (_, &[function]) if self.is_typed_function_pointer(definition) => {
                 self.reference(Kind::FunctionPointer, "fn", function, ty)
             }
             (Some(Op::ConstantCompositeReplicateEXT), _) if let Some(part) = self.replicated(definition, ty)? => {

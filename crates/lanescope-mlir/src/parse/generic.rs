@@ -43,17 +43,15 @@ impl Parser<'_> {
         uses.iter().zip(types).try_for_each(|(&used, ty)| self.state(used, Stated::Type(ty)))?;
         operation.operands = uses.iter().map(|used| used.value).collect();
 
-        match operation.definition.kind {
-            Kind::Branch | Kind::BranchConditional | Kind::Switch => self.deal_arguments(&mut operation)?,
-            _ if operation.property("literals").is_some() => {
-                let opcode = Opcode::named(&String::from_utf8_lossy(&name["spirv.".len()..]));
-                let refusal = || Error::new(at, format!("`{}` takes no `literals`", operation.definition));
-                operation.definition = Definition::plain(opcode.ok_or_else(refusal)?);
-            }
-            _ if let Some(missing) = known.required.iter().find(|name| operation.property(name).is_none()) => {
-                return Err(fault(&operation, format_args!("needs the property `{missing}`")));
-            }
-            _ => {}
+        let is_branch = matches!(known.definition.kind, Kind::Branch | Kind::BranchConditional | Kind::Switch);
+        if operation.property("literals").is_some() && !is_branch {
+            let opcode = Opcode::named(&String::from_utf8_lossy(&name["spirv.".len()..]));
+            operation.definition = Definition::plain(opcode.ok_or_else(|| fault(&operation, "takes no `literals`"))?);
+        } else {
+            known.check_properties(&operation)?;
+        }
+        if is_branch {
+            self.deal_arguments(&mut operation)?;
         }
         Ok((operation, results))
     }

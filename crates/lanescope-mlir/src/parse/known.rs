@@ -1,7 +1,9 @@
 //! What the parser needs of a row of the table, worked out when its name is first met.
 
+use crate::check::fault;
 use crate::dialect::{Definition, PLAIN, Piece};
 use crate::error::{Error, Result};
+use crate::tree::{Key, Operation};
 
 use super::unlowered;
 
@@ -12,7 +14,7 @@ pub(super) struct Known {
     pub properties: Box<[&'static str]>,
     /// Those and a plain operation's, since `literals` may yet make it one.
     pub generic_properties: Box<[&'static str]>,
-    pub required: Box<[&'static str]>,
+    required: Box<[&'static str]>,
 }
 
 impl Known {
@@ -32,6 +34,19 @@ impl Known {
             properties: form.properties().collect(),
             generic_properties: form.properties().chain(PLAIN.properties()).collect(),
             required: form.required().collect(),
+        })
+    }
+
+    /// The custom form cannot go wrong here, but the generic one can.
+    pub(super) fn check_properties(&self, operation: &Operation) -> Result<()> {
+        if let Some(missing) = self.required.iter().find(|name| operation.property(name).is_none()) {
+            return Err(fault(operation, format_args!("needs the property `{missing}`")));
+        }
+        operation.attributes.iter().try_for_each(|&(key, _)| match key {
+            Key::Property(name) if !self.properties.contains(&name) => {
+                Err(fault(operation, format_args!("has no property `{name}`")))
+            }
+            _ => Ok(()),
         })
     }
 }

@@ -129,7 +129,7 @@ impl Serializer<'_> {
         let (model, function) =
             tree.word_in(operation, "execution_model").zip(tree.name_in(operation, "fn")).expect("it is checked");
         let mut operands: Operands = smallvec![model, self.symbol(function)?];
-        self.push_string(&tree.names[tree.name_in(operation, "name").unwrap_or(function)], &mut operands)?;
+        self.push_string(&tree.names[tree.entry_name(operation).unwrap_or(function)], &mut operands)?;
         for &variable in tree.items(operation.property("interface")) {
             let Attribute::Symbol(name) = tree.attributes[variable] else { unreachable!("it is checked") };
             operands.push(self.symbol(name)?);

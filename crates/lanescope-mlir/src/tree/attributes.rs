@@ -128,6 +128,10 @@ impl Tree {
         }
     }
 
+    pub(crate) fn entry_name(&self, entry_point: &Operation) -> Option<Name> {
+        self.name_in(entry_point, "name").or(self.name_in(entry_point, "fn"))
+    }
+
     pub(crate) fn type_in(&self, operation: &Operation, property: &'static str) -> Option<TypeId> {
         if let Attribute::Type(ty) = self.attributes[operation.property(property)?] { Some(ty) } else { None }
     }

@@ -198,6 +198,23 @@ fn what_a_run_needs_of_debug_instructions_comes_back() {
 }
 
 #[test]
+fn functions_come_back_as_opaque_pointers_and_as_bare_ids() {
+    let text = r#"OpCapability Kernel OpMemoryModel Physical64 OpenCL OpName %f "f" OpName %g "g" OpName %main "main"
+        %void = OpTypeVoid %byte = OpTypeInt 8 0 %opaque = OpTypePointer CodeSectionINTEL %byte
+        %plain = OpTypeFunction %void %bare = OpTypePointer Function %plain %type = OpTypeFunction %void %opaque
+        %takes = OpTypeFunction %void %bare %pointer = OpConstantFunctionPointerINTEL %opaque %main
+        %f = OpFunction %void None %type %p = OpFunctionParameter %opaque %a = OpLabel
+        %called = OpFunctionPointerCallINTEL %void %p OpReturn OpFunctionEnd
+        %g = OpFunction %void None %takes %q = OpFunctionParameter %bare %b = OpLabel OpReturn OpFunctionEnd
+        %main = OpFunction %void None %plain %c = OpLabel %first = OpFunctionCall %void %f %pointer
+        %second = OpFunctionCall %void %f %main %third = OpFunctionCall %void %g %main OpReturn OpFunctionEnd"#;
+    let module = lanescope_spirv::read("a.spvasm", text.as_bytes()).unwrap();
+    let printed = print(&module);
+    assert_has(&printed, &["spirv.mlir.addressof @main : !spirv.INTEL.functionptr<() -> (), Function>"]);
+    assert_equivalent(&read(&printed), &module);
+}
+
+#[test]
 fn any_name_stays_text() {
     let names = r#"OpName %f "a\" } // \\ é" OpName %i "1 x" OpName %u "x" OpName %c """#;
     let text = printed(names, "OpReturnValue %i");

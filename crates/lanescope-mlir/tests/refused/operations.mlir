@@ -26,6 +26,7 @@ spirv.module Logical GLSL450 requires #spirv.vce<v1.3, [Shader], []> {
   spirv.func @open() "None" { %0 = spirv.Undef : i32 } // error: lacks a branch or a return
   spirv.func @wrong() -> i32 "None" { spirv.Return } // error: needs 1 returned value, not 0
   spirv.EntryPoint "GLCompute" @data // error: needs a function
+  spirv.EntryPoint "Kernel" @main spirv.EntryPoint "Kernel" @main // error: repeats an entry point
   spirv.ExecutionMode @main "LocalSize", 1, 1 // error: needs an integer here
   %0 = spirv.Constant 1 : i32 // error: cannot stand outside a function
   func.func @host() { return } // error: `convert-func-to-spirv`
@@ -54,6 +55,7 @@ spirv.module Logical GLSL450 requires #spirv.vce<v1.3, [Shader], []> {
     %0 = "spirv.IAdd"(%i) : (i32) -> i32 // error: must have 2 operands, not 1
     %0 = "spirv.IAdd"(%i, %i) : (i32) -> i32 // error: 2 operands, but this list has 1 type
     %0 = "spirv.Constant"() : () -> i32 // error: needs the property `value`
+    %0 = "spirv.Not"(%i) <{sym_name = "a"}> : (i32) -> i32 // error: has no property `sym_name`
     %0 = "spirv.CopyObject"(%i, %i) : (i32, i32) -> i32 // error: more operands than OpCopyObject takes
     %0 = "spirv.Phi"(%i) : (i32) -> i32 // error: cannot stand inside a function
     "spirv.MemoryBarrier"() <{memory_scope = 1, memory_semantics = 0}> : () -> () // error: needs a scope for `memory_scope`
@@ -76,6 +78,9 @@ spirv.module Logical GLSL450 requires #spirv.vce<v1.3, [Shader], []> {
     %0 = spirv.CompositeConstruct %x : (f32) -> vector<2xf32> // error: needs 2 components
     %0 = spirv.VectorShuffle [4 : i32] %v, %v : vector<2xf32>, vector<2xf32> -> vector<1xf32> // error: picks the component 4
     %0 = spirv.Bitcast %i : i32 to i64 // error: must keep the number of bits
+    %0 = spirv.Bitcast %i : i32 to i32 // error: must change the type
+    %0 = spirv.Dot %x, %x : f32 -> f32 // error: needs a vector for operand 1
+    %0 = spirv.Undef : f64 %1 = spirv.GL.Sin %0 : f64 // error: floats of at most 32 bits
     %0 = spirv.UConvert %i : i32 to si32 // error: must change the width
     %0 = spirv.Variable init(%i) : !spirv.ptr<i32, Function> // error: can only start as a constant
     %0 = spirv.mlir.referenceof @size : f32 // error: gives `i32`, not `f32`
