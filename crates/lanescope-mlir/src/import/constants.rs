@@ -105,7 +105,7 @@ impl<'m> Importer<'m> {
         match instruction.op() {
             Some(Op::ConstantTrue | Op::ConstantFalse | Op::Constant) => self.number(instruction),
             Some(Op::ConstantNull) => self.result_type(instruction).map(|ty| Some(self.zeros(ty))),
-            Some(Op::ConstantComposite) => {
+            Some(Op::ConstantComposite) if self.has_fitting_parts(instruction)? => {
                 let ty = self.result_type(instruction)?;
                 let parts =
                     instruction.operands().iter().map(|&part| self.constant(part)).collect::<Result<Vec<_>>>()?;
@@ -116,7 +116,6 @@ impl<'m> Importer<'m> {
                 Ok(match (&self.tree.types[ty], numbers.filter(|numbers| !numbers.is_empty())) {
                     (Type::Vector { .. } | Type::Cooperative { .. }, Some(bits)) => Some(Attribute::dense(bits, ty)),
                     (Type::ArmTensor { .. }, _) => self.tensor(&parts, ty),
-                    (Type::Other { .. }, _) => None,
                     _ => Some(Attribute::List(parts.into())),
                 })
             }
@@ -137,6 +136,21 @@ impl<'m> Importer<'m> {
             return Ok(None);
         }
         self.constant(part.words()[2]).map(Some)
+    }
+
+    /// DPC++ puts pointers to functions into arrays of other pointers. Such a composite stays a plain instruction.
+    pub(super) fn has_fitting_parts(&mut self, composite: Instruction<'m>) -> Result<bool> {
+        let ty = self.result_type(composite)?;
+        if let Type::ArmTensor { .. } = self.tree.types[ty] {
+            return Ok(composite.is(Op::ConstantComposite));
+        }
+        for (index, &part) in (0..).zip(composite.operands()) {
+            let own = self.definition(part).result_type().map(|own| self.ty(own)).transpose()?;
+            if own.is_none() || own != self.tree.part(ty, index) || self.definition(part).is(Op::Function) {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     /// The numbers of all parts, each of which is a number or a tensor of one rank less.

@@ -143,11 +143,11 @@ impl<'m> Importer<'m> {
             {
                 (own(Kind::SpecConstant), Some(("default_value", self.tree.attributes.add(number))))
             }
-            Some(Op::SpecConstantComposite) if self.is_composite(instruction)? => {
+            Some(Op::SpecConstantComposite) if self.has_fitting_parts(instruction)? => {
                 let parts = operands.iter().map(|&part| self.constant(part)).collect::<Result<Vec<_>>>()?;
                 (own(Kind::SpecComposite), Some(("constituents", self.tree.list_attribute(parts))))
             }
-            Some(Op::SpecConstantCompositeReplicateEXT) if self.is_composite(instruction)? => {
+            Some(Op::SpecConstantCompositeReplicateEXT) if self.has_fitting_parts(instruction)? => {
                 (own(Kind::SpecReplicate), Some(("constituent", self.constant(operands[0])?)))
             }
             _ => {
@@ -174,10 +174,6 @@ impl<'m> Importer<'m> {
             return self.constant(id);
         }
         self.result_type(self.definition(id)).map(|ty| self.tree.attributes.add(Attribute::Null(ty)))
-    }
-
-    fn is_composite(&mut self, instruction: Instruction<'m>) -> Result<bool> {
-        self.result_type(instruction).map(|ty| self.tree.part(ty, 0).is_some())
     }
 
     fn entry_point(&mut self, instruction: Instruction<'m>) -> Operation {

@@ -203,10 +203,13 @@ fn functions_come_back_as_opaque_pointers_and_as_bare_ids() {
         %void = OpTypeVoid %byte = OpTypeInt 8 0 %opaque = OpTypePointer CodeSectionINTEL %byte
         %plain = OpTypeFunction %void %bare = OpTypePointer Function %plain %type = OpTypeFunction %void %opaque
         %takes = OpTypeFunction %void %bare %pointer = OpConstantFunctionPointerINTEL %opaque %main
+        %typed = OpConstantFunctionPointerINTEL %bare %main %pair = OpTypeStruct %opaque %opaque
+        %table = OpConstantComposite %pair %pointer %typed
         %f = OpFunction %void None %type %p = OpFunctionParameter %opaque %a = OpLabel
         %called = OpFunctionPointerCallINTEL %void %p OpReturn OpFunctionEnd
         %g = OpFunction %void None %takes %q = OpFunctionParameter %bare %b = OpLabel OpReturn OpFunctionEnd
         %main = OpFunction %void None %plain %c = OpLabel %first = OpFunctionCall %void %f %pointer
+        %copy = OpCopyObject %pair %table
         %second = OpFunctionCall %void %f %main %third = OpFunctionCall %void %g %main OpReturn OpFunctionEnd"#;
     let module = lanescope_spirv::read("a.spvasm", text.as_bytes()).unwrap();
     let printed = print(&module);
