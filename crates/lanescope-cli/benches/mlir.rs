@@ -10,7 +10,7 @@ use std::process::Command;
 const PROGRAM: &str = env!("CARGO_BIN_EXE_lanescope");
 const FOLDER: &str = env!("CARGO_TARGET_TMPDIR");
 const PEER: &str = "mlir-translate-22";
-const RUNS: usize = 5;
+const RUNS: usize = 7;
 
 /// What is timed, our command line and the peer's.
 const JOBS: [(&str, &str, &str); 3] = [
@@ -105,8 +105,10 @@ fn run(program: &str, arguments: &str) -> i64 {
     timing::microseconds(Command::new(program).args(arguments.split(' ')).current_dir(FOLDER))
 }
 
-fn least_milliseconds(program: &str, arguments: &str) -> f64 {
-    (0..RUNS).map(|_| run(program, arguments)).min().unwrap_or_default() as f64 / 1e3
+/// Ours and the peer's. They take turns, so that other load on the machine falls on both.
+fn least_milliseconds(ours: &str, theirs: &str) -> [f64; 2] {
+    let times: Vec<[i64; 2]> = (0..RUNS).map(|_| [run(PROGRAM, ours), run(PEER, theirs)]).collect();
+    [0, 1].map(|side| times.iter().map(|pair| pair[side]).min().unwrap_or_default() as f64 / 1e3)
 }
 
 /// How many instructions the functions of a binary have.
@@ -127,7 +129,7 @@ fn main() -> io::Result<()> {
         run("mlir-opt-22", "--no-implicit-module --mlir-print-op-generic custom.mlir -o generic.mlir");
         writeln!(report, "{title}, {:.1} MB", text.len() as f64 / 1e6)?;
         for (job, ours, theirs) in JOBS {
-            let (time, peer_time) = (least_milliseconds(PROGRAM, ours), least_milliseconds(PEER, theirs));
+            let [time, peer_time] = least_milliseconds(ours, theirs);
             assert_eq!(instruction_count("ours.spv")?, instruction_count("theirs.spv")?, "the binaries differ");
             writeln!(
                 report,

@@ -2,7 +2,10 @@
 //!
 //! Neither a string nor a comment spans lines, so other dialects, and even prose, need no parsing.
 
+use std::cell::OnceCell;
+
 use foldhash::HashMap;
+use memchr::memmem;
 
 use crate::dialect::Vocabulary;
 use crate::parse::{is_name_byte, string_end};
@@ -19,84 +22,87 @@ pub(crate) struct Place {
     part: u32,
 }
 
-#[derive(Default)]
 pub(crate) struct Found<'t> {
+    text: &'t [u8],
     /// Of several dumps of a pipeline, only the last that has any counts.
     pub modules: Vec<Place>,
-    /// For each name with its `!` or `#`, where its values start.
-    aliases: HashMap<&'t [u8], Vec<Place>>,
+    /// For each name with its `!` or `#`, where its values start. Finding them takes a look at every line.
+    aliases: OnceCell<HashMap<&'t [u8], Vec<Place>>>,
 }
 
 impl<'t> Found<'t> {
     pub(crate) fn in_text(text: &'t [u8]) -> Self {
-        Self::search(text, usize::MAX)
-    }
-
-    pub(crate) fn has_module(text: &'t [u8]) -> bool {
-        !Self::search(text, 1).modules.is_empty()
-    }
-
-    fn search(text: &'t [u8], most_modules: usize) -> Self {
-        let (mut found, mut at, mut part, mut is_new_dump) = (Self::default(), 0, 0, false);
-        let module_finder = memchr::memmem::Finder::new(MODULE);
-        let next_module = |from: usize| module_finder.find(&text[from..]).map_or(text.len(), |length| from + length);
-        let mut module_at = next_module(0);
-        while at < text.len() && found.modules.len() < most_modules {
-            if module_at < at {
-                module_at = next_module(at);
+        let (mut modules, mut dump) = (Vec::new(), 0);
+        for (place, own_dump) in module_starts(text) {
+            if std::mem::replace(&mut dump, own_dump) != own_dump {
+                modules.clear();
             }
-            let Some(length) = memchr::memchr3(b'"', b'/', b'=', &text[at..module_at]) else {
-                if starts_module(&text[..module_at], &text[module_at..]) {
-                    found.add_module(Place { at: module_at as u32, part }, &mut is_new_dump);
-                }
-                at = module_at + 1;
-                continue;
-            };
-            at += length;
-            let rest = &text[at..];
-            at += match rest[0] {
-                b'"' => {
-                    if rest.starts_with(b"\"spirv.module\"(") {
-                        found.add_module(Place { at: at as u32, part }, &mut is_new_dump);
-                    }
-                    string_end(rest).unwrap_or_else(|line_end| line_end)
-                }
-                b'/' if rest.starts_with(b"//") => {
-                    part += u32::from(rest.starts_with(SEPARATOR));
-                    is_new_dump |= rest.starts_with(DUMP);
-                    memchr::memchr(b'\n', rest).unwrap_or(rest.len())
-                }
-                b'=' => {
-                    if let Some(name) = alias_at_end(&text[..at]) {
-                        found.aliases.entry(name).or_default().push(Place { at: at as u32 + 1, part });
-                    }
-                    1
-                }
-                _ => 1,
-            };
+            modules.push(place);
         }
-        found
+        Self { text, modules, aliases: OnceCell::new() }
+    }
+
+    pub(crate) fn has_module(text: &[u8]) -> bool {
+        module_starts(text).next().is_some()
     }
 
     /// At most how many bytes a module has.
-    pub(crate) fn length_of(&self, module: Place, text: &[u8]) -> usize {
+    pub(crate) fn length_of(&self, module: Place) -> usize {
         let next = self.modules.get(self.modules.partition_point(|place| place.at <= module.at));
-        next.map_or(text.len(), |next| next.at as usize) - module.at as usize
+        next.map_or(self.text.len(), |next| next.at as usize) - module.at as usize
     }
 
     /// Where the value of an alias starts. Locations are defined after the module, and joined files repeat names.
     pub(crate) fn alias(&self, name: &[u8], module: Place) -> Option<u32> {
-        let places = self.aliases.get(name)?;
+        let places = self.aliases.get_or_init(|| aliases(self.text)).get(name)?;
         let (before, after) = places.split_at(places.partition_point(|place| place.at < module.at));
         let nearest = || before.last().into_iter().chain(after.first());
         nearest().find(|place| place.part == module.part).or(nearest().next()).map(|place| place.at)
     }
+}
 
-    fn add_module(&mut self, place: Place, is_new_dump: &mut bool) {
-        if std::mem::take(is_new_dump) {
-            self.modules.clear();
+/// Each with how many dumps have begun before it.
+fn module_starts(text: &[u8]) -> impl Iterator<Item = (Place, u32)> {
+    let mut separators = memmem::find_iter(text, SEPARATOR).peekable();
+    let (mut passed, mut part, mut dump) = (0, 0, 0);
+    memmem::find_iter(text, MODULE).filter_map(move |name| {
+        // In generic form the name is a string.
+        let is_generic = text[..name].ends_with(b"\"") && text[name + MODULE.len()..].starts_with(b"\"(");
+        let start = name - usize::from(is_generic);
+        passed += memchr::memrchr(b'\n', text.get(passed..start)?).unwrap_or(0);
+        while let Some(length) = memchr::memchr2(b'"', b'/', text.get(passed..start)?) {
+            passed += length + length_of_skipped(&text[passed + length..]);
         }
-        self.modules.push(place);
+        passed = start;
+        while let Some(separator) = separators.next_if(|&separator| separator < start) {
+            (part, dump) = (part + 1, dump + u32::from(text[separator..].starts_with(DUMP)));
+        }
+        (is_generic || starts_module(&text[..name], &text[name..])).then_some((Place { at: start as u32, part }, dump))
+    })
+}
+
+fn aliases(text: &[u8]) -> HashMap<&[u8], Vec<Place>> {
+    let mut separators = memmem::find_iter(text, SEPARATOR).peekable();
+    let (mut aliases, mut at, mut part) = (HashMap::<_, Vec<_>>::default(), 0, 0);
+    while let Some(length) = memchr::memchr3(b'"', b'/', b'=', &text[at..]) {
+        at += length;
+        if text[at] == b'='
+            && let Some(name) = alias_at_end(&text[..at])
+        {
+            part += std::iter::from_fn(|| separators.next_if(|&separator| separator < at)).count() as u32;
+            aliases.entry(name).or_default().push(Place { at: at as u32 + 1, part });
+        }
+        at += length_of_skipped(&text[at..]);
+    }
+    aliases
+}
+
+/// That of the string or the comment that the text starts with, or else 1.
+fn length_of_skipped(text: &[u8]) -> usize {
+    match text {
+        [b'"', ..] => string_end(text).unwrap_or_else(|line_end| line_end),
+        [b'/', b'/', ..] => memchr::memchr(b'\n', text).unwrap_or(text.len()),
+        _ => 1,
     }
 }
 

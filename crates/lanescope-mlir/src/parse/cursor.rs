@@ -1,6 +1,7 @@
 //! MLIR's tokens, read straight from the text.
 
 use std::borrow::Cow;
+use std::hash::{Hash, Hasher};
 
 use crate::error::{Error, Result};
 
@@ -10,6 +11,27 @@ pub(super) struct Cursor<'t> {
     at: usize,
     /// Where the last token ended.
     end_of_last: usize,
+}
+
+/// A piece of the text as the key of a map. Most are too short to be worth a call that compares them.
+#[derive(Clone, Copy, Eq)]
+pub(super) struct Token<'t>(pub &'t [u8]);
+
+impl PartialEq for Token<'_> {
+    #[inline]
+    fn eq(&self, Self(other): &Self) -> bool {
+        const SHORT: usize = 8;
+        let own = self.0;
+        own.len() == other.len()
+            && if own.len() <= SHORT { own.iter().zip(*other).all(|(a, b)| a == b) } else { own == *other }
+    }
+}
+
+impl Hash for Token<'_> {
+    #[inline]
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        hasher.write(self.0);
+    }
 }
 
 pub(crate) fn is_name_byte(byte: u8) -> bool {
@@ -93,7 +115,7 @@ impl<'t> Cursor<'t> {
 
     #[inline]
     pub(super) fn expect(&mut self, punctuation: u8) -> Result<()> {
-        if self.eat(punctuation) { Ok(()) } else { Err(self.expected(&format!("`{}`", char::from(punctuation)))) }
+        if self.eat(punctuation) { Ok(()) } else { Err(self.missing(&char::from(punctuation))) }
     }
 
     /// Punctuation of any length, or a whole keyword.
@@ -111,7 +133,7 @@ impl<'t> Cursor<'t> {
 
     #[inline]
     pub(super) fn expect_token(&mut self, token: &str) -> Result<()> {
-        if self.eat_token(token) { Ok(()) } else { Err(self.expected(&format!("`{token}`"))) }
+        if self.eat_token(token) { Ok(()) } else { Err(self.missing(&token)) }
     }
 
     /// The bare name that comes next, which is empty if none does.
@@ -156,12 +178,13 @@ impl<'t> Cursor<'t> {
         if self.peek() != b'"' {
             return Err(self.expected("a string"));
         }
-        let at = self.offset();
-        let length = string_end(self.rest()).map_err(|_| Error::new(at, "this string does not end on its line"))?;
-        let inside = &self.take(length)[1..length - 1];
-        if !inside.contains(&b'\\') {
-            return Ok(Cow::Borrowed(inside));
+        let (at, rest) = (self.offset(), self.rest());
+        if let Some(length) = memchr::memchr3(b'"', b'\\', b'\n', &rest[1..]).filter(|&length| rest[1 + length] == b'"')
+        {
+            return Ok(Cow::Borrowed(&self.take(length + 2)[1..=length]));
         }
+        let length = string_end(rest).map_err(|_| Error::new(at, "this string does not end on its line"))?;
+        let inside = &self.take(length)[1..length - 1];
         let refusal = || Error::new(at, r#"the escapes in a string are \", \\, \n, \t and two hex digits"#);
         unescaped(inside).map(Cow::Owned).ok_or_else(refusal)
     }
@@ -200,6 +223,11 @@ impl<'t> Cursor<'t> {
             }
             self.take(1);
         }
+    }
+
+    #[cold]
+    fn missing(&mut self, token: &dyn std::fmt::Display) -> Error {
+        self.expected(&format!("`{token}`"))
     }
 
     /// If the line ends before what is missing, the fault is on that line and not on the next.

@@ -47,7 +47,7 @@ impl<'t> Parser<'t> {
                 Piece::Open if self.has_group(pieces.as_slice(), &so_far) => {}
                 Piece::Open => while pieces.next().is_some_and(|&piece| piece != Piece::Close) {},
                 Piece::Dictionary if self.cursor.peek() == b'{' => {
-                    self.dictionary(&mut so_far.operation, &known.properties)?
+                    self.dictionary(&mut so_far.operation, &known.properties)?;
                 }
                 _ => self.piece(piece, &mut so_far)?,
             }

@@ -19,7 +19,7 @@ use std::rc::Rc;
 use foldhash::HashMap;
 use smallvec::SmallVec;
 
-use cursor::Cursor;
+use cursor::{Cursor, Token};
 pub(crate) use cursor::{is_name_byte, string_end};
 use known::Known;
 use regions::Labels;
@@ -40,7 +40,7 @@ pub(crate) struct Parsed {
     pub entry_point_abi: Option<u32>,
 }
 
-pub(crate) fn parse(text: &[u8], found: &Found<'_>, place: Place) -> Result<Parsed> {
+pub(crate) fn parse<'t>(text: &'t [u8], found: &'t Found<'t>, place: Place) -> Result<Parsed> {
     let mut parser = Parser {
         cursor: Cursor::new(text, place.at),
         tree: Tree::default(),
@@ -57,7 +57,7 @@ pub(crate) fn parse(text: &[u8], found: &Found<'_>, place: Place) -> Result<Pars
         entry_point_abi: None,
     };
     // Growing would copy them all. What is not used takes no memory.
-    parser.tree.operations.reserve(found.length_of(place, text) / TYPICAL_LINE);
+    parser.tree.operations.reserve(found.length_of(place) / TYPICAL_LINE);
     let module = parser.operation()?;
     parser.close_scope()?;
     Ok(Parsed { tree: parser.tree, module, entry_point_abi: parser.entry_point_abi })
@@ -77,11 +77,11 @@ struct Parser<'t> {
     place: Place,
     /// An alias is read when it is first used, since those of other dialects cannot be. It is `None` meanwhile.
     aliases: HashMap<&'t [u8], Option<Aliased>>,
-    known: HashMap<&'t [u8], Rc<Known>>,
+    known: HashMap<Token<'t>, Rc<Known>>,
     /// What the name of an attribute that is no property spells.
     decorations: HashMap<Cow<'t, [u8]>, Option<u32>>,
     /// By their text. A pipeline's output is mostly types, and the same ones over and over.
-    types: HashMap<&'t [u8], TypeId>,
+    types: HashMap<Token<'t>, TypeId>,
     is_inside_type: bool,
     entry_point_abi: Option<u32>,
 }
@@ -116,7 +116,7 @@ impl<'t> Parser<'t> {
     }
 
     fn known(&mut self, name: &'t [u8], at: u32) -> Result<Rc<Known>> {
-        Ok(Rc::clone(match self.known.entry(name) {
+        Ok(Rc::clone(match self.known.entry(Token(name)) {
             Entry::Occupied(met) => met.into_mut(),
             Entry::Vacant(new) => new.insert(Rc::new(Known::named(name, at)?)),
         }))

@@ -3,6 +3,7 @@
 use lanescope_spirv::grammar::Scope;
 use lanescope_spirv::spec::{self, Op};
 
+use super::cursor::Token;
 use super::values::text;
 use super::{Aliased, Parser, Types, is_name_byte, unlowered};
 use crate::dialect::{IMAGE_FIELDS, Vocabulary};
@@ -30,7 +31,7 @@ impl Parser<'_> {
             return self.new_type();
         }
         let (start, text) = (self.cursor.offset(), likely_type(self.cursor.rest()));
-        if let Some(&known) = self.types.get(text) {
+        if let Some(&known) = self.types.get(&Token(text)) {
             self.cursor.take(text.len());
             return Ok(known);
         }
@@ -39,7 +40,7 @@ impl Parser<'_> {
         self.is_inside_type = false;
         // What follows could still be the `<...>` of a type that ends in a name of the dialect.
         if self.cursor.end_of_last() - start == text.len() as u32 && (text.ends_with(b">") || !text.contains(&b'.')) {
-            self.types.insert(text, ty);
+            self.types.insert(Token(text), ty);
         }
         Ok(ty)
     }

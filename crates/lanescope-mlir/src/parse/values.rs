@@ -4,13 +4,14 @@ use foldhash::HashMap;
 use smallvec::SmallVec;
 
 use super::Parser;
+use super::cursor::Token;
 use crate::dialect::{Kind, Vocabulary};
 use crate::error::{Error, Result};
 use crate::tree::{Operation, Type, TypeId, Value, Values};
 
 #[derive(Default)]
 pub(super) struct Scopes<'t> {
-    defined: HashMap<&'t [u8], Values>,
+    defined: HashMap<Token<'t>, Values>,
     /// The keys of `defined`, in the order of their definitions.
     order: Vec<&'t [u8]>,
     /// By name and index, with the first use.
@@ -51,7 +52,7 @@ impl Scopes<'_> {
     /// Forgets the names that were defined after the mark.
     pub(super) fn forget(&mut self, mark: usize) {
         for name in self.order.drain(mark..) {
-            self.defined.remove(name);
+            self.defined.remove(&Token(name));
         }
     }
 }
@@ -61,7 +62,7 @@ impl<'t> Parser<'t> {
         let (at, name) = (self.cursor.offset(), self.cursor.marked_name(b'%', "a value such as `%0`")?);
         let is_indexed = self.cursor.peek() == b'#' && self.cursor.rest().get(1).is_some_and(u8::is_ascii_digit);
         let index = if is_indexed && self.cursor.eat(b'#') { self.cursor.count("an index")? } else { 0 };
-        if let Some(values) = self.scopes.defined.get(name) {
+        if let Some(values) = self.scopes.defined.get(&Token(name)) {
             let refusal = || Error::new(at, format!("`{}` has no result {index}", text(name)));
             let &value = values.get(index as usize).ok_or_else(refusal)?;
             return Ok(Use { value, name, at, is_defined: true });
@@ -130,7 +131,7 @@ impl<'t> Parser<'t> {
             self.tree.values[value].ty = ty;
             values.push(value);
         }
-        if self.scopes.defined.insert(name, values.clone()).is_some() {
+        if self.scopes.defined.insert(Token(name), values.clone()).is_some() {
             return Err(Error::new(at, format!("`{}` is defined a second time", text(name))));
         }
         self.scopes.order.push(name);

@@ -59,7 +59,7 @@ impl Spelling<'_> {
         let Some((&count, inner)) = shape.split_first() else { return number(self.tree, bits[0], element, out) };
         out.push('[');
         self.commas(bits.chunks((bits.len() / count as usize).max(1)), out, |spelling, bits, out| {
-            spelling.numbers(bits, element, inner, out)
+            spelling.numbers(bits, element, inner, out);
         });
         out.push(']');
     }
