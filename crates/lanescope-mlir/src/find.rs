@@ -23,7 +23,7 @@ pub(crate) struct Place {
 }
 
 pub(crate) struct Found<'t> {
-    text: &'t [u8],
+    pub text: &'t [u8],
     /// Of several dumps of a pipeline, only the last that has any counts.
     pub modules: Vec<Place>,
     /// For each name with its `!` or `#`, where its values start. Finding them takes a look at every line.

@@ -92,7 +92,7 @@ impl Reader<'_> {
         if let Some(extra) = found.modules.get(MAX_MODULES) {
             return Err(self.diagnostic(Error::new(extra.at, format!("the file has more than {MAX_MODULES} modules"))));
         }
-        let parsed = found.modules.iter().map(|&place| parse(self.text, &found, place));
+        let parsed = found.modules.iter().map(|&place| parse(&found, place));
         let mut all = parsed.collect::<Result<Vec<_>, _>>().map_err(|error| self.diagnostic(error))?;
         let known: Vec<String> = all.iter().flat_map(entry_points).collect();
         let note = || {

@@ -14,9 +14,7 @@ pub(super) fn compile(Job { mut units, flags, purpose, kernel }: Job) -> Result<
             error.with_note("a `spirv.module` states its own version, and has no preprocessor"),
         ));
     }
-    if purpose == Purpose::Tree {
-        return Err(Failure::usage("`--emit ast` is supported only for GLSL and Metal"));
-    }
+    purpose.refuse_tree()?;
     let (name, unit) = (units[0].name(), units.swap_remove(0));
     let mut program = Program::new(unit.path, unit.bytes);
     if let Some(entry) = &kernel.entry {

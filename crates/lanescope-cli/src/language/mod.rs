@@ -73,6 +73,14 @@ pub(crate) enum Purpose {
 }
 
 impl Purpose {
+    /// For a language that has no tree to show.
+    fn refuse_tree(self) -> Result<(), Failure> {
+        if self == Self::Tree {
+            return Err(Failure::usage("`--emit ast` is supported only for GLSL and Metal"));
+        }
+        Ok(())
+    }
+
     fn needs_lines(self) -> bool {
         matches!(self, Self::Run | Self::Agx)
     }

@@ -17,9 +17,7 @@ pub(super) fn compile(Job { mut units, flags, purpose, kernel }: Job) -> Result<
         let error = Diagnostic::error(format!("`{flag}` is not supported for WGSL, which has no preprocessor"));
         return Err(Failure::Usage(error.with_note("--spec sets an `override`")));
     }
-    if purpose == Purpose::Tree {
-        return Err(Failure::usage("`--emit ast` is supported only for GLSL and Metal"));
-    }
+    purpose.refuse_tree()?;
     let (name, unit) = (units[0].name(), units.swap_remove(0));
     let mut program = Program::new(unit.path, unit.bytes);
     if let Some(entry) = &kernel.entry {

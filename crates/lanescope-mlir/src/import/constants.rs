@@ -82,8 +82,7 @@ impl<'m> Importer<'m> {
             }
             _ => return Err(refusal(instruction, "a constant of more than 64 bits is not supported in MLIR")),
         };
-        let text = self.tree.name(&text);
-        Ok(self.tree.attributes.add(Attribute::String(text)))
+        Ok(self.tree.string_attribute(&text))
     }
 
     /// All operands of an instruction outside the functions.

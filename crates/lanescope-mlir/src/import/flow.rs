@@ -16,7 +16,7 @@ use super::constructs::Construct;
 use super::{Importer, refusal};
 use crate::dialect::{Definition, Kind};
 use crate::error::{Error, Result};
-use crate::tree::{Attribute, Block, BlockId, Operation, OperationId, Position, Successor, Type, Values};
+use crate::tree::{Block, BlockId, Operation, OperationId, Position, Successor, Values};
 
 pub(super) struct SourceBlock<'m> {
     pub label: u32,
@@ -270,8 +270,7 @@ impl<'m> Importer<'m> {
                 .filter(|part| matches!(part.role, Role::Number(_)))
                 .map(|part| number(part.words))
                 .collect();
-            let ty = self.tree.types.add(Type::Vector { element, count: bits.len() as u32 });
-            branch.set("literals", self.tree.attributes.add(Attribute::Dense { bits, ty }));
+            branch.set("literals", self.tree.cases_attribute(bits, element));
         }
         let branch = self.append(block, branch, position);
         end.labels().try_for_each(|label| {

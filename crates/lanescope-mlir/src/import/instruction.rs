@@ -165,8 +165,8 @@ impl<'m> Importer<'m> {
 
     pub(super) fn set_instruction_set(&mut self, operation: &mut Operation, instruction: Instruction<'m>) {
         if is_extended(instruction) {
-            let name = self.tree.name(&string_bytes(self.definition(instruction.operands()[0]).operands()));
-            operation.set("set", self.tree.attributes.add(Attribute::String(name)));
+            let name = string_bytes(self.definition(instruction.operands()[0]).operands());
+            operation.set("set", self.tree.string_attribute(&name));
         }
     }
 }

@@ -13,9 +13,9 @@ impl Importer<'_> {
         let (mut extensions, mut strings, mut members) = (Vec::new(), Vec::new(), Vec::new());
         for instruction in self.module.instructions().take_while(|next| !next.is(Op::Function)) {
             match (instruction.op(), instruction.operands()) {
-                (Some(Op::SourceExtension), text) => extensions.push(self.string(&string_bytes(text))),
+                (Some(Op::SourceExtension), text) => extensions.push(self.tree.string_attribute(&string_bytes(text))),
                 (Some(Op::String), text) if string_bytes(text).starts_with(b"kernel_arg_type.") => {
-                    strings.push(self.string(&string_bytes(text)));
+                    strings.push(self.tree.string_attribute(&string_bytes(text)));
                 }
                 (Some(Op::TypeStruct), types) => members.extend(self.member_names(instruction.words()[1], types.len())),
                 _ => {}
@@ -34,12 +34,7 @@ impl Importer<'_> {
         let given: Vec<Vec<u8>> =
             (0..count as u32).map(|member| self.member_names.remove(&(id, member)).unwrap_or_default()).collect();
         let mut items = vec![self.tree.attributes.add(Attribute::String(name))];
-        items.extend(given.iter().map(|name| self.string(name)));
+        items.extend(given.iter().map(|name| self.tree.string_attribute(name)));
         given.iter().any(|name| !name.is_empty()).then(|| self.tree.list_attribute(items))
-    }
-
-    fn string(&mut self, text: &[u8]) -> AttributeId {
-        let text = self.tree.name(text);
-        self.tree.attributes.add(Attribute::String(text))
     }
 }

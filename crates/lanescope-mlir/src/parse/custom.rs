@@ -222,8 +222,7 @@ impl<'t> Parser<'t> {
             let literal = self.literal()?;
             bits.push(self.case_bits(literal, selector)?);
         }
-        let ty = self.tree.types.add(Type::Vector { element: selector, count: bits.len() as u32 });
-        switch.set("literals", self.tree.attributes.add(Attribute::Dense { bits: bits.into(), ty }));
+        switch.set("literals", self.tree.cases_attribute(bits.into(), selector));
         Ok(())
     }
 

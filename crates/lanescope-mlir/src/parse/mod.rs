@@ -40,9 +40,9 @@ pub(crate) struct Parsed {
     pub entry_point_abi: Option<u32>,
 }
 
-pub(crate) fn parse<'t>(text: &'t [u8], found: &'t Found<'t>, place: Place) -> Result<Parsed> {
+pub(crate) fn parse<'t>(found: &'t Found<'t>, place: Place) -> Result<Parsed> {
     let mut parser = Parser {
-        cursor: Cursor::new(text, place.at),
+        cursor: Cursor::new(found.text, place.at),
         tree: Tree::default(),
         depth: Depth::default(),
         scopes: Scopes::default(),

@@ -285,8 +285,7 @@ impl Printer<'_> {
 
     fn cases(&mut self, switch: &Operation) {
         let tree = self.tree;
-        let literals = switch.property("literals").map(|literals| &tree.attributes[literals]);
-        let bits = if let Some(Attribute::Dense { bits, .. }) = literals { &bits[..] } else { &[] };
+        let bits = tree.cases(switch);
         let values = bits.iter().filter_map(|&bits| tree.integer_value(bits, tree.type_of(switch.operands[0])));
         let names = ["default".to_owned()].into_iter().chain(values.map(|value| value.to_string()));
         for (index, (name, successor)) in names.zip(&switch.successors).enumerate() {

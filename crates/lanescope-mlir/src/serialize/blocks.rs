@@ -10,7 +10,7 @@ use smallvec::smallvec;
 use super::{Operands, Serializer, Words};
 use crate::dialect::Kind;
 use crate::error::Result;
-use crate::tree::{Attribute, BlockId, Operation, OperationId, Successor};
+use crate::tree::{BlockId, Operation, OperationId, Successor};
 
 #[derive(Default)]
 pub(super) struct Body {
@@ -200,8 +200,7 @@ impl Serializer<'_> {
             branch.operands.first().map(|&choice| self.id(choice)).transpose()?.into_iter().collect();
         let op = if branch.definition.kind == Kind::Switch {
             operands.push(labels[0]);
-            let literals = branch.property("literals").map(|literals| &tree.attributes[literals]);
-            let bits = if let Some(Attribute::Dense { bits, .. }) = literals { &bits[..] } else { &[] };
+            let bits = tree.cases(branch);
             for (&bits, &label) in bits.iter().cycle().zip(&labels[1..]) {
                 operands.extend(self.number_words(bits, tree.type_of(branch.operands[0])).into_iter().chain([label]));
             }

@@ -75,6 +75,25 @@ impl Tree {
         self.attributes.add(Attribute::Number { bits: word.into(), ty })
     }
 
+    pub(crate) fn string_attribute(&mut self, text: &[u8]) -> AttributeId {
+        let text = self.name(text);
+        self.attributes.add(Attribute::String(text))
+    }
+
+    /// The `literals` of a switch.
+    pub(crate) fn cases_attribute(&mut self, bits: Box<[u64]>, selector: TypeId) -> AttributeId {
+        let ty = self.types.add(Type::Vector { element: selector, count: bits.len() as u32 });
+        self.attributes.add(Attribute::Dense { bits, ty })
+    }
+
+    /// The number of each case of a switch, or one that stands for all.
+    pub(crate) fn cases(&self, switch: &Operation) -> &[u64] {
+        match switch.property("literals").map(|literals| &self.attributes[literals]) {
+            Some(Attribute::Dense { bits, .. }) => bits,
+            _ => &[],
+        }
+    }
+
     pub(crate) fn list_attribute(&mut self, items: impl Into<Box<[AttributeId]>>) -> AttributeId {
         self.attributes.add(Attribute::List(items.into()))
     }
