@@ -66,12 +66,14 @@ pub(crate) const SAMPLERLESS: Feature = with(&[ExtSamplerlessTextureFunctions]);
 pub(crate) const INT8: Feature = with(&[ALL_TYPES, ExtShaderExplicitArithmeticTypesInt8]);
 pub(crate) const INT16: Feature = with(&[ALL_TYPES, ExtShaderExplicitArithmeticTypesInt16]);
 pub(crate) const INT64: Feature = with(&[ALL_TYPES, ExtShaderExplicitArithmeticTypesInt64, ArbGpuShaderInt64]);
-pub(crate) const FLOAT16: Feature = with(&[ALL_TYPES, ExtShaderExplicitArithmeticTypesFloat16]);
+pub(crate) const FLOAT16: Feature = with(&[ALL_TYPES, ExtShaderExplicitArithmeticTypesFloat16, AmdGpuShaderHalfFloat]);
 pub(crate) const INT8_STORAGE: Feature = with(&[ALL_TYPES, ExtShaderExplicitArithmeticTypesInt8, ExtShader8bitStorage]);
 pub(crate) const INT16_STORAGE: Feature =
     with(&[ALL_TYPES, ExtShaderExplicitArithmeticTypesInt16, ExtShader16bitStorage]);
 pub(crate) const FLOAT16_STORAGE: Feature =
-    with(&[ALL_TYPES, ExtShaderExplicitArithmeticTypesFloat16, ExtShader16bitStorage]);
+    with(&[ALL_TYPES, ExtShaderExplicitArithmeticTypesFloat16, ExtShader16bitStorage, AmdGpuShaderHalfFloat]);
+/// AMD's extension widens a 16-bit float, and brings no other conversion.
+pub(crate) const HALF_CONVERSIONS: Feature = with(&[AmdGpuShaderHalfFloat]);
 pub(crate) const INT32_NAMES: Feature = with(&[ALL_TYPES, ExtShaderExplicitArithmeticTypesInt32]);
 pub(crate) const FLOAT32_NAMES: Feature = with(&[ALL_TYPES, ExtShaderExplicitArithmeticTypesFloat32]);
 pub(crate) const FLOAT64_NAMES: Feature = with(&[ALL_TYPES, ExtShaderExplicitArithmeticTypesFloat64]);
@@ -111,6 +113,9 @@ pub(crate) const REFERENCE_ARITHMETIC: Feature = with(&[ExtBufferReference2]);
 pub(crate) const REFERENCE_UVEC2: Feature = with(&[ExtBufferReferenceUvec2]);
 
 pub(crate) const ATTRIBUTES: Feature = with(&[ExtControlFlowAttributes, ExtControlFlowAttributes2]);
+pub(crate) const FUNCTION_ATTRIBUTES: Feature = with(&[ExtMaximalReconvergence, ExtSubgroupUniformControlFlow]);
+pub(crate) const UNIFORM_CONTROL_FLOW: Feature = with(&[ExtSubgroupUniformControlFlow]);
+pub(crate) const MAXIMAL_RECONVERGENCE: Feature = with(&[ExtMaximalReconvergence]);
 pub(crate) const COOPERATIVE_MATRIX: Feature = with(&[KhrCooperativeMatrix]);
 pub(crate) const DEBUG_PRINTF: Feature = with(&[ExtDebugPrintf]);
 pub(crate) const INTEGER_DOT: Feature = with(&[ExtIntegerDotProduct]);

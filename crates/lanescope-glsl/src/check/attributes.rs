@@ -1,7 +1,10 @@
-//! The hints that attributes give to branches and loops. One that makes no sense is only warned of.
+//! The hints that attributes give to branches, loops and functions. One that makes no sense is only warned of.
+
+use lanescope_source::preprocess::Location;
 
 use super::{Checked, Checker, Name};
-use crate::tree::{BranchHint, Dependency, ExprId, LoopHints, LoopHintsId, TypeId};
+use crate::features;
+use crate::tree::{BranchHint, Dependency, ExprId, LoopHints, LoopHintsId, Modes, TypeId};
 
 pub(crate) struct Attribute {
     pub name: Name,
@@ -44,6 +47,33 @@ impl Checker<'_> {
             }
         }
         Ok((!attributes.is_empty()).then(|| self.tree.loop_hints.push(hints)))
+    }
+
+    /// As in glslang, these hold for the entry point whichever function has them. `at` is the end of its parameters.
+    pub(crate) fn function_attributes(&mut self, attributes: &[Attribute], at: Location) -> Checked<()> {
+        for attribute in attributes {
+            let name = self.text(attribute.name.symbol);
+            let (feature, mode) = match (name, attribute.value) {
+                ("subgroup_uniform_control_flow", None) => {
+                    (&features::UNIFORM_CONTROL_FLOW, Modes::UNIFORM_CONTROL_FLOW)
+                }
+                ("maximally_reconverges", None) => (&features::MAXIMAL_RECONVERGENCE, Modes::MAXIMAL_RECONVERGENCE),
+                ("inline" | "noinline", None) => {
+                    return Err(self.error(
+                        at,
+                        format!("`{name}` needs GL_EXT_function_control_attributes, which is not supported"),
+                    ));
+                }
+                _ => {
+                    self.require(&features::FUNCTION_ATTRIBUTES, at, "an attribute of a function")?;
+                    self.warn_of_attribute(attribute, "a function");
+                    continue;
+                }
+            };
+            self.require(feature, at, &format!("`{name}`"))?;
+            self.unit.modes |= mode;
+        }
+        Ok(())
     }
 
     fn warn_of_attribute(&mut self, attribute: &Attribute, place: &str) {

@@ -32,6 +32,7 @@ impl Checker<'_> {
             _ if from == to => true,
             _ if rank(from, to).is_none() => false,
             (Scalar::Int, Scalar::Uint) => !is_es,
+            (Scalar::Float16, _) if !is_es && self.has(&features::HALF_CONVERSIONS) => true,
             (Scalar::Uint, Scalar::Int64) => self.has(&features::EXPLICIT_CONVERSIONS),
             _ => !is_es && from.bits() >= 32 || self.has(&features::EXPLICIT_CONVERSIONS),
         }

@@ -11,7 +11,7 @@ use lanescope_source::Diagnostic;
 use lanescope_source::preprocess::Location;
 
 use crate::limits::MAX_DUMP_BYTES;
-use crate::tree::{FunctionId, Item, Tree, Unit};
+use crate::tree::{FunctionId, Item, Modes, Tree, Unit};
 
 /// From "Shader version" to the last of the linker objects.
 pub(crate) fn dump_unit(tree: &Tree, unit: &Unit) -> Result<String, Diagnostic> {
@@ -39,6 +39,14 @@ impl Dump<'_> {
     fn header(&mut self, unit: &Unit) -> fmt::Result {
         writeln!(self, "Shader version: {}", unit.language.version)?;
         unit.extensions.iter().try_for_each(|extension| writeln!(self, "Requested {extension}"))?;
+        for (mode, name) in [
+            (Modes::UNIFORM_CONTROL_FLOW, "subgroup_uniform_control_flow"),
+            (Modes::MAXIMAL_RECONVERGENCE, "maximally_reconverges"),
+        ] {
+            if unit.modes.contains(mode) {
+                writeln!(self, "{name}")?;
+            }
+        }
         let [x, y, z] = unit.local_size.map(|size| size.map_or(1, |size| size.value));
         writeln!(self, "local_size = ({x}, {y}, {z})")?;
         if unit.local_size_ids.iter().any(Option::is_some) {

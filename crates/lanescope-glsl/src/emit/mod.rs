@@ -114,6 +114,19 @@ impl<'a> Emitter<'a> {
 
     fn declare_stage(&mut self) -> ExecutionModel {
         self.module.require(Capability::Shader);
+        for (asked, extension, mode) in [
+            (
+                Modes::UNIFORM_CONTROL_FLOW,
+                "SPV_KHR_subgroup_uniform_control_flow",
+                ExecutionMode::SubgroupUniformControlFlowKHR,
+            ),
+            (Modes::MAXIMAL_RECONVERGENCE, "SPV_KHR_maximal_reconvergence", ExecutionMode::MaximallyReconvergesKHR),
+        ] {
+            if self.modes.contains(asked) {
+                self.module.extend(extension);
+                self.module.execution_mode(Op::ExecutionMode, mode, &[]);
+            }
+        }
         match self.unit.stage {
             Stage::Compute if self.module.is_at_least(6) && self.unit.local_size_ids.iter().any(Option::is_some) => {
                 let sizes = self.local_size_constants().map(Id::word);

@@ -25,6 +25,7 @@ macro_rules! extensions {
 }
 
 extensions! {
+    AmdGpuShaderHalfFloat "GL_AMD_gpu_shader_half_float"
     ArbComputeShader "GL_ARB_compute_shader"
     ArbEnhancedLayouts "GL_ARB_enhanced_layouts"
     ArbExplicitAttribLocation "GL_ARB_explicit_attrib_location"
@@ -55,6 +56,7 @@ extensions! {
     ExtDebugPrintf "GL_EXT_debug_printf"
     ExtGpuShader5 "GL_EXT_gpu_shader5"
     ExtIntegerDotProduct "GL_EXT_integer_dot_product"
+    ExtMaximalReconvergence "GL_EXT_maximal_reconvergence"
     ExtNonuniformQualifier "GL_EXT_nonuniform_qualifier"
     ExtNullInitializer "GL_EXT_null_initializer"
     ExtSamplerlessTextureFunctions "GL_EXT_samplerless_texture_functions"
@@ -80,6 +82,7 @@ extensions! {
     ExtShaderSubgroupExtendedTypesInt64 "GL_EXT_shader_subgroup_extended_types_int64"
     ExtShaderSubgroupExtendedTypesInt8 "GL_EXT_shader_subgroup_extended_types_int8"
     ExtSharedMemoryBlock "GL_EXT_shared_memory_block"
+    ExtSubgroupUniformControlFlow "GL_EXT_subgroup_uniform_control_flow"
     ExtTextureBuffer "GL_EXT_texture_buffer"
     ExtTextureCubeMapArray "GL_EXT_texture_cube_map_array"
     GoogleCppStyleLineDirective "GL_GOOGLE_cpp_style_line_directive"

@@ -7,8 +7,22 @@ use crate::check::{Attribute, Checked};
 use crate::features;
 
 impl Parser<'_> {
+    /// Those in front of a statement, if there are any.
+    pub(super) fn statement_attributes(&mut self) -> Checked<Vec<Attribute>> {
+        let at = self.token().at;
+        let attributes = self.attributes()?;
+        if !attributes.is_empty() {
+            // The statement can still be checked.
+            let required = self.check.require(&features::ATTRIBUTES, self.site(at, at), "an attribute");
+            required.unwrap_or_else(|fault| self.check.report(fault));
+        }
+        Ok(attributes)
+    }
+
     pub(super) fn attributes(&mut self) -> Checked<Vec<Attribute>> {
-        let at = self.expect(Punct::LeftBracket)?;
+        if self.eat(Punct::LeftBracket).is_none() {
+            return Ok(Vec::new());
+        }
         self.expect(Punct::LeftBracket)?;
         let mut attributes = Vec::new();
         loop {
@@ -25,9 +39,6 @@ impl Parser<'_> {
         }
         self.expect(Punct::RightBracket)?;
         self.expect(Punct::RightBracket)?;
-        // The statement can still be checked.
-        let required = self.check.require(&features::ATTRIBUTES, self.site(at, at), "an attribute");
-        required.unwrap_or_else(|fault| self.check.report(fault));
         Ok(attributes)
     }
 }

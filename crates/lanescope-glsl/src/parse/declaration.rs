@@ -4,7 +4,7 @@ use lanescope_source::preprocess::{Location, Punct};
 
 use super::Parser;
 use super::words::{Keyword, QualifierWord, Word};
-use crate::check::{Checked, Declared, Dimensions, Fault, Header, Initializer, Name, Qualifiers};
+use crate::check::{Attribute, Checked, Declared, Dimensions, Fault, Header, Initializer, Name, Qualifiers};
 use crate::features;
 use crate::tree::{StmtId, StmtKind};
 
@@ -12,6 +12,9 @@ impl Parser<'_> {
     pub(super) fn global_declaration(&mut self) -> Checked<()> {
         if let Some(at) = self.eat(Punct::Semicolon) {
             return self.check.require(&features::STRAY_SEMICOLONS, at, "a `;` that ends no declaration");
+        }
+        if self.is(Punct::LeftBracket) {
+            return self.function_after_attributes();
         }
         if let Some(initializers) = self.declaration()? {
             self.check.add_initializers(initializers);
@@ -41,7 +44,7 @@ impl Parser<'_> {
         }
         let name = self.name()?;
         if self.is(Punct::LeftParen) {
-            self.function(&declared, name).map(|()| None)
+            self.function(&declared, name, Vec::new()).map(|()| None)
         } else {
             self.variables(&declared, name)
         }
@@ -134,8 +137,17 @@ impl Parser<'_> {
         Ok(Initializer::List(items))
     }
 
-    fn function(&mut self, result: &Declared, name: Name) -> Checked<()> {
+    fn function_after_attributes(&mut self) -> Checked<()> {
+        let (attributes, qualifiers, specifier) = (self.attributes()?, self.qualifiers()?, self.type_specifier()?);
+        let (result, name) = (self.check.declared_type(&qualifiers, specifier)?, self.name()?);
+        self.function(&result, name, attributes)
+    }
+
+    fn function(&mut self, result: &Declared, name: Name, mut attributes: Vec<Attribute>) -> Checked<()> {
         let header = self.header(result, name)?;
+        attributes.extend(self.attributes()?);
+        // The body can still be checked.
+        self.check.function_attributes(&attributes, header.close).unwrap_or_else(|fault| self.check.report(fault));
         let function = self.check.declare_function(&header)?;
         if !self.is(Punct::LeftBrace) || !self.check.is_global() {
             return self.expect(Punct::Semicolon).map(drop);

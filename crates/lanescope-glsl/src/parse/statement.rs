@@ -54,7 +54,7 @@ impl Parser<'_> {
             if this.is(Punct::LeftBrace) {
                 return this.scoped(Self::block);
             }
-            let attributes = if this.is(Punct::LeftBracket) { this.attributes()? } else { Vec::new() };
+            let attributes = if this.is(Punct::LeftBracket) { this.statement_attributes()? } else { Vec::new() };
             let Some(Word::Keyword(keyword)) = this.word() else {
                 return this.plain_statement(&attributes);
             };

@@ -225,7 +225,9 @@ impl<'a, 'f> GlslHost<'a, 'f> {
         let all = E::ExtShaderExplicitArithmeticTypes;
         let (what, any): (_, &[_]) = match context.text(token).as_bytes() {
             _ if token.kind != TokenKind::Number => return Ok(()),
-            [.., b'h' | b'H', _] => ("a 16-bit float literal", &[E::ExtShaderExplicitArithmeticTypesFloat16, all]),
+            [.., b'h' | b'H', _] => {
+                ("a 16-bit float literal", &[E::ExtShaderExplicitArithmeticTypesFloat16, all, E::AmdGpuShaderHalfFloat])
+            }
             [.., b's' | b'S' | b'l' | b'L'] if self.version.language.is_es => {
                 return Err(context.error(token.at, "GLSL ES has no 16- or 64-bit integer literals"));
             }

@@ -83,6 +83,8 @@ bitflags! {
         const PHYSICAL_STORAGE_BUFFER = 1 << 1;
         const VULKAN_MEMORY_MODEL = 1 << 2;
         const VARIABLE_POINTERS = 1 << 3;
+        const UNIFORM_CONTROL_FLOW = 1 << 4;
+        const MAXIMAL_RECONVERGENCE = 1 << 5;
     }
 }
 
