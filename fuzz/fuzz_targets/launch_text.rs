@@ -9,14 +9,14 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     if let Ok(slot) = text.parse::<Slot>() {
         assert_eq!(slot.to_string().parse::<Slot>(), Ok(slot));
     }
-    for number in [Number::I8, Number::U64, Number::F16, Number::F32, Number::F64] {
+    for number in [Number::I8, Number::U64, Number::F16, Number::BF16, Number::F32, Number::F64] {
         if let Ok(bits) = number::parse(text, number) {
             let value = Value::read(number, &bits.to_le_bytes());
             assert!(value.to_f64().is_nan() || number::parse(&value.to_string(), number) == Ok(bits));
         }
     }
-    // The fuzzer would take gigabytes of zeros for a leak.
-    if !text.contains("zeros") {
+    // The fuzzer would take gigabytes of data for a leak.
+    if text.len() < 14 || !["zeros", "iota", "random"].iter().any(|form| text.contains(form)) {
         drop(Data::inline(text));
     }
 });

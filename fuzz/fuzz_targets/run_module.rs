@@ -8,6 +8,7 @@ use lanescope::run::{Data, Dispatch, Launch};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Ok(module) = Module::read("input", bytes) else { return };
+    drop(module.reflect(&lanescope::KernelChoice::default()));
     // Which launch fits is not known, so the likely ones are tried in turn.
     for (buffers, workgroup_size) in (0..4).flat_map(|buffers| [(buffers, None), (buffers, Some([8, 1, 1]))]) {
         let mut launch = Launch::default();
@@ -15,8 +16,13 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         launch.bindings = (0..buffers).map(|slot: u8| (slot.to_string(), Data::from(vec![slot; 1024]))).collect();
         launch.max_steps = Some(10_000);
         launch.check = bytes.len().is_multiple_of(8);
+        let mut watched = launch.clone();
+        if bytes.len().is_multiple_of(3) {
+            (watched.find_not_finite, watched.find_undefined, watched.filled_lanes) = (true, true, Some(7));
+        }
+        watched.traced.extend((bytes.len() % 5 * 4).to_string().parse());
         // A Metal kernel is refused for an unbound buffer only when it touches that.
-        if Dispatch::new(&module, launch.clone()).and_then(|mut dispatch| dispatch.run()).is_ok() {
+        if Dispatch::new(&module, watched).and_then(|mut dispatch| dispatch.run()).is_ok() {
             match Dispatch::on_agx(&module, launch) {
                 Ok(mut dispatch) => drop(dispatch.run()),
                 Err(refusal) => assert!(!refusal.to_string().contains("has no encoding"), "{refusal}"),

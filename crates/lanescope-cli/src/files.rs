@@ -106,6 +106,14 @@ pub(crate) fn check_is_no_input<'p>(
     Ok(())
 }
 
+/// Writes to standard output through a buffer.
+pub(crate) fn print_with(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Failure> {
+    write_with(Path::new("-"), |out| {
+        let mut out = io::BufWriter::with_capacity(1 << 16, out);
+        write(&mut out).and_then(|()| out.flush())
+    })
+}
+
 /// Writes to standard output.
 pub(crate) fn print(text: &str) -> Result<(), Failure> {
     write(Path::new("-"), text.as_bytes())

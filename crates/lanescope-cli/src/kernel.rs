@@ -1,7 +1,5 @@
-//! What `run` and `compile` share: choosing one of a module's kernels, and the forms of flags.
+//! What `run`, `compile` and `reflect` share: choosing one of a module's kernels, and the forms of flags.
 
-use clap::builder::TypedValueParser;
-use clap::error::ErrorKind;
 use lanescope::KernelChoice;
 
 #[derive(clap::Args)]
@@ -12,9 +10,6 @@ pub(crate) struct KernelArguments {
     /// The size of a workgroup, if the module states none
     #[arg(long, value_name = "X[,Y[,Z]]", value_parser = workgroup_size)]
     local: Option<[u32; 3]>,
-    /// Lanes in a subgroup: a power of two from 4 to 128 [default: what the module demands, else 32]
-    #[arg(long, value_name = "N", value_parser = subgroup_size)]
-    subgroup: Option<u32>,
     /// Set a specialization constant, a Metal function constant or a WGSL override, by id or by name
     #[arg(long, value_name = "ID=VALUE", value_parser = assignment)]
     spec: Vec<(String, String)>,
@@ -26,30 +21,7 @@ impl KernelArguments {
         choice.entry.clone_from(&self.entry);
         choice.constants.clone_from(&self.spec);
         choice.workgroup_size = self.local;
-        choice.subgroup_size = self.subgroup;
         choice
-    }
-}
-
-/// Hidden flags that are refused by name. Without them, a near miss among the real flags would be suggested.
-pub(crate) fn unsupported_flags(names: &[&'static str]) -> Vec<clap::Arg> {
-    let flag = |&name: &&'static str| {
-        let flag = clap::Arg::new(name).hide(true).num_args(0..=1).default_missing_value("").value_parser(Unsupported);
-        if let [letter] = name.as_bytes() { flag.short(char::from(*letter)) } else { flag.long(name) }
-    };
-    names.iter().map(flag).collect()
-}
-
-#[derive(Clone)]
-struct Unsupported;
-
-impl TypedValueParser for Unsupported {
-    type Value = ();
-
-    fn parse_ref(&self, _: &clap::Command, flag: Option<&clap::Arg>, _: &std::ffi::OsStr) -> Result<(), clap::Error> {
-        let name = flag.map_or("", |flag| flag.get_id().as_str());
-        let dashes = if name.len() == 1 { "-" } else { "--" };
-        Err(clap::Error::raw(ErrorKind::UnknownArgument, format!("`{dashes}{name}` is not supported\n")))
     }
 }
 
@@ -74,10 +46,7 @@ fn workgroup_size(text: &str) -> Result<[u32; 3], String> {
     if size.contains(&0) { Err("a workgroup cannot be empty".to_owned()) } else { Ok(size) }
 }
 
-fn subgroup_size(text: &str) -> Result<u32, &'static str> {
-    if text.contains(',') {
-        return Err("a sweep over several subgroup sizes is not supported");
-    }
-    let size = text.parse().ok().filter(|size: &u32| size.is_power_of_two() && (4..=128).contains(size));
+pub(crate) fn subgroup_size(text: &str) -> Result<u32, &'static str> {
+    let size = text.trim().parse().ok().filter(|size: &u32| size.is_power_of_two() && (4..=128).contains(size));
     size.ok_or("the subgroup sizes are 4, 8, 16, 32, 64 and 128")
 }

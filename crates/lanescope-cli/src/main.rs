@@ -5,11 +5,14 @@
 mod agx_output;
 mod commands;
 mod failure;
+mod faults;
 mod files;
 mod isa;
+mod json;
 mod kernel;
 mod language;
 mod memory;
+mod shield;
 mod stand_ins;
 mod terminal;
 
@@ -31,8 +34,12 @@ struct Arguments {
 enum Command {
     /// Run a kernel or Apple GPU code on the CPU, and report what is wrong with it
     Run(Box<commands::run::Arguments>),
+    /// Run AmberScript files, and report which of them hold
+    Test(Box<commands::test::Arguments>),
     /// Compile GLSL, Metal or WGSL to SPIR-V or Apple GPU code, or show a module in another form
     Compile(commands::compile::Arguments),
+    /// Show the kernels, buffer layouts and constants of a program
+    Reflect(commands::reflect::Arguments),
     /// Print a SPIR-V module or Apple GPU code as a listing
     Dis(commands::dis::Arguments),
     /// Turn a SPIR-V or Apple GPU listing into a binary
@@ -41,6 +48,8 @@ enum Command {
     Link(commands::link::Arguments),
     /// Check that a SPIR-V module is valid
     Val(commands::val::Arguments),
+    /// List the devices that `--on vulkan` can use
+    Devices(commands::devices::Arguments),
 }
 
 fn main() -> ExitCode {
@@ -54,6 +63,9 @@ fn run() -> Result<(), Failure> {
     }
     match Arguments::try_parse_from(arguments)?.command {
         Command::Run(arguments) => commands::run::run(&arguments),
+        Command::Test(arguments) => commands::test::run(&arguments),
+        Command::Reflect(arguments) => commands::reflect::run(&arguments),
+        Command::Devices(arguments) => commands::devices::run(&arguments),
         Command::Compile(arguments) => commands::compile::run(&arguments),
         Command::Dis(arguments) => commands::dis::run(&arguments),
         Command::Asm(arguments) => commands::asm::run(&arguments),

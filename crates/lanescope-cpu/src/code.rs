@@ -74,7 +74,7 @@ pub(crate) struct SlotCode {
     pub size: u64,
 }
 
-/// The values that cross between two frames, at a call or at a return.
+/// The values that cross between two frames, at a call or at a return, or that a probe shows.
 #[derive(Default)]
 pub(crate) struct Call {
     pub args: Vec<(Reg, Type)>,

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::sync::atomic::AtomicU64;
 
-use lanescope_launch::{Finding, Launch};
+use lanescope_launch::{Launch, Output};
 use lanescope_runner::{Queue, spread, thread_count};
 
 use crate::Kernel;
@@ -17,18 +17,18 @@ use crate::vector::Region;
 /// Fewer threads are used if their variables would fill more than this many bytes.
 const THREADS_BYTES: u64 = 64 << 20;
 
-pub(crate) fn dispatch(kernel: &Kernel, launch: &mut Launch, finished_workgroups: &AtomicU64) -> Vec<Finding> {
+pub(crate) fn dispatch(kernel: &Kernel, launch: &mut Launch, finished_workgroups: &AtomicU64) -> Output {
     let mut own = OwnMemory::new(&kernel.program, launch);
     let allocations = kernel.layout.allocations(&kernel.program, launch, &mut own);
     let teams = kernel.geometry.teams();
     if teams == 0 {
-        return Vec::new();
+        return Output::default();
     }
     let useful = if kernel.settings.check { 1 } else { teams.min(THREADS_BYTES / kernel.team_bytes().max(1)) };
     let threads = thread_count(kernel.settings.threads, useful);
     let queue = if kernel.geometry.may_spin { Queue::one_by_one(teams) } else { Queue::in_runs(teams, threads) };
     let logs = spread(threads, || work(kernel, &allocations, &queue, finished_workgroups));
-    log::findings(kernel, logs, kernel.geometry.groups_of(queue.end() - 1).end)
+    log::output(kernel, logs, kernel.geometry.groups_of(queue.end() - 1).end)
 }
 
 fn work(kernel: &Kernel, allocations: &[Allocation], queue: &Queue, finished_workgroups: &AtomicU64) -> Log {
@@ -44,6 +44,7 @@ fn work(kernel: &Kernel, allocations: &[Allocation], queue: &Queue, finished_wor
     });
     queue.drain(finished_workgroups, |index| {
         let groups = kernel.geometry.groups_of(index);
+        log.borrow_mut().records.start_team();
         (team.run(index, || index >= queue.end()), groups.end - groups.start)
     });
     log.take()

@@ -46,12 +46,12 @@ impl Geometry {
         groups: [u32; 3],
         settings: &Settings,
     ) -> Result<Self, Error> {
-        let (group_size, subgroup_size) = (program.interface.workgroup_size, program.interface.subgroup_size as usize);
+        let (group_size, subgroup_size) = (program.interface.workgroup_size, program.filled_lanes as usize);
         let invocations = group_size.iter().product::<u32>() as usize;
         let grid = Grid { groups, group_size, subgroup_size };
         grid.check_size(settings.check).map_err(Error)?;
         // Subgroups that wait for each other must advance apart from each other, as they do on a GPU.
-        let lanes = if survey.may_spin { subgroup_size } else { LANES };
+        let lanes = if survey.may_spin { subgroup_size } else { LANES - LANES % subgroup_size };
         let (mut stride, mut groups_per_team) = (lanes.min(invocations), 1);
         if !settings.check && !survey.may_spin && invocations <= LANES / 2 {
             // A chunk must not straddle two workgroups' shared memory.

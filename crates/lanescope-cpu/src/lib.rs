@@ -34,7 +34,7 @@ use std::sync::atomic::AtomicU64;
 
 use lanescope_ir::Program;
 use lanescope_ir::passes::{Goal, optimize};
-use lanescope_launch::{Finding, Launch};
+use lanescope_launch::{Launch, Output};
 use lanescope_runner::{MAX_CHECKED_BYTES, wording};
 
 use crate::code::Code;
@@ -94,7 +94,7 @@ impl Kernel {
     }
 
     /// Runs every workgroup over the launch's buffers, counting those that have finished.
-    pub fn dispatch(&self, launch: &mut Launch, finished_workgroups: &AtomicU64) -> Vec<Finding> {
+    pub fn dispatch(&self, launch: &mut Launch, finished_workgroups: &AtomicU64) -> Output {
         dispatch::dispatch(self, launch, finished_workgroups)
     }
 

@@ -26,6 +26,11 @@ pub(crate) fn global_address(global: GlobalId) -> u64 {
     pointer::new(FIRST_GLOBAL + global.as_u32(), 0)
 }
 
+/// The number is that of a global only if the program has so many.
+pub(crate) fn global_at(address: u64) -> Option<GlobalId> {
+    pointer::allocation(address).checked_sub(FIRST_GLOBAL).map(GlobalId::from_u32)
+}
+
 /// Functions lie apart, so that a pointer that was moved a little names none.
 pub(crate) fn function_address(function: FunctionId) -> u64 {
     pointer::new(FUNCTIONS, i64::from(function.as_u32()) << 8)

@@ -50,7 +50,8 @@ impl Seats {
             seats.groups[member.group] = seats.groups[member.group] | Mask::from_iter([lane]);
             seats.shared_start[lane / CHUNK] = member.group * kernel.layout.shared_bytes as usize;
         }
-        seats.whole_subgroups = seats.subgroups.iter().all(|lanes| lanes.len() == geometry.grid.subgroup_size);
+        let size = kernel.program.interface.subgroup_size as usize;
+        seats.whole_subgroups = seats.subgroups.iter().all(|lanes| lanes.len() == size);
         seats.group_chunks = seats.shared_start.map(|start| pack(seats.shared_start.map(|other| other == start)));
         seats
     }

@@ -1,5 +1,7 @@
 //! What a kernel asks of whoever launches it.
 
+use crate::probe::Watch;
+
 /// The launch requirements of one specialized entry point.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Interface {
@@ -103,6 +105,8 @@ pub enum Number {
     F16,
     F32,
     F64,
+    /// Only data has this type. No kernel computes with it.
+    BF16,
 }
 
 /// What a module offers before anything is chosen: its kernels and its specialization constants.
@@ -139,6 +143,9 @@ pub struct Specialization {
     pub assumed_workgroup_size: Option<[u32; 3]>,
     /// Defaults to the size that the module demands, else 32; refused if the module demands another.
     pub subgroup_size: Option<u32>,
+    /// How many lanes of each subgroup get an invocation. By default, all.
+    pub filled_lanes: Option<u32>,
+    pub watch: Watch,
     pub target: Target,
 }
 

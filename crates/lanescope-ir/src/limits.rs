@@ -17,3 +17,9 @@ pub const PROGRAM_SCALARS: u64 = 1 << 23;
 
 /// Bytes in one variable of the module.
 pub const VARIABLE_BYTES: u64 = 1 << 26;
+
+/// Numbers in one call of `printf`, and those that a trace shows of one value.
+pub const PROBE_VALUES: usize = 256;
+
+/// Members of all blocks that are reflected for one kernel, nested ones included.
+pub const DESCRIBED_MEMBERS: usize = 1 << 17;

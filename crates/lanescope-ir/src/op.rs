@@ -1,6 +1,7 @@
 //! What an instruction does. Each variant names its arguments in order.
 
 use crate::function::SlotId;
+use crate::probe::ProbeId;
 use crate::program::{FunctionId, GlobalId, SignatureId};
 use crate::scalar::ScalarOp;
 
@@ -62,6 +63,11 @@ pub enum Op {
     /// `call`: one of its results. These follow their call directly.
     Result(u32),
 
+    /// `condition`, then the values that are shown where it holds.
+    Probe(ProbeId),
+    /// The same for `printf`, which uses its values as the kernel's own instructions do.
+    Print(ProbeId),
+
     /// `value`: the place where a variable that now lives in values was loaded. Only made for checking.
     Read(SlotId),
     /// `load`: its taint, which is not zero if the bytes were never written. Follows its load directly.
@@ -104,6 +110,8 @@ impl Op {
             | Self::Shuffle(_)
             | Self::Call(_)
             | Self::CallIndirect(_)
+            | Self::Probe(_)
+            | Self::Print(_)
             | Self::RequireClean => true,
             _ => false,
         }

@@ -26,3 +26,9 @@ pub struct SourceFile {
     /// The text, if the module embeds it, arranged so that its lines have the numbers that positions give.
     pub text: Option<String>,
 }
+
+/// Whether a user means the file at this path: by all of it, or by its last parts.
+pub fn is_file(path: &str, wanted: &str) -> bool {
+    let wanted = wanted.strip_prefix("./").unwrap_or(wanted);
+    path.strip_suffix(wanted).is_some_and(|folder| folder.is_empty() || folder.ends_with(['/', '\\']))
+}

@@ -8,6 +8,7 @@ use crate::Error;
 use crate::function::Function;
 use crate::interface::Interface;
 use crate::origin::{Location, SourceFile, SourcePosition};
+use crate::probe::{Probe, ProbeId};
 use crate::types::Type;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -42,6 +43,9 @@ pub struct Program {
     pub signatures: PrimaryMap<SignatureId, Signature>,
     pub origins: PrimaryMap<Origin, OriginData>,
     pub files: Arc<[SourceFile]>,
+    pub probes: PrimaryMap<ProbeId, Probe>,
+    /// The invocations in a whole subgroup, which may be fewer than the size that the kernel is told.
+    pub filled_lanes: u32,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -115,6 +119,15 @@ impl Program {
     /// The functions that have a body.
     pub fn bodies(&self) -> impl Iterator<Item = (FunctionId, &Function)> {
         self.functions.iter().filter(|(_, function)| !function.layout.is_empty())
+    }
+
+    /// The text that starts at an offset in a constant of the module, up to its zero.
+    pub fn string_at(&self, global: GlobalId, offset: i64) -> Option<String> {
+        let Storage::Static(image @ Image { constant: true, .. }) = &self.globals.get(global)?.storage else {
+            return None;
+        };
+        let bytes = image.bytes.get(usize::try_from(offset).ok()?..)?;
+        Some(String::from_utf8_lossy(bytes.split(|&byte| byte == 0).next()?).into_owned())
     }
 
     /// An error about an instruction, at the nearest place in the source that is known.

@@ -141,6 +141,7 @@ impl Verifier<'_> {
             (Op::Result(index), [Void], ty) => leader_op
                 .and_then(|op| self.callee(op))
                 .is_some_and(|callee| callee.results.get(index as usize) == Some(&ty)),
+            (Op::Probe(_) | Op::Print(_), [Bool, values @ ..], Void) => values.iter().all(|ty| ty.bytes() > 0),
             (Op::Read(_) | Op::Rounded, &[arg], ty) => arg == ty,
             (Op::TaintOf, [_], I64) => matches!(leader_op, Some(Op::Load(_))),
             (Op::Builtin(_), [], I32)

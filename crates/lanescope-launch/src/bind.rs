@@ -55,10 +55,10 @@ pub fn bind(interface: Interface, request: Request) -> Result<Bound, Error> {
             return Err(Error::new(format!("data is given twice for {part}{}", describe(resource))));
         }
     }
-    check_all_bound(&interface, &given)?;
+    check_all_bound(&interface, |index| given.range((index, 0)..=(index, u32::MAX)).next().is_some())?;
     complete_push_constants(&interface, &mut given)?;
 
-    let warnings = given.iter().filter_map(|(&(index, _), data)| too_wide(&interface.resources[index], data));
+    let warnings = given.iter().filter_map(|(&(index, _), data)| misfit(&interface.resources[index], data));
     let warnings = unset_warning(&interface).into_iter().chain(warnings).collect();
     let (bindings, forms) = given
         .into_iter()
@@ -84,13 +84,17 @@ impl Bound {
         };
         let touched = |finding: &Finding| finding.resource.filter(is_unbound);
         let missing: BTreeSet<_> = findings.iter().filter_map(touched).collect();
-        let missing: Vec<_> = missing.into_iter().map(|index| &self.interface.resources[index]).collect();
-        unbound(&self.interface, &missing).zip(findings.iter().find(|finding| touched(finding).is_some()))
+        unbound(&self.interface, missing.into_iter().collect())
+            .zip(findings.iter().find(|finding| touched(finding).is_some()))
     }
 
     /// The refusal for a resource that is not bound, and that a runner cannot do without.
     pub fn missing(&self, resource: usize) -> Error {
-        unbound(&self.interface, &[&self.interface.resources[resource]]).expect("one resource is missing")
+        unbound(&self.interface, vec![resource]).expect("one resource is missing")
+    }
+
+    pub fn interface(&self) -> &Interface {
+        &self.interface
     }
 
     /// What a slot holds now, with its type and shape: those of the array that was bound, else the module's type.
@@ -119,7 +123,9 @@ fn flat_layout(resource: &Resource, literal: Option<Number>, bytes: &[u8]) -> La
             && number::class(literal) == Class::Signed
             && resource.element == number::of(Class::Unsigned, number::size(literal))
     });
-    let number = [signed, resource.element, literal, Some(Number::U32)]
+    // Kernels keep a bfloat16 in an integer.
+    let brain = literal.filter(|&literal| literal == Number::BF16 && resource.element == Some(Number::U16));
+    let number = [signed, brain, resource.element, literal, Some(Number::U32)]
         .into_iter()
         .flatten()
         .find(|&number| bytes.len().is_multiple_of(number::size(number)))
@@ -146,20 +152,23 @@ fn fit(resource: &Resource, contents: &mut Contents) -> Result<(), Error> {
     }
 }
 
-fn check_all_bound(interface: &Interface, given: &Given) -> Result<(), Error> {
+/// Refuses a launch that leaves out a buffer or an argument which the kernel cannot do without.
+pub fn check_all_bound(interface: &Interface, is_bound: impl Fn(usize) -> bool) -> Result<(), Error> {
     let is_missing = |&(index, resource): &(usize, &Resource)| {
         resource.used
             && !resource.place.is_optional()
             && !matches!(resource.place, Place::PushConstants { .. })
-            && given.range((index, 0)..=(index, u32::MAX)).next().is_none()
+            && !is_bound(index)
     };
-    let missing: Vec<_> = interface.resources.iter().enumerate().filter(is_missing).map(|entry| entry.1).collect();
-    unbound(interface, &missing).map_or(Ok(()), Err)
+    let missing: Vec<_> = interface.resources.iter().enumerate().filter(is_missing).map(|entry| entry.0).collect();
+    unbound(interface, missing).map_or(Ok(()), Err)
 }
 
-fn unbound(interface: &Interface, missing: &[&Resource]) -> Option<Error> {
-    let (help, names) = (suggestion(missing.first()?), list(missing.iter().copied().map(describe)));
-    Some(Error::new(format!("nothing is bound to {names}, which `{}` uses", interface.entry)).with_help(help))
+fn unbound(interface: &Interface, missing: Vec<usize>) -> Option<Error> {
+    let resources = || missing.iter().map(|&index| &interface.resources[index]);
+    let (help, names) = (suggestion(resources().next()?), list(resources().map(describe)));
+    let error = Error::new(format!("nothing is bound to {names}, which `{}` uses", interface.entry));
+    Some(Error { unbound: missing, ..error.with_help(help) })
 }
 
 /// Makes room in the push constants for the addresses of bound buffer references, and checks that nothing is left out.
@@ -182,7 +191,10 @@ fn complete_push_constants(interface: &Interface, given: &mut Given) -> Result<(
     };
     if let Some(shortage) = shortage {
         let message = format!("`{}` uses {needed} bytes of push constants, but {shortage}", interface.entry);
-        return Err(Error::new(message).with_help(push_suggestion(interface, needed)));
+        return Err(Error {
+            unbound: vec![index],
+            ..Error::new(message).with_help(push_suggestion(interface, needed))
+        });
     }
     if end > length {
         let mut bytes = memory::zeroed(end)?;
@@ -210,11 +222,16 @@ fn is_array(resource: &Resource) -> bool {
     matches!(resource.place, Place::Binding { count: Count::Array(_) | Count::Unsized, .. })
 }
 
-/// NumPy makes 64-bit numbers unless it is told otherwise, and few kernels take them.
-fn too_wide(resource: &Resource, data: &Data) -> Option<Error> {
-    let Form::Array(Layout { element: Element::Number(given), .. }) = data.form else { return None };
-    let wanted = resource.element.filter(|&wanted| number::size(given) == 8 && number::size(wanted) < 8)?;
-    let (given, wanted) = (number::name(given), number::name(wanted));
+/// NumPy makes 64-bit numbers unless it is told otherwise, and few kernels take them. Its booleans are bytes, and
+/// those of shaders are words.
+fn misfit(resource: &Resource, data: &Data) -> Option<Error> {
+    let (Form::Array(Layout { element, .. }), Some(wanted)) = (&data.form, resource.element) else { return None };
+    let given = match (*element, number::size(wanted)) {
+        (Element::Number(given), ..8) if number::size(given) == 8 => number::name(given),
+        (Element::Boolean, 2..) => "booleans, which have one byte each",
+        _ => return None,
+    };
+    let wanted = number::name(wanted);
     let message = format!("{} holds {wanted}, but is given an array of {given}", describe(resource));
     Some(Error::new(message).with_help("the bytes are bound as they are; convert the array with astype"))
 }

@@ -1,16 +1,13 @@
-//! What a slot is given: a file, a list of numbers, zeros, or an amount of workgroup memory.
+//! What a slot is given: a file, a list of numbers, generated ones, or an amount of workgroup memory.
 
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
 use crate::number::{self, Number};
-use crate::{Contents, Error, memory, npy};
+use crate::{Contents, Error, generate, memory, npy};
 
 const PNG_MAGIC: &[u8] = b"\x89PNG\r\n\x1a\n";
-
-/// Forms whose spelling is reserved, so that they are never taken for the name of a file.
-const UNSUPPORTED_FORMS: [&str; 3] = ["iota", "random", "image"];
 
 /// The contents of a slot, and what their source said about them.
 #[derive(Clone, Debug, PartialEq)]
@@ -51,13 +48,10 @@ impl Data {
             "zeros" => number::parse(rest, Number::U64).and_then(memory::zeroed).map(Self::raw),
             "local" => number::parse(rest, Number::U32)
                 .map(|size| Self { contents: Contents::Local(size as u32), form: Form::Raw }),
-            form if UNSUPPORTED_FORMS.contains(&form) => {
-                Err(Error::new(format!("data of the form `{form}:` is not supported")).with_help(FORMS))
-            }
-            form if form == "bf16" || number::named(form).is_ok() => {
-                number::named(form).and_then(|number| literal(number, rest))
-            }
-            _ => return None,
+            "iota" => generate::iota(rest),
+            "random" => generate::random(rest),
+            "image" => Err(Error::new("data of the form `image:` is not supported").with_help(FORMS)),
+            form => literal(number::named(form).ok()?, rest),
         })
     }
 
@@ -95,7 +89,8 @@ impl Data {
     }
 }
 
-const FORMS: &str = "data is a file, TYPE:v1,v2,..., zeros:BYTES or local:BYTES";
+const FORMS: &str =
+    "data is a file, TYPE:v1,v2,..., zeros:BYTES, iota:TYPE:COUNT, random:TYPE:COUNT[:SEED] or local:BYTES";
 
 /// A file that is not there is often a list of numbers with no type, or a misspelt one.
 fn unopened(path: &Path, error: io::Error) -> Error {

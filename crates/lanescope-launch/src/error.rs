@@ -7,11 +7,13 @@ use std::fmt::{self, Display};
 pub struct Error {
     pub message: String,
     pub help: Option<String>,
+    /// The resources that lack data, if that is the cause, as indices into the interface's.
+    pub unbound: Vec<usize>,
 }
 
 impl Error {
     pub(crate) fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into(), help: None }
+        Self { message: message.into(), help: None, unbound: Vec::new() }
     }
 
     pub(crate) fn with_help(self, help: impl Into<String>) -> Self {

@@ -14,11 +14,15 @@ pub struct Finding {
     pub resource: Option<usize>,
     /// The byte offset within the buffer or variable.
     pub offset: Option<i64>,
+    /// For a finding about a computation, how the source may spell that.
+    pub operation: Option<String>,
     /// How many times it happened, over all invocations.
     pub count: u64,
     pub side: Side,
     /// The earlier access of a race, or the other barrier of a divergence.
     pub other: Option<Side>,
+    /// One line on what usually mends it.
+    pub cure: &'static str,
 }
 
 /// One invocation at one instruction.
@@ -45,20 +49,38 @@ pub enum FindingKind {
     DataRace,
     UninitializedRead,
     InactiveLaneRead,
+    NotFinite,
+    UndefinedResult,
+    /// Found by comparing buffers after a run, and so never by a runner.
+    Mismatch,
 }
 
+/// Each kind's spelling in reports and on the command line, and its usual cure.
+#[rustfmt::skip]
+const KINDS: [(FindingKind, &str, &str); 11] = [
+    (FindingKind::OutOfBounds,       "out-of-bounds",      "test the index against the length first, or give the memory room for it"),
+    (FindingKind::BarrierDivergence, "barrier-divergence", "let every invocation reach the barrier: guard the work with an `if`, and not the barrier"),
+    (FindingKind::BadCall,           "bad-call",           "check the index into the table of functions, and that the pointer has been set"),
+    (FindingKind::StackOverflow,     "stack-overflow",     "check that the recursion ends for every input"),
+    (FindingKind::StepLimit,         "step-limit",         "check that the loop ends in every invocation, and waits for no later workgroup"),
+    (FindingKind::DataRace,          "data-race",          "put a barrier between the accesses, or make both atomic; no barrier orders two workgroups"),
+    (FindingKind::UninitializedRead, "uninitialized-read", "write it first on every path; shared memory does not start as zeros"),
+    (FindingKind::InactiveLaneRead,  "inactive-lane-read", "move the operation out of the branch, or read only from lanes that have an invocation"),
+    (FindingKind::NotFinite,         "not-finite",         "clamp or rescale the operands, or compute in a wider type"),
+    (FindingKind::UndefinedResult,   "undefined-result",   "guard or clamp the operand, since each GPU gives a result of its own here"),
+    (FindingKind::Mismatch,          "mismatch",           "if the difference is only rounding, raise --tolerance; else --trace the line that stores it"),
+];
+
 impl FindingKind {
-    /// The spelling in reports and on the command line.
     pub fn name(self) -> &'static str {
-        match self {
-            Self::OutOfBounds => "out-of-bounds",
-            Self::BarrierDivergence => "barrier-divergence",
-            Self::BadCall => "bad-call",
-            Self::StackOverflow => "stack-overflow",
-            Self::StepLimit => "step-limit",
-            Self::DataRace => "data-race",
-            Self::UninitializedRead => "uninitialized-read",
-            Self::InactiveLaneRead => "inactive-lane-read",
-        }
+        KINDS[self as usize].1
+    }
+
+    pub fn cure(self) -> &'static str {
+        KINDS[self as usize].2
+    }
+
+    pub fn all() -> impl Iterator<Item = Self> {
+        KINDS.into_iter().map(|row| row.0)
     }
 }

@@ -6,20 +6,25 @@
 #![forbid(unsafe_code)]
 
 mod bind;
+pub mod compare;
 mod data;
 mod error;
 mod finding;
+mod generate;
 mod launch;
+pub mod layout;
 pub mod memory;
 pub mod npy;
 pub mod number;
+mod output;
 mod slot;
 mod specialize;
 
-pub use bind::{Bound, MAX_WORKGROUPS, Request, bind, check_groups};
+pub use bind::{Bound, MAX_WORKGROUPS, Request, bind, check_all_bound, check_groups};
 pub use data::{Data, Form};
 pub use error::{Error, list};
 pub use finding::{Finding, FindingKind, Side};
 pub use launch::{Binding, Contents, Launch};
-pub use slot::Slot;
+pub use output::{Output, Printed, Traced};
+pub use slot::{Slot, describe, spelling};
 pub use specialize::{Integers, parse_constant, specialize};

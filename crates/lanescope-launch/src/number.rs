@@ -17,7 +17,7 @@ pub enum Class {
 }
 
 #[rustfmt::skip]
-const TYPES: [(Number, &str, Class, usize); 11] = [
+const TYPES: [(Number, &str, Class, usize); 12] = [
     (Number::U8,  "u8",  Class::Unsigned, 1),
     (Number::I8,  "i8",  Class::Signed,   1),
     (Number::U16, "u16", Class::Unsigned, 2),
@@ -29,6 +29,7 @@ const TYPES: [(Number, &str, Class, usize); 11] = [
     (Number::F16, "f16", Class::Float,    2),
     (Number::F32, "f32", Class::Float,    4),
     (Number::F64, "f64", Class::Float,    8),
+    (Number::BF16, "bf16", Class::Float,  2),
 ];
 
 /// The spelling on the command line.
@@ -51,11 +52,40 @@ pub(crate) fn of(class: Class, size: usize) -> Option<Number> {
 
 /// The type with this spelling.
 pub fn named(name: &str) -> Result<Number, Error> {
-    TYPES.iter().find(|row| row.1 == name).map(|row| row.0).ok_or_else(|| match name {
-        "bf16" => Error::new("the type `bf16` is not supported").with_help("give or print its bits as u16"),
-        _ => Error::new(format!("`{name}` is not a type"))
-            .with_help(format!("the types are {}", TYPES.map(|row| row.1).join(" "))),
+    TYPES.iter().find(|row| row.1 == name).map(|row| row.0).ok_or_else(|| {
+        Error::new(format!("`{name}` is not a type"))
+            .with_help(format!("the types are {}", TYPES.map(|row| row.1).join(" ")))
     })
+}
+
+/// The binary digits of a float's significand, and `None` for an integer.
+pub(crate) fn significant_bits(number: Number) -> Option<u32> {
+    match number {
+        Number::BF16 => Some(8),
+        Number::F16 => Some(11),
+        Number::F32 => Some(f32::MANTISSA_DIGITS),
+        Number::F64 => Some(f64::MANTISSA_DIGITS),
+        _ => None,
+    }
+}
+
+/// The bits of the float of this type that is nearest to `value`.
+pub fn float_bits(number: Number, value: f64) -> u64 {
+    match number {
+        Number::BF16 => bfloat_bits(value).into(),
+        Number::F16 => f64_to_f16(value).into(),
+        Number::F32 => (value as f32).to_bits().into(),
+        _ => value.to_bits(),
+    }
+}
+
+/// The upper half of an `f32`. Rounding to that first could make a tie of a value that is none.
+fn bfloat_bits(value: f64) -> u16 {
+    let single = value as f32;
+    let (upper, lower) = ((single.to_bits() >> 16) as u16, single.to_bits() as u16);
+    let past_half = lower.cmp(&0x8000).then(value.abs().total_cmp(&f64::from(single).abs()));
+    let rounds_up = past_half.is_gt() || past_half.is_eq() && upper % 2 == 1;
+    if value.is_nan() { upper | 0x40 } else { upper + u16::from(rounds_up) }
 }
 
 /// The bits of the number that `text` spells. A hexadecimal integer may give the bits of a negative one.
@@ -108,10 +138,9 @@ fn parse_integer(negative: bool, digits: &str, number: Number) -> Result<u64, Fa
 fn parse_float(digits: &str, number: Number) -> Result<u64, Fault> {
     let wide = strip_hex_prefix(digits).map_or_else(|| digits.parse().ok(), parse_hex_float).ok_or(Fault::Malformed)?;
     let bits = match number {
-        Number::F16 => u64::from(f64_to_f16(wide)),
         // Going through `wide` would round a decimal twice.
         Number::F32 => u64::from(digits.parse().unwrap_or(wide as f32).to_bits()),
-        _ => wide.to_bits(),
+        _ => float_bits(number, wide),
     };
     let overflowed = Value::new(number, bits).to_f64().is_infinite() && !digits.starts_with(['i', 'I']);
     if overflowed { Err(Fault::OutOfRange) } else { Ok(bits) }
@@ -135,8 +164,26 @@ pub struct Value {
 }
 
 impl Value {
-    fn new(number: Number, bits: u64) -> Self {
-        Self { number, bits }
+    /// Takes the low bits.
+    pub fn new(number: Number, bits: u64) -> Self {
+        Self { number, bits: bits & u64::MAX >> (64 - 8 * size(number)) }
+    }
+
+    pub fn number(self) -> Number {
+        self.number
+    }
+
+    pub fn bits(self) -> u64 {
+        self.bits
+    }
+
+    /// The nearest float, or the same integer if the type has it.
+    pub fn converted(self, to: Number) -> Option<Self> {
+        if class(to) == Class::Float {
+            return Some(Self::new(to, float_bits(to, self.to_f64())));
+        }
+        let whole = self.to_integer().or_else(|| (self.to_f64().fract() == 0.0).then(|| self.to_f64() as i128))?;
+        Some(Self::new(to, whole as u64)).filter(|converted| converted.to_integer() == Some(whole))
     }
 
     /// Reads the first bytes, in little-endian order.
@@ -161,6 +208,7 @@ impl Value {
         match (self.to_integer(), self.number) {
             (Some(integer), _) => integer as f64,
             (None, Number::F16) => f16_to_f32(self.bits as u16).into(),
+            (None, Number::BF16) => f32::from_bits((self.bits as u32) << 16).into(),
             (None, Number::F32) => f32::from_bits(self.bits as u32).into(),
             (None, _) => f64::from_bits(self.bits),
         }
@@ -176,9 +224,9 @@ impl Display for Value {
         let wide = self.to_f64();
         let text = match self.number {
             _ if wide.is_nan() => "nan".to_owned(),
-            Number::F16 if wide.fract() != 0.0 && wide.is_finite() => {
+            Number::F16 | Number::BF16 if wide.is_finite() && (wide.fract() != 0.0 || wide.abs() > 65_536.0) => {
                 let mut rounded = (0..5).filter_map(|decimals| format!("{wide:.decimals$e}").parse().ok());
-                let shortest = rounded.find(|&near| u64::from(f64_to_f16(near)) == self.bits);
+                let shortest = rounded.find(|&near| float_bits(self.number, near) == self.bits);
                 format!("{:?}", shortest.unwrap_or(wide))
             }
             Number::F32 => format!("{:?}", wide as f32),

@@ -65,7 +65,7 @@ impl Display for Slot {
 
 impl Slot {
     /// The index of the resource that this names, and the element within it. No index means the first element.
-    pub(crate) fn resolve(&self, interface: &Interface) -> Result<(usize, u32), Error> {
+    pub fn resolve(&self, interface: &Interface) -> Result<(usize, u32), Error> {
         let index = self.find(interface)?;
         let resource = &interface.resources[index];
         let element = self.element.unwrap_or(0);
@@ -128,7 +128,7 @@ fn offered(interface: &Interface) -> String {
 }
 
 /// A resource as messages name it, such as "binding 1 (`y`)".
-pub(crate) fn describe(resource: &Resource) -> String {
+pub fn describe(resource: &Resource) -> String {
     let place = match resource.place {
         Place::Binding { .. } => format!("binding {}", spelling(resource)),
         Place::Argument { index, .. } => format!("argument {index}"),
@@ -141,7 +141,7 @@ pub(crate) fn describe(resource: &Resource) -> String {
 }
 
 /// A slot that names this resource and no other.
-pub(crate) fn spelling(resource: &Resource) -> String {
+pub fn spelling(resource: &Resource) -> String {
     match resource.place {
         Place::Binding { set: 0, binding: number, .. } | Place::Argument { index: number, .. } => number.to_string(),
         Place::Binding { set, binding, .. } => format!("{set}.{binding}"),

@@ -11,6 +11,7 @@ pub const MAX_INVOCATIONS: u64 = u32::MAX as u64;
 pub struct Grid {
     pub groups: [u32; 3],
     pub group_size: [u32; 3],
+    /// The invocations in a whole subgroup.
     pub subgroup_size: usize,
 }
 

@@ -73,7 +73,9 @@ pub struct Order {
     /// The `who` of the current workgroup's first invocation.
     first: u32,
     size: u32,
-    subgroup_shift: u32,
+    subgroup_size: u32,
+    /// Multiplying by this divides a local index by the subgroup size, in the upper half.
+    reciprocal: u64,
     /// By local index. Empty until the workgroup synchronizes through atomics or fences.
     invocations: Vec<Invocation>,
     nodes: Vec<Node>,
@@ -102,7 +104,8 @@ impl Order {
             subgroup_barriers: vec![0; grid.invocations()],
             first: 0,
             size: grid.invocations() as u32,
-            subgroup_shift: grid.subgroup_size.ilog2(),
+            subgroup_size: grid.subgroup_size as u32,
+            reciprocal: (1 << 32) / grid.subgroup_size as u64 + 1,
             invocations: Vec::new(),
             nodes: vec![Node::default()],
             released: FxHashMap::default(),
@@ -141,8 +144,13 @@ impl Order {
         }
         let (theirs, ours) = (earlier.who - self.first, new.who - self.first);
         theirs == ours
-            || ((theirs ^ ours) >> self.subgroup_shift == 0
+            || (self.share_subgroup(theirs, ours)
                 && time < self.subgroup_barriers[theirs as usize].min(self.subgroup_barriers[ours as usize]))
+    }
+
+    #[inline(always)]
+    fn share_subgroup(&self, a: u32, b: u32) -> bool {
+        (u64::from(a) * self.reciprocal) >> 32 == (u64::from(b) * self.reciprocal) >> 32
     }
 
     /// How far apart two invocations are: 0 in one subgroup, 1 in one workgroup, else 2. An earlier workgroup is far
@@ -150,7 +158,7 @@ impl Order {
     #[inline(always)]
     pub(crate) fn distance(&self, a: Record, b: Record) -> u8 {
         match (a.who.checked_sub(self.first), b.who.checked_sub(self.first)) {
-            (Some(a), Some(b)) => ((a ^ b) >> self.subgroup_shift != 0).into(),
+            (Some(a), Some(b)) => (!self.share_subgroup(a, b)).into(),
             _ => 2,
         }
     }
@@ -158,7 +166,7 @@ impl Order {
     /// The first `who` of an invocation's own group at each level of [`Release::until`].
     fn groups(&self, who: u32) -> [u32; 3] {
         let local = who % self.size;
-        [who, who - local % (1 << self.subgroup_shift), who - local]
+        [who, who - local % self.subgroup_size, who - local]
     }
 
     #[cold]

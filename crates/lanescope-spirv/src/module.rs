@@ -87,6 +87,12 @@ impl Module {
         binary::parse(Origin { name: name.to_owned(), lines }, words)
     }
 
+    /// The same instructions under another version in the header.
+    pub fn with_version(mut self, Version { major, minor }: Version) -> Self {
+        self.words[1] = u32::from_be_bytes([0, major, minor, 0]);
+        self
+    }
+
     /// The name of the file that the module came from.
     pub fn name(&self) -> &str {
         &self.origin.name

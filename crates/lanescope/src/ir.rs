@@ -3,6 +3,7 @@
 use lanescope_agx::kernel::FixedConstant;
 use lanescope_ir::interface::{Catalog, Specialization, Target};
 use lanescope_ir::passes::{self, Goal};
+use lanescope_ir::reflection::Reflection;
 use lanescope_ir::{Kernels, Program};
 use lanescope_launch::Integers;
 use lanescope_spirv::spec::{Capability, Op};
@@ -35,21 +36,16 @@ impl Module {
     ///
     /// A kernel that has no workgroup size is shown with 64 invocations.
     pub fn ir_listing(&self, choice: &KernelChoice) -> Result<String, Diagnostic> {
-        let mut program = lower(self, choice, Target::Engine, Some([64, 1, 1]))?;
+        let mut lowering = Lowering::new(self, choice, Target::Engine)?;
+        lowering.specialization.assumed_workgroup_size = Some([64, 1, 1]);
+        let mut program = lowering.program(choice.entry.clone())?;
         passes::optimize(&mut program, Goal::Run);
         Ok(program.to_string())
     }
 }
 
-pub(crate) fn lower(
-    module: &Module,
-    choice: &KernelChoice,
-    target: Target,
-    assumed_workgroup_size: Option<[u32; 3]>,
-) -> Result<Program, Diagnostic> {
-    let mut lowering = Lowering::new(module, choice, target)?;
-    lowering.specialization.assumed_workgroup_size = assumed_workgroup_size;
-    lowering.program(choice.entry.clone())
+pub(crate) fn reflect(module: &Module, choice: &KernelChoice) -> Result<Reflection, Diagnostic> {
+    Lowering::new(module, choice, Target::Gpu)?.reflection(choice.entry.clone())
 }
 
 /// Lowers any number of a module's kernels under one choice.
@@ -81,11 +77,18 @@ impl<'m> Lowering<'m> {
 
     pub(crate) fn program(&mut self, entry: Option<String>) -> Result<Program, Diagnostic> {
         self.specialization.entry = entry;
-        self.kernels.lower(&self.specialization).map_err(|error| {
-            let mut error = lowering_error(self.module, error);
-            error.notes.extend(self.near_kernel().map(|near| format!("did you mean `{near}`?")));
-            error
-        })
+        self.kernels.lower(&self.specialization).map_err(|error| self.explain(error))
+    }
+
+    pub(crate) fn reflection(&mut self, entry: Option<String>) -> Result<Reflection, Diagnostic> {
+        self.specialization.entry = entry;
+        self.kernels.reflect(&self.specialization).map_err(|error| self.explain(error))
+    }
+
+    fn explain(&self, error: lanescope_ir::Error) -> Diagnostic {
+        let mut error = lowering_error(self.module, error);
+        error.notes.extend(self.near_kernel().map(|near| format!("did you mean `{near}`?")));
+        error
     }
 
     /// The kernel that was probably meant, if the chosen one does not exist.

@@ -5,12 +5,14 @@
 #![forbid(unsafe_code)]
 
 mod agx;
+pub mod amber;
 mod constants;
 pub mod glsl;
 mod ir;
 pub mod metal;
 pub mod mlir;
 mod module;
+pub mod reflect;
 pub mod run;
 pub mod wgsl;
 

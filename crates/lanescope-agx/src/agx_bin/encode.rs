@@ -65,7 +65,7 @@ impl Writer {
             None => 0,
             Some(Number::U8) => 1,
             Some(Number::I8) => 2,
-            Some(Number::U16) => 3,
+            Some(Number::U16 | Number::BF16) => 3,
             Some(Number::I16) => 4,
             Some(Number::U32) => 5,
             Some(Number::I32) => 6,

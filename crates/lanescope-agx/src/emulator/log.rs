@@ -190,6 +190,22 @@ impl Fault {
         }
     }
 
+    /// The usual cure of a kind is one for source code, which cannot have all of these faults.
+    fn cure(self) -> &'static str {
+        match self {
+            Self::Register(_, Misuse::ReadEarly(..) | Misuse::OverwrittenEarly(..)) => {
+                "put that `wait` between the two instructions"
+            }
+            Self::Register(_, Misuse::Discarded(_)) => "use `.discard` only on the last read of a value",
+            Self::Register(_, Misuse::Unbound) => "give it a value with --bind",
+            Self::Register(..) => "write it first on every path, and in every lane that reads it",
+            Self::LeavesCode => "end each path with `stop` or a return, and keep its jumps inside the code",
+            Self::SeveralTargets(_) => "mask the lanes so that those which are active share one target",
+            Self::StackUnderflow { .. } => "release on each path what it has claimed, and no more",
+            _ => self.kind().cure(),
+        }
+    }
+
     fn owner(self) -> Owner {
         match self {
             Self::OutOfBounds { owner, .. } | Self::Race { owner, .. } | Self::Unwritten { owner, .. } => owner,
@@ -259,7 +275,9 @@ impl Entry {
             message: self.message(fault, plan, subject.as_ref().map_or("", |subject| &subject.phrase)),
             offset: fault.offset().filter(|_| subject.is_some()),
             variable: subject.map(|subject| subject.variable),
+            operation: None,
             count: self.count,
+            cure: self.fault.cure(),
             side: side(plan, self.first, action, &self.calls),
             other: other.map(|(sighting, action)| side(plan, sighting, action, &[])),
         }

@@ -8,9 +8,9 @@ use lanescope_spirv::{KhronosStyle, Selection};
 
 use crate::agx_output::{self, Form};
 use crate::failure::Failure;
-use crate::files::{self, Input};
-use crate::kernel::KernelArguments;
-use crate::language::{self, Inputs, Purpose, SourceArguments};
+use crate::files;
+use crate::kernel::{KernelArguments, subgroup_size};
+use crate::language::{Inputs, Purpose, SourceArguments};
 use crate::terminal;
 
 #[derive(clap::Args)]
@@ -34,6 +34,9 @@ pub(crate) struct Arguments {
     source: SourceArguments,
     #[command(flatten, next_help_heading = "Kernel (--local and --subgroup only with --emit ir, agx and agx-bin)")]
     kernel: KernelArguments,
+    /// Lanes in a subgroup: a power of two from 4 to 128 [default: what the module demands, else 32]
+    #[arg(long, value_name = "N", value_parser = subgroup_size)]
+    subgroup: Option<u32>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -87,6 +90,7 @@ impl Arguments {
 
 pub(crate) fn run(arguments: &Arguments) -> Result<(), Failure> {
     let (kind, output, mut kernel) = (arguments.kind(), arguments.output(), arguments.kernel.choice());
+    kernel.subgroup_size = arguments.subgroup;
     check_flags(arguments, &kernel)?;
     arguments.protect(&arguments.files)?;
     if matches!(kind, Kind::AgxListing | Kind::AgxBinary) {
@@ -116,12 +120,12 @@ pub(crate) fn run(arguments: &Arguments) -> Result<(), Failure> {
         }
     };
     if kind == Kind::Ir {
-        return files::write(output, ir(&read(&input, Module::read)?, kernel)?.as_bytes());
+        return files::write(output, ir(&input.to_module(Module::read)?, kernel)?.as_bytes());
     }
     if !kernel.constants.is_empty() {
-        input.bytes = read(&input, Module::read)?.with_constants(&kernel.constants)?.to_bytes();
+        input.bytes = input.to_module(Module::read)?.with_constants(&kernel.constants)?.to_bytes();
     }
-    let (module, all) = (read(&input, lanescope_spirv::read)?, Selection::everything());
+    let (module, all) = (input.to_module(lanescope_spirv::read)?, Selection::everything());
     if kind == Kind::Mlir {
         return files::write(output, lanescope_mlir::print(&module)?.as_bytes());
     }
@@ -136,11 +140,11 @@ fn agx(arguments: &Arguments, mut kernel: KernelChoice) -> Result<(), Failure> {
     let (mut source, output) = (arguments.source.clone(), arguments.output());
     let keeps_source = source.take_debug();
     let module = match source.read(&arguments.files)? {
-        Inputs::Module(input) => read(&input, Module::read)?,
+        Inputs::Module(input) => input.to_module(Module::read)?,
         Inputs::Source(language, units) => {
-            let mut compiled = source.compile(language, units, Purpose::Agx, &mut kernel)?;
+            let mut compiled = source.compile(language, units, Purpose::Kernels, &mut kernel)?;
             arguments.protect(&compiled.included)?;
-            compiled.module.take().map_or_else(|| read(&compiled.into_module(), Module::read), Ok)?
+            compiled.module.take().map_or_else(|| compiled.into_module().to_module(Module::read), Ok)?
         }
     };
     let code = module.to_agx(&kernel)?;
@@ -171,15 +175,6 @@ fn check_flags(arguments: &Arguments, kernel: &KernelChoice) -> Result<(), Failu
         return Err(Failure::usage("`--spec` is not supported with `--emit ast`"));
     }
     Ok(())
-}
-
-fn read<M>(Input { name, bytes }: &Input, read: fn(&str, &[u8]) -> Result<M, Diagnostic>) -> Result<M, Diagnostic> {
-    read(name, bytes).map_err(|error| match lanescope_agx::read_if_recognized(name, bytes) {
-        Some(Ok(_)) => {
-            Diagnostic::error("this is Apple GPU code already").in_file(name).with_note("`lanescope dis` lists it")
-        }
-        _ => language::unsupported_language(name).unwrap_or(error),
-    })
 }
 
 /// The chosen kernel, or else all of them.

@@ -2,7 +2,10 @@
 
 pub(crate) mod asm;
 pub(crate) mod compile;
+pub(crate) mod devices;
 pub(crate) mod dis;
 pub(crate) mod link;
+pub(crate) mod reflect;
 pub(crate) mod run;
+pub(crate) mod test;
 pub(crate) mod val;

@@ -32,5 +32,5 @@ pub(super) fn compile(Job { units, flags, purpose, kernel }: &Job) -> Result<Com
     compilation.steps().flat_map(|step| &step.diagnostics).for_each(terminal::report);
     let words = compilation.words.take().ok_or(Failure::Reported(1))?;
     let tree = if options.wants_ast { compilation.ast() } else { String::new() };
-    Ok(Compiled { name: units[0].name(), words, tree, included: compilation.included, module: None })
+    Ok(Compiled { tree, included: compilation.included, ..Compiled::new(units[0].name(), words) })
 }

@@ -17,8 +17,8 @@ pub(super) fn compile(Job { units, flags, purpose, kernel }: &Job) -> Result<Com
     let options = Options {
         kernels: match (&kernel.entry, purpose) {
             (Some(entry), _) => Kernels::Named(entry.clone()),
-            (None, Purpose::Run | Purpose::Ir) => Kernels::Only,
-            (None, Purpose::Module | Purpose::Tree | Purpose::Agx) => Kernels::All,
+            (None, Purpose::Run { .. } | Purpose::Ir) => Kernels::Only,
+            (None, Purpose::Module | Purpose::Tree | Purpose::Kernels) => Kernels::All,
         },
         defines: flags.define.clone(),
         include_folders: flags.include.clone(),
@@ -35,7 +35,7 @@ pub(super) fn compile(Job { units, flags, purpose, kernel }: &Job) -> Result<Com
         check_version(&name, words, environment)?;
     }
     let (words, tree) = (compilation.words.unwrap_or_default(), compilation.tree.unwrap_or_default());
-    Ok(Compiled { name, words, tree, included: compilation.included, module: None })
+    Ok(Compiled { tree, included: compilation.included, ..Compiled::new(name, words) })
 }
 
 /// The compiler writes one version of SPIR-V, which suits that one and all later ones.

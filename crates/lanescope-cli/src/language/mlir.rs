@@ -30,5 +30,5 @@ pub(super) fn compile(Job { mut units, flags, purpose, kernel }: Job) -> Result<
     let compiled = program.compile();
     compiled.diagnostics.iter().for_each(terminal::report);
     let words = compiled.module.ok_or(Failure::Reported(1))?.words().to_vec();
-    Ok(Compiled { name, words, tree: String::new(), included: Vec::new(), module: None })
+    Ok(Compiled::new(name, words))
 }

@@ -1,4 +1,4 @@
-//! The inputs of `run` and `compile`: the flags for source, and the way to each language's compiler.
+//! The inputs of `run`, `compile` and `reflect`: the flags for source, and the way to each language's compiler.
 
 mod detect;
 mod glsl;
@@ -8,10 +8,12 @@ mod wgsl;
 
 use std::path::{Path, PathBuf};
 
+use lanescope::reflect::Constant;
 use lanescope::{Diagnostic, KernelChoice, Module};
 use lanescope_glsl::{Source, Stage, Target};
 
 pub(crate) use detect::unsupported_language;
+pub(crate) use wgsl::refusing_on_panic;
 
 use crate::failure::Failure;
 use crate::files::{self, Input};
@@ -67,9 +69,12 @@ pub(crate) enum Purpose {
     Tree,
     Ir,
     /// The module gets its lines, for the findings to quote.
-    Run,
-    /// It gets them for the back end's errors too, and has every kernel unless one is chosen.
-    Agx,
+    Run {
+        traces: bool,
+        on_driver: bool,
+    },
+    /// It gets them for the back end's errors and for reflection too, and has every kernel unless one is chosen.
+    Kernels,
 }
 
 impl Purpose {
@@ -82,7 +87,7 @@ impl Purpose {
     }
 
     fn needs_lines(self) -> bool {
-        matches!(self, Self::Run | Self::Agx)
+        matches!(self, Self::Run { .. } | Self::Kernels)
     }
 }
 
@@ -105,9 +110,28 @@ pub(crate) struct Compiled {
     pub included: Vec<PathBuf>,
     /// If the compiler gives one. Beside its words, it knows the constants that it was made with.
     pub module: Option<Module>,
+    /// WGSL's, which are no part of its module.
+    pub overrides: Vec<Constant>,
+}
+
+impl Input {
+    /// Reads it as SPIR-V, and says what it is instead if that is known.
+    pub(crate) fn to_module<M>(&self, read: fn(&str, &[u8]) -> Result<M, Diagnostic>) -> Result<M, Diagnostic> {
+        let Self { name, bytes } = self;
+        read(name, bytes).map_err(|error| match lanescope_agx::read_if_recognized(name, bytes) {
+            Some(Ok(_)) => {
+                Diagnostic::error("this is Apple GPU code already").in_file(name).with_note("`lanescope dis` lists it")
+            }
+            _ => unsupported_language(name).unwrap_or(error),
+        })
+    }
 }
 
 impl Compiled {
+    fn new(name: String, words: Vec<u32>) -> Self {
+        Self { name, words, tree: String::new(), included: Vec::new(), module: None, overrides: Vec::new() }
+    }
+
     /// The binary, as if it had been read from a file.
     pub(crate) fn into_module(self) -> Input {
         Input { name: self.name, bytes: lanescope_spirv::to_bytes(&self.words) }

@@ -28,10 +28,14 @@ pub(super) fn compile(Job { mut units, flags, purpose, kernel }: Job) -> Result<
     }
     match &flags.target_env {
         Some(environment) => program = program.target(&environment.name),
-        None if purpose != Purpose::Module => program = program.target(TARGET_FOR_THE_ENGINE),
+        None if !matches!(purpose, Purpose::Module | Purpose::Run { on_driver: true, .. }) => {
+            program = program.target(TARGET_FOR_THE_ENGINE);
+        }
         None => {}
     }
-    if flags.debug || purpose.needs_lines() {
+    if flags.debug || matches!(purpose, Purpose::Run { traces: true, .. }) {
+        program = program.with_variables();
+    } else if purpose.needs_lines() {
         program = program.with_lines();
     }
 
@@ -39,15 +43,15 @@ pub(super) fn compile(Job { mut units, flags, purpose, kernel }: Job) -> Result<
     compiled.diagnostics.iter().for_each(terminal::report);
     let module = compiled.module.ok_or(Failure::Reported(1))?;
     let words = module.words().to_vec();
-    Ok(Compiled { name, words, tree: String::new(), included: Vec::new(), module: Some(module) })
+    Ok(Compiled { module: Some(module), overrides: compiled.overrides, ..Compiled::new(name, words) })
 }
 
 /// naga may panic on input, and a release build cannot unwind. Nothing has been written yet, so the process may end.
 #[expect(clippy::exit, reason = "the alternative is an abort")]
-fn refusing_on_panic<T>(name: String, compile: impl FnOnce() -> T) -> T {
+pub(crate) fn refusing_on_panic<T>(name: String, compile: impl FnOnce() -> T) -> T {
     let usual = panic::take_hook();
     panic::set_hook(Box::new(move |panic| {
-        let mut error = Diagnostic::error("the WGSL compiler has failed on this input").in_file(&name);
+        let mut error = Diagnostic::error("the compiler has failed on this input").in_file(&name);
         error.notes.extend(panic.payload_as_str().map(str::to_owned));
         terminal::report(&error);
         process::exit(1);

@@ -162,7 +162,9 @@ impl Kernel {
         {
             return Err(format!("`--on agx` is not refused for `{reason}`").into());
         }
-        for flags in on_cpu.into_iter().chain(on_agx.into_iter().flatten()) {
+        // Probes must change no result, whatever they find.
+        let probed = "--nan --undefined --allow not-finite --allow undefined-result";
+        for flags in on_cpu.into_iter().chain([probed]).chain(on_agx.into_iter().flatten()) {
             let report = self.run(module, &format!("{harness} {flags}"))?;
             if let Some(finding) = report["findings"].get(0) {
                 return Err(format!("with `{flags}` there is a false alarm: {finding}").into());

@@ -63,7 +63,7 @@ fn findings_have_the_names_and_places_of_the_source() {
     let outcome = folder.run(&short_tile.replace("--json", "--on agx")).with_status(3);
     outcome
         .saying("is outside `tiles[0]`")
-        .saying("a.comp:28: note: in `pick`, called from here")
+        .saying("a.comp:28:26: note: in `pick`, called from here")
         .saying(": device_load");
 }
 

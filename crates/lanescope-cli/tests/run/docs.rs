@@ -1,4 +1,5 @@
-//! Every `console` block of the docs is a transcript. In its output, `...` stands for any text.
+//! Every `console` block of the docs is a transcript. In its output, `...` stands for any text. The commands that need
+//! a Vulkan driver belong to the second tier.
 
 use std::fs;
 
@@ -15,6 +16,9 @@ fn the_docs_show_what_their_commands_print() {
         for block in text.split("```console").skip(1).map(|rest| rest.split("```").next().unwrap()) {
             for exchange in block.split("\n$ ").skip(1) {
                 let (command, wanted) = exchange.split_once('\n').unwrap_or((exchange, ""));
+                if command.contains("vulkan") && !cfg!(feature = "peer-tests") {
+                    continue;
+                }
                 let arguments = PROMPTS.iter().find_map(|prompt| command.strip_prefix(prompt));
                 let got = folder.transcript(arguments.unwrap_or_else(|| panic!("`{command}` cannot be tested")));
                 assert!(fits(got.trim_end(), wanted.trim_end()), "in {}, `{command}` prints:\n{got}", page.display());
@@ -34,7 +38,9 @@ fn the_command_at_the_top_of_each_example_runs() {
             .lines()
             .find_map(|line| line.trim_start_matches([';', '#', '/']).strip_prefix("   lanescope "))
             .unwrap();
-        let status = if command.contains("--check") { 3 } else { command.contains("mistakes").into() };
+        let finds_fault =
+            ["--check", "--nan", "--undefined", "--subgroup", "--expect"].iter().any(|it| command.contains(it));
+        let status = if finds_fault { 3 } else { command.contains("mistakes").into() };
         folder.run(command).with_status(status);
     }
 }

@@ -29,7 +29,7 @@ fn findings_quote_the_lines_of_included_files() {
     folder.write("a.comp", FILL.replace("void main", "#include \"load.glsl\"\nvoid main"));
     let outcome = folder.run("run a.comp -DVALUE=load(5u) --bind data=zeros:4").with_status(3);
     outcome
-        .saying("load.glsl:2: error: a read of 4 bytes at offset 20 is outside `data`")
+        .saying("load.glsl:2:12: error: a read of 4 bytes at offset 20 is outside `data`")
         .saying("2 |     return data[i];\n");
 }
 

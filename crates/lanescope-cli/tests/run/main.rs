@@ -1,10 +1,12 @@
-//! `lanescope run` and `lanescope compile` from the outside, and the commands that the docs show.
+//! The commands that run, compile and reflect, from the outside, and the commands that the docs show.
 
 mod agx;
 mod agx_bin;
+mod amber;
 mod compile;
 mod compiled;
 mod docs;
+mod expectations;
 mod findings;
 mod glsl;
 mod glslang;
@@ -12,7 +14,12 @@ mod launches;
 mod listings;
 mod metal;
 mod mlir;
+mod probes;
+mod reflect;
 mod refusals;
+mod sweeps;
+mod traces;
+mod vulkan;
 mod wgsl;
 
 use std::fs;
@@ -90,6 +97,16 @@ impl Folder {
             stdout: output.stdout,
             stderr: String::from_utf8(output.stderr).unwrap(),
         }
+    }
+
+    /// The findings of a run with `--json`, whose status must say whether there are any.
+    #[track_caller]
+    fn findings(&self, line: &str) -> Vec<Value> {
+        let outcome = self.run(&format!("{line} --json"));
+        assert!(matches!(outcome.status, Some(0 | 3)), "`{line}` says: {}", outcome.stderr);
+        let findings = outcome.json()["findings"].as_array().unwrap().clone();
+        outcome.with_status(if findings.is_empty() { 0 } else { 3 });
+        findings
     }
 
     /// Both streams, in the order in which a terminal would show them.

@@ -56,7 +56,7 @@ fn touching_what_is_not_bound_is_an_error_at_its_line() {
         run(&format!("{rare} {check}"))
             .with_status(1)
             .saying(":9: error: nothing is bound to the threadgroup")
-            .saying("scratch=local:BYTES");
+            .saying("--bind scratch=local:4");
     }
     assert_eq!(values(&format!("{rare} --bind scratch=local:4")), json!([200]));
 }

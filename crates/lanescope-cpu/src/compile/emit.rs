@@ -17,7 +17,7 @@ use crate::check::steps as check;
 use crate::code::{Call, Code, FunctionCode, IndexKind, Inst, Site, SiteId, SlotCode};
 use crate::memory::{function_address, global_address};
 use crate::steps::arithmetic::Choice;
-use crate::steps::{atomic, by_width, calls, control, memory, state, subgroup};
+use crate::steps::{atomic, by_width, calls, control, memory, probe, state, subgroup};
 use crate::vector::{Handler, Isa, Reg};
 use crate::{Error, limits};
 
@@ -179,6 +179,10 @@ impl Emitter<'_> {
                 );
             }
             Op::Call(_) | Op::CallIndirect(_) => return self.call(value, following),
+            Op::Probe(_) | Op::Print(_) => {
+                let (condition, values) = (self.reg(node.args[0]), self.crossing(&node.args[1..], Vec::new()));
+                return self.push(isa.handler::<probe::Probe>(), Reg::ZERO, &[condition], [values, 0]);
+            }
             Op::Builtin(Builtin::LocalId(dimension)) => (isa.handler::<state::LocalId>(), dimension.into()),
             Op::Builtin(Builtin::LocalIndex) => (isa.handler::<state::LocalId>(), 3),
             Op::Builtin(Builtin::WorkgroupId(dimension)) => (isa.handler::<state::WorkgroupId>(), dimension.into()),

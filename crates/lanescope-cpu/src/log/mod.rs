@@ -1,15 +1,18 @@
 //! Collects faults as they happen. One mistake makes one finding, with a count, however many invocations commit it.
 
+mod records;
 mod wording;
 
 use std::iter::successors;
 
 use lanescope_ir::FunctionId;
-use lanescope_launch::{Finding, FindingKind};
+use lanescope_launch::number::Value;
+use lanescope_launch::{Finding, FindingKind, Output};
 use lanescope_runner::Action;
 use lanescope_runner::wording::Absence;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use self::records::Records;
 use crate::Kernel;
 use crate::code::SiteId;
 use crate::memory::Owner;
@@ -62,6 +65,23 @@ pub(crate) enum Fault {
         source: usize,
         is_empty: bool,
     },
+    NotFinite {
+        result: Value,
+        operands: Operands,
+    },
+    Undefined {
+        operands: Operands,
+    },
+}
+
+/// The first operands of an operation.
+#[derive(Clone, Copy)]
+pub(crate) struct Operands([Option<Value>; 4]);
+
+impl Operands {
+    pub(crate) fn new(all: &[Value]) -> Self {
+        Self(std::array::from_fn(|index| all.get(index).copied()))
+    }
 }
 
 /// A source line or, in a module without lines, a SPIR-V instruction.
@@ -90,6 +110,7 @@ struct Entry {
 
 #[derive(Default)]
 pub(crate) struct Log {
+    pub records: Records,
     entries: Vec<Entry>,
     by_key: FxHashMap<Key, usize>,
     /// The lanes of a batch tend to commit one fault together.
@@ -134,6 +155,8 @@ fn identity(at: Sighting, fault: &Fault) -> (FindingKind, Owner, SiteId) {
         Fault::Race { owner, earlier, .. } => (FindingKind::DataRace, owner, earlier),
         Fault::Unwritten { owner, .. } => (FindingKind::UninitializedRead, owner, at),
         Fault::InactiveLane { .. } => (FindingKind::InactiveLaneRead, Owner::Nobody, at),
+        Fault::NotFinite { .. } => (FindingKind::NotFinite, Owner::Nobody, at),
+        Fault::Undefined { .. } => (FindingKind::UndefinedResult, Owner::Nobody, at),
     };
     (kind, owner.global().map_or(owner, Owner::Global), other.site)
 }
@@ -146,14 +169,25 @@ fn key(kernel: &Kernel, (kind, owner, sites): Exact) -> Key {
             successors(Some(origin), |&inner| origins[inner].inlined_at).find_map(|origin| origins[origin].source);
         source.map_or(Place::Instruction(origins[origin].offset), |at| Place::Line { file: at.file, line: at.line })
     });
+    // One line may compute several things, each wrong in its own way.
+    if matches!(kind, FindingKind::NotFinite | FindingKind::UndefinedResult) {
+        places[1] = Place::Instruction(kernel.program.origins[kernel.code.site(sites[0]).origin].offset);
+    }
     places.sort_unstable();
     Key { kind, owner, places }
 }
 
-/// Joins the threads' logs, in the order in which one thread would have met the faults of workgroups before `end`.
-pub(crate) fn findings(kernel: &Kernel, logs: Vec<Log>, end: u64) -> Vec<Finding> {
-    let mut entries: Vec<_> =
-        logs.into_iter().flat_map(|log| log.entries).filter(|entry| entry.first.group < end).collect();
+/// Joins the threads' logs of the workgroups before `end`.
+pub(crate) fn output(kernel: &Kernel, logs: Vec<Log>, end: u64) -> Output {
+    let (entries, records): (Vec<_>, Vec<_>) = logs.into_iter().map(|log| (log.entries, log.records)).unzip();
+    let entries = entries.into_iter().flatten().filter(|entry| entry.first.group < end).collect();
+    let mut output = Output::from(findings(kernel, entries));
+    records::write(kernel, &records, end, &mut output);
+    output
+}
+
+/// In the order in which one thread would have met the faults.
+fn findings(kernel: &Kernel, mut entries: Vec<Entry>) -> Vec<Finding> {
     entries.sort_by_key(|entry| entry.first.group / kernel.geometry.groups_per_team as u64);
     let mut joined = Log::default();
     for entry in entries {

@@ -1,12 +1,15 @@
 //! Puts a logged fault into words.
 
+use lanescope_ir::Op;
 use lanescope_ir::origin::Location;
+use lanescope_ir::probe::{Operation, Purpose};
 use lanescope_ir::program::Storage;
+use lanescope_launch::number;
 use lanescope_launch::{Finding, Side};
 use lanescope_runner::MAX_CALL_DEPTH;
 use lanescope_runner::wording::{self, Absence, Invocation, SHOWN_CALLS};
 
-use super::{Entry, Fault, Sighting};
+use super::{Entry, Fault, Operands, Sighting};
 use crate::code::SiteId;
 use crate::memory::Owner;
 use crate::{Kernel, limits};
@@ -28,6 +31,7 @@ pub(super) fn finding(kernel: &Kernel, entry: &Entry) -> Finding {
         Fault::BadCall { .. } | Fault::StackOverflow { .. } => ("calls", None),
         Fault::StepLimit => ("is still running", None),
         Fault::Unwritten { .. } | Fault::InactiveLane { .. } => ("reads", None),
+        Fault::NotFinite { .. } | Fault::Undefined { .. } => ("computes", None),
     };
     Finding {
         kind: entry.key.kind,
@@ -38,7 +42,9 @@ pub(super) fn finding(kernel: &Kernel, entry: &Entry) -> Finding {
             Storage::Resource(index) => Some(index),
             _ => None,
         }),
+        operation: probed(kernel, entry).map(|(operation, _)| operation.spelling().to_owned()),
         count: entry.count,
+        cure: entry.key.kind.cure(),
         side: side(kernel, entry.first, action, &entry.callers),
         other: other.map(|(sighting, action)| side(kernel, sighting, action, &[])),
     }
@@ -79,6 +85,38 @@ fn message(kernel: &Kernel, entry: &Entry, names: Option<&(String, String)>) -> 
         ),
         Fault::Unwritten { offset, .. } => wording::unwritten(&subject, offset),
         Fault::InactiveLane { source, is_empty } => wording::inactive_lane(source, is_empty),
+        Fault::NotFinite { result, operands } => {
+            let what = match probed(kernel, entry).map(|(operation, _)| operation) {
+                Some(Operation::Opaque(name)) if name.contains(' ') => name.clone(),
+                Some(Operation::Opaque(name)) => format!("`{name}`"),
+                operation => expression(operation, operands),
+            };
+            format!("{what} gives {result} in {}", number::name(result.number()))
+        }
+        Fault::Undefined { operands } => {
+            let (operation, cause) = probed(kernel, entry).unzip();
+            format!("{} has no defined result: {}", expression(operation, operands), cause.unwrap_or_default())
+        }
+    }
+}
+
+/// For a fault that a probe has found: the operation, and the cause if the probe knows one.
+fn probed<'k>(kernel: &'k Kernel, entry: &Entry) -> Option<(&'k Operation, &'static str)> {
+    let Some(Op::Probe(id)) = kernel.code.site(entry.first.site).op else { return None };
+    match &kernel.program.probes[id].purpose {
+        Purpose::NotFinite { operation, .. } => Some((operation, "")),
+        Purpose::Undefined { operation, cause } => Some((operation, cause)),
+        Purpose::Print(_) | Purpose::Trace(_) => None,
+    }
+}
+
+fn expression(operation: Option<&Operation>, Operands(operands): Operands) -> String {
+    let operands: Vec<_> = operands.iter().flatten().map(ToString::to_string).collect();
+    match operation {
+        Some(Operation::Operator(operator)) => format!("`{}`", operands.join(&format!(" {operator} "))),
+        Some(Operation::Function(name)) => format!("`{name}({})`", operands.join(", ")),
+        Some(Operation::Opaque(what)) => format!("{what} {}", operands.join(", ")),
+        None => "an operation".to_owned(),
     }
 }
 

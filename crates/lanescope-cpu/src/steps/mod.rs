@@ -10,6 +10,7 @@ pub(crate) mod calls;
 pub(crate) mod control;
 pub(crate) mod memory;
 pub(crate) mod private;
+pub(crate) mod probe;
 pub(crate) mod state;
 pub(crate) mod subgroup;
 

@@ -64,7 +64,7 @@ step!(
 #[inline(always)]
 fn shuffle<T: Lane>(m: &mut Machine, inst: &Inst, source_of: impl Fn(u32, u32) -> u32) {
     let (frame, result, [value, operand, ..]) = (m.frame, inst.result, inst.args);
-    let size = m.context.kernel.geometry.grid.subgroup_size as u32;
+    let size = m.context.kernel.program.interface.subgroup_size;
     // Bounding the operand changes no outcome, and keeps a sum or difference from wrapping into range.
     let source = |own: u32, operand: u32| {
         let source = source_of(own, operand.min(2 * size));

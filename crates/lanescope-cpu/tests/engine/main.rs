@@ -78,7 +78,7 @@ impl Case<'_> {
         let buffer = Binding { resource: 0, element: 0, contents: Contents::Bytes(vec![0; 4 * self.words]) };
         let mut launch = Launch { groups: [self.groups, 1, 1], bindings: vec![buffer] };
         let kernel = Kernel::new(lanescope_ir::lower(&module, &choices).unwrap(), &launch, &self.settings)?;
-        let findings = kernel.dispatch(&mut launch, &AtomicU64::new(0));
+        let findings = kernel.dispatch(&mut launch, &AtomicU64::new(0)).findings;
         let Contents::Bytes(bytes) = &launch.bindings[0].contents else { unreachable!() };
         Ok(Outcome { words: bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect(), findings })
     }

@@ -49,11 +49,25 @@ impl Lowerer<'_> {
         let ty = data.first().map_or_else(|| self.result_component(inst), |&value| Ok(self.b.ty(value)))?;
         let old =
             self.b.emit(Op::Atomic(op, pointer.access.space, order), ty, &[&[pointer.address], &data[..]].concat());
+        self.watch_atomic(inst, op, old, &data)?;
         match inst.op {
             Spv::AtomicStore | Spv::AtomicFlagClear => Ok(()),
             Spv::AtomicFlagTestAndSet => self.define(inst, [self.b.ne(old, 0)]),
             _ => self.define(inst, [old]),
         }
+    }
+
+    /// The new value stays in memory, so probes compute it once more.
+    fn watch_atomic(&mut self, inst: &Inst, op: AtomicOp, old: Value, data: &[Value]) -> Result<()> {
+        let stored = |this: &Self| match (op, data) {
+            (AtomicOp::Update(op), &[value]) => this.b.binary(op, old, value),
+            (_, &[value, expected]) => this.b.select(this.b.eq(old, expected), value, old),
+            _ => data.first().copied().unwrap_or(old),
+        };
+        if self.watch.not_finite && op == AtomicOp::Update(ScalarOp::FAdd) {
+            self.probe_results(self.operation(inst), &[stored(self)], &[old, data[0]], true);
+        }
+        if op == AtomicOp::Load { Ok(()) } else { self.trace_store(inst, |this| vec![stored(this)]) }
     }
 
     /// OpenCL code may compute its semantics at run time, and is then taken to ask for both orders.

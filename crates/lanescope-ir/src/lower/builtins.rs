@@ -63,6 +63,7 @@ impl Lowerer<'_> {
             // OpenCL counts the lanes that the last subgroup really has.
             BuiltIn::SubgroupSize
                 if self.index.is_kernel
+                    && self.program.filled_lanes == subgroup
                     && b.bits(self.invocations()).is_none_or(|count| count % u64::from(subgroup) != 0) =>
             {
                 vec![b.binary(ScalarOp::UMin, b.sub(self.invocations(), b.mul(self.subgroup_id(), subgroup)), subgroup)]
@@ -93,8 +94,14 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn subgroups(&self) -> Value {
-        let size = self.program.interface.subgroup_size;
-        self.b.lshr(self.b.add(self.invocations(), size - 1), size.ilog2())
+        self.whole_subgroups_in(self.b.add(self.invocations(), self.program.filled_lanes - 1))
+    }
+
+    fn whole_subgroups_in(&self, invocations: Value) -> Value {
+        match self.program.filled_lanes {
+            lanes if lanes.is_power_of_two() => self.b.lshr(invocations, lanes.ilog2()),
+            lanes => self.b.binary(ScalarOp::UDiv, invocations, lanes),
+        }
     }
 
     pub(super) fn local_index(&self) -> Value {
@@ -111,15 +118,17 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn lane(&self) -> Value {
+        let lanes = self.program.filled_lanes;
         match self.target {
-            Target::Engine => self.b.and(self.local_index(), self.program.interface.subgroup_size - 1),
+            Target::Engine if lanes.is_power_of_two() => self.b.and(self.local_index(), lanes - 1),
+            Target::Engine => self.b.binary(ScalarOp::URem, self.local_index(), lanes),
             Target::Gpu => self.read(Builtin::Lane),
         }
     }
 
     pub(super) fn subgroup_id(&self) -> Value {
         match self.target {
-            Target::Engine => self.b.lshr(self.local_index(), self.program.interface.subgroup_size.ilog2()),
+            Target::Engine => self.whole_subgroups_in(self.local_index()),
             Target::Gpu => self.read(Builtin::SubgroupId),
         }
     }

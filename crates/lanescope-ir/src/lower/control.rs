@@ -160,6 +160,7 @@ impl<'m> Lowerer<'m> {
             (Spv::Return, _) => self.b.exit(Exit::Return([][..].into())),
             (Spv::ReturnValue, _) => {
                 let values = self.scalars(inst, 0)?;
+                self.trace(inst)?;
                 self.b.exit(Exit::Return(values[..].into()));
             }
             (Spv::Unreachable, _) => {

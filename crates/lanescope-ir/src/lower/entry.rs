@@ -36,6 +36,23 @@ pub(super) fn choose<'a>(index: &'a Index, choices: &Specialization) -> Result<&
     }
 }
 
+/// Those that would change what the kernel computes.
+pub(super) fn refuse_modes(index: &Index, entry: &Entry) -> Result<()> {
+    for inst in index.modes_of(entry) {
+        if let Some(
+            mode @ (ExecutionMode::RoundingModeRTZ
+            | ExecutionMode::RoundingModeRTPINTEL
+            | ExecutionMode::RoundingModeRTNINTEL
+            | ExecutionMode::DenormFlushToZero
+            | ExecutionMode::DerivativeGroupQuadsKHR),
+        ) = ExecutionMode::from_u32(inst.word(1)?)
+        {
+            return Err(Error::unsupported(format!("the execution mode {mode:?}")).or_at(inst.offset));
+        }
+    }
+    Ok(())
+}
+
 fn spell([x, y, z]: [u32; 3]) -> String {
     format!("{x},{y},{z}")
 }
@@ -55,13 +72,6 @@ impl Lowerer<'_> {
                 }
                 Some(ExecutionMode::ContractionOff) => self.may_contract = false,
                 Some(ExecutionMode::SubgroupSize) => subgroup = operands.first().copied(),
-                Some(
-                    mode @ (ExecutionMode::RoundingModeRTZ
-                    | ExecutionMode::RoundingModeRTPINTEL
-                    | ExecutionMode::RoundingModeRTNINTEL
-                    | ExecutionMode::DenormFlushToZero
-                    | ExecutionMode::DerivativeGroupQuadsKHR),
-                ) => return Err(Error::unsupported(format!("the execution mode {mode:?}")).or_at(inst.offset)),
                 _ => {}
             }
         }
@@ -76,7 +86,12 @@ impl Lowerer<'_> {
             (None, Target::Gpu) => Interface::OPEN_SIZE,
             _ => workgroup_size(workgroup, asked)?,
         };
-        self.program.interface.subgroup_size = subgroup_size(subgroup, choices.subgroup_size)?;
+        let lanes = subgroup_size(subgroup, choices.subgroup_size)?;
+        (self.program.interface.subgroup_size, self.program.filled_lanes) =
+            (lanes, choices.filled_lanes.unwrap_or(lanes));
+        if !(1..=lanes).contains(&self.program.filled_lanes) {
+            return Err(Error::new(format!("a subgroup has {lanes} lanes, so --fill must be 1 to {lanes}")));
+        }
         Ok(())
     }
 
@@ -126,7 +141,7 @@ impl Lowerer<'_> {
     }
 
     /// How a parameter is passed, and the type of the data if that is known.
-    fn passing(&self, param: u32, ty: u32) -> Result<(Passing, Option<ShapeId>)> {
+    pub(super) fn passing(&self, param: u32, ty: u32) -> Result<(Passing, Option<ShapeId>)> {
         let mut shape = self.shapes.of(ty)?;
         if let Kind::Pointer { class, pointee, .. } = self.shapes[shape].kind {
             let pointee = pointee.map(|pointee| self.shapes.of(pointee));

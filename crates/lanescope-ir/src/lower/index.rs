@@ -48,6 +48,7 @@ pub(super) enum ExtendedSet {
     OpenCl,
     /// AMD's minimum, maximum and median of three values.
     Trinary,
+    Printf,
     /// Debug information that may give lines.
     Debug,
     /// Any other set that cannot affect a run.
@@ -177,10 +178,10 @@ impl<'m> Index<'m> {
             Spv::Decorate if inst.word(1)? == Decoration::FuncParamAttr as u32 => {
                 self.attributes.entry(inst.word(0)?).or_default().push(inst.word(2)?);
             }
-            Spv::Decorate | Spv::DecorateId => {
+            Spv::Decorate | Spv::DecorateId | Spv::DecorateString => {
                 self.decorations.insert(((inst.word(0)?, None), inst.word(1)?), inst.from(2).words);
             }
-            Spv::MemberDecorate => {
+            Spv::MemberDecorate | Spv::MemberDecorateString => {
                 self.decorations.insert(((inst.word(0)?, Some(inst.word(1)?)), inst.word(2)?), inst.from(3).words);
             }
             Spv::GroupDecorate => {
@@ -279,6 +280,12 @@ impl<'m> Index<'m> {
         self.text((id, Some(member as u32)))
     }
 
+    /// Metal's spelling of the numbers in a variable or a member, where SPIR-V's type says less.
+    pub(super) fn metal_type(&self, id: u32, member: Option<usize>) -> Option<String> {
+        let words = self.find((id, member.map(|member| member as u32)), Decoration::UserSemantic);
+        words.filter(|_| self.is_metal).map(|words| literal_string(words).0)
+    }
+
     pub(super) fn linkage_name(&self, id: u32) -> Option<String> {
         self.find((id, None), Decoration::LinkageAttributes).map(|words| literal_string(words).0)
     }
@@ -320,7 +327,7 @@ fn extended_set(name: String) -> ExtendedSet {
         "GLSL.std.450" => ExtendedSet::Glsl,
         "OpenCL.std" => ExtendedSet::OpenCl,
         "SPV_AMD_shader_trinary_minmax" => ExtendedSet::Trinary,
-        "NonSemantic.DebugPrintf" => ExtendedSet::Other(name),
+        "NonSemantic.DebugPrintf" => ExtendedSet::Printf,
         "DebugInfo" | "OpenCL.DebugInfo.100" | "SPIRV.debug" => ExtendedSet::Notes,
         _ if name.starts_with("NonSemantic.Shader.DebugInfo.") => ExtendedSet::Debug,
         _ if name.starts_with("NonSemantic.") => ExtendedSet::Notes,

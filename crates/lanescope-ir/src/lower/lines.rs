@@ -1,6 +1,6 @@
 //! Source positions and embedded source text, from `OpLine` and from the non-semantic debug instructions.
 
-use lanescope_spirv::spec::{NonsemanticShaderDebuginfo100Op as Debug, Op as Spv};
+use lanescope_spirv::spec::{NonsemanticShaderDebuginfo100Op as Debug, Op as Spv, SourceLanguage};
 use lanescope_spirv::{Module, literal_string};
 use rustc_hash::FxHashMap;
 
@@ -11,6 +11,7 @@ use crate::origin::{SourceFile, SourcePosition};
 #[derive(Default)]
 pub(super) struct Lines {
     pub files: Vec<SourceFile>,
+    pub language: Option<SourceLanguage>,
     /// The position of the next instruction. It outlives a block, since some producers do not repeat an equal line.
     pub current: Option<SourcePosition>,
     /// By the id of a file's name, and of its `DebugSource`.
@@ -29,12 +30,15 @@ impl Lines {
                     Some(SourcePosition { file, line: inst.word(1)?, column: inst.word(2)? }).filter(|at| at.line > 0);
             }
             Spv::NoLine => self.current = None,
-            Spv::Source if inst.words.len() > 3 => {
-                let file = self.file(inst.word(2)?, module);
-                self.set_text(file, &literal_string(inst.from(3).words).0);
+            Spv::Source => {
+                self.language = SourceLanguage::from_u32(inst.word(0)?);
+                if inst.words.len() > 3 {
+                    let file = self.file(inst.word(2)?, module);
+                    self.set_text(file, &literal_string(inst.from(3).words).0);
+                }
             }
             Spv::SourceContinued => self.extend_text(&literal_string(inst.words).0),
-            Spv::String | Spv::Source => {}
+            Spv::String => {}
             Spv::FunctionEnd => {
                 self.current = None;
                 return Ok(false);

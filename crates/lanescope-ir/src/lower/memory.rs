@@ -45,6 +45,7 @@ impl Lowerer<'_> {
                 let either = target.pointee.or(source.pointee).ok_or_else(|| inst.invalid("needs a typed pointer"))?;
                 let values = self.load(source.address, source.pointee.unwrap_or(either), source.access)?;
                 self.store(target.address, target.pointee.unwrap_or(either), &values, target.access)?;
+                self.trace_store(inst, |_| values)?;
             }
             Spv::CopyMemorySized => {
                 let (target, source, size) = (self.scalar(inst, 0)?, self.scalar(inst, 1)?, self.scalar(inst, 2)?);

@@ -18,6 +18,9 @@ pub(super) const FIRST_DEFINED_ID: u32 = 1 << 16;
 pub(super) struct Conventions {
     /// By the name of a kernel, with commas between them.
     parameter_types: FxHashMap<String, String>,
+    parameter_spellings: FxHashMap<String, String>,
+    /// By the id of a function constant.
+    constant_spellings: FxHashMap<u32, String>,
     /// By result id, the function constants that no kernel asks about, as indices of specialization constants.
     unasked: FxHashMap<u32, usize>,
 }
@@ -25,13 +28,32 @@ pub(super) struct Conventions {
 impl Conventions {
     pub(super) fn observe_string(&mut self, words: &[u32]) {
         // This spares a copy of the other strings, which may be whole sources.
-        if words.first() != Some(&u32::from_le_bytes(*b"kern")) {
+        if !words.first().is_some_and(|start| [b"kern", b"meta"].contains(&&start.to_le_bytes())) {
             return;
         }
         let text = literal_string(words).0;
-        if let Some((kernel, types)) = text.strip_prefix("kernel_arg_type.").and_then(|rest| rest.rsplit_once('.')) {
-            self.parameter_types.entry(kernel.to_owned()).or_insert_with(|| types.to_owned());
-        }
+        let Some((subject, (key, types))) = text.split_once('.').and_then(|it| Some((it.0, it.1.rsplit_once('.')?)))
+        else {
+            return;
+        };
+        let by_kernel = match subject {
+            "kernel_arg_type" => &mut self.parameter_types,
+            "metal_arg_type" => &mut self.parameter_spellings,
+            "metal_constant_type" => {
+                return self.constant_spellings.extend(key.parse().map(|id| (id, types.to_owned())));
+            }
+            _ => return,
+        };
+        by_kernel.entry(key.to_owned()).or_insert_with(|| types.to_owned());
+    }
+
+    /// For each parameter of a kernel, what [`super::index::Index::metal_type`] would be, and then `*` or `&`.
+    pub(super) fn parameter_spellings(&self, kernel: &Entry) -> Vec<&str> {
+        self.parameter_spellings.get(&kernel.name).map_or(Vec::new(), |types| types.split(',').collect())
+    }
+
+    pub(super) fn constant_spelling(&self, id: u32) -> Option<&str> {
+        self.constant_spellings.get(&id).map(String::as_str)
     }
 
     pub(super) fn observe_constants(&mut self, constants: &[SpecConstant]) {
@@ -51,6 +73,16 @@ impl Conventions {
         };
         self.parameter_types.get(&kernel.name).map_or(Vec::new(), |types| types.split(',').map(signed).collect())
     }
+}
+
+pub(super) fn is_signed(spelling: &str) -> bool {
+    let scalar = spelling.trim_start_matches("packed_").trim_start_matches("atomic_");
+    ["char", "short", "int", "long"].contains(&scalar.trim_end_matches(|last: char| last.is_ascii_digit()))
+}
+
+/// A packed vector is an array of its components, and a matrix one of its columns.
+pub(super) fn is_array_in_spirv(spelling: &str) -> bool {
+    spelling.starts_with("packed_") || spelling.contains('x')
 }
 
 impl Lowerer<'_> {

@@ -21,13 +21,20 @@ mod geometry;
 mod glsl;
 mod index;
 mod lines;
+mod members;
 mod memory;
 mod metal;
+mod not_finite;
 mod opencl;
 mod operand;
+mod printf;
+mod probes;
 mod reach;
+mod reflect;
 mod shapes;
 mod subgroup;
+mod trace;
+mod undefined;
 mod variables;
 mod workgroup;
 
@@ -45,6 +52,7 @@ use self::shapes::Shapes;
 use crate::builder::Builder;
 use crate::interface::{Catalog, Interface, Specialization, Target};
 use crate::origin::{SourceFile, SourcePosition};
+use crate::probe::Watch;
 use crate::program::{FunctionId, GlobalId, OriginData, Program};
 use crate::{Error, Function, limits};
 
@@ -83,11 +91,13 @@ impl<'m> Kernels<'m> {
     pub fn lower(&self, choices: &Specialization) -> Result<Program> {
         let entry = entry::choose(&self.index, choices)?;
         let reach = Reach::new(self.module, &self.index, entry);
-        let mut lowerer = Lowerer::new(self, &reach, choices.target);
+        let mut lowerer = Lowerer::new(self, &reach, choices.target, &choices.watch);
         lowerer.module_scope(choices)?;
         lowerer.program.interface.entry.clone_from(&entry.name);
+        entry::refuse_modes(&self.index, entry)?;
         lowerer.execution_modes(entry, choices)?;
         lowerer.declare_arguments(entry)?;
+        lowerer.choose_traced(entry)?;
         lowerer.function_id(entry.function)?;
         lowerer.pending_functions()?;
         lowerer.entry_wrapper(entry)?;
@@ -101,9 +111,12 @@ impl<'m> Kernels<'m> {
 }
 
 struct Lowerer<'m> {
+    module: &'m Module,
     index: &'m Index<'m>,
     reach: &'m Reach<'m>,
     target: Target,
+    watch: &'m Watch,
+    traced: trace::Traced,
     /// Whether the entry point allows products and sums to be fused.
     may_contract: bool,
     program: Program,
@@ -129,7 +142,12 @@ struct Lowerer<'m> {
 }
 
 impl<'m> Lowerer<'m> {
-    fn new(Kernels { index, files, .. }: &'m Kernels<'m>, reach: &'m Reach<'m>, target: Target) -> Self {
+    fn new(
+        Kernels { module, index, files }: &'m Kernels<'m>,
+        reach: &'m Reach<'m>,
+        target: Target,
+        watch: &'m Watch,
+    ) -> Self {
         let mut functions: PrimaryMap<FunctionId, Function> = PrimaryMap::new();
         for function in reach.functions.values() {
             let id = functions.push(Function::default());
@@ -145,11 +163,16 @@ impl<'m> Lowerer<'m> {
             signatures: PrimaryMap::new(),
             origins: [OriginData { offset: 0, function: None, source: None, inlined_at: None }].into_iter().collect(),
             files: Arc::clone(files),
+            probes: PrimaryMap::new(),
+            filled_lanes: 0,
         };
         Self {
+            module,
             index,
             reach,
             target,
+            watch,
+            traced: trace::Traced::default(),
             may_contract: true,
             program,
             shapes: Shapes::default(),
@@ -220,6 +243,9 @@ impl<'m> Lowerer<'m> {
         }
         for family in families.iter().filter(|_| inst.is_known) {
             if family(self, inst).map_err(|error| error.or_at(inst.offset))? == Handled::Yes {
+                if self.current.is_some() {
+                    self.watch_instruction(inst, before).map_err(|error| error.or_at(inst.offset))?;
+                }
                 let added = self.b.function().nodes.len() - before;
                 return self.spend(added).map_err(|error| error.or_at(inst.offset));
             }
@@ -242,6 +268,7 @@ impl<'m> Lowerer<'m> {
                     Some(ExtendedSet::Glsl) => self.glsl(&operands, number)?,
                     Some(ExtendedSet::OpenCl) => self.opencl(&operands, number)?,
                     Some(ExtendedSet::Trinary) => self.trinary(&operands, number)?,
+                    Some(ExtendedSet::Printf) => self.debug_printf(&operands)?,
                     Some(ExtendedSet::Debug | ExtendedSet::Notes) => {}
                     Some(ExtendedSet::Other(name)) => {
                         return Err(Error::unsupported(format!("the instruction set {name}")));

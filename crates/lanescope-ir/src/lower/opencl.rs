@@ -116,6 +116,7 @@ impl Lowerer<'_> {
                 self.vectors(inst).and_then(|[x]| self.define(inst, normalize(&self.b, &x, self.target)))
             }
             C::prefetch => Ok(()),
+            C::printf => self.opencl_printf(inst),
             C::vloadn | C::vload_half | C::vload_halfn | C::vloada_halfn => self.vector_load(inst, op),
             C::vstoren
             | C::vstore_half

@@ -18,9 +18,11 @@ pub(super) struct Reach<'m> {
 impl<'m> Reach<'m> {
     pub(super) fn new(module: &Module, index: &'m Index<'m>, entry: &Entry) -> Self {
         // With one kernel, the walk would cost more than it saves.
-        let (declarations, functions) = match index.entries[..] {
-            [_] => (index.declarations.iter().collect(), index.functions.iter().collect()),
-            _ => walk(module, index, entry),
+        let (declarations, functions) = if index.entries.len() == 1 {
+            (index.declarations.iter().collect(), index.functions.iter().collect())
+        } else {
+            let Walked { declarations, functions, .. } = walk(module, index, entry, &index.common);
+            (declarations, functions)
         };
         let functions: PrimaryMap<_, _> = functions.into_iter().collect();
         let function_ids = functions.iter().map(|(id, function)| (function.head.id, id)).collect();
@@ -28,7 +30,18 @@ impl<'m> Reach<'m> {
     }
 }
 
-fn walk<'m>(module: &Module, index: &'m Index<'m>, entry: &Entry) -> (Vec<&'m Inst<'m>>, Vec<&'m SpirvFunction<'m>>) {
+/// Every id that a kernel's code leads to.
+pub(super) fn named_by(module: &Module, index: &Index, entry: &Entry) -> FxHashSet<u32> {
+    walk(module, index, entry, &[]).seen
+}
+
+struct Walked<'m> {
+    declarations: Vec<&'m Inst<'m>>,
+    functions: Vec<&'m SpirvFunction<'m>>,
+    seen: FxHashSet<u32>,
+}
+
+fn walk<'m>(module: &Module, index: &'m Index<'m>, entry: &Entry, roots: &[u32]) -> Walked<'m> {
     let mentioned_by = |inst: &Inst| {
         // A note describes a function or a type, and does not need it.
         let set = inst.words.first().filter(|_| inst.op == Spv::ExtInst).and_then(|set| index.sets.get(set));
@@ -38,7 +51,7 @@ fn walk<'m>(module: &Module, index: &'m Index<'m>, entry: &Entry) -> (Vec<&'m In
     };
     let mut pending = vec![entry.function];
     pending.extend(index.modes_of(entry).iter().flat_map(mentioned_by));
-    pending.extend(&index.common);
+    pending.extend(roots);
 
     let (mut seen, mut declarations, mut functions) = (FxHashSet::default(), Vec::new(), Vec::new());
     while let Some(id) = pending.pop() {
@@ -56,5 +69,5 @@ fn walk<'m>(module: &Module, index: &'m Index<'m>, entry: &Entry) -> (Vec<&'m In
     }
     declarations.sort_unstable_by_key(|inst| inst.offset);
     functions.sort_unstable_by_key(|function| function.head.offset);
-    (declarations, functions)
+    Walked { declarations, functions, seen }
 }

@@ -143,6 +143,15 @@ impl Shapes {
         }
     }
 
+    /// Whether it is a signed integer, or a vector of them.
+    pub(super) fn is_signed(&self, shape: ShapeId) -> bool {
+        match self[shape].kind {
+            Kind::Scalar { signed, .. } => signed,
+            Kind::Sequence { element, .. } => self.is_signed(element),
+            _ => false,
+        }
+    }
+
     /// One element or member of a composite, with the index of its first scalar.
     pub(super) fn part(&self, shape: ShapeId, index: u64) -> Option<(ShapeId, u64)> {
         match &self[shape].kind {

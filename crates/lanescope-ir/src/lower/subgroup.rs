@@ -5,6 +5,7 @@ use lanescope_spirv::spec::{GroupOperation, Op as Spv};
 use super::index::Inst;
 use super::{Handled, Lowerer, Result};
 use crate::op::{Scope, Shuffle, Span};
+use crate::probe::Operation;
 use crate::scalar::ScalarOp as S;
 use crate::{Error, Op, Type, Value};
 
@@ -104,13 +105,26 @@ impl Lowerer<'_> {
     fn combine_all(&mut self, inst: &Inst, scope: Scope, op: S, span: Span) -> Result<Vec<Value>> {
         let values = self.scalars(inst, 0)?;
         let combine = |&value| {
-            if scope == Scope::Subgroup {
-                Ok(self.combine(op, span, value))
-            } else {
-                self.workgroup_combine(op, span, value)
+            let result = self.combine_over(scope, op, span, value)?;
+            if self.watch.not_finite && matches!(op, S::FAdd | S::FMul) {
+                // As bits, a NaN is larger than an infinity, and that than any number. So this stands for all lanes.
+                let size = self.b.as_int(self.b.unary(S::FAbs, value));
+                let worst = self.combine_over(scope, S::UMax, span, size)?;
+                let what = if op == S::FAdd { "a sum over lanes" } else { "a product over lanes" };
+                let worst = self.b.bitcast(worst, self.b.ty(value));
+                self.probe_results(Operation::Opaque(what.to_owned()), &[result], &[worst], true);
             }
+            Ok(result)
         };
         values.iter().map(combine).collect()
+    }
+
+    fn combine_over(&mut self, scope: Scope, op: S, span: Span, value: Value) -> Result<Value> {
+        if scope == Scope::Subgroup {
+            Ok(self.combine(op, span, value))
+        } else {
+            self.workgroup_combine(op, span, value)
+        }
     }
 
     pub(super) fn combine(&self, op: S, span: Span, value: Value) -> Value {

@@ -70,7 +70,7 @@ impl Lowerer<'_> {
         variable
     }
 
-    fn is_block(&self, shape: ShapeId) -> bool {
+    pub(super) fn is_block(&self, shape: ShapeId) -> bool {
         matches!(self.shapes[shape].kind, Kind::Struct { id, .. }
             if self.index.has(id, Decoration::Block) || self.index.has(id, Decoration::BufferBlock))
     }

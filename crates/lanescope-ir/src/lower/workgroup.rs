@@ -13,7 +13,7 @@ const SCRATCH_STRIDE: u64 = 8;
 impl Lowerer<'_> {
     /// The address of a cell of shared memory. There is one for each subgroup.
     fn scratch_cell(&mut self, index: Value) -> Value {
-        let most = limits::WORKGROUP_INVOCATIONS / self.program.interface.subgroup_size;
+        let most = limits::WORKGROUP_INVOCATIONS.div_ceil(self.program.filled_lanes);
         let size = SCRATCH_STRIDE * self.b.bits(self.subgroups()).unwrap_or(most.into());
         let global = *self.scratch.get_or_insert_with(|| {
             let variable = Variable { name: "(workgroup operation)".to_owned(), size, members: Vec::new() };

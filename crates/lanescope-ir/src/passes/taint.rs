@@ -125,7 +125,11 @@ impl Tracker<'_> {
         if matches!(node.op, Op::Store(access) if matches!(access.space, Space::Private | Space::Generic)) {
             passed = &node.args[1..];
         }
-        let used = if node.op == Op::Scalar(ScalarOp::Select) { &node.args[..1] } else { &node.args[..] };
+        let used = match node.op {
+            Op::Scalar(ScalarOp::Select) => &node.args[..1],
+            Op::Probe(_) => &[],
+            _ => &node.args[..],
+        };
         for &arg in used.iter().filter(|arg| !passed.contains(arg)) {
             self.require_clean(arg, node.origin);
         }

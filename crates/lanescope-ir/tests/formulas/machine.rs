@@ -129,6 +129,8 @@ pub(crate) fn expanded(params: &[Type], body: impl FnOnce(&Builder, &[Value]) ->
         signatures: PrimaryMap::new(),
         origins: [OriginData { offset: 0, function: None, source: None, inlined_at: None }].into_iter().collect(),
         files: [].into(),
+        probes: PrimaryMap::new(),
+        filled_lanes: 32,
     };
     for pass in [formulas::expand, passes::simplify] {
         pass(&mut program.functions[entry]);

@@ -2,4 +2,5 @@
 
 mod kernels;
 mod passes;
+mod printf;
 mod scalar;

@@ -48,6 +48,8 @@ impl Element {
         match (self, number::class(self.number())) {
             (Self::Boolean, _) => 'b',
             (Self::Complex(_), _) => 'c',
+            // NumPy has no bfloat16, and writes that of `ml_dtypes` as two opaque bytes.
+            (Self::Number(Number::BF16), _) => 'V',
             (_, Class::Unsigned) => 'u',
             (_, Class::Signed) => 'i',
             (_, Class::Float) => 'f',
@@ -58,6 +60,7 @@ impl Element {
         match (code, size) {
             ('b', 1) => Some(Self::Boolean),
             ('c', 8 | 16) => number::of(Class::Float, size / 2).map(Self::Complex),
+            ('V', 2) => Some(Self::Number(Number::BF16)),
             ('u', _) => number::of(Class::Unsigned, size).map(Self::Number),
             ('i', _) => number::of(Class::Signed, size).map(Self::Number),
             ('f', _) => number::of(Class::Float, size).map(Self::Number),

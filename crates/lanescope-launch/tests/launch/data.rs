@@ -46,9 +46,10 @@ fn bad_data_is_refused_with_its_cause() {
         ("f32:1,,2", "a number is missing"),
         ("zeros:4294967297", "4 GiB"),
         ("zeros:lots", "`lots`"),
-        ("bf16:1", "`bf16` is not supported"),
-        ("iota:u32:4", "`iota:` is not supported"),
-        ("random:f32:4", "`random:` is not supported"),
+        ("bf16:1e39", "out of range for bf16"),
+        ("iota:4", "iota:TYPE:COUNT"),
+        ("random:f32:4:1:2", "random:TYPE:COUNT[:SEED]"),
+        ("random:f64:1000000000", "4 GiB"),
         ("image:rgba8:4x4", "`image:` is not supported"),
         ("float:1,2", "the types are u8 i8"),
         ("1,2", "numbers need a type, as in f32:1,2"),
@@ -76,4 +77,28 @@ fn values_print_with_the_fewest_digits() {
             assert_eq!(Value::read(number, &bits.to_le_bytes()).to_string(), *text);
         }
     }
+}
+
+#[test]
+fn generated_data_never_changes() {
+    // The first outputs of SplitMix64 from the seeds 0 and 1234567.
+    for (generated, spelled) in [
+        ("random:u64:2", "u64:0xe220a8397b1dcdaf,0x6e789e6aa1b965f4"),
+        ("random:u64:1:1234567", "u64:6457827717110365317"),
+        ("random:i8:2", "i8:0xe2,0x6e"),
+        ("random:f32:2", "f32:-0x3bbeb0p-24,0xdcf13cp-24"),
+        ("random:f16:2", "f16:-0x1dep-11,0x6e7p-11"),
+        ("random:bf16:2", "bf16:-0x3cp-8,0xdcp-8"),
+        ("iota:f16:3", "f16:0,1,2"),
+    ] {
+        assert_eq!(Data::load(generated), Data::load(spelled), "{generated}");
+    }
+    assert_eq!(bytes(&Data::load("iota:u8:258").unwrap())[254..], [254, 255, 0, 1]);
+}
+
+#[test]
+fn a_bfloat_is_rounded_once_to_the_even_neighbour() {
+    let rounded = Data::load("bf16:257,259,257.000001,-258.999999,3.39e38,nan").unwrap();
+    assert_eq!(bytes(&rounded), bytes(&Data::load("u16:0x4380,0x4382,0x4381,0xc381,0x7f7f,0x7fc0").unwrap()));
+    assert_refused(Data::load("bf16:3.4e38"), "out of range");
 }

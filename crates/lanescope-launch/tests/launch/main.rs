@@ -18,7 +18,7 @@ fn bytes(data: &Data) -> &[u8] {
 
 #[track_caller]
 fn assert_refused<T: Debug>(result: Result<T, Error>, words: &str) {
-    let Error { message, help } = result.expect_err(words);
+    let Error { message, help, .. } = result.expect_err(words);
     let text = format!("{message}\n{}", help.unwrap_or_default());
     assert!(text.contains(words), "{text:?} lacks {words:?}");
 }

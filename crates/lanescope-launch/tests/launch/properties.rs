@@ -7,7 +7,7 @@ use proptest::test_runner::RngSeed;
 use crate::bytes;
 
 fn any_number() -> impl Strategy<Value = Number> {
-    let names = vec!["u8", "i8", "u16", "i16", "u32", "i32", "u64", "i64", "f16", "f32", "f64"];
+    let names = vec!["u8", "i8", "u16", "i16", "u32", "i32", "u64", "i64", "f16", "bf16", "f32", "f64"];
     prop::sample::select(names).prop_map(|name| number::named(name).unwrap())
 }
 
@@ -35,6 +35,16 @@ proptest! {
         match Data::load(&format!("{}:{},", number::name(number), items.join(","))) {
             Ok(data) => prop_assert_eq!(bytes(&data).len(), items.len() * number::size(number)),
             Err(error) => prop_assert!(error.message.contains("number") || error.message.contains("out of range")),
+        }
+    }
+
+    #[test]
+    fn generated_data_is_the_start_of_any_longer_and_its_floats_lie_in_range(number in any_number(), count in 0..40usize, seed: u64) {
+        let name = number::name(number);
+        let [short, long] = [count, 40].map(|count| Data::load(&format!("random:{name}:{count}:{seed}")).unwrap());
+        prop_assert_eq!(bytes(&short), &bytes(&long)[..count * number::size(number)]);
+        for value in bytes(&long).chunks(number::size(number)).map(|bytes| Value::read(number, bytes)) {
+            prop_assert!(value.to_integer().is_some() || (-1.0..1.0).contains(&value.to_f64()));
         }
     }
 

@@ -143,6 +143,7 @@ impl<'a> Emitter<'a> {
         let image = value.map(|value| self.image(&value, local.ty));
         let variable = m.local_variable(image.map_or(self.storage(local.ty).ty, |image| m.type_of(image)), image);
         m.name(variable, self.spelling(local.name));
+        self.spell_type(variable, None, local.ty);
         self.frame.variables.insert(id, variable);
         variable
     }

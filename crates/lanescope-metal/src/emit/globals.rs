@@ -42,6 +42,7 @@ impl Emitter<'_> {
         for (id, global) in &self.program.globals {
             if let (Initial::FunctionConstant(index), Some((_, 1))) = (&global.initial, self.types.lanes(global.ty)) {
                 let constant = self.m.settable(self.value_type(global.ty), *index, self.spelling(global.name));
+                self.spell_constant(*index, global.ty);
                 self.globals.settable.insert(id, constant);
             }
         }
@@ -145,6 +146,7 @@ impl Emitter<'_> {
         let ty = image.map_or(storage.ty, |image| m.type_of(image));
         let variable = m.global_variable(storage_class(global.space), ty, image);
         m.name(variable, self.spelling(global.name));
+        self.spell_type(variable, None, global.ty);
         let align = self.types.layout(global.ty).align;
         if ty != storage.ty || align > storage.align {
             m.decorate(variable, Decoration::Alignment, &[align as u32]);

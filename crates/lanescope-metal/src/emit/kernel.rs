@@ -25,6 +25,7 @@ impl Emitter<'_> {
             description.extend([pointee.map_or(Scalar::Uchar, |to| self.shown_as(to.ty)).name(), "*,"]);
         }
         m.string(&description);
+        self.spell_parameters(kernel, &body.parameters, &slots);
         m.name(id, &kernel.name);
 
         let parameters = self.start_function(id, FunctionControl::NONE, &signature, TypeId::VOID);

@@ -20,6 +20,7 @@ mod memory;
 mod module;
 mod operators;
 mod reach;
+mod spellings;
 mod statement;
 mod types;
 

@@ -188,7 +188,10 @@ impl Emitter<'_> {
         whole.ty = m.distinct_type(&Shape::Struct { members: members.into(), is_packed });
         m.name(whole.ty, self.spelling(class.name));
         for (field, member) in class.fields.iter().zip(&whole.members) {
-            member.inspect(|&member| m.member_name(whole.ty, member, self.spelling(field.name)));
+            if let &Some(member) = member {
+                m.member_name(whole.ty, member, self.spelling(field.name));
+                self.spell_type(whole.ty, Some(member), field.ty);
+            }
         }
         whole
     }

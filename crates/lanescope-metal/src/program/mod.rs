@@ -107,6 +107,8 @@ pub(crate) struct Kernel {
     pub function: FunctionId,
     /// One for each parameter.
     pub inputs: Vec<Input>,
+    /// For each parameter, whether it was declared as a reference. Its type is a pointer all the same.
+    pub references: Vec<bool>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

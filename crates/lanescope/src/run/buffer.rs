@@ -20,7 +20,7 @@ pub struct Buffer<'a> {
 
 /// One number of a [`Buffer`]. It is displayed with the fewest digits that identify it within its type.
 #[derive(Clone, Copy, Debug)]
-pub struct Value(number::Value);
+pub struct Value(pub(crate) number::Value);
 
 impl<'a> Buffer<'a> {
     pub(super) fn new(bytes: &'a [u8], layout: Layout) -> Self {
@@ -65,6 +65,10 @@ impl<'a> Buffer<'a> {
     /// Writes a NumPy `.npy` file.
     pub fn write_npy(&self, out: &mut dyn Write) -> io::Result<()> {
         npy::write(out, &self.layout, self.bytes)
+    }
+
+    pub(super) fn number(&self) -> number::Number {
+        self.layout.element.number()
     }
 
     fn value_size(&self) -> usize {

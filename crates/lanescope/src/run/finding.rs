@@ -2,13 +2,17 @@
 
 use lanescope_agx::emulator::Emulator;
 use lanescope_ir::origin::Location;
-use lanescope_launch::Side;
+use lanescope_launch::{FindingKind, Side};
 
 use super::sources::Sources;
+use super::span::{self, Subject};
 use crate::{Diagnostic, Label};
 
 /// The most calls that a diagnostic shows for one side.
 const MOST_CALLS_SHOWN: usize = 6;
+
+/// The most operations that are named beside the first that makes a NaN or an infinity.
+const MOST_LATER_SHOWN: usize = 3;
 
 /// One mistake in a kernel, described by its first occurrence.
 #[derive(Clone, Debug)]
@@ -26,6 +30,8 @@ pub struct Finding {
     pub site: Site,
     /// The earlier access of a race, or the other barrier of a divergence.
     pub other: Option<Site>,
+    /// One line on what usually mends it.
+    pub cure: &'static str,
     /// All of the above for people, with source lines and the calls that led there.
     pub diagnostic: Diagnostic,
 }
@@ -46,12 +52,28 @@ pub struct Site {
     pub workgroup: [u32; 3],
     pub subgroup: u32,
     pub lane: u32,
+    /// The calls that led there, the innermost first, as far as they are known.
+    pub calls: Vec<Call>,
+    /// The file and line that the diagnostic quotes, which may be a listing's.
+    pub(super) shown_at: (String, Option<u32>),
+}
+
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Call {
+    /// The function that is called.
+    pub function: Option<String>,
+    pub file: Option<String>,
+    pub line: Option<u32>,
 }
 
 impl Finding {
-    pub(super) fn new(finding: lanescope_launch::Finding, origins: Origins) -> Self {
+    pub(super) fn new(finding: lanescope_launch::Finding, origins: Origins, note: Option<String>) -> Self {
+        let mut diagnostic = diagnostic(&finding, origins);
+        diagnostic.notes.splice(0..0, note);
         Self {
-            diagnostic: diagnostic(&finding, origins),
+            cure: finding.cure,
+            diagnostic: diagnostic.with_note(finding.cure),
             kind: finding.kind.name(),
             site: Site::new(&finding.side, origins),
             other: finding.other.map(|side| Site::new(&side, origins)),
@@ -61,6 +83,29 @@ impl Finding {
             count: finding.count,
         }
     }
+}
+
+/// What comes after the first NaN or infinity is most often its consequence, so it is only mentioned there.
+pub(super) fn keep_first_not_finite(findings: impl Iterator<Item = Finding>) -> Vec<Finding> {
+    let (mut kept, mut first, mut later) = (Vec::<Finding>::new(), None, 0);
+    for finding in findings {
+        match first.filter(|_| finding.kind == FindingKind::NotFinite.name()) {
+            Some(first) if later < MOST_LATER_SHOWN => {
+                let (first, label): (usize, _) = (first, finding.diagnostic.labels.into_iter().next());
+                kept[first]
+                    .diagnostic
+                    .labels
+                    .extend(label.map(|it| it.with_text(format!("later, {}", finding.message))));
+                later += 1;
+            }
+            Some(_) => {}
+            None => {
+                first = first.or((finding.kind == FindingKind::NotFinite.name()).then_some(kept.len()));
+                kept.push(finding);
+            }
+        }
+    }
+    kept
 }
 
 impl Site {
@@ -80,7 +125,15 @@ impl Site {
             Instructions::Agx(emulator) => Some(emulator.listed_offset(first.offset)),
         };
         let Side { invocation, workgroup, subgroup, lane, .. } = *side;
-        Self { file, line, spirv_offset: first.location.offset, agx_offset, invocation, workgroup, subgroup, lane }
+        let (_, stack) = own_frames(&frames);
+        let calls = calls(stack).into_iter().map(|(callee, Frame { location, .. })| Call {
+            function: callee.location.function.as_deref().map(plain_name),
+            file: location.source.and_then(|position| origins.sources.name(position)).map(str::to_owned),
+            line: location.source.map(|position| position.line),
+        });
+        let (spirv_offset, calls, shown) = (first.location.offset, calls.collect(), origins.label(&stack[0]));
+        let shown_at = (shown.file, shown.place.line());
+        Self { file, line, spirv_offset, agx_offset, invocation, workgroup, subgroup, lane, calls, shown_at }
     }
 }
 
@@ -141,20 +194,49 @@ impl Origins<'_> {
     fn label(self, frame: &Frame) -> Label {
         self.sources.label(frame.location.source, self.instruction(frame))
     }
+
+    /// Where the source can be quoted, only the subject is marked.
+    fn marked(self, frame: &Frame, subject: Subject) -> Label {
+        let label = self.label(frame);
+        if self.sources.has_line(frame.location.source) { span::narrow(label, subject) } else { label }
+    }
+}
+
+/// Splits off the frames in built-in functions. Those have no lines, so their nearest caller stands for them.
+fn own_frames(frames: &[Frame]) -> (&[Frame], &[Frame]) {
+    frames.split_at(frames.iter().position(Frame::has_line).unwrap_or(0))
+}
+
+/// Each frame with the call of its function.
+fn calls(stack: &[Frame]) -> Vec<(&Frame, &Frame)> {
+    let mut calls: Vec<_> = stack.iter().zip(&stack[1..]).collect();
+    // llvm-spirv calls a kernel from a wrapper of the same name, which the user never wrote.
+    calls.pop_if(|(callee, call)| {
+        !call.has_line() && callee.has_line() && call.location.function == callee.location.function
+    });
+    calls
+}
+
+fn subject<'f>(finding: &'f lanescope_launch::Finding, side: &Side) -> Subject<'f> {
+    match (&finding.operation, &finding.variable) {
+        (Some(operation), _) => Subject::Operation(operation),
+        (None, Some(variable)) if side.action == "writes" => Subject::Write(variable),
+        (None, Some(variable)) => Subject::Read(variable),
+        (None, None) => Subject::Statement,
+    }
 }
 
 fn diagnostic(finding: &lanescope_launch::Finding, origins: Origins) -> Diagnostic {
     let mut diagnostic = Diagnostic::error(format!("{} [{}]", finding.message, finding.kind.name()));
     let sides = || std::iter::once(&finding.side).chain(&finding.other);
     for side in sides() {
-        // A built-in function has no lines, so its nearest caller stands for it.
         let frames = origins.frames(side);
-        let (built_in, stack) = frames.split_at(frames.iter().position(Frame::has_line).unwrap_or(0));
+        let (built_in, stack) = own_frames(&frames);
         let Some(frame) = stack.first() else { continue };
         let callee = built_in.last().and_then(|frame| frame.location.function.as_deref());
         let within = callee.map_or(String::new(), |name| format!(", in `{}`", plain_name(name)));
         let text = format!("invocation {} {}{within}", triple(side.invocation), side.action);
-        diagnostic.labels.push(origins.label(frame).with_text(text));
+        diagnostic.labels.push(origins.marked(frame, subject(finding, side)).with_text(text));
         add_calls(&mut diagnostic, stack, origins);
         // The label has the source's line in its place.
         if let (Instructions::Agx(_), true) = (origins.code, frame.has_line()) {
@@ -178,18 +260,17 @@ fn diagnostic(finding: &lanescope_launch::Finding, origins: Origins) -> Diagnost
 
 /// Adds the calls that led to the first location. A recursion gives one label, however deep it is.
 fn add_calls(diagnostic: &mut Diagnostic, stack: &[Frame], origins: Origins) {
-    let mut calls: Vec<_> = stack.iter().zip(&stack[1..]).collect();
-    // llvm-spirv calls a kernel from a wrapper of the same name, which the user never wrote.
-    calls.pop_if(|(callee, call)| {
-        !call.has_line() && callee.has_line() && call.location.function == callee.location.function
-    });
+    let calls = calls(stack);
     let mut runs = calls.chunk_by(|inner, outer| inner.1 == outer.1);
     for run in runs.by_ref().take(MOST_CALLS_SHOWN) {
         let (callee, call) = run[0];
-        let callee =
-            callee.location.function.as_ref().map_or("a function".to_owned(), |name| format!("`{}`", plain_name(name)));
+        let name = callee.location.function.as_deref().map(plain_name);
+        let subject = name.as_deref().and_then(|name| name.split('(').next()).map_or(Subject::Statement, Subject::Read);
+        let callee = name.as_ref().map_or("a function".to_owned(), |name| format!("`{name}`"));
         let recursion = if run.len() > 1 { ", recursively" } else { "" };
-        diagnostic.labels.push(origins.label(call).with_text(format!("in {callee}, called from here{recursion}")));
+        diagnostic
+            .labels
+            .push(origins.marked(call, subject).with_text(format!("in {callee}, called from here{recursion}")));
     }
     if let more @ 1.. = runs.map(<[_]>::len).sum::<usize>() {
         diagnostic.notes.push(format!("{more} outer calls are not shown"));

@@ -2,10 +2,15 @@
 
 use std::num::{NonZeroU32, NonZeroUsize};
 use std::path::PathBuf;
+use std::time::Duration;
 
 use lanescope_agx::emulator;
 use lanescope_cpu::{Settings, VectorPath};
+use lanescope_ir::interface::Interface;
+use lanescope_ir::probe::{TracedLine, Watch};
+use lanescope_launch::{Bound, Request};
 
+use super::{Allowance, Runner, SourceLine};
 use crate::agx::check_subgroup_size;
 use crate::ir::refusal;
 use crate::{Diagnostic, KernelChoice};
@@ -13,6 +18,7 @@ use crate::{Diagnostic, KernelChoice};
 /// A grid, its data, and how to run it. Start from the default, which is one workgroup with no data.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
+#[expect(clippy::struct_excessive_bools, reason = "each is a switch of its own")]
 pub struct Launch {
     pub kernel: KernelChoice,
     /// The number of workgroups in each dimension.
@@ -28,6 +34,21 @@ pub struct Launch {
     pub push_constants: Option<Data>,
     /// Whether to look for races, uninitialized reads and reads of inactive lanes too.
     pub check: bool,
+    /// Whether to name the first operation that makes a NaN or an infinity.
+    pub find_not_finite: bool,
+    /// Whether to name the operations whose result is undefined for the operands that they get.
+    pub find_undefined: bool,
+    pub allowed: Vec<Allowance>,
+    /// The lines whose stores the report shows.
+    pub traced: Vec<SourceLine>,
+    /// How many lanes of each subgroup get an invocation, while the kernel is told the whole size. By default, all.
+    pub filled_lanes: Option<u32>,
+    /// Whether a load outside a bound buffer gives 0 and such a store is dropped, with no finding.
+    pub robust: bool,
+    /// The Vulkan device, by its index or a part of its name. By default, the first real GPU.
+    pub device: Option<String>,
+    /// How long a Vulkan device may take for a dispatch. By default, a minute.
+    pub timeout: Option<Duration>,
     /// By default, one for each core.
     pub threads: Option<NonZeroUsize>,
     /// Replaces the engine's own limit, which is what ends an endless loop.
@@ -42,7 +63,7 @@ pub struct Launch {
 
 /// The contents of a buffer, of the push constants or of an argument.
 #[derive(Clone, Debug)]
-pub struct Data(pub(super) lanescope_launch::Data);
+pub struct Data(pub(crate) lanescope_launch::Data);
 
 impl Default for Launch {
     fn default() -> Self {
@@ -53,6 +74,14 @@ impl Default for Launch {
             observed: Vec::new(),
             push_constants: None,
             check: false,
+            find_not_finite: false,
+            find_undefined: false,
+            allowed: Vec::new(),
+            traced: Vec::new(),
+            filled_lanes: None,
+            robust: false,
+            device: None,
+            timeout: None,
             threads: None,
             max_steps: None,
             repeats: NonZeroU32::MIN,
@@ -62,7 +91,54 @@ impl Default for Launch {
     }
 }
 
+/// A choice that only some runners take: its flag, those runners, and a function that resets it and says if it was made.
+type Partial = (&'static str, &'static [Runner], fn(&mut Launch) -> bool);
+
+#[rustfmt::skip]
+const PARTIAL_CHOICES: [Partial; 10] = {
+    use std::mem::take;
+    use Runner::{Agx, Cpu, Vulkan};
+    [
+        ("--check",       &[Cpu, Agx], |launch| take(&mut launch.check)),
+        ("--threads",     &[Cpu, Agx], |launch| launch.threads.take().is_some()),
+        ("--max-steps",   &[Cpu, Agx], |launch| launch.max_steps.take().is_some()),
+        ("--nan",         &[Cpu],      |launch| take(&mut launch.find_not_finite)),
+        ("--undefined",   &[Cpu],      |launch| take(&mut launch.find_undefined)),
+        ("--trace",       &[Cpu],      |launch| !take(&mut launch.traced).is_empty()),
+        ("--fill",        &[Cpu],      |launch| launch.filled_lanes.take().is_some()),
+        ("--vector-path", &[Cpu],      |launch| launch.vector_path.take().is_some()),
+        ("--device",      &[Vulkan],   |launch| launch.device.take().is_some()),
+        ("--timeout",     &[Vulkan],   |launch| launch.timeout.take().is_some()),
+    ]
+};
+
 impl Launch {
+    /// Resets the choices that `runner` would refuse, such as [`check`](Self::check) for Vulkan. It is an error if none of
+    /// `others` takes one of them either.
+    pub fn suit(&mut self, runner: Runner, others: &[Runner]) -> Result<(), Diagnostic> {
+        for (flag, takers, reset) in PARTIAL_CHOICES.into_iter().filter(|(_, takers, _)| !takers.contains(&runner)) {
+            if reset(self) && !others.iter().any(|other| takers.contains(other)) {
+                let takers: Vec<_> = takers.iter().map(|taker| format!("`--on {}`", taker.name())).collect();
+                return Err(Diagnostic::error(format!("`{flag}` is supported only with {}", takers.join(" or "))));
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn watch(&self) -> Watch {
+        let traced = self.traced.iter().map(|SourceLine { file, line }| TracedLine { file: file.clone(), line: *line });
+        Watch { not_finite: self.find_not_finite, undefined: self.find_undefined, traced: traced.collect() }
+    }
+
+    pub(super) fn bind(self, interface: Interface) -> Result<Bound, lanescope_launch::Error> {
+        let slots = self.bindings.into_iter().map(|(slot, data)| Ok((slot.parse()?, data.0)));
+        let slots = slots.collect::<Result<_, lanescope_launch::Error>>()?;
+        lanescope_launch::bind(
+            interface,
+            Request { groups: self.groups, slots, push: self.push_constants.map(|data| data.0) },
+        )
+    }
+
     pub(super) fn settings(&self) -> Result<Settings, Diagnostic> {
         let default = Settings::default();
         Ok(Settings {
@@ -73,12 +149,8 @@ impl Launch {
         })
     }
 
-    /// Refuses what only the CPU engine has a use for.
     pub(super) fn into_emulator_request(self) -> Result<emulator::Request, Diagnostic> {
         check_subgroup_size(&self.kernel)?;
-        if self.vector_path.is_some() {
-            return Err(Diagnostic::error("the emulator has no vector paths to choose from"));
-        }
         let KernelChoice { entry, constants, workgroup_size, .. } = self.kernel;
         Ok(emulator::Request {
             entry,
@@ -105,8 +177,8 @@ fn vector_path(name: &str) -> Result<VectorPath, Diagnostic> {
 }
 
 impl Data {
-    /// Reads data as the command line spells it: `TYPE:v1,v2,...`, `zeros:BYTES`, `local:BYTES`, the path of a
-    /// `.npy` or raw file, or `-` for standard input.
+    /// Reads data as the command line spells it: `TYPE:v1,v2,...`, `zeros:BYTES`, `iota:TYPE:COUNT`,
+    /// `random:TYPE:COUNT[:SEED]`, `local:BYTES`, the path of a `.npy` or raw file, or `-` for standard input.
     pub fn load(text: &str) -> Result<Self, Diagnostic> {
         lanescope_launch::Data::load(text).map(Self).map_err(refusal)
     }

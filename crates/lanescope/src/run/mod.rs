@@ -1,4 +1,4 @@
-//! Runs a kernel on the CPU engine or the Apple GPU emulator, and reports what is wrong with it.
+//! Runs a kernel on the CPU engine, the Apple GPU emulator or a Vulkan driver, and reports what is wrong with it.
 //!
 //! ```
 //! use lanescope::Module;
@@ -19,29 +19,52 @@
 //! ```
 
 mod buffer;
+mod elements;
 mod finding;
 mod launch;
+mod layouts;
+mod lines;
+mod mismatch;
+mod output;
 mod runner;
 pub(crate) mod sources;
+mod span;
+pub mod vulkan;
 
 use std::num::NonZeroU32;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use lanescope_launch::memory;
+use lanescope_ir::interface::{Passing, Place};
+use lanescope_launch::{Contents, FindingKind, Output, memory};
 
 pub use buffer::{Buffer, Value};
-pub use finding::{Finding, Site};
+pub use finding::{Call, Finding, Site};
 pub use launch::{Data, Launch};
+pub use lines::{Allowance, SourceLine};
+pub use mismatch::{Difference, Expectation, Mismatch};
+pub use output::{Printed, Traced};
+pub(crate) use runner::AGX_LANES;
+pub use runner::Runner;
 
 use crate::ir::refusal;
 use crate::{AgxCode, Diagnostic, Module};
-use runner::Runner;
+use layouts::Layouts;
+use runner::Prepared;
+use vulkan::OnVulkan;
 
 /// A kernel with its data, ready to run.
 pub struct Dispatch<'m> {
-    runner: Runner<'m>,
+    prepared: Prepared<'m>,
+    /// That of the module or the code.
+    name: String,
+    layouts: Layouts<'m>,
+    /// The bound slots that hold bytes.
+    buffer_slots: Vec<String>,
+    robust: bool,
+    finds_not_finite: bool,
+    allowed: Vec<Allowance>,
     repeats: NonZeroU32,
     progress: Progress,
 }
@@ -54,6 +77,11 @@ pub struct Report {
     pub findings: Vec<Finding>,
     /// One for each repeat. Reading the module and the data is not included.
     pub durations: Vec<Duration>,
+    /// This and the trace are ordered by workgroup, then by invocation, then by time.
+    pub printed: Vec<Printed>,
+    pub trace: Vec<Traced>,
+    /// The prints and stores that came after the limit on them.
+    pub left_out: u64,
 }
 
 /// Lets another thread watch a run.
@@ -66,7 +94,7 @@ pub struct Progress {
 impl<'m> Dispatch<'m> {
     /// Compiles the kernel, and refuses a launch that does not fit it.
     pub fn new(module: &'m Module, launch: Launch) -> Result<Self, Diagnostic> {
-        Self::with(launch, |launch| Runner::cpu(module, launch))
+        Self::on(Runner::Cpu, module, launch)
     }
 
     /// Like [`new`](Self::new), but compiles the kernel for an Apple GPU, and runs that machine code on the emulator.
@@ -88,7 +116,16 @@ impl<'m> Dispatch<'m> {
     /// # Ok::<(), lanescope::Diagnostic>(())
     /// ```
     pub fn on_agx(module: &'m Module, launch: Launch) -> Result<Self, Diagnostic> {
-        Self::with(launch, |launch| Runner::compiled_agx(module, launch))
+        Self::on(Runner::Agx, module, launch)
+    }
+
+    /// Like [`new`](Self::new), on any runner.
+    pub fn on(runner: Runner, module: &'m Module, launch: Launch) -> Result<Self, Diagnostic> {
+        Self::with(runner, module.0.name(), Some(module), launch, |launch, layouts| match runner {
+            Runner::Cpu => Prepared::cpu(module, launch, layouts),
+            Runner::Agx => Prepared::compiled_agx(module, launch, layouts),
+            Runner::Vulkan => Ok(Prepared::Vulkan(Box::new(OnVulkan::new(module, launch, layouts)?))),
+        })
     }
 
     /// Prepares machine code for the emulator, and refuses a launch that does not fit it.
@@ -107,21 +144,54 @@ impl<'m> Dispatch<'m> {
     /// # Ok::<(), lanescope::Diagnostic>(())
     /// ```
     pub fn emulated(code: &'m AgxCode, launch: Launch) -> Result<Self, Diagnostic> {
-        Self::with(launch, |launch| Runner::agx(code, launch))
+        Self::with(Runner::Agx, &code.0.name, None, launch, |launch, _| Prepared::agx(code, launch))
     }
 
-    fn with(launch: Launch, runner: impl FnOnce(Launch) -> Result<Runner<'m>, Diagnostic>) -> Result<Self, Diagnostic> {
+    fn with(
+        runner: Runner,
+        name: &str,
+        module: Option<&'m Module>,
+        mut launch: Launch,
+        prepare: impl FnOnce(Launch, &Layouts) -> Result<Prepared<'m>, Diagnostic>,
+    ) -> Result<Self, Diagnostic> {
+        launch.suit(runner, &[])?;
         let total = launch.groups.iter().fold(u64::from(launch.repeats.get()), |all, &n| all.saturating_mul(n.into()));
+        let buffers = launch.bindings.iter().filter(|(_, data)| matches!(data.0.contents, Contents::Bytes(_)));
+        let layouts = Layouts::new(module, &launch);
         Ok(Self {
+            name: name.to_owned(),
+            buffer_slots: buffers.map(|(slot, _)| slot.clone()).collect(),
+            robust: launch.robust,
+            finds_not_finite: launch.find_not_finite,
+            allowed: launch.allowed.clone(),
             repeats: launch.repeats,
-            runner: runner(launch)?,
             progress: Progress { finished: Arc::default(), total },
+            prepared: prepare(launch, &layouts)?,
+            layouts,
         })
+    }
+
+    pub fn runner(&self) -> Runner {
+        self.prepared.runner()
+    }
+
+    pub fn subgroup_size(&self) -> u32 {
+        self.prepared.subgroup_size()
+    }
+
+    /// Tells it from the other runs of a sweep, as in "on cpu at subgroup size 8".
+    pub fn description(&self) -> String {
+        format!("on {} at subgroup size {}", self.runner().name(), self.subgroup_size())
     }
 
     /// About data that is allowed, but probably not what was meant.
     pub fn warnings(&self) -> Vec<Diagnostic> {
-        self.runner.warnings()
+        let searched = self.buffer_slots.iter().filter(|_| self.finds_not_finite);
+        self.prepared
+            .warnings()
+            .into_iter()
+            .chain(searched.filter_map(|slot| self.elements(slot).ok()?.warning_of_nan()))
+            .collect()
     }
 
     /// A handle that follows [`run`](Self::run).
@@ -137,31 +207,56 @@ impl<'m> Dispatch<'m> {
     pub fn run(&mut self) -> Result<Report, Diagnostic> {
         let mut originals = Vec::new();
         if self.repeats.get() > 1 {
-            let copies: Result<_, _> = self.runner.buffers().into_iter().map(|bytes| memory::copy(bytes)).collect();
+            let copies: Result<_, _> = self.prepared.buffers().into_iter().map(|bytes| memory::copy(bytes)).collect();
             originals =
                 copies.map_err(|error| refusal(error).with_note("repeats need a second copy of each buffer"))?;
         }
         self.progress.finished.store(0, Ordering::Relaxed);
-        let (mut findings, mut durations) = (Vec::new(), Vec::new());
+        let (mut output, mut durations) = (Output::default(), Vec::new());
         for repeat in 0..self.repeats.get() {
             if repeat > 0 {
-                self.runner
+                self.prepared
                     .buffers()
                     .into_iter()
                     .zip(&originals)
                     .for_each(|(bytes, original)| bytes.copy_from_slice(original));
             }
-            let start = Instant::now();
-            findings = self.runner.dispatch(&self.progress.finished)?;
-            durations.push(start.elapsed());
+            let duration;
+            (output, duration) = self.prepared.dispatch(&self.progress.finished, &self.layouts)?;
+            durations.push(duration);
         }
-        let findings = findings.into_iter().map(|finding| self.runner.explain(finding)).collect();
-        Ok(Report { findings, durations })
+        let sources = self.prepared.origins().map(|origins| origins.sources);
+        Ok(Report {
+            findings: self.reported(output.findings),
+            durations,
+            printed: output.printed.into_iter().map(Printed::new).collect(),
+            trace: output.traced.into_iter().map(|traced| Traced::new(traced, sources)).collect(),
+            left_out: output.left_out,
+        })
+    }
+
+    fn reported(&self, findings: Vec<lanescope_launch::Finding>) -> Vec<Finding> {
+        let Some(origins) = self.prepared.origins() else { return Vec::new() };
+        let faults = findings.into_iter().filter(|finding| !self.is_robust_access(finding));
+        let explained = faults.map(|finding| {
+            let note = self.layouts.note(&finding);
+            Finding::new(finding, origins, note)
+        });
+        finding::keep_first_not_finite(explained.filter(|it| !self.allowed.iter().any(|allowed| allowed.covers(it))))
+    }
+
+    /// As in Vulkan, that does not cover buffer references, push constants or the kernel's own variables.
+    fn is_robust_access(&self, finding: &lanescope_launch::Finding) -> bool {
+        let place =
+            self.prepared.bound().zip(finding.resource).map(|(bound, index)| bound.interface().resources[index].place);
+        let is_buffer =
+            |place: Place| matches!(place, Place::Binding { .. }) || place.passing() == Some(Passing::Buffer);
+        self.robust && finding.kind == FindingKind::OutOfBounds && place.is_some_and(is_buffer)
     }
 
     /// What a slot holds now.
     pub fn buffer(&self, slot: &str) -> Result<Buffer<'_>, Diagnostic> {
-        let (bytes, layout) = self.runner.contents(slot)?;
+        let (bytes, layout) = self.prepared.contents(slot)?;
         Ok(Buffer::new(bytes, layout))
     }
 }

@@ -1,25 +1,65 @@
-//! The engine and the emulator behind one face.
+//! The engine, the emulator and a Vulkan driver behind one face.
 
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
+use std::time::{Duration, Instant};
 
 use lanescope_agx::emulator::Emulator;
 use lanescope_cpu::Kernel;
 use lanescope_ir::interface::Target;
 use lanescope_launch::npy::Layout;
-use lanescope_launch::{Bound, Contents, Request};
+use lanescope_launch::{Bound, Contents, Output, Slot};
 
 use super::finding::{Instructions, Origins};
+use super::layouts::Layouts;
 use super::sources::Sources;
+use super::vulkan::OnVulkan;
 use super::{Finding, Launch};
 use crate::agx::Unchosen;
 use crate::ir::{self, refusal};
 use crate::{AgxCode, Diagnostic, Module, Severity};
 
-pub(super) enum Runner<'m> {
+/// The lanes of an Apple GPU's SIMD group.
+pub(crate) const AGX_LANES: u32 = 32;
+
+/// What runs a kernel.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Runner {
+    /// The CPU engine, which has every check.
+    #[default]
+    Cpu,
+    /// Our code for an Apple GPU, on the emulator.
+    Agx,
+    /// A driver of this machine.
+    Vulkan,
+}
+
+impl Runner {
+    /// The spelling on the command line.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Cpu => "cpu",
+            Self::Agx => "agx",
+            Self::Vulkan => "vulkan",
+        }
+    }
+}
+
+impl std::str::FromStr for Runner {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        let found = [Self::Cpu, Self::Agx, Self::Vulkan].into_iter().find(|runner| runner.name() == name);
+        found.ok_or_else(|| format!("`{name}` is not supported; the runners are cpu, agx and vulkan"))
+    }
+}
+
+pub(super) enum Prepared<'m> {
     Cpu(Box<OnCpu<'m>>),
     Agx(Box<OnAgx<'m>>),
+    Vulkan(Box<OnVulkan>),
 }
 
 pub(super) struct OnCpu<'m> {
@@ -34,33 +74,42 @@ pub(super) struct OnAgx<'m> {
     sources: Sources,
 }
 
-impl<'m> Runner<'m> {
-    pub(super) fn cpu(module: &'m Module, launch: Launch) -> Result<Self, Diagnostic> {
-        let settings = launch.settings()?;
-        let program = ir::lower(module, &launch.kernel, Target::Engine, None)?;
-        let slots = launch.bindings.into_iter().map(|(slot, data)| Ok((slot.parse()?, data.0)));
-        let request = Request {
-            groups: launch.groups,
-            slots: slots.collect::<Result<_, _>>().map_err(refusal)?,
-            push: launch.push_constants.map(|data| data.0),
-        };
-        let bound = lanescope_launch::bind(program.interface.clone(), request)
-            .map_err(|error| refusal(error).in_file(module.0.name()))?;
-        let sources = Sources::new(module.0.name(), Arc::clone(&program.files), launch.source_folders);
+impl<'m> Prepared<'m> {
+    pub(super) fn cpu(module: &'m Module, mut launch: Launch, layouts: &Layouts) -> Result<Self, Diagnostic> {
+        let (name, settings) = (module.0.name(), launch.settings()?);
+        let mut lowering = ir::Lowering::new(module, &launch.kernel, Target::Engine)?;
+        (lowering.specialization.watch, lowering.specialization.filled_lanes) = (launch.watch(), launch.filled_lanes);
+        let program = lowering.program(launch.kernel.entry.clone())?;
+        let sources = Sources::new(name, Arc::clone(&program.files), std::mem::take(&mut launch.source_folders));
+        let bound = launch.bind(program.interface.clone()).map_err(|error| layouts.refusal(error).in_file(name))?;
         let kernel = Kernel::new(program, &bound.launch, &settings)
-            .map_err(|error| Diagnostic::error(error.to_string()).in_file(module.0.name()))?;
+            .map_err(|error| Diagnostic::error(error.to_string()).in_file(name))?;
         Ok(Self::Cpu(Box::new(OnCpu { kernel, bound, module: &module.0, sources })))
     }
 
     pub(super) fn agx(AgxCode(code): &'m AgxCode, mut launch: Launch) -> Result<Self, Diagnostic> {
-        let folders = std::mem::take(&mut launch.source_folders);
+        let (robust, folders) = (launch.robust, std::mem::take(&mut launch.source_folders));
         let request = launch.into_emulator_request().map_err(|error| error.in_file(&code.name))?;
-        Ok(Self::emulating(Emulator::new(code, request)?, &code.name, folders))
+        let emulator = Emulator::new(code, request)?;
+        if robust && emulator.bound().is_none() {
+            return Err(
+                Diagnostic::error("`--robust` is not supported for code whose slots are registers").in_file(&code.name)
+            );
+        }
+        Ok(Self::emulating(emulator, &code.name, folders))
     }
 
-    pub(super) fn compiled_agx(module: &Module, mut launch: Launch) -> Result<Self, Diagnostic> {
+    pub(super) fn compiled_agx(module: &Module, mut launch: Launch, layouts: &Layouts) -> Result<Self, Diagnostic> {
         let (name, folders) = (module.0.name(), std::mem::take(&mut launch.source_folders));
         let code = module.compile_for_agx(&launch.kernel, Unchosen::Refuse)?;
+        // The emulator would refuse this too, but it knows no layouts.
+        if let Some(interface) = code.shaders[0].kernel.as_ref().map(|kernel| &kernel.interface) {
+            let resolve = |(slot, _): &(String, _)| Ok(slot.parse::<Slot>()?.resolve(interface)?.0);
+            let bound: Result<Vec<_>, _> = launch.bindings.iter().map(resolve).collect();
+            bound
+                .and_then(|bound| lanescope_launch::check_all_bound(interface, |index| bound.contains(&index)))
+                .map_err(|error| layouts.refusal(error).in_file(name))?;
+        }
         launch.kernel.constants.clear();
         let request = launch.into_emulator_request().map_err(|error| error.in_file(name))?;
         Ok(Self::emulating(Emulator::owning(code, request)?, name, folders))
@@ -71,10 +120,37 @@ impl<'m> Runner<'m> {
         Self::Agx(Box::new(OnAgx { emulator, sources: Sources::new(name, files, folders) }))
     }
 
+    pub(super) fn runner(&self) -> Runner {
+        match self {
+            Self::Cpu(_) => Runner::Cpu,
+            Self::Agx(_) => Runner::Agx,
+            Self::Vulkan(_) => Runner::Vulkan,
+        }
+    }
+
+    pub(super) fn subgroup_size(&self) -> u32 {
+        match self {
+            Self::Cpu(cpu) => cpu.bound.interface().subgroup_size,
+            Self::Agx(_) => AGX_LANES,
+            Self::Vulkan(vulkan) => vulkan.subgroup_size,
+        }
+    }
+
+    /// Code whose slots are registers has none.
+    pub(super) fn bound(&self) -> Option<&Bound> {
+        match self {
+            Self::Cpu(cpu) => Some(&cpu.bound),
+            Self::Agx(agx) => agx.emulator.bound(),
+            Self::Vulkan(vulkan) => Some(&vulkan.bound),
+        }
+    }
+
     pub(super) fn warnings(&self) -> Vec<Diagnostic> {
-        let mut warnings: Vec<_> = match self {
-            Self::Cpu(cpu) => cpu.bound.warnings.iter().cloned().map(refusal).collect(),
+        let of_data = |bound: &Bound| bound.warnings.iter().cloned().map(refusal).collect::<Vec<_>>();
+        let mut warnings = match self {
+            Self::Cpu(cpu) => of_data(&cpu.bound),
             Self::Agx(agx) => agx.emulator.warnings(),
+            Self::Vulkan(vulkan) => [of_data(&vulkan.bound), vulkan.warnings.clone()].concat(),
         };
         for warning in &mut warnings {
             warning.severity = Severity::Warning;
@@ -83,40 +159,49 @@ impl<'m> Runner<'m> {
     }
 
     pub(super) fn buffers(&mut self) -> Vec<&mut Vec<u8>> {
+        let bound = match self {
+            Self::Cpu(cpu) => &mut cpu.bound,
+            Self::Agx(agx) => return agx.emulator.buffers_mut().collect(),
+            Self::Vulkan(vulkan) => &mut vulkan.bound,
+        };
+        let contents = bound.launch.bindings.iter_mut().map(|binding| &mut binding.contents);
+        contents.filter_map(|contents| if let Contents::Bytes(bytes) = contents { Some(bytes) } else { None }).collect()
+    }
+
+    pub(super) fn dispatch(
+        &mut self,
+        finished: &AtomicU64,
+        layouts: &Layouts,
+    ) -> Result<(Output, Duration), Diagnostic> {
+        let start = Instant::now();
+        let output = match self {
+            Self::Cpu(cpu) => cpu.kernel.dispatch(&mut cpu.bound.launch, finished),
+            Self::Agx(agx) => agx.emulator.dispatch(finished)?.into(),
+            Self::Vulkan(vulkan) => return Ok((Output::default(), vulkan.dispatch()?)),
+        };
+        let duration = start.elapsed();
+        let Some((error, first)) = self.bound().and_then(|bound| bound.touched_unbound(&output.findings)) else {
+            return Ok((output, duration));
+        };
+        let labels = self.origins().map(|origins| Finding::new(first.clone(), origins, None).diagnostic.labels);
+        Err(labels.into_iter().flatten().fold(layouts.refusal(error), Diagnostic::at))
+    }
+
+    /// A driver tells of no instruction.
+    pub(super) fn origins(&self) -> Option<Origins<'_>> {
         match self {
-            Self::Cpu(cpu) => {
-                let contents = cpu.bound.launch.bindings.iter_mut().map(|binding| &mut binding.contents);
-                contents
-                    .filter_map(|contents| if let Contents::Bytes(bytes) = contents { Some(bytes) } else { None })
-                    .collect()
-            }
-            Self::Agx(agx) => agx.emulator.buffers_mut().collect(),
+            Self::Cpu(cpu) => Some(Origins { code: Instructions::Spirv(cpu.module), sources: &cpu.sources }),
+            Self::Agx(agx) => Some(Origins { code: Instructions::Agx(&agx.emulator), sources: &agx.sources }),
+            Self::Vulkan(_) => None,
         }
-    }
-
-    pub(super) fn dispatch(&mut self, finished: &AtomicU64) -> Result<Vec<lanescope_launch::Finding>, Diagnostic> {
-        let (findings, bound) = match self {
-            Self::Cpu(cpu) => (cpu.kernel.dispatch(&mut cpu.bound.launch, finished), Some(&cpu.bound)),
-            Self::Agx(agx) => (agx.emulator.dispatch(finished)?, agx.emulator.bound()),
-        };
-        let Some((error, first)) = bound.and_then(|bound| bound.touched_unbound(&findings)) else {
-            return Ok(findings);
-        };
-        Err(self.explain(first.clone()).diagnostic.labels.into_iter().fold(refusal(error), Diagnostic::at))
-    }
-
-    pub(super) fn explain(&self, finding: lanescope_launch::Finding) -> Finding {
-        let origins = match self {
-            Self::Cpu(cpu) => Origins { code: Instructions::Spirv(cpu.module), sources: &cpu.sources },
-            Self::Agx(agx) => Origins { code: Instructions::Agx(&agx.emulator), sources: &agx.sources },
-        };
-        Finding::new(finding, origins)
     }
 
     pub(super) fn contents(&self, slot: &str) -> Result<(&[u8], Layout), Diagnostic> {
-        match self {
-            Self::Cpu(cpu) => slot.parse().and_then(|slot| cpu.bound.contents(&slot)).map_err(refusal),
-            Self::Agx(agx) => agx.emulator.contents(slot),
-        }
+        let bound = match self {
+            Self::Cpu(cpu) => &cpu.bound,
+            Self::Agx(agx) => return agx.emulator.contents(slot),
+            Self::Vulkan(vulkan) => &vulkan.bound,
+        };
+        slot.parse().and_then(|slot| bound.contents(&slot)).map_err(refusal)
     }
 }

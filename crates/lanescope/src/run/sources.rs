@@ -46,6 +46,10 @@ impl Sources {
         }
     }
 
+    pub(super) fn has_line(&self, position: Option<SourcePosition>) -> bool {
+        position.and_then(|position| self.line(position)).is_some()
+    }
+
     fn line(&self, position: SourcePosition) -> Option<&str> {
         let index = position.file as usize;
         let (file, on_disk) = (self.files.get(index)?, &self.on_disk[index]);

@@ -5,7 +5,7 @@ use lanescope_source::on_own_stack;
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 
 use super::source::Source;
-use super::{Program, errors, extensions, kernels, limits, overrides, pointers, write};
+use super::{Compiled, Program, errors, extensions, kernels, lets, limits, overrides, pointers, write};
 use crate::{Diagnostic, Module};
 
 /// naga recurses at most once for each token, and as deep as `limits` lets it. Untouched pages cost nothing.
@@ -13,8 +13,7 @@ const STACK_BYTES_PER_TOKEN: usize = 64 << 10;
 const MIN_STACK_BYTES: usize = 2 << 20;
 const MAX_STACK_BYTES: usize = 256 << 20;
 
-/// The module, with its warnings.
-type Outcome = Result<(Module, Vec<Diagnostic>), Diagnostic>;
+type Outcome = Result<Compiled, Diagnostic>;
 
 pub(super) fn compile(program: &Program) -> Outcome {
     let target = program.target.as_deref().map(str::parse).transpose().map_err(Diagnostic::error)?;
@@ -36,16 +35,22 @@ fn run_steps(program: &Program, source: &Source, target: Option<Target>) -> Outc
         return Err(errors::invalid(source, &module, &error));
     }
     let (values, record) = overrides::values(source, &module, &program.constants)?;
-    let warnings = kernels::choose(source, &mut module, program.entry.as_deref())?;
+    let overrides = overrides::declared(&module);
+    let diagnostics = kernels::choose(source, &mut module, program.entry.as_deref())?;
     naga::compact::compact(&mut module, naga::compact::KeepUnused::No);
     let checked = |module: &naga::Module| validate(module).map_err(|error| errors::invalid(source, module, &error));
     let mut info = checked(&module)?;
     if pointers::pass_parts_by_copy(&mut module) {
         info = checked(&module)?;
     }
+    if program.keeps_lets {
+        lets::keep_in_variables(source, &mut module, &info);
+        info = checked(&module)?;
+    }
     let (mut module, info) = overrides::apply(source, module, info, &values)?;
     kernels::restore_sizes(&mut module);
-    Ok((Module(write::write(source, module, &info, target, program.has_lines)?, record), warnings))
+    let module = Module(write::write(source, module, &info, target, program.has_lines)?, record);
+    Ok(Compiled { module: Some(module), diagnostics, overrides })
 }
 
 fn parse(source: &Source) -> Result<naga::Module, Diagnostic> {

@@ -21,6 +21,7 @@ mod compile;
 mod errors;
 mod extensions;
 mod kernels;
+mod lets;
 mod limits;
 mod lines;
 mod mend;
@@ -34,6 +35,7 @@ mod write;
 
 use std::path::PathBuf;
 
+use crate::reflect::Constant;
 use crate::{Diagnostic, Module};
 
 /// A file of WGSL, and how to compile it.
@@ -45,6 +47,7 @@ pub struct Program {
     constants: Vec<(String, String)>,
     target: Option<String>,
     has_lines: bool,
+    keeps_lets: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -54,6 +57,8 @@ pub struct Compiled {
     pub module: Option<Module>,
     /// Errors and warnings.
     pub diagnostics: Vec<Diagnostic>,
+    /// Those that the file declares, which [`Module::reflect`] cannot know of.
+    pub overrides: Vec<Constant>,
 }
 
 impl Program {
@@ -66,6 +71,7 @@ impl Program {
             constants: Vec::new(),
             target: None,
             has_lines: false,
+            keeps_lets: false,
         }
     }
 
@@ -95,11 +101,18 @@ impl Program {
         self
     }
 
+    /// Like [`with_lines`](Self::with_lines), and keeps each `let` in a variable, so that a trace can name it.
+    pub fn with_variables(mut self) -> Self {
+        self.keeps_lets = true;
+        self.with_lines()
+    }
+
     /// Runs on a stack of its own, so any thread may call it.
     pub fn compile(&self) -> Compiled {
-        match compile::compile(self) {
-            Ok((module, warnings)) => Compiled { module: Some(module), diagnostics: warnings },
-            Err(error) => Compiled { module: None, diagnostics: vec![error] },
-        }
+        compile::compile(self).unwrap_or_else(|error| Compiled {
+            module: None,
+            diagnostics: vec![error],
+            overrides: Vec::new(),
+        })
     }
 }

@@ -9,12 +9,13 @@ use lanescope_source::Span;
 use naga::back::PipelineConstants;
 use naga::back::pipeline_constants::{PipelineConstantError, process_overrides};
 use naga::valid::ModuleInfo;
-use naga::{Module, Override, Scalar};
+use naga::{Expression, Literal, Module, Override, Scalar};
 
 use super::errors;
 use super::source::Source;
 use crate::Diagnostic;
 use crate::ir::refusal;
+use crate::reflect::Constant;
 
 /// By an override's name.
 pub(super) type Values = HashMap<String, f64>;
@@ -42,6 +43,41 @@ pub(super) fn values(
         record.push(FixedConstant { id: declared.id.map(u32::from), name: declared.name.clone(), number, bits });
     }
     Ok((values, record))
+}
+
+/// A default that depends on another override is left out.
+pub(super) fn declared(module: &Module) -> Vec<Constant> {
+    let named = module.overrides.iter().map(|(_, declared)| declared).filter(|declared| declared.name.is_some());
+    let constant = |declared: &Override| {
+        let scalar = module.types[declared.ty].inner.scalar();
+        let number = scalar.and_then(number_of);
+        let default = declared.init.and_then(|init| match module.global_expressions[init] {
+            Expression::Literal(Literal::Bool(value)) => Some(Value::new(Number::U8, value.into())),
+            Expression::Literal(Literal::I32(value)) => Some(Value::new(Number::I32, value as u64)),
+            Expression::Literal(Literal::U32(value)) => Some(Value::new(Number::U32, value.into())),
+            Expression::Literal(Literal::F16(value)) => Some(Value::new(Number::F16, value.to_bits().into())),
+            Expression::Literal(Literal::F32(value)) => Some(Value::new(Number::F32, value.to_bits().into())),
+            Expression::Literal(Literal::F64(value)) => Some(Value::new(Number::F64, value.to_bits())),
+            _ => None,
+        });
+        Constant {
+            id: declared.id.map(u32::from),
+            name: declared.name.clone(),
+            type_name: number.map_or("bool", number::name).to_owned(),
+            default: default.map(crate::run::Value),
+        }
+    };
+    named.map(constant).collect()
+}
+
+#[rustfmt::skip]
+fn number_of(scalar: Scalar) -> Option<Number> {
+    Some(match scalar {
+        Scalar::I16 => Number::I16, Scalar::U16 => Number::U16,
+        Scalar::I32 => Number::I32, Scalar::U32 => Number::U32,
+        Scalar::F16 => Number::F16, Scalar::F32 => Number::F32, Scalar::F64 => Number::F64,
+        _ => return None,
+    })
 }
 
 /// Turns the overrides into constants. The module must hold only those that its kernels use.
@@ -97,14 +133,9 @@ fn parse(text: &str, scalar: Option<Scalar>) -> Result<(f64, Option<Number>, u64
         (Some(Scalar::BOOL), _) => {
             return Err(Diagnostic::error(format!("`{text}` is not a boolean")).with_note("use 0 or 1"));
         }
-        (Some(Scalar::I16), _) => Number::I16,
-        (Some(Scalar::U16), _) => Number::U16,
-        (Some(Scalar::I32), _) => Number::I32,
-        (Some(Scalar::U32), _) => Number::U32,
-        (Some(Scalar::F16), _) => Number::F16,
-        (Some(Scalar::F32), _) => Number::F32,
-        (Some(Scalar::F64), _) => Number::F64,
-        _ => return Err(Diagnostic::error("setting an override of this type is not supported")),
+        _ => scalar
+            .and_then(number_of)
+            .ok_or_else(|| Diagnostic::error("setting an override of this type is not supported"))?,
     };
     let bits = number::parse(text, number).map_err(refusal)?;
     let value = Value::read(number, &bits.to_le_bytes()[..number::size(number)]).to_f64();

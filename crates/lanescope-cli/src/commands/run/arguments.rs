@@ -1,15 +1,16 @@
 //! The flags of `lanescope run`.
 
-use std::num::{NonZeroU32, NonZeroUsize};
+use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 
+use lanescope::run::SourceLine;
+
 use crate::failure::Failure;
+use crate::faults::FaultArguments;
 use crate::files::is_standard_stream;
 use crate::isa::IsaArgument;
-use crate::kernel::{KernelArguments, assignment, dimensions, unsupported_flags};
+use crate::kernel::{KernelArguments, assignment, dimensions};
 use crate::language::SourceArguments;
-
-const UNSUPPORTED_FLAGS: [&str; 8] = ["fill", "expect", "tolerance", "nan", "undefined", "robust", "allow", "trace"];
 
 const AFTER_HELP: &str = "\
 SLOT is BINDING, SET.BINDING, the index of a Metal buffer or an OpenCL argument, or a name from the source.
@@ -19,19 +20,23 @@ u4 one value, r3 one for each lane.
 
 DATA is one of:
   a file           a NumPy .npy array, else raw bytes; - is standard input
-  TYPE:v1,v2,...   TYPE is u8 i8 u16 i16 u32 i32 u64 i64 f16 f32 f64, and may change: u32:4,f32:0.5
+  TYPE:v1,v2,...   TYPE is u8 i8 u16 i16 u32 i32 u64 i64 f16 bf16 f32 f64, and may change: u32:4,f32:0.5
   zeros:BYTES
+  iota:TYPE:COUNT  0, 1, 2, ...
+  random:TYPE:COUNT[:SEED]  the same values on every run; floats lie in [-1, 1)
   local:BYTES      a Metal threadgroup or OpenCL local-memory argument
 
 Exit status: 0 done, 1 an input was refused, 2 wrong usage, 3 the kernel ran and has findings.
 
 Examples:
   lanescope run saxpy.comp --groups 16 --bind x=x.npy --bind y=y.npy --push f32:2 --save y=out.npy --check
+  lanescope run sum.comp --bind x=random:f32:4096 --bind total=zeros:4 --subgroup 8,32,64 --tolerance 1e-5
+  lanescope run softmax.wgsl --bind x=x.npy --nan --expect x=reference.npy --tolerance 1e-6 --trace 12
   lanescope run scale.metal --on agx --local 64 --bind x=x.npy --print x
   lanescope run archive.bin --local 64 --bind u0_u1=zeros:256 --bind u2_u3=in.npy --print u0_u1 --print r11";
 
 #[derive(clap::Args)]
-#[command(args = unsupported_flags(&UNSUPPORTED_FLAGS), after_help = AFTER_HELP)]
+#[command(after_help = AFTER_HELP)]
 pub(crate) struct Arguments {
     /// Metal, WGSL, MLIR, the units of a GLSL compute shader, SPIR-V or Apple GPU code in any form that `dis` takes, or `-` for standard input
     #[arg(required = true, value_name = "FILE")]
@@ -55,41 +60,34 @@ pub(crate) struct Arguments {
     /// Write a slot after the run: as .npy if the path ends so, else as raw bytes
     #[arg(long, value_name = "SLOT=PATH", value_parser = slot_and_path)]
     pub(super) save: Vec<(String, PathBuf)>,
-    /// Also find data races, uninitialized reads and reads of inactive lanes
-    #[arg(long)]
-    pub(super) check: bool,
     /// Print the values, findings and times as one JSON object
     #[arg(long)]
     pub(super) json: bool,
-    /// Threads to spread the workgroups over [default: one for each core]
-    #[arg(long, value_name = "N")]
-    pub(super) threads: Option<NonZeroUsize>,
-    /// The limit on steps, which ends an endless loop
-    #[arg(long, value_name = "N")]
-    pub(super) max_steps: Option<u64>,
     /// Run N times, each from the bound data, and report the times
     #[arg(long, value_name = "N", default_value = "1")]
     pub(super) repeat: NonZeroU32,
     /// avx512, avx2, neon or portable [default: the widest that this CPU has]
     #[arg(long, value_name = "NAME")]
     pub(super) vector_path: Option<String>,
-    /// cpu, or agx: compile for an Apple GPU and emulate that code [default: agx for Apple GPU code, else cpu]
-    #[arg(long, value_name = "RUNNER", value_parser = runner)]
-    pub(super) on: Option<Runner>,
+    #[command(flatten)]
+    pub(super) faults: FaultArguments,
+    /// Compare a slot with this data after the run
+    #[arg(long, value_name = "SLOT=DATA", value_parser = assignment)]
+    pub(super) expect: Vec<(String, String)>,
+    /// Floats may differ by T * max(1, abs(wanted)), for --expect and between the runs of a sweep
+    #[arg(long, value_name = "T", default_value = "0", value_parser = tolerance)]
+    pub(super) tolerance: f64,
+    /// Print what this source line stores, for each invocation that runs it
+    #[arg(long, value_name = "[FILE:]LINE")]
+    pub(super) trace: Vec<SourceLine>,
     #[command(flatten)]
     pub(super) source: SourceArguments,
-}
-
-#[derive(Clone, Copy)]
-pub(super) enum Runner {
-    Cpu,
-    Agx,
 }
 
 impl Arguments {
     /// Everything that may name an input file.
     pub(super) fn inputs(&self) -> impl Iterator<Item = &Path> {
-        let data = self.bind.iter().map(|(_, data)| data).chain(&self.push);
+        let data = self.bind.iter().chain(&self.expect).map(|(_, data)| data).chain(&self.push);
         self.files.iter().map(PathBuf::as_path).chain(data.map(Path::new))
     }
 
@@ -99,7 +97,7 @@ impl Arguments {
             return Err(Failure::usage("standard input, `-`, can be read only once"));
         }
         let saves = self.save.iter().filter(|(_, path)| is_standard_stream(path)).count();
-        if saves + usize::from(self.json || !self.print.is_empty()) > 1 {
+        if saves + usize::from(self.json || !self.print.is_empty() || !self.trace.is_empty()) > 1 {
             return Err(Failure::usage("a --save to `-` needs standard output for itself"));
         }
         let mut prints = self.print.iter().enumerate();
@@ -126,10 +124,10 @@ fn slot_and_path(text: &str) -> Result<(String, PathBuf), &'static str> {
     if path.is_empty() { Err("the path is missing") } else { Ok((slot, path.into())) }
 }
 
-fn runner(name: &str) -> Result<Runner, String> {
-    match name {
-        "cpu" => Ok(Runner::Cpu),
-        "agx" => Ok(Runner::Agx),
-        _ => Err(format!("`{name}` is not supported; the runners are cpu and agx")),
-    }
+fn tolerance(text: &str) -> Result<f64, &'static str> {
+    text.trim()
+        .parse()
+        .ok()
+        .filter(|tolerance: &f64| tolerance.is_finite() && *tolerance >= 0.0)
+        .ok_or("it is no number from 0 up")
 }

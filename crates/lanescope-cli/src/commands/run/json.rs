@@ -3,19 +3,39 @@
 use std::io::{self, Write};
 use std::time::Duration;
 
-use lanescope::run::{Buffer, Finding, Report, Site, Value};
+use lanescope::run::{Buffer, Traced};
 use serde::{Serialize, Serializer};
 
-use super::Printed;
+use super::Shown;
+use super::sweep::{Fault, Sweep};
+use crate::json::{FindingObject, Number, write_line};
 
-pub(super) fn write(out: &mut dyn Write, printed: &[Printed], report: &Report) -> io::Result<()> {
+pub(super) fn write(out: &mut dyn Write, shown: &[Shown], sweep: &Sweep) -> io::Result<()> {
+    let seconds = |durations: &[Duration]| durations.iter().map(Duration::as_secs_f64).collect();
+    let is_sweep = sweep.runs.len() > 1;
+    let findings = sweep.faults.iter().map(|(fault, runs)| {
+        let mut object = match fault {
+            Fault::Finding(finding) => FindingObject::from(finding),
+            Fault::Unexpected(mismatch) | Fault::Disagreement(mismatch) => FindingObject::from(mismatch),
+        };
+        object.runs = is_sweep.then_some(runs);
+        object
+    });
+    let runs = sweep.runs.iter().filter(|_| is_sweep).map(|run| RunObject {
+        on: run.runner.name(),
+        subgroup: run.subgroup_size,
+        dispatch_seconds: seconds(&run.durations),
+    });
     let object = Object {
-        values: Slots(printed),
-        findings: report.findings.iter().map(FindingObject::from).collect(),
-        dispatch_seconds: report.durations.iter().map(Duration::as_secs_f64).collect(),
+        values: Slots(shown),
+        findings: findings.collect(),
+        dispatch_seconds: seconds(&sweep.runs[0].durations),
+        printed: sweep.printed.iter().map(|printed| printed.text.as_str()).collect(),
+        trace: Trace(&sweep.trace),
+        left_out: Some(sweep.left_out).filter(|&count| count > 0),
+        runs: runs.collect(),
     };
-    serde_json::to_writer(&mut *out, &object)?;
-    writeln!(out)
+    write_line(out, &object)
 }
 
 #[derive(Serialize)]
@@ -23,62 +43,22 @@ struct Object<'a> {
     values: Slots<'a>,
     findings: Vec<FindingObject<'a>>,
     dispatch_seconds: Vec<f64>,
+    printed: Vec<&'a str>,
+    trace: Trace<'a>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    left_out: Option<u64>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    runs: Vec<RunObject>,
 }
 
 #[derive(Serialize)]
-struct FindingObject<'a> {
-    kind: &'a str,
-    message: &'a str,
-    #[serde(flatten)]
-    site: SiteObject<'a>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    variable: Option<&'a str>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    offset: Option<i64>,
-    count: u64,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    other: Option<SiteObject<'a>>,
-}
-
-#[derive(Serialize)]
-struct SiteObject<'a> {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    file: Option<&'a str>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    line: Option<u32>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    spirv_offset: Option<u32>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    agx_offset: Option<u32>,
-    invocation: [u64; 3],
-    workgroup: [u32; 3],
+struct RunObject {
+    on: &'static str,
     subgroup: u32,
-    lane: u32,
+    dispatch_seconds: Vec<f64>,
 }
 
-impl<'a> From<&'a Finding> for FindingObject<'a> {
-    fn from(finding: &'a Finding) -> Self {
-        Self {
-            kind: finding.kind,
-            message: &finding.message,
-            site: (&finding.site).into(),
-            variable: finding.variable.as_deref(),
-            offset: finding.offset,
-            count: finding.count,
-            other: finding.other.as_ref().map(SiteObject::from),
-        }
-    }
-}
-
-impl<'a> From<&'a Site> for SiteObject<'a> {
-    fn from(site: &'a Site) -> Self {
-        let Site { line, agx_offset, invocation, workgroup, subgroup, lane, .. } = *site;
-        let spirv_offset = Some(site.spirv_offset).filter(|&offset| agx_offset.is_none() || offset != 0);
-        Self { file: site.file.as_deref(), line, spirv_offset, agx_offset, invocation, workgroup, subgroup, lane }
-    }
-}
-
-struct Slots<'a>(&'a [Printed<'a>]);
+struct Slots<'a>(&'a [Shown<'a>]);
 
 impl Serialize for Slots<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
@@ -94,15 +74,43 @@ impl Serialize for Values<'_> {
     }
 }
 
-/// A float is widened to 64 bits, which is how JSON is read, so that its reader gets the very value.
-struct Number(Value);
+struct Trace<'a>(&'a [Traced]);
 
-impl Serialize for Number {
+#[derive(Serialize)]
+struct TracedObject<'a> {
+    invocation: [u64; 3],
+    variable: &'a str,
+    place: &'a str,
+    value: Stored<'a>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    file: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    line: Option<u32>,
+}
+
+impl Serialize for Trace<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match (self.0.to_integer(), self.0.to_f64()) {
-            (Some(integer), _) => serializer.serialize_i128(integer),
-            (None, float) if float.is_finite() => serializer.serialize_f64(float),
-            (None, _) => serializer.collect_str(&self.0),
+        serializer.collect_seq(self.0.iter().map(|traced| TracedObject {
+            invocation: traced.invocation,
+            variable: &traced.variable,
+            place: &traced.place,
+            value: Stored(traced),
+            file: traced.file.as_deref(),
+            line: traced.line,
+        }))
+    }
+}
+
+/// A scalar, or a list of them.
+struct Stored<'a>(&'a Traced);
+
+impl Serialize for Stored<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match (&self.0.values[..], self.0.is_boolean) {
+            ([only], true) => serializer.serialize_bool(only.to_integer() != Some(0)),
+            (&[only], false) => Number(only).serialize(serializer),
+            (all, true) => serializer.collect_seq(all.iter().map(|value| value.to_integer() != Some(0))),
+            (all, false) => serializer.collect_seq(all.iter().copied().map(Number)),
         }
     }
 }

@@ -4,31 +4,41 @@ mod arguments;
 mod json;
 mod progress;
 mod save;
+mod sweep;
 mod table;
+mod text;
 
-use std::io::{self, BufWriter, IsTerminal, Write};
+use std::io;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
-use lanescope::run::{Buffer, Data, Dispatch, Launch, Report};
-use lanescope::{AgxCode, Diagnostic, KernelChoice, Module, Severity};
+use lanescope::run::{Buffer, Data, Dispatch, Expectation, Launch, Runner};
+use lanescope::{AgxCode, Diagnostic, KernelChoice, Module};
 
 pub(crate) use arguments::Arguments;
-use arguments::Runner;
+use sweep::{Fault, Sweep};
+pub(crate) use text::write_printed;
 
 use crate::failure::Failure;
+use crate::faults::Variant;
 use crate::files::Input;
 use crate::isa::Either;
 use crate::language::{self, Inputs, Purpose};
-use crate::{files, memory, terminal};
-
-/// More would only push the first, which is often the cause of the rest, off the screen.
-const MOST_FINDINGS_SHOWN: usize = 20;
+use crate::{files, memory, shield, terminal};
 
 /// A slot as the user spelled it, and what it holds.
-type Printed<'a> = (&'a str, Buffer<'a>);
+type Shown<'a> = (&'a str, Buffer<'a>);
+
+type Program = Either<Module, AgxCode>;
 
 pub(crate) fn run(arguments: &Arguments) -> Result<(), Failure> {
+    if arguments.faults.on.contains(&Runner::Vulkan) {
+        shield::from_driver(|| run_here(arguments))
+    } else {
+        run_here(arguments)
+    }
+}
+
+fn run_here(arguments: &Arguments) -> Result<(), Failure> {
     arguments.check_streams()?;
     save::check_paths(arguments)?;
     let mut kernel = arguments.kernel.choice();
@@ -36,37 +46,81 @@ pub(crate) fn run(arguments: &Arguments) -> Result<(), Failure> {
     memory::use_small_pages();
     let program = arguments.isa.read(&input, Module::read, AgxCode::read, AgxCode::read_if_recognized);
     let program = program.map_err(|error| language::unsupported_language(&input.name).unwrap_or(error))?;
-    let mut dispatch = match (&program, arguments.on) {
-        (Either::Spirv(module), None | Some(Runner::Cpu)) => Dispatch::new(module, launch(arguments, kernel)?)?,
-        (Either::Agx(code), None | Some(Runner::Agx)) => Dispatch::emulated(code, launch(arguments, kernel)?)?,
-        (Either::Spirv(module), Some(Runner::Agx)) => Dispatch::on_agx(module, launch(arguments, kernel)?)?,
-        (Either::Agx(_), Some(Runner::Cpu)) => return Err(Failure::usage("Apple GPU code runs only with `--on agx`")),
-    };
-    // A misspelt slot must not cost a long run.
-    printed(arguments, &dispatch)?;
-    save::check_slots(arguments, &dispatch)?;
-    dispatch.warnings().iter().for_each(terminal::report);
-
-    let report = progress::show_while(&dispatch.progress(), || dispatch.run())?;
+    let (first, sweep) = run_all(arguments, &program, kernel)?;
 
     // A file that cannot be written must not hide the findings.
-    let saved = save::write_all(arguments, &dispatch);
-    let printed = printed(arguments, &dispatch)?;
+    let saved = save::write_all(arguments, &first);
+    let shown = shown(arguments, &first)?;
     if arguments.json {
-        print(|out| json::write(out, &printed, &report))?;
+        files::print_with(|out| json::write(out, &shown, &sweep))?;
     } else {
-        print(|out| write_tables(out, &printed))?;
-        report_repeats(report.durations.clone());
-        report_findings(arguments, &report);
+        if arguments.save.iter().any(|(_, path)| files::is_standard_stream(path)) {
+            // If the stream is closed, nobody is left to tell.
+            let _ = write_printed(&mut io::stderr().lock(), &sweep.printed);
+        } else {
+            files::print_with(|out| text::write(out, &shown, &sweep))?;
+        }
+        text::report(arguments, &sweep);
     }
     saved?;
-    if report.findings.is_empty() { Ok(()) } else { Err(Failure::Findings) }
+    if sweep.faults.is_empty() { Ok(()) } else { Err(Failure::Findings) }
+}
+
+/// Keeps the first run, whose buffers the others are compared with, and which are printed and saved.
+fn run_all<'p>(
+    arguments: &Arguments,
+    program: &'p Program,
+    kernel: KernelChoice,
+) -> Result<(Dispatch<'p>, Sweep), Failure> {
+    let is_machine_code = matches!(program, Either::Agx(_));
+    if is_machine_code && arguments.faults.on.iter().any(|&runner| runner != Runner::Agx) {
+        return Err(Failure::usage("Apple GPU code runs only with `--on agx`"));
+    }
+    let mut launch = options(arguments, kernel);
+    let variants = arguments.faults.variants(if is_machine_code { Runner::Agx } else { Runner::Cpu }, &launch)?;
+    load_data(arguments, &mut launch)?;
+    let prepare = |variant: Variant, launch| -> Result<_, Failure> {
+        let launch = variant.suited(launch, &variants)?;
+        Ok(match program {
+            Either::Spirv(module) => Dispatch::on(variant.runner, module, launch)?,
+            Either::Agx(code) => Dispatch::emulated(code, launch)?,
+        })
+    };
+    let spare = (variants.len() > 1).then(|| launch.clone());
+    let mut first = prepare(variants[0], launch)?;
+    // A misspelt slot must not cost a long run.
+    shown(arguments, &first)?;
+    save::check_slots(arguments, &first)?;
+    let (expectations, mut sweep, mut warned) = (expectations(arguments, &first)?, Sweep::default(), Vec::new());
+    let mut run_one = |dispatch: &mut Dispatch, reference: Option<&Dispatch>| -> Result<(), Diagnostic> {
+        for warning in dispatch.warnings() {
+            if !warned.contains(&warning) {
+                terminal::report(&warning);
+                warned.push(warning);
+            }
+        }
+        let report = progress::show_while(&dispatch.progress(), || dispatch.run())?;
+        let unmet = expectations.iter().filter_map(|it| dispatch.compare(it, arguments.tolerance).transpose());
+        let mut mismatches = unmet.map(|unmet| unmet.map(Fault::Unexpected)).collect::<Result<Vec<_>, _>>()?;
+        if let Some(first) = reference {
+            mismatches.extend(dispatch.compare_with(first, arguments.tolerance)?.into_iter().map(Fault::Disagreement));
+        }
+        sweep.add(dispatch, report, mismatches);
+        Ok(())
+    };
+    run_one(&mut first, None)?;
+    for (&variant, launch) in variants[1..].iter().zip(std::iter::repeat_n(spare, variants.len() - 1).flatten()) {
+        run_one(&mut prepare(variant, launch)?, Some(&first))?;
+    }
+    Ok((first, sweep))
 }
 
 fn read(arguments: &Arguments, kernel: &mut KernelChoice) -> Result<Input, Failure> {
+    let purpose =
+        Purpose::Run { traces: !arguments.trace.is_empty(), on_driver: arguments.faults.on.contains(&Runner::Vulkan) };
     let compiled = match arguments.source.read(&arguments.files)? {
         Inputs::Module(input) => return Ok(input),
-        Inputs::Source(language, units) => arguments.source.compile(language, units, Purpose::Run, kernel)?,
+        Inputs::Source(language, units) => arguments.source.compile(language, units, purpose, kernel)?,
     };
     for (_, path) in &arguments.save {
         files::check_is_no_input(path, compiled.included.iter().map(PathBuf::as_path)).map_err(Failure::Usage)?;
@@ -74,29 +128,38 @@ fn read(arguments: &Arguments, kernel: &mut KernelChoice) -> Result<Input, Failu
     Ok(compiled.into_module())
 }
 
-fn launch(arguments: &Arguments, kernel: KernelChoice) -> Result<Launch, Diagnostic> {
-    let mut launch = Launch::default();
-    launch.kernel = kernel;
-    launch.groups = arguments.groups;
+fn options(arguments: &Arguments, kernel: KernelChoice) -> Launch {
+    let mut launch = arguments.faults.launch();
+    (launch.kernel, launch.groups, launch.repeats) = (kernel, arguments.groups, arguments.repeat);
+    let (printed, saved) = (arguments.print.iter().map(|print| &print.0), arguments.save.iter().map(|save| &save.0));
+    launch.observed = printed.chain(saved).chain(arguments.expect.iter().map(|expect| &expect.0)).cloned().collect();
+    launch.traced.clone_from(&arguments.trace);
+    launch.vector_path.clone_from(&arguments.vector_path);
+    launch.source_folders =
+        arguments.files[0].parent().map(Path::to_owned).into_iter().chain([PathBuf::new()]).collect();
+    launch
+}
+
+fn load_data(arguments: &Arguments, launch: &mut Launch) -> Result<(), Diagnostic> {
     for (slot, text) in &arguments.bind {
         let data = Data::load(text).map_err(|error| about(&format!("--bind {slot}"), error))?;
         launch.bindings.push((slot.clone(), data));
     }
     launch.push_constants =
         arguments.push.as_deref().map(Data::load).transpose().map_err(|error| about("--push", error))?;
-    let (printed, saved) = (arguments.print.iter().map(|print| &print.0), arguments.save.iter().map(|save| &save.0));
-    launch.observed = printed.chain(saved).cloned().collect();
-    launch.check = arguments.check;
-    launch.threads = arguments.threads;
-    launch.max_steps = arguments.max_steps;
-    launch.repeats = arguments.repeat;
-    launch.vector_path.clone_from(&arguments.vector_path);
-    launch.source_folders =
-        arguments.files[0].parent().map(Path::to_owned).into_iter().chain([PathBuf::new()]).collect();
-    Ok(launch)
+    Ok(())
 }
 
-fn printed<'a>(arguments: &'a Arguments, dispatch: &'a Dispatch) -> Result<Vec<Printed<'a>>, Diagnostic> {
+fn expectations(arguments: &Arguments, dispatch: &Dispatch) -> Result<Vec<Expectation>, Diagnostic> {
+    let load = |(slot, text): &(String, String)| {
+        Data::load(text)
+            .and_then(|data| dispatch.expect(slot, data))
+            .map_err(|error| about(&format!("--expect {slot}"), error))
+    };
+    arguments.expect.iter().map(load).collect()
+}
+
+fn shown<'a>(arguments: &'a Arguments, dispatch: &'a Dispatch) -> Result<Vec<Shown<'a>>, Diagnostic> {
     let read = |(slot, type_name): &'a (String, Option<String>)| {
         let buffer = dispatch.buffer(slot);
         let typed =
@@ -110,41 +173,4 @@ fn printed<'a>(arguments: &'a Arguments, dispatch: &'a Dispatch) -> Result<Vec<P
 fn about(flag: &str, mut error: Diagnostic) -> Diagnostic {
     error.message = format!("{flag}: {}", error.message);
     error
-}
-
-fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Failure> {
-    files::write_with(Path::new("-"), |out| {
-        let mut out = BufWriter::with_capacity(1 << 16, out);
-        write(&mut out).and_then(|()| out.flush())
-    })
-}
-
-fn write_tables(out: &mut dyn Write, printed: &[Printed]) -> io::Result<()> {
-    let length = if io::stdout().is_terminal() { table::Length::Abridged } else { table::Length::Whole };
-    printed.iter().try_for_each(|(slot, buffer)| table::write(out, slot, buffer, length))
-}
-
-fn report_repeats(mut durations: Vec<Duration>) {
-    durations.sort_unstable();
-    if let count @ 2.. = durations.len() {
-        let [best, median] = [0, count / 2].map(|rank| durations[rank].as_secs_f64() * 1e3);
-        let message = format!("{count} dispatches: best {best:.3} ms, median {median:.3} ms");
-        terminal::report(&Diagnostic::new(Severity::Note, message));
-    }
-}
-
-fn report_findings(arguments: &Arguments, report: &Report) {
-    for finding in report.findings.iter().take(MOST_FINDINGS_SHOWN) {
-        terminal::report(&finding.diagnostic);
-    }
-    let summary = match report.findings.len() {
-        0 if arguments.check => "no findings".to_owned(),
-        0 if arguments.print.is_empty() && arguments.save.is_empty() => {
-            "the kernel ran; --print SLOT shows a result, and --check looks for races".to_owned()
-        }
-        0 | 1 => return,
-        count @ ..=MOST_FINDINGS_SHOWN => format!("{count} findings"),
-        count => format!("{count} findings, of which the first {MOST_FINDINGS_SHOWN} are shown; --json has them all"),
-    };
-    terminal::report(&Diagnostic::new(Severity::Note, summary));
 }

@@ -45,7 +45,8 @@ enum Table {
 }
 
 impl<'a> Checker<'a> {
-    pub(super) fn kernel_inputs(&mut self, function: FunctionId) -> Result<Vec<Input>> {
+    /// Each with whether it is a reference.
+    pub(super) fn kernel_inputs(&mut self, function: FunctionId) -> Result<Vec<(Input, bool)>> {
         let (info, span) = (&self.functions[function], self.program.functions[function].span);
         let Some((declarator, scope)) = info.source else { return Ok(Vec::new()) };
         if self.result_of(function, span)? != TypeId::VOID {
@@ -73,7 +74,8 @@ impl<'a> Checker<'a> {
             taken.push(Request::Memory(table, Some(index)));
             Ok(if table == Table::Buffer { Input::Buffer(index) } else { Input::Threadgroup(index) })
         };
-        requests.iter().map(input).collect()
+        let references = requests.iter().map(|(_, formal)| matches!(self.ty(formal.ty.ty), Type::Reference { .. }));
+        requests.iter().map(input).zip(references).map(|(input, is_reference)| Ok((input?, is_reference))).collect()
     }
 
     /// Two parameters may share an index if function constants say which one exists.

@@ -145,7 +145,8 @@ impl<'a> Checker<'a> {
         let inputs = self.kernel_inputs(function).map_err(|fault| self.with_instantiations(fault, function));
         // A fault in the parameters leaves the body to be checked all the same.
         self.reach(function, span, Purpose::Emit, reached)?;
-        self.program.kernels.push(Kernel { name: kernel.name.clone(), function, inputs: inputs? });
+        let (inputs, references) = inputs?.into_iter().unzip();
+        self.program.kernels.push(Kernel { name: kernel.name.clone(), function, inputs, references });
         Ok(())
     }
 

@@ -1,6 +1,6 @@
 //! What a module says of its source: names, text and lines.
 
-use lanescope_spirv::spec::{Op, SourceLanguage};
+use lanescope_spirv::spec::{Decoration, Op, SourceLanguage};
 
 use super::{Id, Module, Section, string};
 use crate::emit::limits;
@@ -37,6 +37,19 @@ impl<'a> Module<'a> {
         if !name.is_empty() {
             self.write(Section::Names, Op::MemberName, &[&[id, member], &string(name)]);
         }
+    }
+
+    pub(in crate::emit) fn has_lines(&self) -> bool {
+        self.debug == DebugInfo::Lines
+    }
+
+    pub(in crate::emit) fn semantic(&self, id: Id, member: Option<u32>, text: &str) {
+        let op = if member.is_some() { Op::MemberDecorateString } else { Op::DecorateString };
+        self.write(
+            Section::Decorations,
+            op,
+            &[&[id], member.as_slice(), &[Decoration::UserSemantic as u32], &string(text)],
+        );
     }
 
     /// Gives the next instruction the place of the current span, if that is the user's.

@@ -1,0 +1,35 @@
+//! Runs the command again in a process of its own, so that a Vulkan driver's crash becomes a message.
+
+use std::env;
+use std::process::Command;
+
+use lanescope::Diagnostic;
+
+use crate::failure::Failure;
+
+/// Marks the inner process. Set it yourself to have a debugger see the crash.
+const INNER: &str = "LANESCOPE_DRIVER_IN_PROCESS";
+
+/// Does the work here if this is the inner process, or if no other can be started.
+pub(crate) fn from_driver(work: impl FnOnce() -> Result<(), Failure>) -> Result<(), Failure> {
+    if env::var_os(INNER).is_some() {
+        end_with_parent();
+        return work();
+    }
+    let inner =
+        env::current_exe().and_then(|path| Command::new(path).args(env::args_os().skip(1)).env(INNER, "1").status());
+    let Ok(status) = inner else { return work() };
+    match status.code() {
+        Some(0) => Ok(()),
+        Some(code @ 1..=3) => Err(Failure::Reported(code as u8)),
+        _ => Err(Diagnostic::error(format!("the Vulkan driver has crashed ({status})"))
+            .with_note("if `--on cpu --check` finds nothing in this launch, the fault is probably the driver's")
+            .into()),
+    }
+}
+
+/// A kernel that never ends must not outlive a parent that is killed.
+fn end_with_parent() {
+    #[cfg(target_os = "linux")]
+    let _ = nix::sys::prctl::set_pdeathsig(nix::sys::signal::Signal::SIGKILL);
+}
