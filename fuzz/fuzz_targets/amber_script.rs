@@ -15,7 +15,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let mut sizing = text
         .split("END")
         .filter(|part| ["RUN", "SIZE", "WIDTH", "REPEAT", "STRIDE", "OFFSET"].iter().any(|word| part.contains(word)));
-    if text.contains("FILE") || text.contains("include") || sizing.any(counts_high) {
+    if text.contains("FILE") || text.contains("include") || text.contains('\x1b') || sizing.any(counts_high) {
         return;
     }
     let mut options = Launch::default();

@@ -31,7 +31,7 @@ mod types;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use lanescope_source::{SourceFile, Span};
+use lanescope_source::{SourceFile, Span, encoding, paste};
 
 use self::buffers::Buffers;
 use self::shaders::Kernel;
@@ -82,7 +82,9 @@ impl Script {
         if bytes.len() > MAX_TEXT_BYTES {
             return Err(Diagnostic::error(format!("a script has at most {} MiB", MAX_TEXT_BYTES >> 20)).in_file(name));
         }
-        let text = lanescope_source::encoding::decode(bytes).replace("\r\n", "\n").replace('\r', "\n");
+        let text = encoding::decode(&paste::without_colour(&encoding::to_utf8(bytes)))
+            .replace("\r\n", "\n")
+            .replace('\r', "\n");
         let source = SourceFile::new(name, text.as_bytes());
         let declared = parse::script(&source)?;
         Ok(Self { source, folder: path.parent().unwrap_or(path).to_owned(), declared })

@@ -63,6 +63,11 @@ fn a_script_holds_however_it_was_saved() {
             marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
             format!("\n\n{}", text.replace('\n', " \t\n").trim_end()).into_bytes(),
             text.replace("EXPECT ", "\tEXPECT\u{a0}").into_bytes(),
+            text.replace("RUN ", "\x1b[1;32mRUN\x1b[0m ").into_bytes(),
+            text.lines()
+                .map(|line| if line.starts_with("EXPECT") { line.replace('-', "\u{2212}") } else { line.into() } + "\n")
+                .collect::<String>()
+                .into_bytes(),
         ] {
             assert!(run(&path, saved).unwrap().holds(), "{}", path.display());
         }
