@@ -4,11 +4,16 @@ use std::env;
 use std::process::Command;
 
 use lanescope::Diagnostic;
+use lanescope::run::Runner;
 
 use crate::failure::Failure;
 
 /// Marks the inner process. Set it yourself to have a debugger see the crash.
 const INNER: &str = "LANESCOPE_DRIVER_IN_PROCESS";
+
+pub(crate) fn if_driver_among(runners: &[Runner], work: impl FnOnce() -> Result<(), Failure>) -> Result<(), Failure> {
+    if runners.contains(&Runner::Vulkan) { from_driver(work) } else { work() }
+}
 
 /// Does the work here if this is the inner process, or if no other can be started.
 pub(crate) fn from_driver(work: impl FnOnce() -> Result<(), Failure>) -> Result<(), Failure> {

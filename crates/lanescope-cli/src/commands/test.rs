@@ -57,11 +57,7 @@ struct Verdict {
 }
 
 pub(crate) fn run(arguments: &Arguments) -> Result<(), Failure> {
-    if arguments.faults.on.contains(&Runner::Vulkan) {
-        shield::from_driver(|| run_here(arguments))
-    } else {
-        run_here(arguments)
-    }
+    shield::if_driver_among(&arguments.faults.on, || run_here(arguments))
 }
 
 fn run_here(arguments: &Arguments) -> Result<(), Failure> {
