@@ -14,6 +14,7 @@ shared int cell;
 shared float total;
 shared coopmat<float, gl_ScopeSubgroup, 8, 8, gl_MatrixUseA> tile; // error: cannot be `shared`
 void take(readonly image2D image) { }
+void flow() [[subgroup_uniform_control_flow]] { } // error: needs the extension GL_EXT_subgroup_uniform_control_flow
 
 void main() {
     Node node;
