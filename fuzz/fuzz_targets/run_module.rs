@@ -21,8 +21,10 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
             (watched.find_not_finite, watched.find_undefined, watched.filled_lanes) = (true, true, Some(7));
         }
         watched.traced.extend((bytes.len() % 5 * 4).to_string().parse());
+        // A trace is often refused, which must not cost the plain run.
+        drop(Dispatch::new(&module, watched).and_then(|mut dispatch| dispatch.run()));
         // A Metal kernel is refused for an unbound buffer only when it touches that.
-        if Dispatch::new(&module, watched).and_then(|mut dispatch| dispatch.run()).is_ok() {
+        if Dispatch::new(&module, launch.clone()).and_then(|mut dispatch| dispatch.run()).is_ok() {
             match Dispatch::on_agx(&module, launch) {
                 Ok(mut dispatch) => drop(dispatch.run()),
                 Err(refusal) => assert!(!refusal.to_string().contains("has no encoding"), "{refusal}"),

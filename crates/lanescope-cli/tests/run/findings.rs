@@ -42,7 +42,7 @@ fn a_race_has_two_sides_and_a_barrier_mends_it() {
 fn the_quoted_line_comes_from_the_best_place_there_is() {
     let folder = Folder::new();
     let overrun = || folder.run(&format!("{SAXPY} {OVERRUN}")).with_status(3);
-    assert!(overrun().saying("y[i] += a * x[i];").stderr.starts_with("saxpy.comp:10:"));
+    assert!(overrun().saying("y[i] += a * x[i];").stderr.starts_with("saxpy.comp:10:21: error: "));
 
     let source = strip_source(&folder);
     overrun().saying("saxpy.comp:10: error: ").saying("OpLoad");

@@ -77,10 +77,8 @@ fn metal_keeps_its_signs_and_wgsl_its_lets() {
             x[1] = called;
         }",
     );
-    let wanted = ["less = -1", "both = (-1, -2)", "value = -2", "called = -4", "x[1] = -4"];
-    let mut got = traced(&folder, "k.wgsl --bind x=i32:1,0", 4..=8);
-    got.swap(1, 2);
-    assert_eq!(got, wanted);
+    let wanted = ["less = -1", "value = -2", "both = (-1, -2)", "called = -4", "x[1] = -4"];
+    assert_eq!(traced(&folder, "k.wgsl --bind x=i32:1,0", 4..=8), wanted);
 }
 
 #[test]
