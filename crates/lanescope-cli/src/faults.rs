@@ -3,13 +3,11 @@
 use std::num::NonZeroUsize;
 use std::time::Duration;
 
+use lanescope::AgxCode;
 use lanescope::run::{Allowance, Launch, Runner, vulkan};
 
 use crate::failure::Failure;
 use crate::kernel::subgroup_size;
-
-/// The lanes of an Apple GPU, which cannot be changed.
-const AGX_LANES: u32 = 32;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Finding faults")]
@@ -78,10 +76,11 @@ impl FaultArguments {
         let mut sizes: Vec<_> = self.subgroup.iter().copied().map(Some).collect();
         if sizes.len() * runners.len() > 1
             && runners.contains(&Runner::Agx)
-            && sizes.iter().any(|&it| it != Some(AGX_LANES))
+            && sizes.iter().any(|&it| it != Some(AgxCode::LANES))
         {
             return Err(Failure::usage(format!(
-                "`--on agx` has subgroups of {AGX_LANES} lanes only, so sweep sizes without it"
+                "`--on agx` has subgroups of {} lanes only, so sweep sizes without it",
+                AgxCode::LANES
             )));
         }
         if sizes.is_empty() {

@@ -32,8 +32,9 @@ mod vector;
 use std::num::NonZeroUsize;
 use std::sync::atomic::AtomicU64;
 
-use lanescope_ir::Program;
 use lanescope_ir::passes::{Goal, optimize};
+use lanescope_ir::probe::Probe;
+use lanescope_ir::{Op, Program};
 use lanescope_launch::{Launch, Output};
 use lanescope_runner::{MAX_CHECKED_BYTES, wording};
 
@@ -96,6 +97,11 @@ impl Kernel {
     /// Runs every workgroup over the launch's buffers, counting those that have finished.
     pub fn dispatch(&self, launch: &mut Launch, finished_workgroups: &AtomicU64) -> Output {
         dispatch::dispatch(self, launch, finished_workgroups)
+    }
+
+    fn probe_at(&self, site: code::SiteId) -> Option<&Probe> {
+        let (Op::Probe(id) | Op::Print(id)) = self.code.site(site).op? else { return None };
+        Some(&self.program.probes[id])
     }
 
     /// The memory that one thread needs, if the kernel makes no calls.

@@ -46,9 +46,6 @@ pub struct Differences {
 
 /// The buffers have one size. Floats may differ by `tolerance * max(1, abs(wanted))`, and any NaN equals any other.
 pub fn compare(got: &[u8], wanted: &[u8], reading: Reading, tolerance: f64) -> Option<Differences> {
-    if got == wanted {
-        return None;
-    }
     let (mut found, mut total) = (None::<Differences>, 0);
     let visit = |offset: u64, number: Number| {
         total += 1;

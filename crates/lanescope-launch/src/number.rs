@@ -193,6 +193,11 @@ impl Value {
         Self::new(number, u64::from_le_bytes(word))
     }
 
+    /// The reverse of [`read`](Self::read).
+    pub fn write(self, bytes: &mut [u8]) {
+        bytes[..size(self.number)].copy_from_slice(&self.bits.to_le_bytes()[..size(self.number)]);
+    }
+
     /// `None` for a float.
     pub fn to_integer(self) -> Option<i128> {
         let unused = 64 - 8 * size(self.number);

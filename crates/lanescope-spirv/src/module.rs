@@ -88,8 +88,8 @@ impl Module {
     }
 
     /// The same instructions under another version in the header.
-    pub fn with_version(mut self, Version { major, minor }: Version) -> Self {
-        self.words[1] = u32::from_be_bytes([0, major, minor, 0]);
+    pub fn with_version(mut self, version: Version) -> Self {
+        self.words[1] = version.word();
         self
     }
 

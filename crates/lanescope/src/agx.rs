@@ -22,6 +22,9 @@ use crate::{Diagnostic, KernelChoice, Module, ir};
 pub struct AgxCode(pub(crate) Code);
 
 impl AgxCode {
+    /// The lanes of a subgroup, which cannot be changed.
+    pub const LANES: u32 = 32;
+
     /// Reads an `agx-bin`, a Metal binary archive, a shader Mach-O, a listing, a hex dump or raw code. `name` is what diagnostics
     /// call the input.
     pub fn read(name: &str, bytes: &[u8]) -> Result<Self, Diagnostic> {
@@ -142,7 +145,7 @@ fn named_files(files: &[SourceFile], module_name: &str) -> Arc<[SourceFile]> {
 
 pub(crate) fn check_subgroup_size(choice: &KernelChoice) -> Result<(), Diagnostic> {
     match choice.subgroup_size {
-        None | Some(32) => Ok(()),
+        None | Some(AgxCode::LANES) => Ok(()),
         Some(_) => Err(Diagnostic::error("the subgroups of an Apple GPU always have 32 lanes")),
     }
 }

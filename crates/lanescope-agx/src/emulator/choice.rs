@@ -65,9 +65,8 @@ pub(super) fn check_constants(kernel: &Kernel, choices: &[(String, String)]) -> 
             refusal(error)
         })?;
         if bits != fixed.bits {
-            let value = fixed.number.map_or(fixed.bits.to_string(), |number| {
-                Value::read(number, &fixed.bits.to_le_bytes()[..number::size(number)]).to_string()
-            });
+            let value =
+                fixed.number.map_or(fixed.bits.to_string(), |number| Value::new(number, fixed.bits).to_string());
             let message = format!("this code was compiled with --spec {key}={value}, so that cannot be {text}");
             return Err(Diagnostic::error(message).with_note(cure));
         }

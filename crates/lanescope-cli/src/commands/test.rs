@@ -6,17 +6,15 @@ use std::path::{Path, PathBuf};
 use lanescope::amber::{Outcome, Script};
 use lanescope::run::{Launch, Runner};
 use lanescope::{Diagnostic, Severity};
+use lanescope_source::counted;
 use serde_json::json;
 
-use super::run::write_printed;
+use super::run::{MOST_FINDINGS_SHOWN, write_printed};
 use crate::failure::Failure;
 use crate::faults::{FaultArguments, Variant};
 use crate::files::{self, Input};
 use crate::json::{self, FindingObject};
 use crate::{language, shield, terminal};
-
-/// Of one run of one script.
-const MOST_FINDINGS_SHOWN: usize = 20;
 
 const AFTER_HELP: &str = "\
 A script passes if every EXPECT holds and no kernel has a finding.
@@ -180,8 +178,4 @@ impl Verdict {
             "printed": self.outcome.printed.iter().map(|printed| &printed.text).collect::<Vec<_>>(),
         })
     }
-}
-
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use lanescope_ir::probe::Purpose;
-use lanescope_ir::{Op, pointer, printf};
+use lanescope_ir::{pointer, printf};
 use lanescope_launch::number::{Number, Value};
 use lanescope_launch::{Output, Printed, Traced};
 
@@ -65,8 +65,8 @@ pub(super) fn write(kernel: &Kernel, threads: &[Records], end: u64, output: &mut
 /// Gives the length of its text.
 fn write_one(kernel: &Kernel, at: &Sighting, values: &[u64], output: &mut Output) -> usize {
     let (program, site) = (&kernel.program, kernel.code.site(at.site));
-    let Some(Op::Probe(id) | Op::Print(id)) = site.op else { unreachable!("only probes make records") };
-    let (probe, invocation) = (&program.probes[id], kernel.geometry.grid.global_id(at.group, at.local_index));
+    let probe = kernel.probe_at(at.site).expect("only probes make records");
+    let invocation = kernel.geometry.grid.global_id(at.group, at.local_index);
     match &probe.purpose {
         Purpose::Print(format) => {
             let literal = |address| program.string_at(global_at(address)?, pointer::offset(address));

@@ -1,6 +1,5 @@
 //! Puts a logged fault into words.
 
-use lanescope_ir::Op;
 use lanescope_ir::origin::Location;
 use lanescope_ir::probe::{Operation, Purpose};
 use lanescope_ir::program::Storage;
@@ -102,8 +101,7 @@ fn message(kernel: &Kernel, entry: &Entry, names: Option<&(String, String)>) -> 
 
 /// For a fault that a probe has found: the operation, and the cause if the probe knows one.
 fn probed<'k>(kernel: &'k Kernel, entry: &Entry) -> Option<(&'k Operation, &'static str)> {
-    let Some(Op::Probe(id)) = kernel.code.site(entry.first.site).op else { return None };
-    match &kernel.program.probes[id].purpose {
+    match &kernel.probe_at(entry.first.site)?.purpose {
         Purpose::NotFinite { operation, .. } => Some((operation, "")),
         Purpose::Undefined { operation, cause } => Some((operation, cause)),
         Purpose::Print(_) | Purpose::Trace(_) => None,

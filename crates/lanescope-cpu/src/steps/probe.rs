@@ -1,7 +1,7 @@
 //! Probes and `printf`. The argument is the condition, and the first immediate indexes the code's calls for the values.
 
+use lanescope_ir::Type;
 use lanescope_ir::probe::Purpose;
-use lanescope_ir::{Op, Type};
 use lanescope_launch::number::Value;
 
 use super::{by_width, step};
@@ -21,10 +21,8 @@ step!(Probe(m, inst) {
 #[inline(never)]
 fn observe(m: &mut Machine, inst: &Inst, lanes: Mask) {
     let kernel = m.context.kernel;
-    let Some(Op::Probe(id) | Op::Print(id)) = kernel.code.site(inst.site).op else {
-        unreachable!("the site is this probe's")
-    };
-    let (probe, registers) = (&kernel.program.probes[id], &kernel.code.calls[inst.immediates[0] as usize].args);
+    let probe = kernel.probe_at(inst.site).expect("the site is this probe's");
+    let registers = &kernel.code.calls[inst.immediates[0] as usize].args;
     let mut numbers = Vec::new();
     m.charge_lanes(lanes);
     for lane in lanes.lanes() {

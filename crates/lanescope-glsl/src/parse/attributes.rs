@@ -7,15 +7,13 @@ use crate::check::{Attribute, Checked};
 use crate::features;
 
 impl Parser<'_> {
-    /// Those in front of a statement, if there are any.
+    /// Those in front of a statement.
     pub(super) fn statement_attributes(&mut self) -> Checked<Vec<Attribute>> {
         let at = self.token().at;
         let attributes = self.attributes()?;
-        if !attributes.is_empty() {
-            // The statement can still be checked.
-            let required = self.check.require(&features::ATTRIBUTES, self.site(at, at), "an attribute");
-            required.unwrap_or_else(|fault| self.check.report(fault));
-        }
+        // The statement can still be checked.
+        let required = self.check.require(&features::ATTRIBUTES, self.site(at, at), "an attribute");
+        required.unwrap_or_else(|fault| self.check.report(fault));
         Ok(attributes)
     }
 

@@ -1,7 +1,7 @@
 //! What a module from Metal source says by convention. `docs/run.md` has the conventions.
 
 use lanescope_spirv::spec::Op as Spv;
-use lanescope_spirv::{Instruction, Module, literal_string};
+use lanescope_spirv::{Instruction, literal_string};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Lowerer;
@@ -87,25 +87,20 @@ pub(super) fn is_array_in_spirv(spelling: &str) -> bool {
 
 impl Lowerer<'_> {
     /// The function constants that are not set, although the kernel uses them without asking whether they are.
-    pub(super) fn unset_constants(
-        &self,
-        module: &Module,
-        kernel: &Entry,
-        choices: &Specialization,
-    ) -> Vec<SpecConstant> {
+    pub(super) fn unset_constants(&self, kernel: &Entry, choices: &Specialization) -> Vec<SpecConstant> {
         let (all, unasked) = (&self.index.spec_constants, &self.index.conventions.unasked);
         let set: FxHashSet<_> = choices.constants.iter().map(|&(number, _)| all[number].id).collect();
         let candidates = self.reach.declarations.iter().filter_map(|inst| Some(&all[*unasked.get(&inst.id)?]));
         let mut unset: Vec<_> = candidates.filter(|constant| !set.contains(&constant.id)).cloned().collect();
         if !unset.is_empty() {
-            let reached = self.reached_ids(module, kernel.function);
+            let reached = self.reached_ids(kernel.function);
             unset.retain(|constant| reached.contains(&constant.result));
         }
         unset
     }
 
     /// All ids that a function leads to, but not through a branch that constants have decided against.
-    fn reached_ids(&self, module: &Module, function: u32) -> FxHashSet<u32> {
+    fn reached_ids(&self, function: u32) -> FxHashSet<u32> {
         let functions = self.reach.functions.values();
         let blocks: FxHashMap<_, _> =
             functions.flat_map(|function| &function.blocks).map(|block| (block[0].id, block)).collect();
@@ -135,11 +130,14 @@ impl Lowerer<'_> {
                             }
                         }
                         _ => pending.extend(
-                            module.instruction_at(inst.offset as usize).into_iter().flat_map(Instruction::used_ids),
+                            self.module
+                                .instruction_at(inst.offset as usize)
+                                .into_iter()
+                                .flat_map(Instruction::used_ids),
                         ),
                     }
                 }
-            } else if let Some(definition) = module.definition(id).filter(|found| found.op() != Some(Spv::Phi)) {
+            } else if let Some(definition) = self.module.definition(id).filter(|found| found.op() != Some(Spv::Phi)) {
                 pending.extend(definition.used_ids());
             }
         }

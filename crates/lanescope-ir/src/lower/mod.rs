@@ -90,13 +90,10 @@ impl<'m> Kernels<'m> {
 
     pub fn lower(&self, choices: &Specialization) -> Result<Program> {
         let entry = entry::choose(&self.index, choices)?;
+        entry::refuse_modes(&self.index, entry)?;
         let reach = Reach::new(self.module, &self.index, entry);
         let mut lowerer = Lowerer::new(self, &reach, choices.target, &choices.watch);
-        lowerer.module_scope(choices)?;
-        lowerer.program.interface.entry.clone_from(&entry.name);
-        entry::refuse_modes(&self.index, entry)?;
-        lowerer.execution_modes(entry, choices)?;
-        lowerer.declare_arguments(entry)?;
+        lowerer.declarations(entry, choices)?;
         lowerer.choose_traced(entry)?;
         lowerer.function_id(entry.function)?;
         lowerer.pending_functions()?;
@@ -104,7 +101,7 @@ impl<'m> Kernels<'m> {
         lowerer.pending_functions()?;
         crate::verify(&lowerer.program)?;
         if self.index.is_metal {
-            lowerer.program.interface.unset_constants = lowerer.unset_constants(self.module, entry, choices);
+            lowerer.program.interface.unset_constants = lowerer.unset_constants(entry, choices);
         }
         Ok(lowerer.program)
     }
@@ -188,6 +185,14 @@ impl<'m> Lowerer<'m> {
             operands: FxHashMap::default(),
             current: None,
         }
+    }
+
+    /// All of a kernel but its code. Reflection starts here too, so it numbers the resources as a program does.
+    fn declarations(&mut self, entry: &index::Entry, choices: &Specialization) -> Result<()> {
+        self.module_scope(choices)?;
+        self.program.interface.entry.clone_from(&entry.name);
+        self.execution_modes(entry, choices)?;
+        self.declare_arguments(entry)
     }
 
     fn pending_functions(&mut self) -> Result<()> {

@@ -19,10 +19,7 @@ impl Kernels<'_> {
         let entry = entry::choose(&self.index, choices)?;
         let reach = Reach::new(self.module, &self.index, entry);
         let mut lowerer = Lowerer::new(self, &reach, Target::Gpu, &choices.watch);
-        lowerer.module_scope(choices)?;
-        lowerer.program.interface.entry.clone_from(&entry.name);
-        lowerer.execution_modes(entry, choices)?;
-        lowerer.declare_arguments(entry)?;
+        lowerer.declarations(entry, choices)?;
         lowerer.reflection(entry, &reach::named_by(self.module, &self.index, entry))
     }
 }

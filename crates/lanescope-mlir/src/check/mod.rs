@@ -51,11 +51,6 @@ pub(crate) fn check(tree: &Tree, module: OperationId) -> Result<()> {
     Ok(())
 }
 
-/// Such as `1 operand` or `2 operands`.
-pub(crate) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
 /// An error that starts with the operation's name.
 #[cold]
 pub(crate) fn fault(operation: &Operation, cause: impl std::fmt::Display) -> Error {

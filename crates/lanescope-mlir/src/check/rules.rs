@@ -1,6 +1,8 @@
 //! The rules that tie several types of an operation together.
 
-use super::{counted, fault};
+use lanescope_source::counted;
+
+use super::fault;
 use crate::dialect::Rule;
 use crate::error::Result;
 use crate::tree::{Operation, Tree, Type, TypeId, Value};

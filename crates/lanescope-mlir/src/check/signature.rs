@@ -2,9 +2,10 @@
 
 use std::fmt::Display;
 
+use lanescope_source::counted;
 use lanescope_spirv::spec::Op;
 
-use super::{counted, fault, rules};
+use super::{fault, rules};
 use crate::dialect::{self, Class, Fit, Kind, Style, Vocabulary};
 use crate::error::Result;
 use crate::tree::{Attribute, AttributeId, Key, Operation, Sign, Tree, Type, TypeId};

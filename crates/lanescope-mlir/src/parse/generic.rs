@@ -1,10 +1,11 @@
 //! An operation in generic form: `"name"(operands)[successors] <{properties}> ({region}) {attributes} : type`.
 
+use lanescope_source::counted;
 use smallvec::SmallVec;
 
 use super::values::Stated;
 use super::{Parser, Types};
-use crate::check::{counted, fault};
+use crate::check::fault;
 use crate::dialect::{Definition, Kind, Opcode};
 use crate::error::{Error, Result};
 use crate::tree::{Operation, Successor, Values};

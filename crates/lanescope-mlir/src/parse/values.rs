@@ -104,7 +104,7 @@ impl<'t> Parser<'t> {
         }
         let named: u64 = names.iter().map(|binding| u64::from(binding.count)).sum();
         if named != types.len() as u64 {
-            let results = crate::check::counted(types.len(), "result");
+            let results = lanescope_source::counted(types.len(), "result");
             return Err(Error::new(
                 of.at,
                 format!("this `{}` has {results}, but the text names {named}", of.definition),

@@ -1,10 +1,10 @@
 //! Constants, which MLIR has in functions and SPIR-V among the globals.
 
+use lanescope_source::counted;
 use lanescope_spirv::spec::Op;
 use smallvec::smallvec;
 
 use super::{Operands, Serializer};
-use crate::check::counted;
 use crate::dialect::Kind;
 use crate::error::{Error, Result};
 use crate::limits::MAX_CONSTANT_PARTS;

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::Read;
 
 use lanescope_launch::memory::{self, MAX_BUFFER_BYTES};
-use lanescope_launch::number::{self, Value};
+use lanescope_launch::number::Value;
 use lanescope_source::SourceFile;
 
 use super::syntax::{Buffer, Contents, FileName};
@@ -84,9 +84,8 @@ fn sum(a: Literal, b: Literal) -> Literal {
 
 fn pack(shape: &Shape, size: u64, values: impl Iterator<Item = Value>) -> Result<Vec<u8>, lanescope_launch::Error> {
     let mut bytes = memory::zeroed(size)?;
-    for ((offset, number), value) in shape.places().take_while(|place| place.0 < size).zip(values) {
-        let width = number::size(number);
-        bytes[offset as usize..][..width].copy_from_slice(&value.bits().to_le_bytes()[..width]);
+    for ((offset, _), value) in shape.places().take_while(|place| place.0 < size).zip(values) {
+        value.write(&mut bytes[offset as usize..]);
     }
     Ok(bytes)
 }

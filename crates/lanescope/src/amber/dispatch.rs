@@ -9,9 +9,9 @@ use super::Script;
 use super::buffers::Buffers;
 use super::shaders::Kernel;
 use super::syntax::{Binding, Pipeline, Source, SubgroupSize, Target, View};
-use crate::Diagnostic;
 use crate::ir::refusal;
-use crate::run::{AGX_LANES, Data, Dispatch, Launch, Report, Runner, vulkan};
+use crate::run::{Data, Dispatch, Launch, Report, Runner, vulkan};
+use crate::{AgxCode, Diagnostic};
 
 /// The subgroup sizes that `MIN` and `MAX` mean on the CPU engine.
 const ENGINE_LANES: [u32; 2] = [4, 128];
@@ -56,7 +56,7 @@ pub(super) fn run(
 fn subgroup_size(pipeline: &Pipeline, runner: Runner, launch: &Launch) -> Result<Option<u32>, Diagnostic> {
     let offered = || match runner {
         Runner::Cpu => Ok(ENGINE_LANES.into()),
-        Runner::Agx => Ok(vec![AGX_LANES]),
+        Runner::Agx => Ok(vec![AgxCode::LANES]),
         Runner::Vulkan => vulkan::device(launch.device.as_deref()).map(|device| device.subgroup_sizes),
     };
     Ok(match pipeline.subgroup_size {
@@ -85,14 +85,16 @@ fn bind(
         };
         let (resource, slot) = (&resources[index], spelling(&resources[index]));
         is_bound[index] = true;
-        let plain = |contents| Data(lanescope_launch::Data { contents, form: Form::Raw });
         match &binding.source {
             Source::Value(value) => {
                 launch
                     .bindings
                     .push((slot, value.bits().to_le_bytes()[..number::size(value.number())].to_vec().into()));
             }
-            &Source::WorkgroupBytes(size) => launch.bindings.push((slot, plain(Contents::Local(size)))),
+            &Source::WorkgroupBytes(size) => {
+                let local = lanescope_launch::Data { contents: Contents::Local(size), form: Form::Raw };
+                launch.bindings.push((slot, Data(local)));
+            }
             Source::Views(views) => {
                 for (element, view) in views.iter().enumerate().take(elements(resource)) {
                     let range = range_of(script, binding, view, buffers)?;

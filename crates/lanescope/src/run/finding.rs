@@ -87,23 +87,13 @@ impl Finding {
 
 /// What comes after the first NaN or infinity is most often its consequence, so it is only mentioned there.
 pub(super) fn keep_first_not_finite(findings: impl Iterator<Item = Finding>) -> Vec<Finding> {
-    let (mut kept, mut first, mut later) = (Vec::<Finding>::new(), None, 0);
-    for finding in findings {
-        match first.filter(|_| finding.kind == FindingKind::NotFinite.name()) {
-            Some(first) if later < MOST_LATER_SHOWN => {
-                let (first, label): (usize, _) = (first, finding.diagnostic.labels.into_iter().next());
-                kept[first]
-                    .diagnostic
-                    .labels
-                    .extend(label.map(|it| it.with_text(format!("later, {}", finding.message))));
-                later += 1;
-            }
-            Some(_) => {}
-            None => {
-                first = first.or((finding.kind == FindingKind::NotFinite.name()).then_some(kept.len()));
-                kept.push(finding);
-            }
-        }
+    let is_not_finite = |finding: &Finding| finding.kind == FindingKind::NotFinite.name();
+    let mut kept: Vec<_> = findings.collect();
+    let Some(first) = kept.iter().position(is_not_finite) else { return kept };
+    let later: Vec<_> = kept.extract_if(first + 1.., |finding| is_not_finite(finding)).collect();
+    for Finding { message, diagnostic, .. } in later.into_iter().take(MOST_LATER_SHOWN) {
+        let label = diagnostic.labels.into_iter().next();
+        kept[first].diagnostic.labels.extend(label.map(|it| it.with_text(format!("later, {message}"))));
     }
     kept
 }

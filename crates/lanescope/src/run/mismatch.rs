@@ -3,6 +3,7 @@
 use lanescope_launch::compare::{self, Differences};
 use lanescope_launch::number::{self, Number};
 use lanescope_launch::{Contents, FindingKind, Form, memory};
+use lanescope_source::counted;
 
 use super::elements::Elements;
 use super::{Buffer, Data, Dispatch, Value};
@@ -163,9 +164,8 @@ impl Mismatch {
             error: it.error,
         });
         let Differences { count, total, .. } = found;
-        let (noun, verb) =
-            (if total == 1 { "element" } else { "elements" }, if count == 1 { "differs" } else { "differ" });
-        let headline = format!("{count} of {total} {noun} in slot `{slot}` {verb} {whole}");
+        let (all, verb) = (counted(total as usize, "element"), if count == 1 { "differs" } else { "differ" });
+        let headline = format!("{count} of {all} in slot `{slot}` {verb} {whole}");
         let sides = match count {
             1 => vec![("it", &first)],
             _ if first.offset == worst.offset => vec![("the first and worst", &first)],
@@ -197,7 +197,7 @@ fn converted(bytes: &[u8], from: Number, to: Number) -> Result<Vec<u8>, Diagnost
     let mut converted = memory::zeroed((values.len() * size) as u64).map_err(refusal)?;
     for (value, place) in values.map(|bytes| number::Value::read(from, bytes)).zip(converted.chunks_exact_mut(size)) {
         let misfit = || Diagnostic::error(format!("the slot holds {}, which {value} cannot be", number::name(to)));
-        place.copy_from_slice(&value.converted(to).ok_or_else(misfit)?.bits().to_le_bytes()[..size]);
+        value.converted(to).ok_or_else(misfit)?.write(place);
     }
     Ok(converted)
 }

@@ -45,7 +45,6 @@ pub use launch::{Data, Launch};
 pub use lines::{Allowance, SourceLine};
 pub use mismatch::{Difference, Expectation, Mismatch};
 pub use output::{Printed, Traced};
-pub(crate) use runner::AGX_LANES;
 pub use runner::Runner;
 
 use crate::ir::refusal;

@@ -20,9 +20,6 @@ use crate::agx::Unchosen;
 use crate::ir::{self, refusal};
 use crate::{AgxCode, Diagnostic, Module, Severity};
 
-/// The lanes of an Apple GPU's SIMD group.
-pub(crate) const AGX_LANES: u32 = 32;
-
 /// What runs a kernel.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -131,7 +128,7 @@ impl<'m> Prepared<'m> {
     pub(super) fn subgroup_size(&self) -> u32 {
         match self {
             Self::Cpu(cpu) => cpu.bound.interface().subgroup_size,
-            Self::Agx(_) => AGX_LANES,
+            Self::Agx(_) => AgxCode::LANES,
             Self::Vulkan(vulkan) => vulkan.subgroup_size,
         }
     }

@@ -49,8 +49,8 @@ fn declared_name(source: &Source, span: Span) -> Option<usize> {
     let first = source.token_from(source.own(span)?.start);
     let equals =
         (0..first).rev().find(|&index| source.token(index) != "(").filter(|&index| source.token(index) == "=")?;
-    let head = (0..equals).rev().take(MOST_TOKENS_IN_HEAD);
-    let start = head.into_iter().find(|&index| matches!(source.token(index), "let" | ";" | "{" | "}"))?;
+    let mut head = (0..equals).rev().take(MOST_TOKENS_IN_HEAD);
+    let start = head.find(|&index| matches!(source.token(index), "let" | ";" | "{" | "}"))?;
     (source.token(start) == "let").then_some(start + 1)
 }
 

@@ -138,7 +138,7 @@ fn parse(text: &str, scalar: Option<Scalar>) -> Result<(f64, Option<Number>, u64
             .ok_or_else(|| Diagnostic::error("setting an override of this type is not supported"))?,
     };
     let bits = number::parse(text, number).map_err(refusal)?;
-    let value = Value::read(number, &bits.to_le_bytes()[..number::size(number)]).to_f64();
+    let value = Value::new(number, bits).to_f64();
     if value.is_finite() {
         Ok((value, Some(number), bits))
     } else {

@@ -16,7 +16,7 @@ use lanescope::{AgxCode, Diagnostic, KernelChoice, Module};
 
 pub(crate) use arguments::Arguments;
 use sweep::{Fault, Sweep};
-pub(crate) use text::write_printed;
+pub(crate) use text::{MOST_FINDINGS_SHOWN, write_printed};
 
 use crate::failure::Failure;
 use crate::faults::Variant;

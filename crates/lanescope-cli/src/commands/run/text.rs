@@ -10,7 +10,7 @@ use super::{Arguments, Shown, table};
 use crate::terminal;
 
 /// More would only push the first, which is often the cause of the rest, off the screen.
-const MOST_FINDINGS_SHOWN: usize = 20;
+pub(crate) const MOST_FINDINGS_SHOWN: usize = 20;
 
 pub(super) fn write(out: &mut dyn Write, shown: &[Shown], sweep: &Sweep) -> io::Result<()> {
     write_printed(out, &sweep.printed)?;
