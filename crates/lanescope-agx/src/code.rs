@@ -203,7 +203,8 @@ impl Shader {
         })
     }
 
-    pub(crate) fn line_at(&self, offset: usize) -> Option<u32> {
+    /// The line of the listing that an instruction was read from.
+    pub fn line_at(&self, offset: usize) -> Option<u32> {
         self.lines.binary_search_by_key(&offset, |&(start, _)| start as usize).ok().map(|index| self.lines[index].1)
     }
 }

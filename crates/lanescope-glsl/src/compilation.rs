@@ -24,6 +24,14 @@ pub struct Step {
     pub diagnostics: Vec<Diagnostic>,
     /// What `glslang -i` prints after the title. It is empty after an error, and unless `wants_ast` is set.
     pub ast: String,
+    pub ast_files: Vec<AstFile>,
+}
+
+/// The lines of the tree's text give only a number for their file. From this offset on, they are in this one.
+#[derive(Debug)]
+pub struct AstFile {
+    pub offset: usize,
+    pub file: String,
 }
 
 impl Compilation {

@@ -62,10 +62,10 @@ fn fail(compilation: &mut Compilation, message: String) {
 
 /// Adds the text of the tree, if it is wanted and the tree is sound.
 fn step(title: String, diagnostics: Vec<Diagnostic>, tree: &Tree, unit: &Unit, options: &Options) -> Step {
-    let mut step = Step { title, diagnostics, ast: String::new() };
+    let mut step = Step { title, diagnostics, ..Step::default() };
     if options.wants_ast && !step.has_error() {
         match dump::dump_unit(tree, unit) {
-            Ok(text) => step.ast = text,
+            Ok(dumped) => (step.ast, step.ast_files) = dumped,
             Err(error) => step.diagnostics.push(error),
         }
     }

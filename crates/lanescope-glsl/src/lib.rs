@@ -20,8 +20,8 @@ mod preprocess;
 mod source;
 mod tree;
 
-pub use compilation::{Compilation, Step};
+pub use compilation::{AstFile, Compilation, Step};
 pub use compile::compile;
 pub use options::{BindingShift, DebugInfo, Options, Resource, Stage, Target};
 pub use preprocess::{PreprocessedText, has_version_line, preprocess_to_text, starts_with_version_line};
-pub use source::{Disk, Files, Source};
+pub use source::{Disk, Files, Source, without_detours};

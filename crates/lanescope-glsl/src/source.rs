@@ -54,7 +54,8 @@ impl Files for Vec<Source> {
     }
 }
 
-fn without_detours(path: &Path) -> Vec<Component<'_>> {
+/// The path without `.` and `folder/..`. The disk is not asked.
+pub fn without_detours(path: &Path) -> PathBuf {
     let mut components = Vec::new();
     for component in path.components() {
         match (component, components.last()) {
@@ -63,5 +64,5 @@ fn without_detours(path: &Path) -> Vec<Component<'_>> {
             _ => components.push(component),
         }
     }
-    components
+    components.into_iter().collect()
 }

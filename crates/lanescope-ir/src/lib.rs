@@ -34,6 +34,7 @@ mod verify;
 pub use function::{Block, Function, Value};
 pub use lower::{Kernels, lower};
 pub use op::Op;
+pub use print::Line;
 pub use program::{FunctionId, GlobalId, Origin, Program};
 pub use types::Type;
 pub use verify::verify;

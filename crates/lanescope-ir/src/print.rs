@@ -2,78 +2,107 @@
 
 use std::fmt::{self, Display, Formatter, Write};
 
-use crate::function::{Edge, Exit, Function, Value};
+use crate::function::{Block, Edge, Exit, Function, Value};
 use crate::op::{Op, Order};
-use crate::program::{FunctionId, Origin, Program, Storage};
+use crate::program::{FunctionId, Origin, Program, Storage, Variable};
 use crate::scalar::float_value;
 use crate::types::Type;
 
-const COMMENT_COLUMN: usize = 60;
+const COMMENT_COLUMN: usize = 64;
+
+/// What a line of the text stands for.
+#[derive(Clone, Copy)]
+pub enum Line {
+    /// The kernel, a variable, or nothing.
+    Declaration,
+    Function(FunctionId),
+    Block(Block),
+    Instruction(Value, Origin),
+    Exit(Block, Origin),
+}
+
+type Visit<'v> = &'v mut dyn FnMut(Line, &str);
 
 impl Display for Program {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let mut result = Ok(());
+        self.lines(&mut |line, text| {
+            result = result.and_then(|()| match line {
+                Line::Instruction(_, origin) | Line::Exit(_, origin) => self.write_with_origin(f, text, origin),
+                _ => writeln!(f, "{text}"),
+            });
+        });
+        result
+    }
+}
+
+impl Program {
+    /// Gives the text line by line, without the comments that tell of origins.
+    pub fn lines(&self, visit: Visit) {
         let [x, y, z] = self.interface.workgroup_size;
         let (name, subgroup) = (&self.interface.entry, self.interface.subgroup_size);
-        writeln!(f, "kernel {name:?} = {}, workgroup {x}x{y}x{z}, subgroup {subgroup}", self.entry)?;
+        visit(
+            Line::Declaration,
+            &format!("kernel {name:?} = {}, workgroup {x}x{y}x{z}, subgroup {subgroup}", self.entry),
+        );
         for (id, global) in &self.globals {
             let (name, size) = (&global.variable.name, global.variable.size);
-            match &global.storage {
-                Storage::Resource(index) => {
-                    writeln!(f, "{id} = {:?} {name:?}", self.interface.resources[*index].place)?;
-                }
-                Storage::Shared { .. } => writeln!(f, "{id} = shared {name:?}, {size} bytes")?,
-                Storage::Private => writeln!(f, "{id} = private {name:?}, {size} bytes")?,
-                Storage::Static(_) => writeln!(f, "{id} = static {name:?}, {size} bytes")?,
-            }
+            let text = match &global.storage {
+                Storage::Resource(index) => format!("{id} = {:?} {name:?}", self.interface.resources[*index].place),
+                Storage::Shared { .. } => format!("{id} = shared {name:?}, {size} bytes"),
+                Storage::Private => format!("{id} = private {name:?}, {size} bytes"),
+                Storage::Static(_) => format!("{id} = static {name:?}, {size} bytes"),
+            };
+            visit(Line::Declaration, &text);
         }
-        self.bodies().try_for_each(|(id, function)| Printer { program: self, function }.write(f, id))
+        for (id, function) in self.bodies() {
+            visit(Line::Declaration, "");
+            Printer { function }.lines(id, visit);
+        }
+    }
+
+    fn write_with_origin(&self, f: &mut Formatter<'_>, text: &str, origin: Origin) -> fmt::Result {
+        let origin = &self.origins[origin];
+        write!(f, "{text:COMMENT_COLUMN$} ; {:#x}", origin.offset)?;
+        if let Some(source) = origin.source {
+            write!(f, " {}:{}", self.files[source.file as usize].name.escape_debug(), source.line)?;
+        }
+        f.write_char('\n')
     }
 }
 
 struct Printer<'a> {
-    program: &'a Program,
     function: &'a Function,
 }
 
 impl Printer<'_> {
-    fn write(&self, f: &mut Formatter<'_>, id: FunctionId) -> fmt::Result {
+    fn lines(&self, id: FunctionId, visit: Visit) {
         let function = self.function;
-        let results = list(function.results.iter().map(Type::to_string));
-        writeln!(f, "\nfunction {id} {:?} -> ({results})", function.name.as_deref().unwrap_or_default())?;
+        let (name, results) = (function.name.as_deref(), list(function.results.iter().map(Type::to_string)));
+        visit(Line::Function(id), &format!("function {id} {:?} -> ({results})", name.unwrap_or_default()));
         for slot in crate::passes::live_slots(function) {
-            writeln!(f, "    {slot} = slot {:?}, {} bytes", function.slots[slot].name, function.slots[slot].size)?;
+            let Variable { name, size, .. } = &function.slots[slot];
+            visit(Line::Declaration, &format!("    {slot} = slot {name:?}, {size} bytes"));
         }
         for &block in &function.layout {
             let data = &function.blocks[block];
-            writeln!(
-                f,
-                "{block}({}):",
-                list(data.params.iter().map(|&param| format!("{param}: {}", function.ty(param))))
-            )?;
+            let params = list(data.params.iter().map(|&param| format!("{param}: {}", function.ty(param))));
+            visit(Line::Block(block), &format!("{block}({params}):"));
             for &value in &data.body {
                 let node = &function.nodes[value];
                 let result = if node.ty == Type::Void { String::new() } else { format!("{value}: {} = ", node.ty) };
-                self.line(f, &format!("{result}{} {}", mnemonic(node.op), self.values(&node.args)), node.origin)?;
+                let text = format!("    {result}{} {}", mnemonic(node.op), self.values(&node.args));
+                visit(Line::Instruction(value, node.origin), text.trim_end());
             }
             let exit = match &data.exit {
-                Exit::Jump(edge) => format!("jump {}", self.edge(edge)),
+                Exit::Jump(edge) => format!("    jump {}", self.edge(edge)),
                 Exit::Branch(test, [a, b]) => {
-                    format!("branch {}, {}, {}", self.value(*test), self.edge(a), self.edge(b))
+                    format!("    branch {}, {}, {}", self.value(*test), self.edge(a), self.edge(b))
                 }
-                Exit::Return(values) => format!("return {}", self.values(values)),
+                Exit::Return(values) => format!("    return {}", self.values(values)),
             };
-            self.line(f, &exit, data.exit_origin)?;
+            visit(Line::Exit(block, data.exit_origin), exit.trim_end());
         }
-        Ok(())
-    }
-
-    fn line(&self, f: &mut Formatter<'_>, text: &str, origin: Origin) -> fmt::Result {
-        let origin = &self.program.origins[origin];
-        write!(f, "    {:COMMENT_COLUMN$} ; {:#x}", text.trim_end(), origin.offset)?;
-        if let Some(source) = origin.source {
-            write!(f, " {}:{}", self.program.files[source.file as usize].name.escape_debug(), source.line)?;
-        }
-        f.write_char('\n')
     }
 
     fn edge(&self, edge: &Edge) -> String {

@@ -55,6 +55,22 @@ impl Data {
         })
     }
 
+    /// At least the bytes that [`inline`](Self::inline) would make, without making them. A text that it refuses has none.
+    pub fn inline_size(text: &str) -> Option<u64> {
+        let (form, rest) = text.split_once(':')?;
+        let count = |text: Option<&str>| text.and_then(|text| number::parse(text, Number::U64).ok()).unwrap_or(0);
+        let mut parts = rest.split(':');
+        Some(match form.trim() {
+            "zeros" | "local" => count(Some(rest)),
+            "iota" | "random" => {
+                let size = parts.next().and_then(|name| number::named(name.trim()).ok()).map_or(0, number::size);
+                count(parts.next()).saturating_mul(size as u64)
+            }
+            "image" => 0,
+            form => number::named(form).ok().map(|_| 8 * rest.split(',').count() as u64)?,
+        })
+    }
+
     /// Reads a NumPy array or raw bytes, whichever `source` holds. `size` is its size if that is known, else 0.
     pub fn read(mut source: impl Read, size: u64) -> Result<Self, Error> {
         let mut start = Vec::new();

@@ -4,9 +4,10 @@ use std::panic;
 use std::path::Path;
 
 use bumpalo::Bump;
+use lanescope_source::preprocess::FileSystem;
 use lanescope_source::{Diagnostic, Severity, on_own_stack};
 
-use crate::preprocess::{Preprocessed, preprocess};
+use crate::preprocess::{Disk, Preprocessed, preprocess};
 use crate::text::Text;
 use crate::{Compilation, Options, check, dump, emit, limits, parse};
 
@@ -14,7 +15,12 @@ use crate::{Compilation, Options, check, dump, emit, limits, parse};
 ///
 /// It runs on a stack of its own, so any thread may call it.
 pub fn compile(path: &Path, bytes: &[u8], options: &Options) -> Compilation {
-    let Preprocessed { text, error, warnings, included } = preprocess(path, bytes, options);
+    compile_with(path, bytes, options, &Disk)
+}
+
+/// Like [`compile`], with included files from somewhere other than the disk.
+pub fn compile_with(path: &Path, bytes: &[u8], options: &Options, files: &dyn FileSystem) -> Compilation {
+    let Preprocessed { text, error, warnings, included } = preprocess(path, bytes, options, files);
     let mut compilation = Compilation { included, diagnostics: Vec::from_iter(error), ..Compilation::default() };
     if compilation.diagnostics.is_empty() {
         let steps = || run_steps(text, &path.display().to_string(), options, &mut compilation);

@@ -20,5 +20,5 @@ mod program;
 mod syntax;
 mod text;
 
-pub use compile::compile;
+pub use compile::{compile, compile_with};
 pub use options::{Compilation, DebugInfo, Kernels, Options};

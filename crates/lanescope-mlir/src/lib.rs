@@ -31,6 +31,11 @@ pub use read::{Options, read, read_all, recognizes};
 
 /// The module as one `spirv.module`, after the aliases that it uses.
 pub fn print(module: &Module) -> Result<String, Diagnostic> {
+    print_with_origins(module).map(|(text, _)| text)
+}
+
+/// Like [`print()`], with the place in the text at which each operation starts, and the byte offset of its instruction.
+pub fn print_with_origins(module: &Module) -> Result<(String, Vec<(usize, u32)>), Diagnostic> {
     lanescope_spirv::check_structure(module)?;
     let text =
         with_deep_stack(module.name(), || import::import(module).and_then(|(tree, root)| print::print(&tree, root)))?;

@@ -91,7 +91,7 @@ pub(crate) fn functions(module: &Module) -> impl Iterator<Item = (u32, Range<usi
 }
 
 /// The names that `OpName`, entry points and linkage give to ids.
-pub(crate) fn given_names(module: &Module) -> impl Iterator<Item = (u32, String)> {
+pub fn given_names(module: &Module) -> impl Iterator<Item = (u32, String)> {
     module.instructions().filter_map(|instruction| match (instruction.op()?, instruction.operands()) {
         (Op::Name, &[id, ref name @ ..]) | (Op::EntryPoint, &[_, id, ref name @ ..]) => {
             Some((id, literal_string(name).0))

@@ -31,7 +31,7 @@ mod validate;
 
 pub use binary::to_bytes;
 pub use environment::Environment;
-pub use functions::Selection;
+pub use functions::{Selection, given_names};
 pub use glslang::print_glslang;
 pub use intrinsic::Intrinsic;
 pub use khronos::{KhronosStyle, Numbering, print_khronos};

@@ -10,20 +10,22 @@ use std::fmt::{self, Write};
 use lanescope_source::Diagnostic;
 use lanescope_source::preprocess::Location;
 
+use crate::AstFile;
 use crate::limits::MAX_DUMP_BYTES;
 use crate::tree::{FunctionId, Item, Modes, Tree, Unit};
 
 /// From "Shader version" to the last of the linker objects.
-pub(crate) fn dump_unit(tree: &Tree, unit: &Unit) -> Result<String, Diagnostic> {
-    let mut dump = Dump { tree, out: String::new() };
+pub(crate) fn dump_unit(tree: &Tree, unit: &Unit) -> Result<(String, Vec<AstFile>), Diagnostic> {
+    let mut dump = Dump { tree, out: String::new(), files: Vec::new() };
     let too_long = |_| Diagnostic::error(format!("the text of the tree is longer than {} MiB", MAX_DUMP_BYTES >> 20));
     dump.header(unit).and_then(|()| dump.items(unit)).map_err(too_long)?;
-    Ok(dump.out)
+    Ok((dump.out, dump.files))
 }
 
 struct Dump<'t> {
     tree: &'t Tree,
     out: String,
+    files: Vec<AstFile>,
 }
 
 /// Fails at the limit. A specialization constant is printed with its whole formula at each use, so the text can grow
@@ -82,7 +84,12 @@ impl Dump<'_> {
     /// The place and the indentation.
     fn start(&mut self, at: Location, depth: usize) -> fmt::Result {
         match self.tree.sources.position(at) {
-            Some(position) if position.line > 0 => write!(self, "{}:{}", position.string, position.line as i32)?,
+            Some(position) if position.line > 0 => {
+                if self.files.last().is_none_or(|last| last.file != position.file) {
+                    self.files.push(AstFile { offset: self.out.len(), file: position.file.to_owned() });
+                }
+                write!(self, "{}:{}", position.string, position.line as i32)?;
+            }
             position => write!(self, "{}:? ", position.map_or(0, |position| position.string))?,
         }
         self.out.extend(std::iter::repeat_n("  ", depth));

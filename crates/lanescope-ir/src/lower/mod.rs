@@ -88,6 +88,14 @@ impl<'m> Kernels<'m> {
         &self.files
     }
 
+    /// The byte offset of each instruction of a function that has a place in the sources, with that place.
+    pub fn positions(&self) -> impl Iterator<Item = (u32, SourcePosition)> {
+        self.index.functions.iter().flat_map(|function| {
+            let all = std::iter::once(&function.head).chain(&function.params).chain(function.blocks.iter().flatten());
+            all.filter_map(|inst| Some((inst.offset, inst.source?)))
+        })
+    }
+
     pub fn lower(&self, choices: &Specialization) -> Result<Program> {
         let entry = entry::choose(&self.index, choices)?;
         entry::refuse_modes(&self.index, entry)?;

@@ -1,4 +1,4 @@
-//! Transformations of a program. [`optimize`] holds their order.
+//! Transformations of a program. [`optimize_observed`] holds their order.
 
 mod branches;
 mod close_loops;
@@ -49,44 +49,71 @@ pub enum Goal {
     Check,
 }
 
+/// Hears of each pass that has run on a function, by the pass's name.
+pub type Observer<'o> = &'o mut dyn FnMut(&Program, FunctionId, &'static str);
+
 pub fn optimize(program: &mut Program, goal: Goal) {
+    optimize_observed(program, goal, &mut |_, _, _| {});
+}
+
+pub fn optimize_observed(program: &mut Program, goal: Goal, observer: Observer) {
     let mut inliner = inline::Inliner::new(program);
     let mut unrolling_budget = UNROLLING_BUDGET;
+    let mut passes = Passes { program, observer };
     for id in inliner.callees_first() {
-        inliner.inline_calls(program, id);
-        run(program, id, "inline and simplify", simplify);
-        if id == program.entry {
-            inline::remove_unreachable_functions(program);
-            slots::localize_private_globals(program);
+        passes.on_program(id, "inline", |program| inliner.inline_calls(program, id));
+        passes.on_function(id, "simplify", simplify);
+        if id == passes.program.entry {
+            passes.on_program(id, "localize", |program| {
+                inline::remove_unreachable_functions(program);
+                slots::localize_private_globals(program);
+            });
         }
-        promote_variables(program, id, goal);
-        tables::share_constant_tables(program, id);
+        passes.promote_variables(id, goal);
+        passes.on_program(id, "tables", |program| tables::share_constant_tables(program, id));
         for _ in 0..UNROLLED_DEPTH {
-            if !run(program, id, "unroll", |function| unroll::unroll(function, &mut unrolling_budget)) {
+            if !passes.on_function(id, "unroll", |function| unroll::unroll(function, &mut unrolling_budget)) {
                 break;
             }
-            run(program, id, "simplify", simplify);
-            promote_variables(program, id, goal);
+            passes.on_function(id, "simplify", simplify);
+            passes.promote_variables(id, goal);
         }
-        spaces::refine_spaces(program, id);
-        run(program, id, "hoist", hoist);
-        run(program, id, "simplify", simplify);
+        passes.on_program(id, "spaces", |program| spaces::refine_spaces(program, id));
+        passes.on_function(id, "hoist", hoist);
+        passes.on_function(id, "simplify", simplify);
     }
-    let bodies: Vec<_> = program.bodies().map(|(id, _)| id).collect();
+    let bodies: Vec<_> = passes.program.bodies().map(|(id, _)| id).collect();
     for id in bodies {
         if goal == Goal::Check {
-            run(program, id, "taint", taint::track_taint);
+            passes.on_function(id, "taint", taint::track_taint);
         }
-        run(program, id, "forget", |function| forget_unset(function, goal));
+        passes.on_function(id, "forget", |function| forget_unset(function, goal));
     }
 }
 
-fn promote_variables(program: &mut Program, id: FunctionId, goal: Goal) {
-    for _ in 0..PROMOTION_ROUNDS {
-        if !run(program, id, "promote", |function| promote::promote(function, goal)) {
-            break;
+struct Passes<'p, 'o> {
+    program: &'p mut Program,
+    observer: Observer<'o>,
+}
+
+impl Passes<'_, '_> {
+    fn on_function<T>(&mut self, id: FunctionId, name: &'static str, pass: impl FnOnce(&mut Function) -> T) -> T {
+        self.on_program(id, name, |program| run(program, id, name, pass))
+    }
+
+    fn on_program<T>(&mut self, id: FunctionId, name: &'static str, pass: impl FnOnce(&mut Program) -> T) -> T {
+        let result = pass(self.program);
+        (self.observer)(self.program, id, name);
+        result
+    }
+
+    fn promote_variables(&mut self, id: FunctionId, goal: Goal) {
+        for _ in 0..PROMOTION_ROUNDS {
+            if !self.on_function(id, "promote", |function| promote::promote(function, goal)) {
+                break;
+            }
+            self.on_function(id, "simplify", simplify);
         }
-        run(program, id, "simplify", simplify);
     }
 }
 

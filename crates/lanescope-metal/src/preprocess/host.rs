@@ -15,7 +15,7 @@ use crate::Options;
 
 pub(super) struct MetalHost<'a> {
     options: &'a Options,
-    pub(super) includes: Includes<Disk>,
+    pub(super) includes: Includes<&'a dyn FileSystem>,
     pub(super) contraction: Contraction,
     header: Option<FileId>,
     /// The index of the token after the built-in header.
@@ -23,7 +23,7 @@ pub(super) struct MetalHost<'a> {
     counter: u32,
 }
 
-pub(super) struct Disk;
+pub(crate) struct Disk;
 
 impl FileSystem for Disk {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
@@ -123,10 +123,10 @@ impl Host for MetalHost<'_> {
 }
 
 impl<'a> MetalHost<'a> {
-    pub(super) fn new(options: &'a Options) -> Self {
+    pub(super) fn new(options: &'a Options, files: &'a dyn FileSystem) -> Self {
         Self {
             options,
-            includes: Includes::new(Disk),
+            includes: Includes::new(files),
             contraction: Contraction::default(),
             header: None,
             header_end: None,

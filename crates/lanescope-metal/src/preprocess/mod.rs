@@ -10,8 +10,9 @@ use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
 use lanescope_source::Diagnostic;
-use lanescope_source::preprocess::{self as shared, Dialect, TokenKind};
+use lanescope_source::preprocess::{self as shared, Dialect, FileSystem, TokenKind};
 
+pub(crate) use self::host::Disk;
 use self::host::MetalHost;
 use crate::Options;
 use crate::text::Text;
@@ -25,8 +26,8 @@ pub(crate) struct Preprocessed {
     pub included: Vec<PathBuf>,
 }
 
-pub(crate) fn preprocess(path: &Path, bytes: &[u8], options: &Options) -> Preprocessed {
-    let (mut text, mut host) = (Text::default(), MetalHost::new(options));
+pub(crate) fn preprocess(path: &Path, bytes: &[u8], options: &Options, files: &dyn FileSystem) -> Preprocessed {
+    let (mut text, mut host) = (Text::default(), MetalHost::new(options, files));
     let mut files = vec![host.includes.add(&mut text.sources, path, bytes)];
     if !options.defines.is_empty() {
         files.insert(0, text.sources.add_built_in("<command line>", definitions(&options.defines)));

@@ -5,7 +5,7 @@ use crate::syntax::{self, DeclarationKind, Type, TypeKind};
 use crate::text::Span;
 
 fn read(source: &str) -> Preprocessed {
-    preprocess(Path::new("a.metal"), source.as_bytes(), &Options::default())
+    preprocess(Path::new("a.metal"), source.as_bytes(), &Options::default(), &super::Disk)
 }
 
 /// The user's tokens with a blank between them, or the message of the error.
@@ -53,7 +53,7 @@ fn saved_and_pasted_files_read_like_clean_ones() {
         clean.replace(' ', "\u{a0}").into(),
         clean.replace('\\', "\\  ").into(),
     ] {
-        let unit = preprocess(Path::new("a.metal"), &bytes, &Options::default());
+        let unit = preprocess(Path::new("a.metal"), &bytes, &Options::default(), &super::Disk);
         assert_eq!(outcome(&unit), "int a = 1 + 2 ;");
     }
 }
@@ -106,7 +106,7 @@ fn a_file_is_read_once_under_any_path() {
     let defines = vec!["N=2 + 2".to_owned(), "ON".to_owned()];
     let options = Options { defines, include_folders: vec![folder.path().join("sub")], ..Options::default() };
     let source = "#include \"once.h\"\n#include <../once.h>\n#import <other.h>\n#import \"sub/other.h\"";
-    let unit = preprocess(&folder.path().join("a.metal"), source.as_bytes(), &options);
+    let unit = preprocess(&folder.path().join("a.metal"), source.as_bytes(), &options, &super::Disk);
     assert_eq!((outcome(&unit).as_str(), unit.included.len()), ("2 + 2 1", 2));
 }
 

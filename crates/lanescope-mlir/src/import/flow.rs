@@ -249,7 +249,7 @@ impl<'m> Importer<'m> {
             }
             _ => return self.instruction(block, end, position),
         };
-        let mut branch = Operation::new(Definition::of(kind), 0);
+        let mut branch = Operation::new(Definition::of(kind), end.offset() as u32);
         if kind != Kind::Branch {
             branch.operands.push(self.value(end.operands()[0])?);
         }

@@ -59,7 +59,7 @@ impl<'m> Importer<'m> {
         let (id, &[control, ty]) = (header.words()[2], header.operands()) else {
             unreachable!("the grammar asks for these")
         };
-        let mut function = Operation::new(Definition::of(Kind::Function), 0);
+        let mut function = Operation::new(Definition::of(Kind::Function), header.offset() as u32);
         let (ty, parameters) =
             (self.ty(ty)?, body.iter().copied().filter(|next| next.is(Op::FunctionParameter)).collect::<Vec<_>>());
         if self.tree.signature(ty).is_none_or(|(own, _)| own.len() != parameters.len()) {
@@ -195,7 +195,7 @@ impl<'m> Importer<'m> {
             operations.push(plain);
         }
         for operation in operations {
-            self.append(block, operation, position);
+            self.append(block, Operation { at: instruction.offset() as u32, ..operation }, position);
         }
         if let Some(result) = result {
             self.bind(instruction, result);

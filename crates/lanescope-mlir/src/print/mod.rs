@@ -15,10 +15,12 @@ use crate::error::{Error, Result};
 use crate::limits::{MAX_PRINTED_NESTING, MAX_TEXT_BYTES};
 use crate::tree::{Attribute, AttributeId, Key, Operation, OperationId, Successor, Tree, Type, Value};
 
-pub(crate) fn print(tree: &Tree, module: OperationId) -> Result<String> {
+/// Beside the text, where each operation starts in it and where it came from.
+pub(crate) fn print(tree: &Tree, module: OperationId) -> Result<(String, Vec<(usize, u32)>)> {
     let mut printer = Printer {
         tree,
         out: String::new(),
+        origins: Vec::new(),
         depth: 0,
         spelling: Spelling::with_aliases(tree),
         labels: Labels::default(),
@@ -32,12 +34,14 @@ pub(crate) fn print(tree: &Tree, module: OperationId) -> Result<String> {
     if !text.is_empty() {
         text.push('\n');
     }
-    Ok(text + &printer.out)
+    printer.origins.iter_mut().for_each(|(start, _)| *start += text.len());
+    Ok((text + &printer.out, printer.origins))
 }
 
 struct Printer<'t> {
     tree: &'t Tree,
     out: String,
+    origins: Vec<(usize, u32)>,
     depth: usize,
     spelling: Spelling<'t>,
     labels: Labels,
@@ -66,6 +70,7 @@ impl Printer<'_> {
         if operation.definition.kind == Kind::Function {
             self.labels.start_function();
         }
+        self.origins.push((self.out.len(), operation.at));
         self.indent(self.depth);
         if !operation.results.is_empty() {
             self.values(&operation.results);

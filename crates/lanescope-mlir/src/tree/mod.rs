@@ -48,7 +48,7 @@ const _: () = assert!(size_of::<Operation>() <= 112);
 
 pub(crate) struct Operation {
     pub definition: Definition,
-    /// The byte offset of its name in the text.
+    /// The byte offset of its name in the text or, if it was imported, that of its instruction or 0.
     pub at: u32,
     /// What its `loc(...)` says.
     pub position: Option<Position>,

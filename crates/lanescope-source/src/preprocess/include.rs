@@ -19,6 +19,16 @@ pub trait FileSystem {
     }
 }
 
+impl FileSystem for &dyn FileSystem {
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        (**self).read(path)
+    }
+
+    fn identity(&self, path: &Path) -> OsString {
+        (**self).identity(path)
+    }
+}
+
 /// Reads a file from the disk, unless it is too large to include.
 pub fn read_file(path: &Path) -> io::Result<Vec<u8>> {
     // A pipe or a device might never end, or never open.

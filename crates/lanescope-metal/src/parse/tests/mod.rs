@@ -12,7 +12,8 @@ use crate::preprocess::preprocess;
 /// The dump, and each error after its line.
 fn read(source: &str) -> (String, Vec<String>) {
     let run = || {
-        let mut text = preprocess(Path::new("a.metal"), source.as_bytes(), &Options::default()).text;
+        let mut text =
+            preprocess(Path::new("a.metal"), source.as_bytes(), &Options::default(), &crate::preprocess::Disk).text;
         let arena = bumpalo::Bump::new();
         let (declarations, faults) = super::parse(&mut text, &arena);
         let line = |token| text.sources.position(text.location(token)).unwrap_or_default().line;

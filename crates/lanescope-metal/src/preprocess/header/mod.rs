@@ -60,7 +60,7 @@ pub(super) fn complete(text: &mut Text, end: usize) {
         return;
     }
     let options = Options::default();
-    let mut host = MetalHost::new(&options);
+    let mut host = MetalHost::new(&options, &super::Disk);
     let mut tokens = shared::preprocess(&files, Dialect::Cpp, &mut host, &mut text.names, &mut text.sources).tokens;
     tokens.pop();
     for (token, _) in text.contraction.iter_mut().filter(|(token, _)| *token as usize >= end) {
