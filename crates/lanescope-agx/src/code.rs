@@ -1,11 +1,13 @@
 //! Machine code with its functions, from whatever it was read.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use lanescope_launch::list;
 use lanescope_source::{Diagnostic, demangle};
 use rustc_hash::FxHashSet;
 
+use crate::flow::Signatures;
 use crate::isa::{Instruction, Opcode};
 use crate::kernel::Kernel;
 use crate::text::Text;
@@ -38,6 +40,8 @@ pub struct Shader {
     pub(crate) lines: Vec<(u32, u32)>,
     /// If our back end compiled it.
     pub kernel: Option<Box<Kernel>>,
+    /// Worked out when first needed, and so not renewed if the code changes after that.
+    pub(crate) signatures: OnceLock<Signatures>,
 }
 
 /// The word that applegpu starts a title with.
@@ -134,7 +138,14 @@ impl Shader {
         let mut ends = vec![bytes.len(); symbols.len()];
         starts.windows(2).for_each(|pair| ends[pair[0].1] = pair[1].0);
 
-        let mut shader = Self { stage: Some(stage), bytes, functions: Vec::new(), lines: Vec::new(), kernel: None };
+        let mut shader = Self {
+            stage: Some(stage),
+            bytes,
+            functions: Vec::new(),
+            lines: Vec::new(),
+            kernel: None,
+            signatures: OnceLock::new(),
+        };
         for ((start, role), end) in symbols.into_iter().zip(ends).filter(|((start, _), _)| is_ours(*start)) {
             let range = start..shader.end_of_code(start..end);
             if shader.bytes[range.clone()].iter().any(|&byte| byte != 0) {

@@ -14,8 +14,9 @@ use crate::kernel::{Argument, Buffer, Content, Kernel, UNIFORM_BYTES};
 /// A name or a line is cut here. Generated source may have all its text in one line, which is quoted many times.
 const MOST_CHARACTERS: usize = 200;
 
-/// What stands below the title of the entry point, one comment for each line.
-pub(crate) fn legend(kernel: &Kernel) -> Vec<String> {
+/// The lines of comment below the title of a kernel's entry point, without their `#`: its name, what each uniform
+/// holds, and its variables in threadgroup memory.
+pub fn legend(kernel: &Kernel) -> Vec<String> {
     let mut title = format!("kernel `{}`", printable(&kernel.interface.entry));
     if let size @ [x, y, z] = kernel.interface.workgroup_size
         && size != Interface::OPEN_SIZE

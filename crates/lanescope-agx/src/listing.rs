@@ -140,7 +140,9 @@ impl Printer {
     }
 }
 
-fn remark(instruction: Instruction, callee: Option<&String>) -> Option<String> {
+/// The comment beside an instruction, without its `#`: what applegpu's text hides or misnames, or for a direct call the
+/// name of its `callee`.
+pub fn remark(instruction: Instruction, callee: Option<&String>) -> Option<String> {
     if let Some(words) = instruction.stack_claim() {
         let verb = if words < 0 { "releases" } else { "claims" };
         return Some(format!("{verb} {} bytes of stack", 4 * words.abs()));

@@ -4,6 +4,7 @@
 //! That which holds the first `stop` is the entry point.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use crate::code::{ALIGNMENT, Function, Role, Row, Shader, TRAP};
 use crate::isa::{Instruction, Opcode};
@@ -31,7 +32,7 @@ pub(crate) fn shader<'l>(bytes: Vec<u8>, label: impl Fn(usize) -> Option<&'l str
             functions.push(Function::new(role, range));
         }
     }
-    Shader { stage: None, bytes, functions, lines: Vec::new(), kernel: None }
+    Shader { stage: None, bytes, functions, lines: Vec::new(), kernel: None, signatures: OnceLock::new() }
 }
 
 struct Sweep {

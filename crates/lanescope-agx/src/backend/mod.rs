@@ -3,7 +3,7 @@
 mod allocate;
 mod arguments;
 mod cleanup;
-mod convention;
+pub(crate) mod convention;
 mod emit;
 mod instructions;
 mod link;

@@ -5,7 +5,7 @@ use lanescope_ir::math::f16_to_f32;
 use crate::isa::Width;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Format {
+pub(crate) enum Format {
     I8,
     I16,
     I32,

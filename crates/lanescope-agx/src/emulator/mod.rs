@@ -25,8 +25,8 @@ mod program;
 mod region;
 mod shared;
 mod simd_group;
-mod step;
-mod translate;
+pub(crate) mod step;
+pub(crate) mod translate;
 
 use std::borrow::Cow;
 use std::num::NonZeroUsize;

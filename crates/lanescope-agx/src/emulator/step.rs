@@ -4,17 +4,17 @@ use super::formats::Format;
 use crate::isa::{File, Modifiers, Registers, Width};
 
 /// An index into a program's steps.
-pub(super) type StepId = u32;
+pub(crate) type StepId = u32;
 
 /// Where a jump leads that leaves the code.
-pub(super) const NOWHERE: StepId = StepId::MAX;
+pub(crate) const NOWHERE: StepId = StepId::MAX;
 
-pub(super) const COUNTER: Registers = Registers::new(File::General, Width::Half, 0, 1);
-pub(super) const LINK: Registers = Registers::new(File::General, Width::Word, 2, 1);
-pub(super) const NO_REGISTERS: Registers = Registers::new(File::General, Width::Half, 0, 0);
+pub(crate) const COUNTER: Registers = Registers::new(File::General, Width::Half, 0, 1);
+pub(crate) const LINK: Registers = Registers::new(File::General, Width::Word, 2, 1);
+pub(crate) const NO_REGISTERS: Registers = Registers::new(File::General, Width::Half, 0, 0);
 
 #[derive(Clone, Copy)]
-pub(super) struct Step {
+pub(crate) struct Step {
     pub offset: u32,
     pub length: u8,
     /// What it counts for against the limit on steps.
@@ -27,14 +27,14 @@ pub(super) struct Step {
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Source {
+pub(crate) enum Source {
     /// Also what a step has in place of a source that it lacks. A float has been widened to 32 bits.
     Constant(u32),
     Registers(Registers),
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Operation {
+pub(crate) enum Operation {
     Move,
     Special(Special),
     /// The first source plus the second, which is shifted.
@@ -91,7 +91,7 @@ pub(super) enum Operation {
 
 /// Why an instruction cannot be executed.
 #[derive(Clone, Copy)]
-pub(super) enum Gap {
+pub(crate) enum Gap {
     UnknownBytes,
     Trap,
     Graphics,
@@ -102,7 +102,7 @@ pub(super) enum Gap {
 
 /// With an axis where there is a number.
 #[derive(Clone, Copy)]
-pub(super) enum Special {
+pub(crate) enum Special {
     GroupPosition(u8),
     GroupSize(u8),
     LocalPosition(u8),
@@ -117,20 +117,20 @@ pub(super) enum Special {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Sum {
+pub(crate) struct Sum {
     /// What the last source is multiplied by: a power of two or 0, negative to subtract.
     pub factor: i8,
     pub saturation: Option<Sign>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Sign {
+pub(crate) enum Sign {
     Unsigned,
     Signed,
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Bitfield {
+pub(crate) enum Bitfield {
     Insert,
     ExtractLow,
     ExtractFromPair,
@@ -139,7 +139,7 @@ pub(super) enum Bitfield {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Conversion {
+pub(crate) struct Conversion {
     /// Those of the integer.
     pub bits: u8,
     pub sign: Sign,
@@ -147,7 +147,7 @@ pub(super) struct Conversion {
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Function {
+pub(crate) enum Function {
     Add,
     Multiply,
     MultiplyAdd,
@@ -167,13 +167,13 @@ pub(super) enum Function {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Condition {
+pub(crate) struct Condition {
     pub test: Test,
     pub is_inverted: bool,
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Test {
+pub(crate) enum Test {
     Always,
     Integer(std::cmp::Ordering, Sign),
     Equal,
@@ -187,7 +187,7 @@ pub(super) enum Test {
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Shuffle {
+pub(crate) enum Shuffle {
     Index,
     Xor,
     Up,
@@ -196,7 +196,7 @@ pub(super) enum Shuffle {
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Combine {
+pub(crate) enum Combine {
     And,
     Or,
     Xor,
@@ -210,7 +210,7 @@ pub(super) enum Combine {
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Nesting {
+pub(crate) enum Nesting {
     If,
     Else,
     While,
@@ -218,7 +218,7 @@ pub(super) enum Nesting {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Access {
+pub(crate) struct Access {
     pub space: Space,
     pub format: Format,
     /// A bit for each component.
@@ -233,14 +233,14 @@ pub(super) struct Access {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Space {
+pub(crate) enum Space {
     Device,
     Threadgroup,
     Stack,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Update {
+pub(crate) enum Update {
     Add,
     Subtract,
     Exchange,
@@ -254,14 +254,14 @@ pub(super) enum Update {
 
 impl Step {
     /// The registers and uniforms that it reads.
-    pub(super) fn read_registers(&self) -> impl Iterator<Item = Registers> {
+    pub(crate) fn read_registers(&self) -> impl Iterator<Item = Registers> {
         self.sources.iter().filter_map(|source| source.registers())
     }
 }
 
 impl Operation {
     /// Work that goes lane by lane counts for more, so that the limit on steps is one on time.
-    pub(super) fn cost(self) -> u8 {
+    pub(crate) fn cost(self) -> u8 {
         const LANE_BY_LANE: u8 = 4;
         match self {
             Self::Load(access) | Self::Store(access) => {
@@ -280,30 +280,30 @@ impl Operation {
 
     /// Whether it can show one thread what another is doing right now.
     #[inline]
-    pub(super) fn polls(self) -> bool {
+    pub(crate) fn polls(self) -> bool {
         matches!(self, Self::Atomic(..)) || matches!(self, Self::Load(access) if access.is_coherent)
     }
 }
 
 impl Source {
     #[inline]
-    pub(super) fn registers(self) -> Option<Registers> {
+    pub(crate) fn registers(self) -> Option<Registers> {
         if let Self::Registers(registers) = self { Some(registers) } else { None }
     }
 
     #[inline]
-    pub(super) fn has(self, modifier: Modifiers) -> bool {
+    pub(crate) fn has(self, modifier: Modifiers) -> bool {
         self.registers().is_some_and(|registers| registers.modifiers.has(modifier))
     }
 
     #[inline]
-    pub(super) fn is_half(self) -> bool {
+    pub(crate) fn is_half(self) -> bool {
         self.registers().is_some_and(|registers| registers.width == Width::Half)
     }
 
     /// One register of a run.
     #[inline]
-    pub(super) fn nth(self, index: usize) -> Self {
+    pub(crate) fn nth(self, index: usize) -> Self {
         self.registers().map_or(self, |registers| Self::Registers(registers.nth(index)))
     }
 }
@@ -311,7 +311,7 @@ impl Source {
 impl Access {
     /// For each register in turn, its component and how many bytes that lies behind the address.
     #[inline]
-    pub(super) fn components(self) -> impl Iterator<Item = (usize, u64)> {
+    pub(crate) fn components(self) -> impl Iterator<Item = (usize, u64)> {
         let distance = if self.format.is_packed() { 0 } else { self.format.size() };
         (0..4)
             .filter(move |component| self.mask >> component & 1 != 0)

@@ -13,7 +13,7 @@ use crate::isa::{Instruction, Opcode as O, Operand, Registers, field, float_valu
 type Parts = (Operation, Registers, [Source; 4]);
 
 /// Its jumps lead nowhere yet.
-pub(super) fn step(row: Row) -> Step {
+pub(crate) fn step(row: Row) -> Step {
     let parts = row.instruction().ok_or(Gap::UnknownBytes).and_then(translate);
     let (operation, destination, sources) = parts.unwrap_or_else(|gap| bare(Operation::Unsupported(gap)));
     Step {
