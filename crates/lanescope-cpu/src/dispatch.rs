@@ -31,7 +31,7 @@ pub(crate) fn dispatch(kernel: &Kernel, launch: &mut Launch, finished_workgroups
     log::output(kernel, logs, kernel.geometry.groups_of(queue.end() - 1).end)
 }
 
-fn work(kernel: &Kernel, allocations: &[Allocation], queue: &Queue, finished_workgroups: &AtomicU64) -> Log {
+pub(crate) fn work(kernel: &Kernel, allocations: &[Allocation], queue: &Queue, finished_workgroups: &AtomicU64) -> Log {
     let log = RefCell::new(Log::default());
     let checker = kernel.settings.check.then(|| RefCell::new(Checker::new(kernel, allocations)));
     let mut shared = vec![0; kernel.layout.shared_bytes as usize * kernel.geometry.groups_per_team];
@@ -41,6 +41,7 @@ fn work(kernel: &Kernel, allocations: &[Allocation], queue: &Queue, finished_wor
         shared: Region::new(&mut shared),
         log: &log,
         checker: checker.as_ref(),
+        recorder: None,
     });
     queue.drain(finished_workgroups, |index| {
         let groups = kernel.geometry.groups_of(index);

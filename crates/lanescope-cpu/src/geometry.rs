@@ -18,6 +18,7 @@ const MIN_TEAMS: u64 = 16;
 const PACKED_BYTES: u64 = 1 << 20;
 
 /// A team is either several workgroups on one machine, or one workgroup on several machines.
+#[derive(Clone)]
 pub(crate) struct Geometry {
     pub grid: Grid,
     pub invocations: usize,
@@ -73,6 +74,23 @@ impl Geometry {
 
     pub(crate) fn teams(&self) -> u64 {
         self.grid.group_count().div_ceil(self.groups_per_team as u64)
+    }
+
+    /// The linear index of a workgroup.
+    pub(crate) fn group_index(&self, id: [u32; 3]) -> u64 {
+        id.into_iter()
+            .zip(self.grid.groups)
+            .rev()
+            .fold(0, |outer, (at, count)| outer * u64::from(count) + u64::from(at))
+    }
+
+    pub(crate) fn team_of(&self, group: u64) -> u64 {
+        group / self.groups_per_team as u64
+    }
+
+    /// The lane that runs an invocation, on whichever machine that is.
+    pub(crate) fn lane_of(&self, group: u64, local_index: usize) -> usize {
+        (group % self.groups_per_team as u64) as usize * self.stride + local_index % self.stride
     }
 
     /// The workgroups of a team, by their linear index.

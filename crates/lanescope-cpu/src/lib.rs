@@ -9,6 +9,7 @@
 //! - A `machine` is the state of one batch. A `team` runs the machines of one workgroup from barrier to barrier, and
 //!   `dispatch` spreads teams over threads.
 //! - `check` is the shadow state of a checked run. Its instructions are compiled in only then.
+//! - `record` runs one team once more, and writes down what a subgroup of it does.
 //! - `vector` holds all that is `unsafe`: registers, raw memory and the instruction sets.
 
 #![expect(clippy::inline_always, reason = "a step must be compiled into each instruction set's wrapper")]
@@ -23,6 +24,7 @@ mod log;
 mod machine;
 mod mask;
 mod memory;
+mod record;
 mod seats;
 mod steps;
 mod team;
@@ -42,6 +44,7 @@ use crate::code::Code;
 use crate::compile::Survey;
 use crate::geometry::Geometry;
 use crate::memory::Layout;
+pub use crate::record::Subject;
 pub use crate::vector::VectorPath;
 
 #[derive(Clone, Debug)]
@@ -77,14 +80,27 @@ pub struct Kernel {
 
 impl Kernel {
     /// Of `launch`, only the grid and the kinds and sizes of the bindings matter here.
-    pub fn new(mut program: Program, launch: &Launch, settings: &Settings) -> Result<Self, Error> {
+    pub fn new(program: Program, launch: &Launch, settings: &Settings) -> Result<Self, Error> {
+        Self::with(program, launch, settings, None)
+    }
+
+    /// A kernel for a recording takes the geometry of the one that it `follows`.
+    fn with(
+        mut program: Program,
+        launch: &Launch,
+        settings: &Settings,
+        follows: Option<&Geometry>,
+    ) -> Result<Self, Error> {
         optimize(&mut program, if settings.check { Goal::Check } else { Goal::Run });
         let survey = Survey::new(&program);
         let layout = Layout::new(&program, &survey, launch)?;
         if settings.check && layout.writable_bytes > MAX_CHECKED_BYTES {
             return Err(Error(wording::too_much_to_check(layout.writable_bytes)));
         }
-        let geometry = Geometry::new(&program, &survey, &layout, launch.groups, settings)?;
+        let geometry = match follows {
+            Some(geometry) => geometry.clone(),
+            None => Geometry::new(&program, &survey, &layout, launch.groups, settings)?,
+        };
         let code = compile::compile(&mut program, &survey, &geometry, settings)?;
         let kernel = Self { program, settings: settings.clone(), geometry, layout, code };
         if kernel.team_bytes() > limits::TEAM_BYTES {

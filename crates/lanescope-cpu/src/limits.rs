@@ -16,3 +16,15 @@ pub const STATIC_BYTES: u64 = 1 << 30;
 /// and in bytes of text.
 pub const OUTPUT_WORDS: usize = 1 << 22;
 pub const OUTPUT_BYTES: usize = 1 << 26;
+
+/// What the recording of a subgroup holds: steps, cells (among which calls and variables count), and in a checked run the
+/// accesses that may race.
+pub const RECORDED_STEPS: usize = 20_000;
+pub const RECORDED_CELLS: usize = 1_000_000;
+pub const RECORDED_ACCESSES: usize = 2_000_000;
+
+/// Faults of a recorded workgroup whose time is kept. The findings of later ones have no step.
+pub const RECORDED_FAULTS: usize = 100_000;
+
+/// Instructions that a batch may run while it is recorded. This ends the loops in which the subgroup makes no steps.
+pub const RECORDED_INSTRUCTIONS: u64 = 10_000_000;

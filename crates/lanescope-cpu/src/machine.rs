@@ -11,6 +11,7 @@ use crate::geometry::Member;
 use crate::log::{Fault, Log, Sighting};
 use crate::mask::{Bits, Mask};
 use crate::memory::{Allocation, Home, Owner};
+use crate::record::Recorder;
 use crate::seats::Seats;
 use crate::steps::private::WORD;
 use crate::vector::{Frame, Region, RegisterStack};
@@ -39,6 +40,7 @@ pub(crate) struct Context<'a> {
     pub shared: Region<'a>,
     pub log: &'a RefCell<Log>,
     pub checker: Option<&'a RefCell<Checker>>,
+    pub recorder: Option<&'a RefCell<Recorder>>,
 }
 
 /// A call in progress.
@@ -317,6 +319,9 @@ impl<'a> Machine<'a> {
     #[cold]
     pub(crate) fn report(&mut self, site: SiteId, lane: usize, fault: Fault) {
         self.steps += 1;
+        if let Some(recorder) = self.context.recorder {
+            recorder.borrow_mut().note_fault(self, site, lane, &fault);
+        }
         self.context.log.borrow_mut().record(self.context.kernel, self.sighting(site, lane), fault, self.callers());
     }
 }

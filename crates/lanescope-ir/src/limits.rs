@@ -21,5 +21,8 @@ pub const VARIABLE_BYTES: u64 = 1 << 26;
 /// Numbers in one call of `printf`, and those that a trace shows of one value.
 pub const PROBE_VALUES: usize = 256;
 
+/// Scalars of one variable that a recording shows each on its own.
+pub const RECORDED_SCALARS: usize = 64;
+
 /// Members of all blocks that are reflected for one kernel, nested ones included.
 pub const DESCRIBED_MEMBERS: usize = 1 << 17;

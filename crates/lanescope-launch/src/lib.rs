@@ -17,6 +17,7 @@ pub mod memory;
 pub mod npy;
 pub mod number;
 mod output;
+pub mod recording;
 mod slot;
 mod specialize;
 

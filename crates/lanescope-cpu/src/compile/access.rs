@@ -9,6 +9,7 @@ use super::emit::Emitter;
 use super::survey::global_of;
 use crate::check::steps::CheckAccess;
 use crate::code::{IndexKind, Inst};
+use crate::record::steps::{AfterStore, BeforeAccess};
 use crate::steps::atomic::{Atomic, AtomicAdd};
 use crate::steps::by_width;
 use crate::steps::memory::{Load, LoadScattered, LoadUniform, Narrow, NoIndex, Store, StoreScattered, Wide};
@@ -98,6 +99,11 @@ impl Emitter<'_> {
             self.copy(ty, result, self.reg(node.args[2]));
         }
         if self.target.check && self.needs_checking(value) {
+            if self.target.records && node.op.space() != Some(Space::Private) {
+                self.code
+                    .insts
+                    .push(Inst { handler: by_width!(ty.bits(), T => Handler::scalar::<BeforeAccess<T>>()), ..inst });
+            }
             let stored_taint = self.optional(node.args.get(2).copied().filter(|_| matches!(node.op, Op::Store(_))));
             let handler = by_width!(ty.bits(), T => Handler::scalar::<CheckAccess<T>>());
             self.code.insts.push(Inst {
@@ -108,6 +114,11 @@ impl Emitter<'_> {
             });
         }
         self.code.insts.push(inst);
+        if self.target.records && matches!(node.op, Op::Store(_)) {
+            self.code
+                .insts
+                .push(Inst { handler: by_width!(ty.bits(), T => Handler::scalar::<AfterStore<T>>()), ..inst });
+        }
     }
 
     /// Reads of a buffer that nothing writes cannot race.

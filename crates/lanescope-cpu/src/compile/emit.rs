@@ -16,6 +16,7 @@ use super::survey::Survey;
 use crate::check::steps as check;
 use crate::code::{Call, Code, FunctionCode, IndexKind, Inst, Site, SiteId, SlotCode};
 use crate::memory::{function_address, global_address};
+use crate::record::steps::AfterCopy;
 use crate::steps::arithmetic::Choice;
 use crate::steps::{atomic, by_width, calls, control, memory, probe, state, subgroup};
 use crate::vector::{Handler, Isa, Reg};
@@ -25,6 +26,7 @@ use crate::{Error, limits};
 pub(super) struct Target<'a> {
     pub isa: Isa,
     pub check: bool,
+    pub records: bool,
     pub survey: &'a Survey,
 }
 
@@ -193,7 +195,11 @@ impl Emitter<'_> {
                 if check {
                     self.plain(value, Handler::scalar::<check::CheckCopy>(), 0);
                 }
-                (Handler::scalar::<memory::CopyBytes>(), 0)
+                self.plain(value, Handler::scalar::<memory::CopyBytes>(), 0);
+                if !self.target.records {
+                    return;
+                }
+                (Handler::scalar::<AfterCopy>(), 0)
             }
             Op::Fence(_) if check => (Handler::scalar::<check::Fence>(), 0),
             Op::Fence(_) => (Handler::scalar::<atomic::Fence>(), 0),

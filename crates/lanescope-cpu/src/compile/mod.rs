@@ -11,6 +11,7 @@ mod survey;
 
 use lanescope_ir::flow::Flow;
 use lanescope_ir::passes::{self, close_loops, hoist, simplify};
+use lanescope_ir::probe::Purpose;
 use lanescope_ir::uniformity::Uniformity;
 use lanescope_ir::{Function, Op, Program, Type};
 pub(crate) use survey::Survey;
@@ -30,6 +31,7 @@ pub(crate) fn compile(
     let isa =
         Isa::new(path).ok_or_else(|| Error(format!("this processor cannot run the {} vector path", path.name())))?;
     let uniformity = |function: &Function| Uniformity::new(function, &Flow::new(function), geometry.together());
+    let records = program.probes.values().any(|probe| matches!(probe.purpose, Purpose::Record(_)));
     let mut code = Code::default();
     for id in program.bodies().map(|(id, _)| id).collect::<Vec<_>>() {
         passes::run(program, id, "fix the grid", |function| fix_workgroup_counts(function, geometry.grid.groups));
@@ -41,7 +43,7 @@ pub(crate) fn compile(
         passes::run(program, id, "simplify", simplify);
         passes::run(program, id, "fuse", |function| fuse::fuse(function, &uniformity(function)));
         passes::run(program, id, "close loops", close_loops);
-        let target = emit::Target { isa, check: settings.check, survey };
+        let target = emit::Target { isa, check: settings.check, records, survey };
         code.functions[id] = emit::function(&mut code, program, id, &uniformity(&program.functions[id]), target)?;
     }
     Ok(code)

@@ -143,9 +143,15 @@ impl Log {
         self.latest = Some((exact, index));
         self.entries[index].count += 1;
     }
+
+    /// Whether it has a fault after which no later workgroup runs.
+    pub(crate) fn has_ended_dispatch(&self) -> bool {
+        self.entries.iter().any(|entry| matches!(entry.fault, Fault::StepLimit | Fault::StackOverflow { .. }))
+    }
 }
 
-fn identity(at: Sighting, fault: &Fault) -> (FindingKind, Owner, SiteId) {
+/// The kind, the variable, and the site of the other side or else its own.
+pub(crate) fn identity(at: Sighting, fault: &Fault) -> (FindingKind, Owner, SiteId) {
     let (kind, owner, other) = match *fault {
         Fault::OutOfBounds { owner, .. } => (FindingKind::OutOfBounds, owner, at),
         Fault::BarrierDivergence { .. } => (FindingKind::BarrierDivergence, Owner::Nobody, at),

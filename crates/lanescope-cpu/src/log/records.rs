@@ -92,5 +92,6 @@ fn write_one(kernel: &Kernel, at: &Sighting, values: &[u64], output: &mut Output
             length
         }
         Purpose::NotFinite { .. } | Purpose::Undefined { .. } => unreachable!("these make findings"),
+        Purpose::Record(_) => unreachable!("these go to the recorder"),
     }
 }

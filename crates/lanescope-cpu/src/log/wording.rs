@@ -104,7 +104,7 @@ fn probed<'k>(kernel: &'k Kernel, entry: &Entry) -> Option<(&'k Operation, &'sta
     match &kernel.probe_at(entry.first.site)?.purpose {
         Purpose::NotFinite { operation, .. } => Some((operation, "")),
         Purpose::Undefined { operation, cause } => Some((operation, cause)),
-        Purpose::Print(_) | Purpose::Trace(_) => None,
+        Purpose::Print(_) | Purpose::Trace(_) | Purpose::Record(_) => None,
     }
 }
 

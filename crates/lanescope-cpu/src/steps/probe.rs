@@ -9,6 +9,7 @@ use crate::code::Inst;
 use crate::log::{Fault, Operands};
 use crate::machine::Machine;
 use crate::mask::Mask;
+use crate::record::steps::recorder;
 use crate::vector::{Frame, Reg};
 
 step!(Probe(m, inst) {
@@ -22,6 +23,9 @@ step!(Probe(m, inst) {
 fn observe(m: &mut Machine, inst: &Inst, lanes: Mask) {
     let kernel = m.context.kernel;
     let probe = kernel.probe_at(inst.site).expect("the site is this probe's");
+    if let Purpose::Record(event) = &probe.purpose {
+        return recorder(m).observe(m, inst, event, lanes);
+    }
     let registers = &kernel.code.calls[inst.immediates[0] as usize].args;
     let mut numbers = Vec::new();
     m.charge_lanes(lanes);
@@ -44,7 +48,7 @@ fn observe(m: &mut Machine, inst: &Inst, lanes: Mask) {
     }
 }
 
-fn read(frame: Frame, reg: Reg, ty: Type, lane: usize) -> u64 {
+pub(crate) fn read(frame: Frame, reg: Reg, ty: Type, lane: usize) -> u64 {
     by_width!(ty.bits(), T => lanescope_ir::scalar::Lane::to_bits(frame.lane::<T>(reg, lane)))
 }
 

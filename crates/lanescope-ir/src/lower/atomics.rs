@@ -67,7 +67,11 @@ impl Lowerer<'_> {
         if self.watch.not_finite && op == AtomicOp::Update(ScalarOp::FAdd) {
             self.probe_results(self.operation(inst), &[stored(self)], &[old, data[0]], true);
         }
-        if op == AtomicOp::Load { Ok(()) } else { self.trace_store(inst, |this| vec![stored(this)]) }
+        if op == AtomicOp::Load {
+            return Ok(());
+        }
+        self.record_atomic(inst, stored)?;
+        self.trace_store(inst, |this| vec![stored(this)])
     }
 
     /// OpenCL code may compute its semantics at run time, and is then taken to ask for both orders.

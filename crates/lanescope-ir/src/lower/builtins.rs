@@ -22,7 +22,7 @@ impl Lowerer<'_> {
         Ok(address)
     }
 
-    fn builtin(&self, builtin: BuiltIn, ty: Type) -> Result<Vec<Value>> {
+    pub(super) fn builtin(&self, builtin: BuiltIn, ty: Type) -> Result<Vec<Value>> {
         let b = &self.b;
         let subgroup = self.program.interface.subgroup_size;
         let word = |number: u32| b.int(Type::I32, number.into());

@@ -46,6 +46,7 @@ impl<'m> Lowerer<'m> {
     pub(super) fn function(&mut self, id: FunctionId) -> Result<()> {
         let declared = self.reach.functions[id];
         self.start_function(id, &declared.head);
+        self.record_entry(Some(declared));
         self.prologue(declared).map_err(|error| error.or_at(declared.head.offset))?;
 
         let mut blocks = Blocks::default();
@@ -83,7 +84,7 @@ impl<'m> Lowerer<'m> {
                 self.define(param, [copy])?;
             }
         }
-        Ok(())
+        self.record_parameters(declared)
     }
 
     fn define_params(&mut self, inst: &Inst) -> Result<()> {
@@ -103,6 +104,7 @@ impl<'m> Lowerer<'m> {
         let [_, body @ .., last] = instructions else { return Err(instructions[0].invalid("starts an empty block")) };
         for inst in body {
             self.set_origin(inst);
+            self.record_visit(inst);
             match inst.op {
                 Spv::Phi if self.b.block() == start => {
                     self.define_params(inst)?;
@@ -122,8 +124,10 @@ impl<'m> Lowerer<'m> {
                 Spv::LoopMerge | Spv::SelectionMerge => {}
                 _ => self.instruction(inst)?,
             }
+            self.record_result(inst).map_err(|error| error.or_at(inst.offset))?;
         }
         self.set_origin(last);
+        self.record_visit(last);
         self.terminator(label, last, blocks).map_err(|error| error.or_at(last.offset))
     }
 
@@ -161,6 +165,7 @@ impl<'m> Lowerer<'m> {
             (Spv::ReturnValue, _) => {
                 let values = self.scalars(inst, 0)?;
                 self.trace(inst)?;
+                self.record_return(inst)?;
                 self.b.exit(Exit::Return(values[..].into()));
             }
             (Spv::Unreachable, _) => {

@@ -163,6 +163,7 @@ impl Lowerer<'_> {
         let kernel = self.function_id(entry.function)?;
         let declared = self.reach.functions[kernel];
         self.start_function(self.program.entry, &declared.head);
+        self.record_entry(None);
         let is_argument = |global: &GlobalId| match self.program.globals[*global].storage {
             Storage::Resource(index) => self.program.interface.resources[index].place.passing().is_some(),
             _ => false,
@@ -171,7 +172,7 @@ impl Lowerer<'_> {
         let mut used = cranelift_entity::EntitySet::new();
         used.extend(self.program.functions[kernel].uses());
         let mut args = Vec::new();
-        for (param, global) in declared.params.iter().zip(globals) {
+        for (param, &global) in declared.params.iter().zip(&globals) {
             let shape = self.shapes.of(param.ty)?;
             let receivers =
                 &self.program.functions[kernel].params()[args.len()..][..self.shapes[shape].scalars as usize];
@@ -190,6 +191,7 @@ impl Lowerer<'_> {
             let values = self.operand(initializer)?.scalars;
             self.store(self.b.constant(Op::Global(global), Type::Ptr), shape, &values, Access::plain(Space::Private))?;
         }
+        self.record_globals(declared, &globals)?;
         self.b.emit(Op::Call(kernel), Type::Void, &args);
         self.b.exit(Exit::Return(Values::new()));
         self.program.functions[self.program.entry] = std::mem::take(&mut self.b).finish();

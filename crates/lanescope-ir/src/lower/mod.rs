@@ -30,6 +30,7 @@ mod operand;
 mod printf;
 mod probes;
 mod reach;
+mod record;
 mod reflect;
 mod shapes;
 mod subgroup;
@@ -103,6 +104,7 @@ impl<'m> Kernels<'m> {
         let mut lowerer = Lowerer::new(self, &reach, choices.target, &choices.watch);
         lowerer.declarations(entry, choices)?;
         lowerer.choose_traced(entry)?;
+        lowerer.plan_recording(entry);
         lowerer.function_id(entry.function)?;
         lowerer.pending_functions()?;
         lowerer.entry_wrapper(entry)?;
@@ -122,6 +124,7 @@ struct Lowerer<'m> {
     target: Target,
     watch: &'m Watch,
     traced: trace::Traced,
+    recorded: record::Recorded,
     /// Whether the entry point allows products and sums to be fused.
     may_contract: bool,
     program: Program,
@@ -178,6 +181,7 @@ impl<'m> Lowerer<'m> {
             target,
             watch,
             traced: trace::Traced::default(),
+            recorded: record::Recorded::default(),
             may_contract: true,
             program,
             shapes: Shapes::default(),

@@ -106,7 +106,7 @@ impl Lowerer<'_> {
         inst.op != Spv::Phi && matches!(shape, Ok(Kind::Scalar { .. } | Kind::Sequence { .. } | Kind::Struct { .. }))
     }
 
-    fn is_temporary(&self, pointer: u32) -> bool {
+    pub(super) fn is_temporary(&self, pointer: u32) -> bool {
         let is_local = self.module.definition(pointer).is_some_and(|variable| {
             variable.op() == Some(Spv::Variable) && variable.operands()[0] == StorageClass::Function as u32
         });

@@ -127,7 +127,12 @@ impl Launch {
 
     pub(super) fn watch(&self) -> Watch {
         let traced = self.traced.iter().map(|SourceLine { file, line }| TracedLine { file: file.clone(), line: *line });
-        Watch { not_finite: self.find_not_finite, undefined: self.find_undefined, traced: traced.collect() }
+        Watch {
+            not_finite: self.find_not_finite,
+            undefined: self.find_undefined,
+            traced: traced.collect(),
+            recorded: None,
+        }
     }
 
     pub(super) fn bind(self, interface: Interface) -> Result<Bound, lanescope_launch::Error> {

@@ -26,6 +26,8 @@ mod layouts;
 mod lines;
 mod mismatch;
 mod output;
+#[doc(hidden)]
+pub mod recording;
 mod runner;
 pub(crate) mod sources;
 mod span;

@@ -60,8 +60,8 @@ pub(super) enum Prepared<'m> {
 }
 
 pub(super) struct OnCpu<'m> {
-    kernel: Kernel,
-    bound: Bound,
+    pub kernel: Kernel,
+    pub bound: Bound,
     module: &'m lanescope_spirv::Module,
     sources: Sources,
 }

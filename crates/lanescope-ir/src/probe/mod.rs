@@ -3,8 +3,15 @@
 //! They are made during lowering, while each SPIR-V instruction is still one piece, so a probe sees the operation that the
 //! user wrote and not the steps of its formula. A program that nobody watches has none but its calls of `printf`.
 
+mod form;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
 use cranelift_entity::entity_impl;
 
+pub use self::form::{Field, Form, Leaf, Part};
+use crate::GlobalId;
 use crate::interface::Number;
 use crate::printf::Format;
 
@@ -18,6 +25,8 @@ pub struct Watch {
     pub not_finite: bool,
     pub undefined: bool,
     pub traced: Vec<TracedLine>,
+    /// Asks for the [events](Event) of a recording. By the module's names for its functions, it has the source's.
+    pub recorded: Option<BTreeMap<String, String>>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -49,6 +58,37 @@ pub enum Purpose {
     Print(Format),
     /// The values are the indices of the path, and then what is stored there.
     Trace(Path),
+    Record(Event),
+}
+
+/// What a recording needs to know beside the stores. No call is inlined in a program that has these.
+#[derive(Clone, Debug)]
+pub enum Event {
+    /// Starts every function. One that is stepped over has no name.
+    Enter(Option<String>),
+    /// The lanes have come to the probe's line or, if it has none, to its instruction.
+    Visit,
+    /// The value is the address of private memory, which has this name until the function returns.
+    Declare {
+        variable: Named,
+        shows_contents: bool,
+    },
+    /// Shared memory or a buffer.
+    Memory(GlobalId, Named),
+    /// The values are these scalars, which have no address. `id` tells them from the others of their function.
+    Assign {
+        id: u32,
+        scalars: Vec<(String, Leaf)>,
+    },
+    /// The values are the address of an atomic operation, and what that has left there.
+    Update,
+    NotANumber,
+}
+
+#[derive(Clone, Debug)]
+pub struct Named {
+    pub name: String,
+    pub form: Arc<Form>,
 }
 
 /// An operation as source code spells it.
