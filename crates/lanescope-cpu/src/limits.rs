@@ -23,6 +23,9 @@ pub const RECORDED_STEPS: usize = 20_000;
 pub const RECORDED_CELLS: usize = 1_000_000;
 pub const RECORDED_ACCESSES: usize = 2_000_000;
 
+/// Stores of one step that a recording shows in the rest of a large private array, so that filling one does not end it.
+pub const RECORDED_ELEMENTS: usize = 1024;
+
 /// Faults of a recorded workgroup whose time is kept. The findings of later ones have no step.
 pub const RECORDED_FAULTS: usize = 100_000;
 

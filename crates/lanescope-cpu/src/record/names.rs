@@ -33,8 +33,11 @@ pub(super) struct View {
     pub call: Option<usize>,
     /// The scalars that are shown each on its own.
     pub parts: Vec<Part>,
+    pub parts_end: u64,
     /// The number of the first in the recording, once any has been written.
     pub first_row: Option<usize>,
+    /// A step, and how many stores behind the parts it has shown.
+    pub spilled: (usize, usize),
     /// By lane.
     addresses: Vec<(u32, u64)>,
 }
@@ -75,8 +78,10 @@ impl Names {
         self.views.push(View {
             variable: variable.clone(),
             call,
+            parts_end: parts.iter().map(Part::end).max().unwrap_or(0),
             parts,
             first_row: None,
+            spilled: (0, 0),
             addresses: addresses.to_vec(),
         });
         view

@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
+use lanescope_ir::Op;
 use lanescope_ir::origin::SourcePosition;
 use lanescope_ir::probe::{Event, Leaf};
-use lanescope_ir::{Op, pointer};
 use lanescope_launch::FindingKind;
 use lanescope_launch::recording::{Call, Cell, Place, Replay, TimedAccess, TimedFault};
+use lanescope_runner::wording::SHOWN_CALLS;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::names::Names;
@@ -31,7 +32,7 @@ pub(crate) struct Recorder {
     frames: Vec<Frame>,
     /// The line of the last step, and the visits that it has had. A second one is a loop's next round.
     line: Option<(u32, u32)>,
-    visits: FxHashSet<SiteId>,
+    visits: FxHashSet<Option<Op>>,
     known_faults: FxHashSet<FaultKey>,
 }
 
@@ -152,12 +153,14 @@ impl Recorder {
             let is_same_place = if line.is_some() { line == self.line } else { offset == last.place.spirv_offset };
             is_same_place && last.call == call && last.active == lanes
         });
-        if !goes_on || self.visits.contains(&site) {
+        // Unrolling makes several sites of one probe.
+        let probe = m.context.kernel.code.site(site).op;
+        if !goes_on || self.visits.contains(&probe) {
             self.tape.begin_step(place(m, at), call, lanes);
             self.line = line;
             self.visits.clear();
         }
-        self.visits.insert(site);
+        self.visits.insert(probe);
     }
 
     fn assign(
@@ -194,7 +197,7 @@ impl Recorder {
         let (spirv_offset, step) = (position(m, inst.site).0, self.tape.now());
         for (lane, seat) in self.each(lanes) {
             let (base, offset) = address(m.frame, inst, seat);
-            if !matches!(m.allocation(base).home, Home::Private(_)) && pointer::allocation(base) != 0 {
+            if !matches!(m.allocation(base).home, Home::Private(_)) {
                 self.tape.replay.accesses.push(TimedAccess { lane, spirv_offset, offset, bytes, step });
             }
         }
@@ -238,7 +241,7 @@ fn positions(m: &Machine, sites: impl Iterator<Item = SiteId>) -> Option<(Positi
         let site = kernel.code.site(site);
         site.function != kernel.program.entry || !matches!(site.op, Some(Op::Call(_)))
     };
-    let mut all = sites.filter(is_own).map(|site| position(m, site)).peekable();
+    let mut all = sites.filter(is_own).take(SHOWN_CALLS).map(|site| position(m, site)).peekable();
     Some((*all.peek()?, all.find(|(_, source)| source.is_some())))
 }
 

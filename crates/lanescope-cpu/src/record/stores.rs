@@ -8,6 +8,7 @@ use lanescope_launch::number::Value;
 use lanescope_launch::recording::Cell;
 
 use super::Recorder;
+use crate::limits;
 use crate::machine::Machine;
 use crate::memory::Home;
 use crate::steps::address::Target;
@@ -56,8 +57,9 @@ impl Recorder {
 
     fn store_in_view(&mut self, m: &Machine, stored: Stored, view: usize) {
         let Some(start) = self.names.views[view].distance(stored.lane, stored.address) else { return };
-        let (end, count) = (start + stored.bytes as i64, self.names.views[view].parts.len());
-        for index in 0..count {
+        let (end, own) = (start + stored.bytes as i64, &self.names.views[view]);
+        let (count, parts_end) = (own.parts.len(), own.parts_end);
+        for index in (0..count).take_while(|_| start < parts_end as i64) {
             let part = &self.names.views[view].parts[index];
             if (part.offset as i64) < end
                 && start < part.end() as i64
@@ -66,12 +68,15 @@ impl Recorder {
                 self.write_part(m, view, index, stored.lane, bits);
             }
         }
-        let own = &self.names.views[view];
-        let shown_end = own.parts.iter().map(Part::end).max().unwrap_or(0);
-        if count == RECORDED_SCALARS && end > shown_end as i64 {
+        if count < RECORDED_SCALARS || end <= parts_end as i64 {
+            return;
+        }
+        let (own, now) = (&mut self.names.views[view], self.tape.now());
+        own.spilled = (now, if own.spilled.0 == now { own.spilled.1 + 1 } else { 1 });
+        if own.spilled.1 <= limits::RECORDED_ELEMENTS {
             let (variable, call) = (own.variable.clone(), own.call);
             self.store_elements(m, stored, start, call, |_, at| {
-                let part = variable.form.part_at(at).filter(|_| at >= shown_end)?;
+                let part = variable.form.part_at(at).filter(|_| at >= parts_end)?;
                 Some(Part { path: format!("{}{}", variable.name, part.path), ..part })
             });
         }

@@ -52,13 +52,19 @@ impl Lowerer<'_> {
                 }
             }
             Kind::Struct { id, members } => {
+                // A union has no named member, and shows its bytes.
+                let has_padding =
+                    self.index.is_metal && (0..members.len()).any(|at| self.index.member_name(id, at).is_some());
                 let mut fields = Vec::new();
                 for (at, member) in members.iter().enumerate() {
                     let name = self.index.member_name(id, at);
-                    let is_padding = name.is_none() && self.index.is_metal && self.index.name(id).is_some();
+                    let is_padding = has_padding && name.is_none();
                     let form = self.form(member.shape, &self.index.metal_type(id, Some(at)).unwrap_or_default());
                     if !is_padding && !is_empty(&form) {
                         let name = name.or_else(|| (members.len() > 1).then(|| at.to_string()));
+                        // The only member of Metal's `array` is indexed as the whole is.
+                        let name =
+                            name.filter(|name| !(self.index.is_metal && members.len() == 1 && name.starts_with("__")));
                         fields.push(Field { name, offset: member.offset, form });
                     }
                 }

@@ -36,8 +36,9 @@ pub(super) struct Recorded {
     visited: FxHashSet<u32>,
     /// Its variables whose initializer the source never asked for.
     blank: FxHashSet<u32>,
-    /// Metal's names for the types of its parameters.
+    /// Metal's names for the types of its parameters, and of its result where the source tells.
     parameter_types: FxHashMap<u32, String>,
+    result_type: Option<String>,
 }
 
 fn instructions<'f, 'm>(function: &'f SpirvFunction<'m>) -> impl Iterator<Item = &'f Inst<'m>> {
@@ -81,6 +82,7 @@ impl Lowerer<'_> {
             self.recorded.visited = self.visited(function, stepping);
             self.recorded.blank = self.blank_variables(function);
             self.recorded.parameter_types = self.parameter_types(function);
+            self.recorded.result_type = self.result_type(function);
             let used: Vec<_> = instructions(function).flat_map(|inst| self.used_ids(inst)).collect();
             self.recorded.mentioned.extend(used);
             name = Some(self.spelled_name(function.head.id));
@@ -106,7 +108,7 @@ impl Lowerer<'_> {
         }
         let Some(result) = self.operands.get(&inst.id).cloned().filter(|_| inst.id != 0) else { return Ok(()) };
         if self.recorded.shows_results {
-            self.assign(inst.id, &self.name_or_id(inst.id), inst.id)?;
+            self.assign(inst.id, &self.name_or_id(inst.id))?;
         }
         if !only_moves(inst.op) {
             self.watch_nan(&result.scalars);
@@ -116,9 +118,11 @@ impl Lowerer<'_> {
 
     pub(super) fn record_return(&mut self, inst: &Inst) -> Result<()> {
         if self.recorded.stepping.is_some() {
-            self.assign(0, "return", inst.word(0)?)?;
-            let values = self.scalars(inst, 0)?;
-            self.watch_nan(&values);
+            let id = inst.word(0)?;
+            let spelling = self.recorded.result_type.clone().unwrap_or_else(|| self.spelling_of(id));
+            let value = self.operand(id)?;
+            self.assign_scalars(0, "return", value.shape, &spelling, &value.scalars)?;
+            self.watch_nan(&value.scalars);
         }
         Ok(())
     }

@@ -3,7 +3,6 @@
 use lanescope_spirv::spec::{BuiltIn, Op as Spv};
 use rustc_hash::FxHashMap;
 
-use super::instructions;
 use crate::Type;
 use crate::interface::Number;
 use crate::lower::index::{Entry, SpirvFunction};
@@ -54,6 +53,35 @@ impl Lowerer<'_> {
         ids.rev().zip(parameters_backwards(&self.spelled_name(function.head.id))).collect()
     }
 
+    /// Names for the leading parameters of Metal's own making: the place of an aggregate result, and the object.
+    pub(super) fn implicit_parameters(&self, function: &SpirvFunction) -> &'static [&'static str] {
+        let signature = self.spelled_name(function.head.id);
+        let Some((name, _)) = signature.split_once('(').filter(|_| self.index.is_metal) else { return &[] };
+        let is_method = || {
+            let mut scopes = name.rsplit("::").filter_map(|scope| words(scope).next());
+            let (own, class) = (scopes.next(), scopes.next());
+            let is_void =
+                words(self.head_text(function).split('(').next().unwrap_or_default()).any(|word| word == "void");
+            let has_result = !self.b.function().results.is_empty();
+            has_result || is_void || class.is_some() && (own == class || signature.contains("operator"))
+        };
+        match function.params.len() - self.recorded.parameter_types.len() {
+            1 if is_method() => &["this"],
+            1 => &["return"],
+            2 => &["return", "this"],
+            _ => &[],
+        }
+    }
+
+    /// A function's name lacks its result, so this reads the source. It has none for a type that goes by another name.
+    pub(super) fn result_type(&self, function: &SpirvFunction) -> Option<String> {
+        let head = self.index.is_metal.then(|| self.head_text(function))?;
+        // What is in front of a `>` belongs to a template.
+        let front = head.split_once('(')?.0.rsplit('>').next()?;
+        let is_integer = |word: &&str| *word == "unsigned" || metal::is_signed(word.strip_prefix('u').unwrap_or(word));
+        words(front).find(is_integer).map(str::to_owned)
+    }
+
     /// Metal's name for the numbers in a value. Of a computed one it tells only the sign, from where the value came.
     pub(super) fn spelling_of(&self, value: u32) -> String {
         let declared = |id| {
@@ -100,13 +128,12 @@ impl Lowerer<'_> {
     /// source, and where a macro hides those, from their attributes.
     pub(super) fn assign_positions(&mut self, kernel: &SpirvFunction) -> Result<()> {
         let head = self.head_text(kernel);
-        let locals = instructions(kernel).filter(|inst| inst.op == Spv::Variable);
-        let locals: Vec<_> = locals.filter_map(|inst| self.index.name(inst.id)).collect();
-        let mut loaded: Vec<_> = kernel.blocks[0]
-            .iter()
-            .filter(|inst| inst.op == Spv::Load)
-            .filter_map(|load| Some((load.words[0], *self.variables.builtins.get(&load.words[0])?)))
-            .collect();
+        // What has the place of the kernel's name receives its parameters. Those in a variable are shown as that.
+        let prologue = || kernel.blocks[0].iter().filter(|inst| inst.source == kernel.head.source);
+        let stores = prologue().filter(|inst| inst.op == Spv::Store);
+        let locals: Vec<_> = stores.filter_map(|store| self.index.name(*store.words.first()?)).collect();
+        let sources = prologue().filter(|inst| inst.op == Spv::Load).filter_map(|load| load.words.first());
+        let mut loaded: Vec<_> = sources.filter_map(|&id| Some((id, *self.variables.builtins.get(&id)?))).collect();
         loaded.sort_unstable();
         loaded.dedup();
         for (id, builtin) in loaded {
@@ -128,8 +155,7 @@ impl Lowerer<'_> {
 
     /// The source from a function's first line up to its body.
     fn head_text(&self, function: &SpirvFunction) -> String {
-        let position = function.head.source.or_else(|| instructions(function).find_map(|inst| inst.source));
-        let text = position.and_then(|at| {
+        let text = function.head.source.and_then(|at| {
             let text = self.program.files.get(at.file as usize)?.text.as_ref()?;
             let start: usize = text.split_inclusive('\n').take(at.line as usize - 1).map(str::len).sum();
             text[start..].split('{').next()

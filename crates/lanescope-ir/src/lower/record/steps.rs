@@ -46,8 +46,15 @@ impl Lowerer<'_> {
         }
         let written = self.written_jumps(function);
         let is_step = |inst: &&Inst| if is_jump(inst) { written.contains(&inst.offset) } else { self.acts(inst) };
-        let mut visited = FxHashSet::default();
+        let (mut visited, mut resumes_at, mut last_jump) = (FxHashSet::default(), None, None);
         for block in &function.blocks {
+            resumes_at = resumes_at.filter(|&label| label != block[0].id).or_else(|| self.end_of_made_up_loop(block));
+            if resumes_at.is_some() {
+                // The way into such a loop stands for all its rounds.
+                visited.extend(last_jump.take());
+                continue;
+            }
+            last_jump = block.last().filter(|jump| jump.source.is_some()).map(|jump| jump.offset);
             let mut previous = None;
             for inst in block[1..].iter().filter(is_step).filter(|inst| inst.source.is_some()) {
                 if std::mem::replace(&mut previous, line(inst)) != line(inst) {
@@ -56,6 +63,12 @@ impl Lowerer<'_> {
             }
         }
         visited
+    }
+
+    /// Metal fills and copies a large array in a loop. Only those loops keep their counter in a phi.
+    fn end_of_made_up_loop(&self, header: &[Inst]) -> Option<u32> {
+        let merge = header.iter().find(|inst| inst.op == Spv::LoopMerge)?;
+        merge.words.first().copied().filter(|_| self.index.is_metal && header[1].op == Spv::Phi)
     }
 
     fn acts(&self, inst: &Inst) -> bool {
@@ -73,17 +86,22 @@ impl Lowerer<'_> {
     fn written_jumps(&self, function: &SpirvFunction) -> FxHashSet<u32> {
         let others = instructions(function).filter(|inst| !is_jump(inst) && self.acts(inst));
         let mut taken: FxHashSet<Line> = others.map(line).collect();
+        // Metal's last return has the function's first line.
+        if !taken.is_empty() {
+            taken.insert(line(&function.head));
+        }
         let mut arms: FxHashMap<u32, Line> = FxHashMap::default();
         let mut written = FxHashSet::default();
         for block in &function.blocks {
             match &block[..] {
                 [.., merge, branch] if merge.op == Spv::SelectionMerge && branch.op == Spv::BranchConditional => {
-                    let targets = branch.words.iter().skip(1).take(2);
-                    let own = targets.filter(|&target| Some(target) != merge.words.first());
-                    arms.extend(own.map(|&target| (target, line(branch))));
+                    // Only the first arm, because naga leaves every loop by a second one.
+                    let then = branch.words.get(1).filter(|&target| Some(target) != merge.words.first());
+                    arms.extend(then.map(|&target| (target, line(branch))));
                 }
                 [label, .., jump] if is_jump(jump) => {
-                    let is_written = taken.insert(line(jump)) || arms.get(&label.id) == Some(&line(jump));
+                    let is_arm = block.len() == 2 && arms.get(&label.id) == Some(&line(jump));
+                    let is_written = taken.insert(line(jump)) || is_arm;
                     written.extend(is_written.then_some(jump.offset));
                 }
                 _ => {}

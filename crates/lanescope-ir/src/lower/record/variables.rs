@@ -20,6 +20,7 @@ impl Lowerer<'_> {
             return Ok(());
         }
         let (is_kernel, spilled) = (function.head.id == self.recorded.kernel, self.spilled_parameters(function));
+        let implicit = self.implicit_parameters(function);
         for (position, param) in function.params.iter().enumerate() {
             let kind = self.shapes[self.shapes.of(param.ty)?].kind.clone();
             let (class, is_pointer) =
@@ -32,14 +33,13 @@ impl Lowerer<'_> {
                 _ if is_kernel && (is_pointer && !is_view || !self.recorded.mentioned.contains(&param.id)) => continue,
                 _ if self.recorded.shows_results => self.name_or_id(param.id),
                 Some(name) if !spilled.contains(&param.id) => name,
-                // Metal returns an aggregate through a parameter of the compiler's making.
-                None if self.index.is_metal && position == 0 && is_view && spelling.is_empty() => "return".to_owned(),
+                None if position < implicit.len() => implicit[position].to_owned(),
                 _ => continue,
             };
             if is_view {
                 self.declare(param.id, name, &spelling, true)?;
             } else {
-                self.assign(param.id, &name, param.id)?;
+                self.assign(param.id, &name)?;
             }
         }
         if is_kernel && self.index.is_metal && self.recorded.has_lines {
@@ -48,7 +48,7 @@ impl Lowerer<'_> {
         Ok(())
     }
 
-    /// The parameters that live on in a variable of their name.
+    /// The parameters of a Metal function that live on in a variable of their name.
     fn spilled_parameters(&self, function: &SpirvFunction) -> FxHashSet<u32> {
         let source_of = |&id: &u32| {
             let conversion = self.module.definition(id).filter(|made| made.op() != Some(Spv::FunctionParameter))?;
@@ -56,11 +56,16 @@ impl Lowerer<'_> {
         };
         let stores = function.blocks[0].iter().filter(|inst| inst.op == Spv::Store);
         let spilled = stores.filter_map(|store| {
-            let variable = self.index.name(*store.words.first()?)?;
+            let target = store.words.first().filter(|&&id| self.index.is_metal && self.is_variable(id))?;
+            let variable = self.index.name(*target)?;
             let mut sources = std::iter::successors(store.words.get(1).copied(), source_of).take(MOST_CONVERSIONS + 1);
             sources.find(|&id| self.index.name(id).as_ref() == Some(&variable))
         });
         spilled.collect()
+    }
+
+    fn is_variable(&self, id: u32) -> bool {
+        self.module.definition(id).is_some_and(|made| made.op() == Some(Spv::Variable))
     }
 
     /// naga zeroes every variable. That is not shown for one that is stored before it could be read.
@@ -152,19 +157,27 @@ impl Lowerer<'_> {
     fn declare(&mut self, pointer: u32, name: String, spelling: &str, shows_contents: bool) -> Result<()> {
         let operand = self.operand(pointer)?;
         // An untyped pointer says nothing of what is there.
-        let Ok(shape) = self.pointee(&operand) else { return self.assign(pointer, &name, pointer) };
+        let Ok(shape) = self.pointee(&operand) else { return self.assign(pointer, &name) };
         let variable = Named { name, form: self.form(shape, spelling.trim_end_matches('&')) };
         self.event(Event::Declare { variable, shows_contents }, &operand.scalars);
         Ok(())
     }
 
-    /// Shows a value under a name. `id` tells it from the others of its function.
-    pub(super) fn assign(&mut self, id: u32, name: &str, value: u32) -> Result<()> {
-        let (operand, spelling) = (self.operand(value)?, self.spelling_of(value));
+    /// Shows the value of an id under a name.
+    pub(super) fn assign(&mut self, id: u32, name: &str) -> Result<()> {
+        let (operand, spelling) = (self.operand(id)?, self.spelling_of(id));
         self.assign_scalars(id, name, operand.shape, &spelling, &operand.scalars)
     }
 
-    fn assign_scalars(&mut self, id: u32, name: &str, shape: ShapeId, spelling: &str, values: &[Value]) -> Result<()> {
+    /// `id` tells the variable from the others of its function.
+    pub(super) fn assign_scalars(
+        &mut self,
+        id: u32,
+        name: &str,
+        shape: ShapeId,
+        spelling: &str,
+        values: &[Value],
+    ) -> Result<()> {
         let form = self.form(shape, spelling);
         let leaves = self.shapes.leaves(shape)?.into_iter().zip(values).take(limits::RECORDED_SCALARS);
         let named = leaves.filter_map(|((_, offset), &value)| {
