@@ -63,8 +63,7 @@ impl Lowerer<'_> {
                     if !is_padding && !is_empty(&form) {
                         let name = name.or_else(|| (members.len() > 1).then(|| at.to_string()));
                         // The only member of Metal's `array` is indexed as the whole is.
-                        let name =
-                            name.filter(|name| !(self.index.is_metal && members.len() == 1 && name.starts_with("__")));
+                        let name = name.filter(|name| !(self.index.is_metal && name == "_elements"));
                         fields.push(Field { name, offset: member.offset, form });
                     }
                 }

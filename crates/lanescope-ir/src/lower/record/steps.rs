@@ -76,7 +76,7 @@ impl Lowerer<'_> {
             Spv::ExtInst | Spv::ExtInstWithForwardRefsKHR => {
                 !matches!(inst.words.first().and_then(|set| self.index.sets.get(set)), Some(ExtendedSet::Notes))
             }
-            Spv::Variable | Spv::UntypedVariableKHR | Spv::Undef | Spv::Phi | Spv::Nop => false,
+            Spv::Variable | Spv::UntypedVariableKHR | Spv::Undef | Spv::Phi | Spv::Nop | Spv::Unreachable => false,
             op => !matches!(op, Spv::LoopMerge | Spv::SelectionMerge | Spv::LifetimeStart | Spv::LifetimeStop),
         }
     }
