@@ -1,4 +1,4 @@
-//! The sizes past which a module is refused. `docs/engine.md` lists them.
+//! The sizes past which a module is refused. `docs/engine.md` lists all but those of a recording.
 
 /// Invocations in one workgroup.
 pub const WORKGROUP_INVOCATIONS: u32 = 16_384;
