@@ -31,14 +31,28 @@ pub(super) fn mark(source: &Source, module: &mut naga::Module) {
 
 fn mark_block(source: &Source, expressions: &Arena<Expression>, block: &mut Block) {
     let emit = |indices| Statement::Emit(Range::from_index_range(indices, expressions));
-    let statements = std::mem::take(block).span_into_iter();
+    let statements: Vec<_> = std::mem::take(block).span_into_iter().collect();
+    // For each statement, the span of the one that takes its values.
+    let mut takers: Vec<_> = statements.iter().map(|&(_, span)| span).collect();
+    for at in (1..takers.len()).rev().filter(|&at| matches!(statements[at - 1].0, Statement::Emit(_))) {
+        takers[at - 1] = takers[at];
+    }
+    // A load has the span of its pointer, which for a variable is none, and for a parameter its declaration.
+    let own_span = |handle| match expressions[handle] {
+        Expression::Load { pointer } if matches!(expressions[pointer], Expression::FunctionArgument(_)) => None,
+        _ => Some(expressions.get_span(handle)).filter(naga::Span::is_defined),
+    };
     let mut push = |statement, span| {
         let token = source.own(span).map_or(NOWHERE, |span| source.token_from(span.start));
         let on_ruler = |offset: usize| naga::Span::new(offset as u32, offset as u32);
         block.push(emit(0..0), on_ruler(token / PAGE));
+        // The writer gives these no line of their own.
+        if matches!(statement, Statement::Return { .. } | Statement::Break | Statement::Continue) {
+            block.push(emit(0..0), on_ruler(PAGE + 1 + token % PAGE));
+        }
         block.push(statement, on_ruler(PAGE + 1 + token % PAGE));
     };
-    for (mut statement, span) in statements {
+    for ((mut statement, span), taker) in statements.into_iter().zip(takers) {
         let Statement::Emit(range) = statement else {
             for inner in inner_blocks(&mut statement) {
                 mark_block(source, expressions, inner);
@@ -47,10 +61,11 @@ fn mark_block(source: &Source, expressions: &Arena<Expression>, block: &mut Bloc
             continue;
         };
         // An expression may span lines, and a finding should point at the very read.
-        let (mut rest, mut span) = (range.index_range(), span);
+        let is_whole = range.clone().all(|handle| own_span(handle).is_some());
+        let (mut rest, mut span) = (range.index_range(), if is_whole { span } else { taker });
         for load in range.filter(|&handle| matches!(expressions[handle], Expression::Load { .. })) {
             push(emit(rest.start..load.index() as u32), span);
-            (rest.start, span) = (load.index() as u32, expressions.get_span(load));
+            (rest.start, span) = (load.index() as u32, own_span(load).unwrap_or(taker));
         }
         push(emit(rest), span);
     }

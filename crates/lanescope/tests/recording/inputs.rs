@@ -145,3 +145,23 @@ fn without_lines_a_kernels_call_is_a_step_before_and_after() {
         ["3", "3", "out[0]=3"]
     );
 }
+
+#[test]
+fn wgsl_gives_jumps_and_reads_of_variables_their_own_lines() {
+    let source = "fn pick(p: ptr<function, u32>) -> u32 {
+            var own = *p;
+            if (own > 1) {
+                return 4;
+            }
+            return own + *p;
+        }
+        @compute @workgroup_size(4)
+        fn main(@builtin(local_invocation_index) index: u32) {
+            var own = index;
+            own = pick(&own);
+        }";
+    let module = wgsl::Program::new("kernel.wgsl", source).with_variables().compile().module.unwrap();
+    let recording = recorded(&module, launch(&[]), subgroup(0, 0));
+    assert_eq!(recording.trail()[2..6], [(2, 0b1111), (3, 0b1111), (4, 0b1100), (6, 0b0011)]);
+    assert_eq!(recording.after(11, "own"), "0 2 4 4");
+}
