@@ -13,6 +13,9 @@ pub(crate) struct KernelArguments {
     /// Set a specialization constant, a Metal function constant or a WGSL override, by id or by name
     #[arg(long, value_name = "ID=VALUE", value_parser = assignment)]
     spec: Vec<(String, String)>,
+    /// Treat every function of the source as `optnone`, so that its calls stay calls
+    #[arg(long)]
+    optnone: bool,
 }
 
 impl KernelArguments {
@@ -20,7 +23,7 @@ impl KernelArguments {
         let mut choice = KernelChoice::default();
         choice.entry.clone_from(&self.entry);
         choice.constants.clone_from(&self.spec);
-        choice.workgroup_size = self.local;
+        (choice.workgroup_size, choice.optnone) = (self.local, self.optnone);
         choice
     }
 }

@@ -32,6 +32,8 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Edit a kernel in the browser, beside what it compiles to, and run it lane by lane
+    Explore(commands::explore::Arguments),
     /// Run a kernel or Apple GPU code on the CPU, and report what is wrong with it
     Run(Box<commands::run::Arguments>),
     /// Run AmberScript files, and report which of them hold
@@ -58,10 +60,15 @@ fn main() -> ExitCode {
 
 fn run() -> Result<(), Failure> {
     let arguments: Vec<_> = std::env::args_os().collect();
+    if arguments.get(1).is_some_and(|first| first == lanescope_explorer::WORKER_ARGUMENT) {
+        memory::use_small_pages();
+        lanescope_explorer::work();
+    }
     if let Some(outcome) = stand_ins::run(&arguments) {
         return outcome;
     }
     match Arguments::try_parse_from(arguments)?.command {
+        Command::Explore(arguments) => commands::explore::run(&arguments),
         Command::Run(arguments) => commands::run::run(&arguments),
         Command::Test(arguments) => commands::test::run(&arguments),
         Command::Reflect(arguments) => commands::reflect::run(&arguments),

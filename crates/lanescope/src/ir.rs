@@ -11,6 +11,8 @@ use lanescope_spirv::spec::{Capability, Op};
 use crate::run::sources::Sources;
 use crate::{Diagnostic, Module};
 
+pub(crate) const ASSUMED_WORKGROUP_SIZE: [u32; 3] = [64, 1, 1];
+
 /// Which kernel of a module is meant, and the values that the module leaves open.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -23,6 +25,8 @@ pub struct KernelChoice {
     pub workgroup_size: Option<[u32; 3]>,
     /// By default the size that the module demands, else 32.
     pub subgroup_size: Option<u32>,
+    /// Whether every function of the source counts as `optnone`, so that its calls stay calls.
+    pub optnone: bool,
 }
 
 impl Module {
@@ -36,11 +40,15 @@ impl Module {
     ///
     /// A kernel that has no workgroup size is shown with 64 invocations.
     pub fn ir_listing(&self, choice: &KernelChoice) -> Result<String, Diagnostic> {
-        let mut lowering = Lowering::new(self, choice, Target::Engine)?;
-        lowering.specialization.assumed_workgroup_size = Some([64, 1, 1]);
-        let mut program = lowering.program(choice.entry.clone())?;
+        let mut program = self.lowered_for_show(choice)?;
         passes::optimize(&mut program, Goal::Run);
         Ok(program.to_string())
+    }
+
+    pub(crate) fn lowered_for_show(&self, choice: &KernelChoice) -> Result<Program, Diagnostic> {
+        let mut lowering = Lowering::new(self, choice, Target::Engine)?;
+        lowering.specialization.assumed_workgroup_size = Some(ASSUMED_WORKGROUP_SIZE);
+        lowering.program(choice.entry.clone())
     }
 }
 
@@ -54,6 +62,7 @@ pub(crate) struct Lowering<'m> {
     pub kernels: Kernels<'m>,
     pub catalog: Catalog,
     pub specialization: Specialization,
+    optnone: bool,
 }
 
 impl<'m> Lowering<'m> {
@@ -72,12 +81,16 @@ impl<'m> Lowering<'m> {
             target,
             ..Specialization::default()
         };
-        Ok(Self { module, kernels, catalog, specialization })
+        Ok(Self { module, kernels, catalog, specialization, optnone: choice.optnone })
     }
 
     pub(crate) fn program(&mut self, entry: Option<String>) -> Result<Program, Diagnostic> {
         self.specialization.entry = entry;
-        self.kernels.lower(&self.specialization).map_err(|error| self.explain(error))
+        let mut program = self.kernels.lower(&self.specialization).map_err(|error| self.explain(error))?;
+        if self.optnone {
+            keep_calls(&mut program);
+        }
+        Ok(program)
     }
 
     pub(crate) fn reflection(&mut self, entry: Option<String>) -> Result<Reflection, Diagnostic> {
@@ -96,6 +109,16 @@ impl<'m> Lowering<'m> {
         let (wanted, kernels) = (self.specialization.entry.as_ref()?, &self.catalog.entries);
         let near = lanescope_source::nearest(wanted, kernels.iter().map(String::as_str));
         near.filter(|_| !kernels.contains(wanted)).map(str::to_owned)
+    }
+}
+
+/// Where there are lines, a function without any is a built-in one. The kernel's own call is ours, not the source's.
+fn keep_calls(program: &mut Program) {
+    let Program { functions, origins, files, entry, .. } = program;
+    let started: Vec<_> = functions[*entry].nodes.values().map(|node| node.op).collect();
+    for (id, function) in functions.iter_mut().filter(|(id, _)| id != entry) {
+        let has_lines = || function.blocks.values().any(|block| origins[block.exit_origin].source.is_some());
+        function.keep_calls |= !started.contains(&lanescope_ir::Op::Call(id)) && (files.is_empty() || has_lines());
     }
 }
 

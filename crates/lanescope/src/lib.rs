@@ -1,6 +1,6 @@
 //! A compiler explorer and toolchain for GPU compute kernels.
 //!
-//! What this crate makes public keeps working in later releases. The crates behind it make no such promise.
+//! What these pages document keeps working in later releases. The crates behind this one make no such promise.
 
 #![forbid(unsafe_code)]
 
@@ -8,6 +8,8 @@ mod agx;
 pub mod amber;
 mod constants;
 pub mod glsl;
+#[doc(hidden)]
+pub mod inspect;
 mod ir;
 pub mod metal;
 pub mod mlir;

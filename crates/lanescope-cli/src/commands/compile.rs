@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use lanescope::{Diagnostic, KernelChoice, Module};
 use lanescope_agx::ListingStyle;
+use lanescope_explorer::state::{Program, Tab};
 use lanescope_spirv::{KhronosStyle, Selection};
 
 use crate::agx_output::{self, Form};
@@ -18,7 +19,7 @@ pub(crate) struct Arguments {
     /// Metal, WGSL, MLIR, the units of a GLSL compute shader, a SPIR-V binary or listing, or `-` for standard input
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
-    /// What to make: spv, spvasm, spv-glslang, mlir, ast, ir, agx or agx-bin [default: agx with --stats, spv with -o, else spvasm]
+    /// What to make: spv, spvasm, spv-glslang, mlir, ast, ir, agx, agx-bin or html [default: agx with --stats, spv with -o, else spvasm]
     #[arg(long, value_name = "KIND", value_parser = kind)]
     emit: Option<Kind>,
     /// Where it goes [default: standard output]
@@ -32,7 +33,10 @@ pub(crate) struct Arguments {
     json: bool,
     #[command(flatten)]
     source: SourceArguments,
-    #[command(flatten, next_help_heading = "Kernel (--local and --subgroup only with --emit ir, agx and agx-bin)")]
+    #[command(
+        flatten,
+        next_help_heading = "Kernel (--local, --subgroup and --optnone only with --emit ir, agx and agx-bin)"
+    )]
     kernel: KernelArguments,
     /// Lanes in a subgroup: a power of two from 4 to 128 [default: what the module demands, else 32]
     #[arg(long, value_name = "N", value_parser = subgroup_size)]
@@ -49,6 +53,7 @@ enum Kind {
     Ir,
     AgxListing,
     AgxBinary,
+    Page,
 }
 
 /// The kinds that are made of one kernel at a time.
@@ -64,8 +69,9 @@ fn kind(name: &str) -> Result<Kind, String> {
         "ir" => Ok(Kind::Ir),
         "agx" => Ok(Kind::AgxListing),
         "agx-bin" => Ok(Kind::AgxBinary),
+        "html" => Ok(Kind::Page),
         _ => Err(format!(
-            "`{name}` is not supported; the kinds are spv, spvasm, spv-glslang, mlir, ast, ir, agx and agx-bin"
+            "`{name}` is not supported; the kinds are spv, spvasm, spv-glslang, mlir, ast, ir, agx, agx-bin and html"
         )),
     }
 }
@@ -95,6 +101,9 @@ pub(crate) fn run(arguments: &Arguments) -> Result<(), Failure> {
     arguments.protect(&arguments.files)?;
     if matches!(kind, Kind::AgxListing | Kind::AgxBinary) {
         return agx(arguments, kernel);
+    }
+    if kind == Kind::Page {
+        return page(arguments, &kernel);
     }
     let mut input = match arguments.source.read(&arguments.files)? {
         Inputs::Module(_) if kind == Kind::Ast => {
@@ -158,6 +167,20 @@ fn agx(arguments: &Arguments, mut kernel: KernelChoice) -> Result<(), Failure> {
     agx_output::print(&code, Form { stats: arguments.stats, json: arguments.json, style }, output)
 }
 
+fn page(arguments: &Arguments, kernel: &KernelChoice) -> Result<(), Failure> {
+    let tabs = match arguments.source.read(&arguments.files)? {
+        Inputs::Module(input) => vec![Tab::from_file(&input.name, &input.bytes)?],
+        Inputs::Source(_, units) => {
+            units.iter().map(|unit| Tab::from_file(&unit.name(), &unit.bytes)).collect::<Result<_, _>>()?
+        }
+    };
+    let exported =
+        lanescope_explorer::export(Program { tabs, main: 0, flags: arguments.source.for_explorer(kernel)? })?;
+    exported.diagnostics.iter().for_each(terminal::report);
+    arguments.protect(&exported.included.iter().map(PathBuf::from).collect::<Vec<_>>())?;
+    files::write(arguments.output(), exported.page.ok_or(Failure::Reported(1))?.as_bytes())
+}
+
 fn check_flags(arguments: &Arguments, kernel: &KernelChoice) -> Result<(), Failure> {
     let kind = arguments.kind();
     let (is_for_kernel, is_agx) =
@@ -165,6 +188,11 @@ fn check_flags(arguments: &Arguments, kernel: &KernelChoice) -> Result<(), Failu
     let misfits = [
         ("--local", kernel.workgroup_size.is_some() && !is_for_kernel, KERNEL_KINDS),
         ("--subgroup", kernel.subgroup_size.is_some() && !is_for_kernel, KERNEL_KINDS),
+        (
+            "--optnone",
+            kernel.optnone && !is_for_kernel && kind != Kind::Page,
+            "`--emit ir`, `agx`, `agx-bin` and `html`",
+        ),
         ("--stats", arguments.stats && !is_agx, "`--emit agx`"),
         ("--json", arguments.json && !is_agx, "`--emit agx` or `--stats`"),
     ];

@@ -4,6 +4,7 @@ pub(crate) mod asm;
 pub(crate) mod compile;
 pub(crate) mod devices;
 pub(crate) mod dis;
+pub(crate) mod explore;
 pub(crate) mod link;
 pub(crate) mod reflect;
 pub(crate) mod run;

@@ -22,7 +22,7 @@ pub(super) fn compile(Job { units, flags, purpose, kernel }: &Job) -> Result<Com
         },
         defines: flags.define.clone(),
         include_folders: flags.include.clone(),
-        debug: if flags.debug || purpose.needs_lines() { DebugInfo::Lines } else { DebugInfo::Names },
+        debug: if flags.debug || purpose.needs_lines() || kernel.optnone { DebugInfo::Lines } else { DebugInfo::Names },
         wants_tree: *purpose == Purpose::Tree,
     };
 

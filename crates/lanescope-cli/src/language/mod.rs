@@ -1,6 +1,5 @@
 //! The inputs of `run`, `compile` and `reflect`: the flags for source, and the way to each language's compiler.
 
-mod detect;
 mod glsl;
 mod metal;
 mod mlir;
@@ -8,11 +7,12 @@ mod wgsl;
 
 use std::path::{Path, PathBuf};
 
+use lanescope::inspect::detect::{self, Language, unsupported_language};
 use lanescope::reflect::Constant;
 use lanescope::{Diagnostic, KernelChoice, Module};
+use lanescope_explorer::state::Flags;
 use lanescope_glsl::{Source, Stage, Target};
 
-pub(crate) use detect::unsupported_language;
 pub(crate) use wgsl::refusing_on_panic;
 
 use crate::failure::Failure;
@@ -31,7 +31,7 @@ pub(crate) struct SourceArguments {
     #[arg(short = 'I', value_name = "FOLDER")]
     include: Vec<PathBuf>,
     /// glsl, metal, wgsl or mlir [default: found from the content, then from the name]
-    #[arg(long, value_name = "LANGUAGE", value_parser = language)]
+    #[arg(long, value_name = "LANGUAGE")]
     lang: Option<Language>,
     /// The stage, which can only be comp [default: comp, unless the name ends in another]
     #[arg(long, value_name = "STAGE", value_parser = stage)]
@@ -45,14 +45,6 @@ pub(crate) struct SourceArguments {
 struct Environment {
     name: String,
     target: Target,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Language {
-    Glsl,
-    Metal,
-    Wgsl,
-    Mlir,
 }
 
 pub(crate) enum Inputs {
@@ -138,17 +130,6 @@ impl Compiled {
     }
 }
 
-impl Language {
-    fn name(self) -> &'static str {
-        match self {
-            Self::Glsl => "GLSL",
-            Self::Metal => "Metal",
-            Self::Wgsl => "WGSL",
-            Self::Mlir => "MLIR",
-        }
-    }
-}
-
 impl SourceArguments {
     /// Takes `-g` for the caller's own use, so that it is allowed for SPIR-V too.
     pub(crate) fn take_debug(&mut self) -> bool {
@@ -160,7 +141,7 @@ impl SourceArguments {
             return Err(Failure::usage("standard input, `-`, can be read only once"));
         }
         let first = Input::read(&paths[0])?;
-        let Some(language) = self.lang.or_else(|| detect::language(&paths[0], &first)) else {
+        let Some(language) = self.lang.or_else(|| detect::language(&paths[0], &first.bytes)) else {
             // A language that we lack is the graver fault.
             let refusal = |usage: Diagnostic| match unsupported_language(&first.name) {
                 Some(refusal) if lanescope_spirv::read(&first.name, &first.bytes).is_err() => Failure::Refused(refusal),
@@ -178,7 +159,7 @@ impl SourceArguments {
         let (mut first, mut units) = (Some(first), Vec::new());
         for path in paths {
             let input = first.take().map_or_else(|| Input::read(path), Ok)?;
-            if !units.is_empty() && self.lang.or_else(|| detect::language(path, &input)) != Some(language) {
+            if !units.is_empty() && self.lang.or_else(|| detect::language(path, &input.bytes)) != Some(language) {
                 return Err(Diagnostic::error("this is not GLSL, as the first input is").in_file(input.name).into());
             }
             let path = if files::is_standard_stream(path) { input.name.into() } else { path.clone() };
@@ -202,6 +183,23 @@ impl SourceArguments {
             Language::Wgsl => wgsl::compile(job),
             Language::Mlir => mlir::compile(job),
         }
+    }
+
+    /// The flags as the explorer's page holds them.
+    pub(crate) fn for_explorer(&self, kernel: &KernelChoice) -> Result<Flags, Failure> {
+        if kernel.workgroup_size.is_some() || kernel.subgroup_size.is_some() {
+            return Err(Failure::usage("`--local` and `--subgroup` are set in the explorer's run pane"));
+        }
+        Ok(Flags {
+            language: self.lang.map(Language::flag).unwrap_or_default().to_owned(),
+            entry: kernel.entry.clone().unwrap_or_default(),
+            defines: self.define.clone(),
+            include: self.include.iter().map(|folder| folder.to_string_lossy().into_owned()).collect(),
+            target: self.target_env.as_ref().map(|environment| environment.name.clone()).unwrap_or_default(),
+            spec: kernel.constants.iter().map(|(key, value)| format!("{key}={value}")).collect(),
+            debug: self.debug,
+            optnone: kernel.optnone,
+        })
     }
 
     /// Refuses what a module has no use for.
@@ -228,7 +226,7 @@ impl SourceArguments {
 /// The modules in a file of SPIR-V in any form, which has one, or of MLIR, which may have several.
 pub(crate) fn read_modules(path: &Path, has_lines: bool) -> Result<Vec<lanescope_spirv::Module>, Diagnostic> {
     let input = Input::read(path)?;
-    if detect::is_mlir(path, &input) {
+    if detect::is_mlir(path, &input.bytes) {
         return lanescope_mlir::read_all(
             &input.name,
             &input.bytes,
@@ -246,16 +244,6 @@ fn check_one_module(paths: &[PathBuf]) -> Result<(), Diagnostic> {
 
 fn environment(name: &str) -> Result<Environment, String> {
     Ok(Environment { name: name.to_owned(), target: name.parse()? })
-}
-
-fn language(name: &str) -> Result<Language, String> {
-    match name {
-        "glsl" => Ok(Language::Glsl),
-        "metal" => Ok(Language::Metal),
-        "wgsl" => Ok(Language::Wgsl),
-        "mlir" => Ok(Language::Mlir),
-        _ => Err(format!("`{name}` is not supported; the languages are glsl, metal, wgsl and mlir")),
-    }
 }
 
 fn stage(name: &str) -> Result<Stage, String> {

@@ -3,14 +3,12 @@
 use std::{mem, panic, process};
 
 use lanescope::Diagnostic;
+use lanescope::inspect::WGSL_TARGET_FOR_THE_ENGINE;
 use lanescope::wgsl::Program;
 
 use super::{Compiled, Job, Purpose};
 use crate::failure::Failure;
 use crate::terminal;
-
-/// From this version on, workgroup memory is zeroed by an initializer, which costs the engine and the back end least.
-const TARGET_FOR_THE_ENGINE: &str = "vulkan1.3";
 
 pub(super) fn compile(Job { mut units, flags, purpose, kernel }: Job) -> Result<Compiled, Failure> {
     if let Some(flag) = flags.given().find(|&flag| flag == "-D" || flag == "-I") {
@@ -29,7 +27,7 @@ pub(super) fn compile(Job { mut units, flags, purpose, kernel }: Job) -> Result<
     match &flags.target_env {
         Some(environment) => program = program.target(&environment.name),
         None if !matches!(purpose, Purpose::Module | Purpose::Run { on_driver: true, .. }) => {
-            program = program.target(TARGET_FOR_THE_ENGINE);
+            program = program.target(WGSL_TARGET_FOR_THE_ENGINE);
         }
         None => {}
     }

@@ -92,8 +92,13 @@ impl<'m> Kernels<'m> {
     /// The byte offset of each instruction of a function that has a place in the sources, with that place.
     pub fn positions(&self) -> impl Iterator<Item = (u32, SourcePosition)> {
         self.index.functions.iter().flat_map(|function| {
-            let all = std::iter::once(&function.head).chain(&function.params).chain(function.blocks.iter().flatten());
-            all.filter_map(|inst| Some((inst.offset, inst.source?)))
+            let head = std::iter::once(&function.head).chain(&function.params).map(|inst| (inst.offset, inst.source));
+            // A label comes before its block's first line is stated, and would have the last of the block before.
+            let body = function.blocks.iter().flat_map(|block| {
+                let source = |at: usize| block.get(at.max(1)).and_then(|inst| inst.source);
+                block.iter().enumerate().map(move |(at, inst)| (inst.offset, source(at)))
+            });
+            head.chain(body).filter_map(|(offset, source)| Some((offset, source?)))
         })
     }
 

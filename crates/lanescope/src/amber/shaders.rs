@@ -127,7 +127,7 @@ impl Kernel {
             entry: pipeline.entry.clone().or_else(|| catalog.entries.iter().find(|&name| name == "main").cloned()),
             constants: pipeline.constants.iter().filter_map(text).collect(),
             workgroup_size: pipeline.workgroup_size,
-            subgroup_size: None,
+            ..KernelChoice::default()
         };
         if choice.entry.is_none() && catalog.entries.len() > 1 {
             let error = Diagnostic::error(format!(

@@ -242,7 +242,7 @@ fn element_end(member: &inner::Member) -> u64 {
 }
 
 impl Constant {
-    fn new(inner::Constant { constant, type_name, default }: &inner::Constant) -> Self {
+    pub(crate) fn new(inner::Constant { constant, type_name, default }: &inner::Constant) -> Self {
         Self {
             id: Some(constant.id),
             name: constant.name.clone(),

@@ -8,14 +8,14 @@ use lanescope_launch::{Slot, layout};
 use super::{Buffer, Dispatch};
 use crate::{Diagnostic, Severity};
 
-pub(super) struct Elements<'d> {
+pub(crate) struct Elements<'d> {
     pub slot: &'d str,
     pub buffer: Buffer<'d>,
     members: Option<&'d [Member]>,
 }
 
 impl Dispatch<'_> {
-    pub(super) fn elements<'d>(&'d self, slot: &'d str) -> Result<Elements<'d>, Diagnostic> {
+    pub(crate) fn elements<'d>(&'d self, slot: &'d str) -> Result<Elements<'d>, Diagnostic> {
         let resolved =
             self.prepared.bound().and_then(|bound| slot.parse::<Slot>().ok()?.resolve(bound.interface()).ok());
         let members = resolved.and_then(|(resource, _)| self.layouts.members(resource));
@@ -25,7 +25,7 @@ impl Dispatch<'_> {
 
 impl Elements<'_> {
     /// A type that the user has stated comes first.
-    pub(super) fn reading(&self, stated: Option<Number>) -> Reading<'_> {
+    pub(crate) fn reading(&self, stated: Option<Number>) -> Reading<'_> {
         match (stated, self.members) {
             (None, Some(members)) if layout::is_mixed(members) => Reading::Block(members),
             _ => Reading::As(stated.unwrap_or(self.buffer.number())),
@@ -33,7 +33,7 @@ impl Elements<'_> {
     }
 
     /// By its place in the array that was bound if that has several dimensions, and else as the source has it.
-    pub(super) fn name(&self, offset: u64, number: Number) -> String {
+    pub(crate) fn name(&self, offset: u64, number: Number) -> String {
         let (slot, shape, size) = (self.slot, self.buffer.shape(), number::size(number));
         let mut index = offset / size as u64;
         if shape.len() < 2 || size != number::size(self.buffer.number()) {

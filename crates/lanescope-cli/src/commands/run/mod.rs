@@ -11,6 +11,7 @@ mod text;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use lanescope::inspect::detect::unsupported_language;
 use lanescope::run::{Buffer, Data, Dispatch, Expectation, Launch, Runner};
 use lanescope::{AgxCode, Diagnostic, KernelChoice, Module};
 
@@ -22,7 +23,7 @@ use crate::failure::Failure;
 use crate::faults::Variant;
 use crate::files::Input;
 use crate::isa::Either;
-use crate::language::{self, Inputs, Purpose};
+use crate::language::{Inputs, Purpose};
 use crate::{files, memory, shield, terminal};
 
 /// A slot as the user spelled it, and what it holds.
@@ -41,7 +42,7 @@ fn run_here(arguments: &Arguments) -> Result<(), Failure> {
     let input = read(arguments, &mut kernel)?;
     memory::use_small_pages();
     let program = arguments.isa.read(&input, Module::read, AgxCode::read, AgxCode::read_if_recognized);
-    let program = program.map_err(|error| language::unsupported_language(&input.name).unwrap_or(error))?;
+    let program = program.map_err(|error| unsupported_language(&input.name).unwrap_or(error))?;
     let (first, sweep) = run_all(arguments, &program, kernel)?;
 
     // A file that cannot be written must not hide the findings.

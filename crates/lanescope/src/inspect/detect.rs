@@ -2,12 +2,10 @@
 
 use std::path::Path;
 
-use lanescope::Diagnostic;
 use lanescope_glsl::{Stage, has_version_line, starts_with_version_line};
 use lanescope_source::{encoding, paste};
 
-use super::Language;
-use crate::files::Input;
+use crate::Diagnostic;
 
 /// What stands further into a file does not count. A licence in front of the code is much shorter.
 const MOST_BYTES_SNIFFED: usize = 1 << 16;
@@ -18,11 +16,50 @@ const MARKS: [(Language, &[&str]); 2] = [
     (Language::Metal, &["#include<metal_", "namespacemetal;", "[[kernel]]", "[[buffer(", "[[thread_", "[[threadgroup"]),
 ];
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Language {
+    Glsl,
+    Metal,
+    Wgsl,
+    Mlir,
+}
+
+impl Language {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Glsl => "GLSL",
+            Self::Metal => "Metal",
+            Self::Wgsl => "WGSL",
+            Self::Mlir => "MLIR",
+        }
+    }
+
+    /// As `--lang` takes it.
+    pub fn flag(self) -> &'static str {
+        match self {
+            Self::Glsl => "glsl",
+            Self::Metal => "metal",
+            Self::Wgsl => "wgsl",
+            Self::Mlir => "mlir",
+        }
+    }
+}
+
+impl std::str::FromStr for Language {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        let found = [Self::Glsl, Self::Metal, Self::Wgsl, Self::Mlir].into_iter().find(|it| it.flag() == name);
+        found.ok_or_else(|| format!("`{name}` is not supported; the languages are glsl, metal, wgsl and mlir"))
+    }
+}
+
 /// `None` for SPIR-V, for machine code, and for what is nothing that we know.
 ///
 /// A page that shows source and then its listing is the listing, unless its name says otherwise.
-pub(super) fn language(path: &Path, input @ Input { name, bytes }: &Input) -> Option<Language> {
-    if is_mlir(path, input) {
+pub fn language(path: &Path, bytes: &[u8]) -> Option<Language> {
+    let name = &path.to_string_lossy();
+    if is_mlir(path, bytes) {
         return Some(Language::Mlir);
     }
     let start = encoding::decode(&paste::without_colour(&bytes[..bytes.len().min(MOST_BYTES_SNIFFED)]));
@@ -50,8 +87,8 @@ pub(super) fn language(path: &Path, input @ Input { name, bytes }: &Input) -> Op
 }
 
 /// Other source may quote a module in a comment, and a module or machine code may embed one as its source.
-pub(super) fn is_mlir(path: &Path, Input { name, bytes }: &Input) -> bool {
-    let named = named(path);
+pub fn is_mlir(path: &Path, bytes: &[u8]) -> bool {
+    let (name, named) = (&path.to_string_lossy(), named(path));
     if !lanescope_mlir::recognizes(bytes) {
         return named == Some(Language::Mlir) && lanescope_spirv::read(name, bytes).is_err();
     }
@@ -66,7 +103,7 @@ pub(super) fn is_mlir(path: &Path, Input { name, bytes }: &Input) -> bool {
 }
 
 /// What to say of an input that is no module, if it has the name of a language that we lack.
-pub(crate) fn unsupported_language(name: &str) -> Option<Diagnostic> {
+pub fn unsupported_language(name: &str) -> Option<Diagnostic> {
     let (language, way) = match Path::new(name).extension()?.to_str()? {
         "cl" => ("OpenCL C", "clang and llvm-spirv"),
         "hlsl" => ("HLSL", "`dxc -spirv`"),

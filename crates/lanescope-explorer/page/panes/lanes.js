@@ -1,0 +1,265 @@
+// The lane view: records one subgroup, and steps through that in both directions.
+
+import { Latest, ask } from "../api.js";
+import { built, compiled } from "../compiler.js";
+import { button, chooser, fill, h, iconButton, offer, showValue, targetOf } from "../dom.js";
+import { baseName, goToPlace } from "../files.js";
+import { chosen } from "../focus.js";
+import { currentForm, parseTriple, sought, stepPlace, wholeLaunch } from "../runner.js";
+import { changed, isOpen, option, setOption, state } from "../store.js";
+import { laneTable, stackList } from "./lane-table.js";
+import { Replay } from "./replay.js";
+import { subgroupChooser } from "./run.js";
+
+/** @typedef {(recording: Recording) => (number | null)[] | null} Goal finds a step and a lane */
+
+/** @returns {Pane} */
+export function lanesPane() {
+  return new LanesPane();
+}
+
+class LanesPane {
+  #latest = new Latest();
+  /** @type {Replay | null} */
+  #replay = null;
+  #step = 0;
+
+  #workgroup = h("input", {
+    className: "narrow",
+    "aria-label": "Workgroup",
+    title: "Workgroup: X, Y, Z",
+    oninput: () => this.#typeWorkgroup(),
+  });
+  #subgroup = chooser("Subgroup", (index) => this.#visit(this.#chosenWorkgroup(), Number(index), () => [0]));
+  #size = subgroupChooser();
+  #findings = chooser("Go to a finding", (value) => this.#goToListed(value));
+  #nan = button("First NaN", "Go to where the first NaN is made", () => this.#goToNan());
+  #slider = h("input", {
+    type: "range",
+    min: 0,
+    "aria-label": "Step",
+    oninput: () => this.#goTo(Number(this.#slider.value)),
+  });
+  #position = h("span", { className: "faint position", role: "status" });
+  #stack = h("div", { className: "stack", role: "group", "aria-label": "Call stack" });
+  #table = h("div", { className: "lane-table", tabIndex: 0, role: "group", "aria-label": "Lanes" });
+  #refusal = h("pre", "refusal");
+  #stepper = h(
+    "div",
+    "bar",
+    h(
+      "div",
+      "toggles",
+      iconButton("skip-back", "Step back over calls (Shift+←)", () => this.#move(-1, true)),
+      button("Back", "Step back (←)", () => this.#move(-1, false)),
+      button("Step", "Step forward (→)", () => this.#move(1, false)),
+      iconButton("skip", "Step over calls (Shift+→)", () => this.#move(1, true)),
+    ),
+    this.#slider,
+    this.#position,
+  );
+  #view = h("div", "body dims", this.#stepper, h("div", "body across", this.#stack, this.#table));
+  body = h("div", "body", this.#view, this.#refusal);
+  tools = [
+    h("label", {}, h("span", "faint", "Group"), this.#workgroup),
+    this.#subgroup,
+    this.#size.element,
+    this.#findings,
+    this.#nan,
+  ];
+
+  constructor() {
+    this.body.onkeydown = (event) => {
+      const direction = { ArrowLeft: -1, ArrowRight: 1, Home: -Infinity, End: Infinity }[event.key];
+      if (!direction || targetOf(event, "input") || event.altKey) return;
+      event.preventDefault();
+      this.#move(direction, event.shiftKey && Number.isFinite(direction));
+    };
+    changed.listen((part) => {
+      if (part === "program") this.close();
+      if (part === "launch" && isOpen("lanes")) this.update();
+    });
+    sought.listen((wanted) => wanted && this.#goToFinding(wanted.finding, wanted.side));
+  }
+
+  update() {
+    this.#record(null);
+  }
+
+  close() {
+    this.#latest.cancel();
+    stepPlace.change(null);
+  }
+
+  /** @param {Goal | null} goal without one, the step stays */
+  #record(goal) {
+    const [workgroup, subgroup] = [this.#chosenWorkgroup(), Math.abs(Number(option("subgroup")) | 0)];
+    showValue(this.#workgroup, workgroup.join(",").replace(/(,0)+$/, ""));
+    this.#size.update(false);
+    if (!built.value?.compiled.signature)
+      return this.#say(compiled.value?.built === false ? "The program does not compile." : "");
+    this.body.ariaBusy = "true";
+    const work = async (/** @type {AbortSignal} */ signal) => {
+      const whole = wholeLaunch(await currentForm());
+      // It runs on the CPU engine, whatever the run pane does.
+      const launch = { ...whole, subgroup: state.launch.subgroup, checks: [...state.launch.checks, "nan"] };
+      return ask("lanes", { program: state.program, launch, workgroup, subgroup }, signal);
+    };
+    const show = (/** @type {Recording} */ recording) => {
+      if (!recording.steps.length) return this.#say("This subgroup has run no line of the source.");
+      this.#take(recording, subgroup);
+      const [step, lane] = goal?.(recording) ?? [];
+      if (goal) this.#goTo(step ?? Infinity, lane ?? -1);
+      else this.#show(Number(option("step")) | 0, -1);
+    };
+    const fail = (/** @type {string} */ error) => {
+      offer(
+        this.#subgroup,
+        [...new Set([0, subgroup])].map((index) => [String(index), `subgroup ${index}`]),
+        String(subgroup),
+      );
+      this.#say(error);
+    };
+    this.#latest.start(work, show, fail);
+  }
+
+  /** @param {string} text */
+  #say(text) {
+    this.close();
+    [this.#replay, this.#refusal.textContent, this.body.ariaBusy] = [null, text, "false"];
+    [this.#view.hidden, this.#refusal.hidden, this.#findings.hidden, this.#nan.disabled] = [true, false, true, true];
+  }
+
+  /**
+   * @param {Recording} recording
+   * @param {number} subgroup
+   */
+  #take(recording, subgroup) {
+    [this.#replay, this.body.ariaBusy, this.#view.hidden, this.#refusal.hidden] = [
+      new Replay(recording),
+      "false",
+      false,
+      true,
+    ];
+    this.#slider.max = String(recording.steps.length - 1);
+    offer(
+      this.#subgroup,
+      Array.from({ length: recording.subgroups }, (_, index) => [String(index), `subgroup ${index}`]),
+      String(subgroup),
+    );
+    const sides = recording.findings.flatMap(({ finding }, index) =>
+      finding.sides.map(({ mark }, side) => [`${index} ${side}`, `${finding.kind}, line ${mark?.line}: ${mark?.text}`]),
+    );
+    offer(this.#findings, [["", "Findings"], ...sides], "");
+    this.#findings.hidden = sides.length === 0;
+    this.#nan.disabled = !recording.firstNan && !this.#nanFinding();
+  }
+
+  #chosenWorkgroup() {
+    return parseTriple(option("workgroup"), 0) ?? /** @type {Triple} */ ([0, 0, 0]);
+  }
+
+  #typeWorkgroup() {
+    const workgroup = parseTriple(this.#workgroup.value, 0);
+    this.#workgroup.ariaInvalid = String(!workgroup);
+    if (workgroup) this.#visit(workgroup, Number(this.#subgroup.value), null);
+  }
+
+  /**
+   * @param {Triple} workgroup
+   * @param {number} subgroup
+   * @param {Goal | null} goal
+   */
+  #visit(workgroup, subgroup, goal) {
+    setOption("workgroup", workgroup.join(","));
+    setOption("subgroup", String(subgroup));
+    this.#record(goal);
+  }
+
+  /** @param {string} value */
+  #goToListed(value) {
+    const [index, side] = value.split(" ").map(Number);
+    const finding = this.#replay?.recording.findings[index]?.finding;
+    this.#findings.value = "";
+    if (value && finding) this.#goToFinding(finding, side);
+  }
+
+  /**
+   * @param {Finding} wanted
+   * @param {number} side
+   */
+  #goToFinding(wanted, side) {
+    const { workgroup, subgroup, lane, mark } = wanted.sides[side];
+    this.#visit(workgroup, subgroup, ({ findings, steps }) => {
+      const isSame = (/** @type {Finding} */ it) =>
+        it.kind === wanted.kind && it.message === wanted.message && it.sides[side]?.mark?.line === mark?.line;
+      // A finding of the emulator may have no twin here, and then its line must do.
+      const atLine = steps.findIndex(({ place }) => place?.file === mark?.file && place?.line === mark?.line);
+      const twin = findings.find(({ finding }) => isSame(finding));
+      return [twin ? twin.steps[side] : atLine < 0 ? null : atLine, lane];
+    });
+  }
+
+  /** The run's first, which may be in another subgroup. It may also be an infinity, from which a NaN came later. */
+  #nanFinding() {
+    return this.#replay?.recording.findings.find(
+      ({ finding }) => finding.kind === "not-finite" && /NaN/.test(finding.text),
+    )?.finding;
+  }
+
+  #goToNan() {
+    const [own, side] = [this.#replay?.recording.firstNan, this.#nanFinding()?.sides[0]];
+    if (side) this.#visit(side.workgroup, side.subgroup, ({ firstNan }) => firstNan ?? [0]);
+    else if (own) this.#goTo(...own);
+  }
+
+  /**
+   * @param {number} direction
+   * @param {boolean} skipsCalls
+   */
+  #move(direction, skipsCalls) {
+    if (this.#replay) this.#goTo(skipsCalls ? this.#replay.over(this.#step, direction) : this.#step + direction);
+  }
+
+  /**
+   * Every other pane follows.
+   * @param {number} step
+   * @param {number} [lane]
+   */
+  #goTo(step, lane = -1) {
+    this.#show(step, lane);
+    setOption("step", String(this.#step));
+    this.#point(stepPlace.value);
+    this.#table.querySelector("th.pointed")?.scrollIntoView({ block: "nearest", inline: "center" });
+  }
+
+  /** @param {Place | null} place */
+  #point(place) {
+    if (!place) return;
+    chosen.set({ spot: built.value?.table.at(place) ?? -1, from: this });
+    goToPlace(place);
+  }
+
+  /**
+   * @param {number} wanted
+   * @param {number} lane
+   * @param {number} [shownCall] by default the innermost
+   */
+  #show(wanted, lane, shownCall) {
+    if (!this.#replay) return;
+    const { steps, isCutShort } = this.#replay.recording;
+    const step = (this.#step = Math.max(0, Math.min(wanted, steps.length - 1)));
+    const { place, call } = steps[step];
+    const choose = (/** @type {number} */ other, /** @type {Place | null} */ at) => {
+      this.#show(step, lane, other);
+      this.#point(at);
+      this.#table.focus();
+    };
+    this.#slider.value = String(step);
+    const where = place ? `, after ${baseName(place.file)}:${place.line}` : "";
+    this.#position.textContent = `Step ${step + 1} of ${isCutShort ? "the first " : ""}${steps.length}${where}`;
+    fill(this.#stack, stackList(this.#replay, step, shownCall ?? call, choose));
+    fill(this.#table, [laneTable(this.#replay, step, shownCall ?? call, lane)]);
+    stepPlace.set(place);
+  }
+}

@@ -1,0 +1,71 @@
+// The launch, which is the form from reflection under what the user has set, and what the editor shows of a run.
+
+import { ask } from "./api.js";
+import { built } from "./compiler.js";
+import { Signal } from "./signal.js";
+import { onChange, own, state } from "./store.js";
+
+/** @type {Signal<Finding[]>} those of the last run of the program as it is now */
+export const findings = new Signal(/** @type {Finding[]} */ ([]));
+
+/** @type {Signal<Place | null>} the line that the lane view is at */
+export const stepPlace = new Signal(/** @type {Place | null} */ (null));
+
+/** @type {Signal<{ workgroup: Triple, subgroup: number, finding: Finding, side: number } | null>} for the lane view to go to */
+export const sought = new Signal(
+  /** @type {{ workgroup: Triple, subgroup: number, finding: Finding, side: number } | null} */ (null),
+);
+
+/** @type {{ key: string, form: Promise<Form>, controller: AbortController } | null} */
+let cached = null;
+
+onChange(["program"], () => findings.value.length && findings.set([]));
+
+/** It is asked for again only when the kernel's interface or the grid changes, so data does not change under an edit. */
+export function currentForm() {
+  const key = JSON.stringify([built.value?.compiled.signature, state.launch.groups, state.launch.local]);
+  if (cached?.key !== key) {
+    cached?.controller.abort();
+    const controller = new AbortController();
+    const form = ask("form", { program: state.program, launch: state.launch }, controller.signal);
+    form.catch(() => cached?.form === form && (cached = null));
+    cached = { key, form, controller };
+  }
+  return cached.form;
+}
+
+/**
+ * Data that was set for a slot which the kernel no longer has is left out.
+ * @param {Form} form
+ * @returns {Launch}
+ */
+export function wholeLaunch(form) {
+  const { launch } = state;
+  const suggested = Object.fromEntries(form.slots.map(({ name, data }) => [name, own(launch.data, name) ?? data]));
+  const isAgx = isEmulated();
+  return {
+    groups: form.groups,
+    local: form.isLocalOpen ? form.local : null,
+    subgroup: isAgx ? null : launch.subgroup,
+    runner: isAgx ? "agx" : "",
+    checks: ["check", ...(isAgx ? [] : ["nan", "undefined"])].filter((check) => launch.checks.includes(check)),
+    data: form.hasRegisters ? { ...launch.data, ...suggested } : suggested,
+    types: launch.types,
+  };
+}
+
+export function isEmulated() {
+  return state.launch.runner === "agx" || built.value?.compiled.language === "agx";
+}
+
+/**
+ * One to three whole numbers, of which those that are left out are the least that is allowed.
+ * @param {string} text
+ * @param {number} least
+ * @returns {Triple | null}
+ */
+export function parseTriple(text, least) {
+  if (!/^\s*\d{1,9}(\s*[,x ]\s*\d{1,9}){0,2}\s*$/.test(text)) return null;
+  const [x, y = least, z = least] = (text.match(/\d+/g) ?? []).map(Number);
+  return Math.min(x, y, z) >= least ? [x, y, z] : null;
+}

@@ -1,0 +1,272 @@
+//! A launch to start from. Data is guessed from reflection, and then tried until a run has no finding.
+
+use std::collections::HashSet;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::time::{Duration, Instant};
+
+use lanescope_agx::flow::Flow;
+use lanescope_ir::interface::{Count, Interface, Passing, Place, Resource};
+use lanescope_ir::reflection::{Dimension, Element, Member};
+use lanescope_launch::number::{self, Number};
+use lanescope_launch::{FindingKind, Slot, describe, layout, spelling};
+
+use super::fill::{Contents, Guess, Integers};
+use super::program::{Code, Program};
+use crate::reflect::{self, Constant};
+use crate::run::{Data, Launch, Runner};
+use crate::{AgxCode, Diagnostic, ir};
+
+/// The default grid has about this many invocations.
+const INVOCATIONS: u32 = 256;
+/// How many elements an array gets for each invocation, as long as a run overruns it.
+const GROWTH: [u64; 5] = [1, 2, 16, 256, 4096];
+const MOST_GUESSED_BYTES: u64 = 16 << 20;
+const TRIAL_STEPS: u64 = 1_000_000;
+const TRIAL_TIME: Duration = Duration::from_millis(1500);
+/// A larger block gets one field for all its data.
+const MOST_FIELD_BYTES: u64 = 256;
+const MOST_BUFFERS_IN_ARRAY: u32 = 64;
+
+#[derive(Debug)]
+pub struct Form {
+    pub groups: [u32; 3],
+    pub workgroup_size: [u32; 3],
+    /// Whether the launch decides that size.
+    pub is_size_open: bool,
+    pub slots: Vec<FormSlot>,
+    pub constants: Vec<Constant>,
+}
+
+#[derive(Clone, Debug)]
+pub struct FormSlot {
+    /// As `--bind` takes it. The push constants have none.
+    pub slot: Option<String>,
+    pub title: String,
+    /// Its members, each with its type.
+    pub layout: String,
+    pub is_writable: bool,
+    pub data: String,
+    /// For a small block, each number that the data lists.
+    pub fields: Vec<Field>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Field {
+    /// Padding has none.
+    pub name: Option<String>,
+    pub type_name: &'static str,
+}
+
+/// What a kernel asks for, whatever it was made from.
+#[derive(Debug)]
+struct Needs {
+    workgroup_size: [u32; 3],
+    wants: Vec<Want>,
+    constants: Vec<Constant>,
+}
+
+#[derive(Debug)]
+struct Want {
+    slot: Option<String>,
+    resource: Resource,
+    title: String,
+    members: Vec<Member>,
+    is_writable: bool,
+}
+
+impl Program<'_> {
+    /// Changes whenever the kernel needs another form.
+    pub fn signature(&self) -> Result<u64, Diagnostic> {
+        let mut hasher = DefaultHasher::new();
+        format!("{:?} {:?}", self.one_kernel().entry, self.needs()?).hash(&mut hasher);
+        Ok(hasher.finish())
+    }
+
+    /// The data suits the grid that is given, and what is not given is chosen.
+    pub fn form(&self, groups: Option<[u32; 3]>, workgroup_size: Option<[u32; 3]>) -> Result<Form, Diagnostic> {
+        let Needs { workgroup_size: stated, wants, constants } = self.needs()?;
+        let is_size_open = stated == Interface::OPEN_SIZE;
+        let workgroup_size = if is_size_open { workgroup_size.unwrap_or(ir::ASSUMED_WORKGROUP_SIZE) } else { stated };
+        let groups = groups.unwrap_or(match workgroup_size {
+            [x, 1, 1] => [(INVOCATIONS / x.max(1)).clamp(1, 4), 1, 1],
+            _ => [2, 2, 1],
+        });
+        let mut form = Form { groups, workgroup_size, is_size_open, slots: Vec::new(), constants };
+        form.slots = self.search(&form, &wants);
+        Ok(form)
+    }
+
+    /// The first guess that runs clean, or else the one with the fewest findings.
+    fn search(&self, form: &Form, wants: &[Want]) -> Vec<FormSlot> {
+        let product = |sizes: [u32; 3]| sizes.iter().fold(1u64, |all, &size| all.saturating_mul(size.max(1).into()));
+        let (group, row) =
+            (product(form.workgroup_size), u64::from(form.workgroup_size[0]) * u64::from(form.groups[0]));
+        let invocations = group.saturating_mul(product(form.groups));
+        let (start, mut tried, mut best) = (Instant::now(), HashSet::new(), None::<(usize, Vec<FormSlot>)>);
+        // A kernel with rows takes its lengths for those of one side.
+        let lengths = [row, invocations, group, 4, 1];
+        for (length, integers) in lengths.into_iter().flat_map(|length| {
+            [Integers::Counting, Integers::Random, Integers::Zeros].map(|integers| (length, integers))
+        }) {
+            for growth in GROWTH {
+                let guess = |count: u64| Guess { elements: count.saturating_mul(growth), length, integers };
+                let slots = wants.iter().enumerate().map(|(seed, want)| {
+                    want.filled(seed, guess(if want.resource.place.is_local() { group } else { invocations }))
+                });
+                let slots: Vec<_> = slots.collect();
+                if !tried.insert(slots.iter().map(|slot| slot.data.clone()).collect::<Vec<_>>()) {
+                    break;
+                }
+                let kinds = self.try_out(form, &slots);
+                let faults = kinds.as_ref().map_or(usize::MAX, Vec::len);
+                if best.as_ref().is_none_or(|(fewest, _)| faults < *fewest) {
+                    best = Some((faults, slots));
+                }
+                if faults == 0 || start.elapsed() > TRIAL_TIME {
+                    return best.unwrap_or_default().1;
+                }
+                if !kinds.is_ok_and(|kinds| kinds.contains(&FindingKind::OutOfBounds.name())) {
+                    break;
+                }
+            }
+        }
+        best.unwrap_or_default().1
+    }
+
+    /// The kinds of the findings.
+    fn try_out(&self, form: &Form, slots: &[FormSlot]) -> Result<Vec<&'static str>, Diagnostic> {
+        let mut launch = Launch { kernel: self.one_kernel(), groups: form.groups, ..Launch::default() };
+        launch.kernel.workgroup_size = form.is_size_open.then_some(form.workgroup_size);
+        launch.max_steps = Some(TRIAL_STEPS);
+        // The search must end, and the first workgroups show most faults.
+        if form.groups.iter().map(|&count| u128::from(count)).product::<u128>() > INVOCATIONS.into() {
+            launch.groups = form.groups.map(|count| count.min(4));
+        }
+        for FormSlot { slot, data, .. } in slots {
+            match slot {
+                Some(slot) => launch.bindings.push((slot.clone(), Data::load(data)?)),
+                None => launch.push_constants = Some(Data::load(data)?),
+            }
+        }
+        Ok(self.dispatch(Runner::Cpu, launch)?.run()?.findings.iter().map(|finding| finding.kind).collect())
+    }
+
+    fn needs(&self) -> Result<Needs, Diagnostic> {
+        let choice = self.one_kernel();
+        let module = match &self.code {
+            Code::Spirv(module) => module,
+            Code::Agx(AgxCode(code)) => return Ok(Needs::of_code(code, choice.entry.as_deref())),
+        };
+        let inner = ir::reflect(module, &choice)?;
+        let wants = Want::all(&inner.interface, |index| {
+            let block = inner.blocks.iter().filter(|block| block.resource == index).min_by_key(|block| !block.used)?;
+            Some((block.members.clone(), block.is_writable))
+        });
+        let constants = inner.constants.iter().map(Constant::new).chain(self.overrides.iter().cloned()).collect();
+        Ok(Needs { workgroup_size: inner.interface.workgroup_size, wants, constants })
+    }
+}
+
+impl Needs {
+    fn of_code(code: &lanescope_agx::Code, entry: Option<&str>) -> Self {
+        let mut interfaces = code.shaders.iter().filter_map(|shader| Some(&shader.kernel.as_ref()?.interface));
+        if let Some(interface) = interfaces.find(|interface| Some(interface.entry.as_str()) == entry) {
+            let wants = Want::all(interface, |_| None);
+            return Self { workgroup_size: interface.workgroup_size, wants, constants: Vec::new() };
+        }
+        let functions =
+            code.shaders.iter().take(1).flat_map(|shader| shader.functions.iter().map(move |it| (shader, it)));
+        let mut inputs: Vec<_> = functions.flat_map(|(shader, function)| Flow::of(shader, function).inputs).collect();
+        let mut seen = HashSet::new();
+        // A uniform that is only read gets a warning if it is not bound, and may be one that a prolog fills.
+        inputs.retain(|input| input.is_address && seen.insert(input.slot.clone()));
+        let wants = inputs.into_iter().map(|input| {
+            let place = Place::MetalBuffer { index: 0 };
+            let resource = Resource { place, names: Vec::new(), element: None, used: true };
+            let members = untyped(&resource);
+            Want {
+                title: format!("the buffer at {}", input.slot),
+                slot: Some(input.slot),
+                resource,
+                members,
+                is_writable: true,
+            }
+        });
+        Self { workgroup_size: Interface::OPEN_SIZE, wants: wants.collect(), constants: Vec::new() }
+    }
+}
+
+impl Want {
+    /// `block` gives a resource's members and whether it is writable, if those are known.
+    fn all(interface: &Interface, block: impl Fn(usize) -> Option<(Vec<Member>, bool)>) -> Vec<Self> {
+        let is_wanted = |it: &Resource| it.used || matches!(it.place, Place::PushReference { .. });
+        let mut wants = Vec::new();
+        for (index, resource) in interface.resources.iter().enumerate().filter(|(_, it)| is_wanted(it)) {
+            let known = block(index).filter(|(members, _)| !members.is_empty());
+            let (members, is_writable) = known.unwrap_or_else(|| (untyped(resource), true));
+            let resolves =
+                |name: &&String| name.parse().and_then(|slot: Slot| slot.resolve(interface)) == Ok((index, 0));
+            let name = resource.names.iter().rev().find(resolves).cloned().unwrap_or_else(|| spelling(resource));
+            let slots = match resource.place {
+                Place::PushConstants { .. } => vec![None],
+                Place::Binding { count: Count::Array(length), .. } => {
+                    (0..length.min(MOST_BUFFERS_IN_ARRAY)).map(|element| Some(format!("{name}[{element}]"))).collect()
+                }
+                Place::Binding { count: Count::Unsized, .. } => vec![Some(format!("{name}[0]"))],
+                _ => vec![Some(name)],
+            };
+            let is_writable = is_writable && !resource.place.is_local() && fixed_size(resource).is_none();
+            wants.extend(slots.into_iter().map(|slot| Self {
+                slot,
+                resource: resource.clone(),
+                title: describe(&Resource { names: Vec::new(), ..resource.clone() }),
+                members: members.clone(),
+                is_writable,
+            }));
+        }
+        wants
+    }
+
+    fn filled(&self, seed: usize, guess: Guess) -> FormSlot {
+        let Self { resource, members, is_writable, .. } = self;
+        let stride = layout::open_array(members).map(|(_, stride)| stride.max(1));
+        let elements = guess.elements.min(MOST_GUESSED_BYTES / stride.unwrap_or(1));
+        let size = fixed_size(resource).unwrap_or_else(|| layout::size_with(members, elements).max(1));
+        let contents = Contents { names: &resource.names, members, size, is_writable: *is_writable, seed };
+        let data = if resource.place.is_local() { format!("local:{size}") } else { contents.data(guess) };
+        let has_fields = stride.is_none() && size <= MOST_FIELD_BYTES;
+        let numbers = if has_fields { contents.numbers() } else { Vec::new() };
+        let declared =
+            reflect::members(members).into_iter().map(|member| format!("{} {}", member.type_name, member.name));
+        FormSlot {
+            slot: self.slot.clone(),
+            title: self.title.clone(),
+            layout: declared.collect::<Vec<_>>().join("; "),
+            is_writable: *is_writable,
+            data,
+            fields: numbers.into_iter().map(|(name, number)| Field { name, type_name: number::name(number) }).collect(),
+        }
+    }
+}
+
+fn fixed_size(resource: &Resource) -> Option<u64> {
+    match resource.place {
+        Place::PushConstants { size } | Place::Argument { passing: Passing::Value { size, .. }, .. } => {
+            Some(size.into())
+        }
+        _ => None,
+    }
+}
+
+/// Machine code knows at most the type of a resource's numbers.
+fn untyped(resource: &Resource) -> Vec<Member> {
+    let element = resource.element.unwrap_or(Number::U32);
+    vec![Member {
+        name: resource.names.first().cloned().unwrap_or_default(),
+        type_name: format!("{}[]", number::name(element)),
+        offset: 0,
+        size: 0,
+        arrays: vec![Dimension { length: None, stride: number::size(element) as u64 }],
+        element: Element::Numbers(element, Vec::new()),
+    }]
+}
