@@ -13,7 +13,7 @@ pub(crate) struct KernelArguments {
     /// Set a specialization constant, a Metal function constant or a WGSL override, by id or by name
     #[arg(long, value_name = "ID=VALUE", value_parser = assignment)]
     spec: Vec<(String, String)>,
-    /// Treat every function of the source as `optnone`, so that its calls stay calls
+    /// Treat every function of the source as `optnone`: calls stay calls, and no arithmetic is fused
     #[arg(long)]
     optnone: bool,
 }

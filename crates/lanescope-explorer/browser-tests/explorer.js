@@ -11,6 +11,8 @@ import { chromium } from "playwright-core";
 
 export const BINARY = resolve(process.env.LANESCOPE ?? join(import.meta.dirname, "../../../target/debug/lanescope"));
 
+const PATIENCE_MS = 6_000;
+
 export function launchBrowser() {
   const candidates = process.env.PATH.split(delimiter).map((folder) => join(folder, "chromium"));
   const executablePath = process.env.CHROMIUM ?? candidates.find(existsSync);
@@ -29,7 +31,7 @@ export class Explorer {
     await explorer.serve(args, 0);
     const permissions = ["clipboard-read", "clipboard-write"];
     explorer.context = await browser.newContext({ viewport: { width: 1280, height: 800 }, colorScheme, permissions });
-    explorer.context.setDefaultTimeout(20_000);
+    explorer.context.setDefaultTimeout(PATIENCE_MS);
     explorer.context.on(
       "console",
       (it) => ["error", "warning"].includes(it.type()) && explorer.complaints.push(it.text()),
@@ -46,7 +48,9 @@ export class Explorer {
   async serve(args, port) {
     const stdio = ["ignore", "pipe", "inherit"];
     this.server = spawn(BINARY, ["explore", "--no-open", "--port", String(port), ...args], { cwd: this.folder, stdio });
-    [this.address] = await once(createInterface(this.server.stdout), "line", { signal: AbortSignal.timeout(20_000) });
+    [this.address] = await once(createInterface(this.server.stdout), "line", {
+      signal: AbortSignal.timeout(PATIENCE_MS),
+    });
   }
 
   async killServer() {
@@ -158,7 +162,7 @@ export class Explorer {
 
 /** The first answer that is true. */
 export async function until(ask, what = String(ask)) {
-  for (const start = Date.now(); Date.now() - start < 20_000; await new Promise((done) => setTimeout(done, 25))) {
+  for (const start = Date.now(); Date.now() - start < PATIENCE_MS; await new Promise((done) => setTimeout(done, 25))) {
     const answer = await ask();
     if (answer) return answer;
   }

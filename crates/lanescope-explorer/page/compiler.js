@@ -6,7 +6,7 @@ import { STAGE_TITLES } from "./listing.js";
 import { Signal } from "./signal.js";
 import { changed, isOpen, option, state } from "./store.js";
 
-/** @typedef {{ compiled: Compiled, table: SpotTable }} Built */
+/** @typedef {{ program: Program, compiled: Compiled, table: SpotTable }} Built */
 
 /** @type {Signal<Compiled | null>} the latest answer, with or without errors */
 export const compiled = new Signal(/** @type {Compiled | null} */ (null));
@@ -28,12 +28,12 @@ export function keepCompiling() {
 }
 
 export function compile() {
-  const [start, given] = [performance.now(), { program: state.program, wanted: wanted() }];
+  const [start, given] = [performance.now(), { program: snapshot(state.program), wanted: wanted() }];
   lastWanted = JSON.stringify(given.wanted);
   progress.set({ phase: "busy", milliseconds: 0 });
   const finish = (/** @type {Compiled} */ answer) => {
     compiled.set(answer);
-    if (answer.built) setBuilt(answer);
+    if (answer.built) setBuilt(given.program, answer);
     progress.set({ phase: answer.built ? "done" : "failed", milliseconds: performance.now() - start });
   };
   latest.start(
@@ -43,13 +43,25 @@ export function compile() {
   );
 }
 
-/** @param {Compiled} answer */
-function setBuilt(answer) {
+/**
+ * It shares the texts, which never change in place.
+ * @param {Program} program
+ * @returns {Program}
+ */
+function snapshot({ tabs, main, flags }) {
+  return { tabs: tabs.map((tab) => ({ ...tab })), main, flags: { ...flags } };
+}
+
+/**
+ * @param {Program} program
+ * @param {Compiled} answer
+ */
+function setBuilt(program, answer) {
   // Spots are numbered anew each time, and the choice is of a line.
   const [place, table] = [built.value?.table.place(chosen.value.spot), new SpotTable(answer.spots)];
   hovered.value = -1;
   chosen.value = { spot: place ? table.at(place) : -1, from: null };
-  built.set({ compiled: answer, table });
+  built.set({ program, compiled: answer, table });
 }
 
 /**

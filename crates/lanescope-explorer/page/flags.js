@@ -25,7 +25,7 @@ export function flagBar() {
     }),
   );
   const spec = field("ID=VALUE", (text) => setFlags({ spec: words(text) }));
-  const optnone = checkbox("optnone", "Keep the calls of every function (--optnone)", (optnone) =>
+  const optnone = checkbox("optnone", "Keep every call, and fuse no arithmetic (--optnone)", (optnone) =>
     setFlags({ optnone }),
   );
   const debug = checkbox("-g", "Show the debug information in SPIR-V and MLIR", (debug) => setFlags({ debug }));

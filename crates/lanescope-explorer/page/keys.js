@@ -46,14 +46,14 @@ function actionFor(event, fileChooser) {
     altKey && shiftKey && !hasControl && KINDS.find((kind) => code === `Digit${kind.key}` || code === `Key${kind.key}`);
   if (pane) return () => togglePane(pane.name);
   if (key === "F6") return () => focusNextPane(shiftKey ? -1 : 1);
-  const large = key === "Escape" && targetOf(event, ".pane.large");
+  const large = key === "Escape" && !targetOf(event, "input") && document.querySelector(".pane.large");
   if (large) return () => large.classList.remove("large");
   if (!hasControl || altKey || shiftKey) return null;
   return new Map([
-    ["Enter", run],
+    ["enter", run],
     ["s", downloadTab],
     ["o", () => fileChooser.click()],
-  ]).get(key);
+  ]).get(key.toLowerCase());
 }
 
 function run() {

@@ -27,7 +27,12 @@ export function currentForm() {
   if (cached?.key !== key) {
     cached?.controller.abort();
     const controller = new AbortController();
-    const form = ask("form", { program: state.program, launch: state.launch }, controller.signal);
+    // The program in the state may be ahead of the signature, and have an error.
+    const form = ask(
+      "form",
+      { program: built.value?.program ?? state.program, launch: state.launch },
+      controller.signal,
+    );
     form.catch(() => cached?.form === form && (cached = null));
     cached = { key, form, controller };
   }

@@ -44,6 +44,7 @@ const RULES = {
     [STRING, "string"],
     [/(?<=ExtInst \S+ )\d+\(\w+\)/y, "op"],
     [/\d+\(\S*\)/y, "id"],
+    [/case\b/y, "word"],
     [NUMBER, "number"],
     [DOTTED_WORD, "first"],
   ],

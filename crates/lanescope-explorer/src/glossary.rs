@@ -21,3 +21,26 @@ fn entries(file: &str) -> impl Iterator<Item = (&str, &str)> {
     let lines = file.lines().filter(|line| !line.starts_with('#')).filter_map(|line| line.split_once('\t'));
     lines.flat_map(|(keys, text)| keys.split(" | ").map(move |key| (key, text)))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_line_is_an_entry_and_no_key_comes_twice() {
+        for (name, file) in FILES {
+            let is_sound = |line: &str| line.is_empty() || line.starts_with('#') || line.matches('\t').count() == 1;
+            assert_eq!(file.lines().find(|line| !is_sound(line)), None, "{name}");
+            assert_eq!(entries(file).count(), all()[name].as_object().unwrap().len(), "{name}");
+        }
+    }
+
+    #[test]
+    fn every_instruction_of_the_apple_gpu_is_explained() {
+        let all = all();
+        let is_known = |mnemonic: &str| {
+            [mnemonic, mnemonic.split('.').next().unwrap()].iter().any(|key| all["agx"][key].is_string())
+        };
+        assert_eq!(lanescope_agx::isa::Form::all().iter().map(|form| form.mnemonic).find(|it| !is_known(it)), None);
+    }
+}

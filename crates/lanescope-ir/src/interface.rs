@@ -145,6 +145,8 @@ pub struct Specialization {
     pub subgroup_size: Option<u32>,
     /// How many lanes of each subgroup get an invocation. By default, all.
     pub filled_lanes: Option<u32>,
+    /// Whether each function of the source counts as `OptNone`.
+    pub optnone: bool,
     pub watch: Watch,
     pub target: Target,
 }

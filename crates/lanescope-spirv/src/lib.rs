@@ -32,7 +32,7 @@ mod validate;
 pub use binary::to_bytes;
 pub use environment::Environment;
 pub use functions::{Selection, given_names};
-pub use glslang::print_glslang;
+pub use glslang::{print_glslang, print_glslang_marked};
 pub use intrinsic::Intrinsic;
 pub use khronos::{KhronosStyle, Numbering, print_khronos};
 pub use link::{LinkOptions, link};

@@ -5,6 +5,8 @@ use std::io::{self, Write};
 /// Collects text and hands it on in pieces that stay in the processor's cache.
 pub(crate) struct Output<'w> {
     pub text: Vec<u8>,
+    /// The bytes that came before `text`.
+    pub flushed: usize,
     sink: &'w mut dyn Write,
 }
 
@@ -12,7 +14,7 @@ impl<'w> Output<'w> {
     const PIECE: usize = 1 << 16;
 
     pub(crate) fn new(sink: &'w mut dyn Write) -> Self {
-        Self { text: Vec::new(), sink }
+        Self { text: Vec::new(), flushed: 0, sink }
     }
 
     #[inline]
@@ -23,6 +25,7 @@ impl<'w> Output<'w> {
 
     pub(crate) fn flush(&mut self) -> io::Result<()> {
         self.sink.write_all(&self.text)?;
+        self.flushed += self.text.len();
         self.text.clear();
         Ok(())
     }

@@ -25,7 +25,7 @@ pub struct KernelChoice {
     pub workgroup_size: Option<[u32; 3]>,
     /// By default the size that the module demands, else 32.
     pub subgroup_size: Option<u32>,
-    /// Whether every function of the source counts as `optnone`, so that its calls stay calls.
+    /// Whether every function of the source counts as `optnone`, so that its calls stay calls and its arithmetic as written.
     pub optnone: bool,
 }
 
@@ -62,7 +62,6 @@ pub(crate) struct Lowering<'m> {
     pub kernels: Kernels<'m>,
     pub catalog: Catalog,
     pub specialization: Specialization,
-    optnone: bool,
 }
 
 impl<'m> Lowering<'m> {
@@ -78,19 +77,16 @@ impl<'m> Lowering<'m> {
             constants: specialize(module, &catalog, &choice.constants)?,
             workgroup_size: choice.workgroup_size,
             subgroup_size: choice.subgroup_size,
+            optnone: choice.optnone,
             target,
             ..Specialization::default()
         };
-        Ok(Self { module, kernels, catalog, specialization, optnone: choice.optnone })
+        Ok(Self { module, kernels, catalog, specialization })
     }
 
     pub(crate) fn program(&mut self, entry: Option<String>) -> Result<Program, Diagnostic> {
         self.specialization.entry = entry;
-        let mut program = self.kernels.lower(&self.specialization).map_err(|error| self.explain(error))?;
-        if self.optnone {
-            keep_calls(&mut program);
-        }
-        Ok(program)
+        self.kernels.lower(&self.specialization).map_err(|error| self.explain(error))
     }
 
     pub(crate) fn reflection(&mut self, entry: Option<String>) -> Result<Reflection, Diagnostic> {
@@ -109,16 +105,6 @@ impl<'m> Lowering<'m> {
         let (wanted, kernels) = (self.specialization.entry.as_ref()?, &self.catalog.entries);
         let near = lanescope_source::nearest(wanted, kernels.iter().map(String::as_str));
         near.filter(|_| !kernels.contains(wanted)).map(str::to_owned)
-    }
-}
-
-/// Where there are lines, a function without any is a built-in one. The kernel's own call is ours, not the source's.
-fn keep_calls(program: &mut Program) {
-    let Program { functions, origins, files, entry, .. } = program;
-    let started: Vec<_> = functions[*entry].nodes.values().map(|node| node.op).collect();
-    for (id, function) in functions.iter_mut().filter(|(id, _)| id != entry) {
-        let has_lines = || function.blocks.values().any(|block| origins[block.exit_origin].source.is_some());
-        function.keep_calls |= !started.contains(&lanescope_ir::Op::Call(id)) && (files.is_empty() || has_lines());
     }
 }
 

@@ -31,6 +31,9 @@ pub(crate) struct Arguments {
 
 pub(crate) fn run(arguments: &Arguments) -> Result<(), Failure> {
     let mut kernel = arguments.kernel.choice();
+    if kernel.optnone {
+        return Err(Failure::usage("`--optnone` changes code, and `reflect` shows none"));
+    }
     let (input, overrides) = match arguments.source.read(&arguments.files)? {
         Inputs::Module(input) => (input, Vec::new()),
         Inputs::Source(language, units) => {

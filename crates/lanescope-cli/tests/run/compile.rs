@@ -27,7 +27,8 @@ fn the_ir_of_a_recursive_kernel_keeps_its_call() {
 #[test]
 fn what_cannot_be_done_is_refused() {
     for (flags, words) in [
-        ("--emit html", "`html` is not supported"),
+        ("--emit pdf", "`pdf` is not supported"),
+        ("--optnone", "`--optnone` is supported only with `--emit ir`"),
         ("--local 4", "`--local` is supported only with `--emit ir`"),
         ("--stats --emit agx-bin", "`--stats` is supported only with `--emit agx`"),
         ("--json", "`--json` is supported only with `--emit agx` or `--stats`"),
@@ -35,4 +36,25 @@ fn what_cannot_be_done_is_refused() {
     ] {
         Folder::new().run(&format!("compile examples/saxpy.spvasm {flags}")).with_status(2).saying(words);
     }
+}
+
+#[test]
+fn optnone_as_a_flag_gives_the_code_of_the_attribute() {
+    let folder = Folder::new();
+    let source = "#include <metal_stdlib>
+        A float line(float x, float a) { return metal::clamp(a * x + 1, 0.0f, 9.0f); }
+        A kernel void k(device float *x) { x[0] = line(x[0], x[1]) * x[2] + x[3]; }";
+    folder.write("a.metal", source);
+    let code =
+        |flags: &str| folder.run(&format!("compile a.metal --emit agx {flags}")).with_status(0).text().to_owned();
+    let (plain, flagged) = (code("-D A="), code("-D A= --optnone"));
+    assert_eq!(flagged, code("-D A=[[clang::optnone]]"));
+    assert!(flagged.contains("call") && !flagged.contains("fmadd"), "{flagged}");
+    assert!(!plain.contains("call") && plain.contains("fmadd"), "{plain}");
+    let run = "run a.metal -D A= --optnone --local 1 --bind x=f32:2,3,4,5 --expect x=f32:33,3,4,5 --on cpu,agx";
+    folder.run(run).with_status(0);
+    folder
+        .run("run examples/fibonacci.agx --local 1 --bind u0_u1=zeros:4 --optnone")
+        .with_status(1)
+        .saying("`--optnone`");
 }

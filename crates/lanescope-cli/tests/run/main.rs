@@ -7,6 +7,7 @@ mod compile;
 mod compiled;
 mod docs;
 mod expectations;
+mod explore;
 mod findings;
 mod glsl;
 mod glslang;

@@ -13,6 +13,8 @@ import { subgroupChooser } from "./run.js";
 
 /** @typedef {(recording: Recording) => (number | null)[] | null} Goal finds a step and a lane */
 
+const GIVES_NAN = / gives nan /i;
+
 /** @returns {Pane} */
 export function lanesPane() {
   return new LanesPane();
@@ -189,28 +191,23 @@ class LanesPane {
    * @param {number} side
    */
   #goToFinding(wanted, side) {
-    const { workgroup, subgroup, lane, mark } = wanted.sides[side];
-    this.#visit(workgroup, subgroup, ({ findings, steps }) => {
-      const isSame = (/** @type {Finding} */ it) =>
-        it.kind === wanted.kind && it.message === wanted.message && it.sides[side]?.mark?.line === mark?.line;
-      // A finding of the emulator may have no twin here, and then its line must do.
-      const atLine = steps.findIndex(({ place }) => place?.file === mark?.file && place?.line === mark?.line);
-      const twin = findings.find(({ finding }) => isSame(finding));
-      return [twin ? twin.steps[side] : atLine < 0 ? null : atLine, lane];
-    });
+    const { workgroup, subgroup } = wanted.sides[side];
+    this.#visit(workgroup, subgroup, (recording) => stepOf(wanted, side, recording));
   }
 
-  /** The run's first, which may be in another subgroup. It may also be an infinity, from which a NaN came later. */
+  /** The run's first result that is not finite, if that is a NaN or one follows it. It may be in another subgroup. */
   #nanFinding() {
-    return this.#replay?.recording.findings.find(
-      ({ finding }) => finding.kind === "not-finite" && /NaN/.test(finding.text),
-    )?.finding;
+    const tellsOfNan = (/** @type {Finding} */ { kind, message, marks }) =>
+      kind === "not-finite" && [message, ...marks.map(({ text }) => text)].some((text) => GIVES_NAN.test(text));
+    return this.#replay?.recording.findings.find(({ finding }) => tellsOfNan(finding))?.finding;
   }
 
   #goToNan() {
-    const [own, side] = [this.#replay?.recording.firstNan, this.#nanFinding()?.sides[0]];
-    if (side) this.#visit(side.workgroup, side.subgroup, ({ firstNan }) => firstNan ?? [0]);
-    else if (own) this.#goTo(...own);
+    const [own, finding] = [this.#replay?.recording.firstNan, this.#nanFinding()];
+    if (own && !GIVES_NAN.test(finding?.message ?? "")) return this.#goTo(...own);
+    if (!finding) return;
+    const { workgroup, subgroup } = finding.sides[0];
+    this.#visit(workgroup, subgroup, (recording) => recording.firstNan ?? stepOf(finding, 0, recording));
   }
 
   /**
@@ -262,4 +259,21 @@ class LanesPane {
     fill(this.#table, [laneTable(this.#replay, step, shownCall ?? call, lane)]);
     stepPlace.set(place);
   }
+}
+
+/**
+ * The step and the lane of one side of a finding.
+ * @param {Finding} wanted
+ * @param {number} side
+ * @param {Recording} recording
+ */
+function stepOf({ kind, message, sides }, side, { findings, steps }) {
+  const { mark, lane } = sides[side];
+  const twin = findings.find(
+    ({ finding }) =>
+      finding.kind === kind && finding.message === message && finding.sides[side]?.mark?.line === mark?.line,
+  );
+  // A finding of the emulator may have no twin here, and then its line must do.
+  const atLine = steps.findIndex(({ place }) => place?.file === mark?.file && place?.line === mark?.line);
+  return [twin ? twin.steps[side] : atLine < 0 ? null : atLine, lane];
 }

@@ -70,8 +70,8 @@ impl<'m> Lowerer<'m> {
 
     fn prologue(&mut self, declared: &SpirvFunction) -> Result<()> {
         let control = FunctionControl::from_bits_truncate(declared.head.word(0)?);
-        self.b.function_mut().keep_calls |=
-            control.intersects(FunctionControl::DONT_INLINE | FunctionControl::OPT_NONE_EXT);
+        let keeps_calls = control.contains(FunctionControl::DONT_INLINE) || self.is_unoptimized();
+        self.b.function_mut().keep_calls |= keeps_calls;
         self.b.function_mut().results = self.shapes.types(self.shapes.of(declared.head.ty)?)?;
         for param in &declared.params {
             self.define_params(param)?;

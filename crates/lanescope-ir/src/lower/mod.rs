@@ -107,6 +107,12 @@ impl<'m> Kernels<'m> {
         entry::refuse_modes(&self.index, entry)?;
         let reach = Reach::new(self.module, &self.index, entry);
         let mut lowerer = Lowerer::new(self, &reach, choices.target, &choices.watch);
+        for (id, function) in reach.functions.iter().filter(|_| choices.optnone) {
+            // Where there are lines, a function without any is a built-in one.
+            if self.files.is_empty() || function.blocks.iter().flatten().any(|inst| inst.source.is_some()) {
+                lowerer.unoptimized.insert(id);
+            }
+        }
         lowerer.declarations(entry, choices)?;
         lowerer.choose_traced(entry)?;
         lowerer.plan_recording(entry);
@@ -128,6 +134,8 @@ struct Lowerer<'m> {
     reach: &'m Reach<'m>,
     target: Target,
     watch: &'m Watch,
+    /// The functions that count as `OptNone` though the module does not say so.
+    unoptimized: EntitySet<FunctionId>,
     traced: trace::Traced,
     recorded: record::Recorded,
     /// Whether the entry point allows products and sums to be fused.
@@ -184,6 +192,7 @@ impl<'m> Lowerer<'m> {
             index,
             reach,
             target,
+            unoptimized: EntitySet::new(),
             watch,
             traced: trace::Traced::default(),
             recorded: record::Recorded::default(),
@@ -276,10 +285,14 @@ impl<'m> Lowerer<'m> {
     }
 
     fn is_exact(&self, inst: &Inst) -> bool {
+        !self.may_contract || self.is_unoptimized() || self.index.has(inst.id, Decoration::NoContraction)
+    }
+
+    /// Of the function that is being lowered.
+    fn is_unoptimized(&self) -> bool {
         let control = self.current.and_then(|id| self.reach.functions.get(id)?.head.word(0).ok()).unwrap_or(0);
-        !self.may_contract
-            || FunctionControl::from_bits_truncate(control).contains(FunctionControl::OPT_NONE_EXT)
-            || self.index.has(inst.id, Decoration::NoContraction)
+        FunctionControl::from_bits_truncate(control).contains(FunctionControl::OPT_NONE_EXT)
+            || self.current.is_some_and(|id| self.unoptimized.contains(id))
     }
 
     fn other(&mut self, inst: &Inst) -> Result<Handled> {

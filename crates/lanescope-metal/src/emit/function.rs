@@ -40,20 +40,24 @@ pub(super) fn addressed_locals(program: &Program) -> EntitySet<LocalId> {
 }
 
 impl<'a> Emitter<'a> {
+    pub(super) fn control(&self, inlining: Inlining) -> FunctionControl {
+        match inlining {
+            Inlining::Free => FunctionControl::NONE,
+            Inlining::Always => FunctionControl::INLINE,
+            Inlining::Never => FunctionControl::DONT_INLINE,
+            Inlining::OptNone => {
+                self.m.require(Capability::OptNoneEXT);
+                FunctionControl::DONT_INLINE | FunctionControl::OPT_NONE_EXT
+            }
+        }
+    }
+
     pub(super) fn function(&mut self, function: FunctionId) {
         let (m, id, signature) = (self.m, self.function_id(function), self.signature_of(function));
         let function = &self.program.functions[function];
         m.span.set(function.span);
         let Some(body) = self.body_of(function) else { return };
-        let control = match function.inlining {
-            Inlining::Free => FunctionControl::NONE,
-            Inlining::Always => FunctionControl::INLINE,
-            Inlining::Never => FunctionControl::DONT_INLINE,
-            Inlining::OptNone => {
-                m.require(Capability::OptNoneEXT);
-                FunctionControl::DONT_INLINE | FunctionControl::OPT_NONE_EXT
-            }
-        };
+        let control = self.control(function.inlining);
         m.name(id, &function.mangled);
         let mut parameters = self.start_function(id, control, &signature, function.result).into_iter();
         if self.is_aggregate(function.result) {

@@ -1,6 +1,6 @@
 //! Entry points. Each holds its kernel's body, with buffers as parameters and positions from built-in variables.
 
-use lanescope_spirv::spec::{BuiltIn, ExecutionMode, FunctionControl, Op, StorageClass};
+use lanescope_spirv::spec::{BuiltIn, ExecutionMode, Op, StorageClass};
 
 use super::Emitter;
 use super::module::{Id, Shape};
@@ -28,7 +28,7 @@ impl Emitter<'_> {
         self.spell_parameters(kernel, &body.parameters, &slots);
         m.name(id, &kernel.name);
 
-        let parameters = self.start_function(id, FunctionControl::NONE, &signature, TypeId::VOID);
+        let parameters = self.start_function(id, self.control(function.inlining), &signature, TypeId::VOID);
         for (local, parameter) in slots.into_iter().zip(parameters) {
             local.inspect(|&local| self.receive(local, parameter));
         }

@@ -7,5 +7,5 @@ mod read;
 mod scanner;
 mod spelling;
 
-pub use print::print_glslang;
+pub use print::{print_glslang, print_glslang_marked};
 pub(crate) use read::{assemble, recognize, title_start};

@@ -19,6 +19,16 @@ const CONSTANT_DATA: [u32; 2] = [5147, 5148];
 
 /// Writes the listing that `glslang -H` prints. Strings come out byte for byte, so it need not be UTF-8.
 pub fn print_glslang(module: &Module, selection: &Selection, out: &mut dyn Write) -> io::Result<()> {
+    print_glslang_marked(module, selection, out, &mut |_| {})
+}
+
+/// Like [`print_glslang`], and tells `mark` how many bytes come before each instruction's text.
+pub fn print_glslang_marked(
+    module: &Module,
+    selection: &Selection,
+    out: &mut dyn Write,
+    mark: &mut dyn FnMut(usize),
+) -> io::Result<()> {
     let mut printer =
         Printer { module, out: Output::new(out), notes: HashMap::default(), merges: Vec::new(), next_merge: None };
     if selection.is_everything() {
@@ -30,6 +40,7 @@ pub fn print_glslang(module: &Module, selection: &Selection, out: &mut dyn Write
         let start = printer.out.text.len();
         printer.instruction(instruction);
         if selection.contains(instruction) {
+            mark(printer.out.flushed + start);
             printer.out.end_line()?;
         } else {
             printer.out.text.truncate(start);

@@ -1,28 +1,22 @@
-//! A launch to start from. Data is guessed from reflection, and then tried until a run has no finding.
+//! A launch to start from: what a kernel needs, with data for each slot.
 
 use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::time::{Duration, Instant};
 
 use lanescope_agx::flow::Flow;
+use lanescope_agx::{Shader, Stage};
 use lanescope_ir::interface::{Count, Interface, Passing, Place, Resource};
 use lanescope_ir::reflection::{Dimension, Element, Member};
 use lanescope_launch::number::{self, Number};
-use lanescope_launch::{FindingKind, Slot, describe, layout, spelling};
+use lanescope_launch::{Slot, describe, layout, spelling};
 
-use super::fill::{Contents, Guess, Integers};
+use super::fill::{Contents, Guess};
 use super::program::{Code, Program};
+use super::search::{Grid, search};
 use crate::reflect::{self, Constant};
-use crate::run::{Data, Launch, Runner};
 use crate::{AgxCode, Diagnostic, ir};
 
-/// The default grid has about this many invocations.
-const INVOCATIONS: u32 = 256;
-/// How many elements an array gets for each invocation, as long as a run overruns it.
-const GROWTH: [u64; 5] = [1, 2, 16, 256, 4096];
 const MOST_GUESSED_BYTES: u64 = 16 << 20;
-const TRIAL_STEPS: u64 = 1_000_000;
-const TRIAL_TIME: Duration = Duration::from_millis(1500);
 /// A larger block gets one field for all its data.
 const MOST_FIELD_BYTES: u64 = 256;
 const MOST_BUFFERS_IN_ARRAY: u32 = 64;
@@ -66,7 +60,7 @@ struct Needs {
 }
 
 #[derive(Debug)]
-struct Want {
+pub(super) struct Want {
     slot: Option<String>,
     resource: Resource,
     title: String,
@@ -86,69 +80,9 @@ impl Program<'_> {
     pub fn form(&self, groups: Option<[u32; 3]>, workgroup_size: Option<[u32; 3]>) -> Result<Form, Diagnostic> {
         let Needs { workgroup_size: stated, wants, constants } = self.needs()?;
         let is_size_open = stated == Interface::OPEN_SIZE;
-        let workgroup_size = if is_size_open { workgroup_size.unwrap_or(ir::ASSUMED_WORKGROUP_SIZE) } else { stated };
-        let groups = groups.unwrap_or(match workgroup_size {
-            [x, 1, 1] => [(INVOCATIONS / x.max(1)).clamp(1, 4), 1, 1],
-            _ => [2, 2, 1],
-        });
-        let mut form = Form { groups, workgroup_size, is_size_open, slots: Vec::new(), constants };
-        form.slots = self.search(&form, &wants);
-        Ok(form)
-    }
-
-    /// The first guess that runs clean, or else the one with the fewest findings.
-    fn search(&self, form: &Form, wants: &[Want]) -> Vec<FormSlot> {
-        let product = |sizes: [u32; 3]| sizes.iter().fold(1u64, |all, &size| all.saturating_mul(size.max(1).into()));
-        let (group, row) =
-            (product(form.workgroup_size), u64::from(form.workgroup_size[0]) * u64::from(form.groups[0]));
-        let invocations = group.saturating_mul(product(form.groups));
-        let (start, mut tried, mut best) = (Instant::now(), HashSet::new(), None::<(usize, Vec<FormSlot>)>);
-        // A kernel with rows takes its lengths for those of one side.
-        let lengths = [row, invocations, group, 4, 1];
-        for (length, integers) in lengths.into_iter().flat_map(|length| {
-            [Integers::Counting, Integers::Random, Integers::Zeros].map(|integers| (length, integers))
-        }) {
-            for growth in GROWTH {
-                let guess = |count: u64| Guess { elements: count.saturating_mul(growth), length, integers };
-                let slots = wants.iter().enumerate().map(|(seed, want)| {
-                    want.filled(seed, guess(if want.resource.place.is_local() { group } else { invocations }))
-                });
-                let slots: Vec<_> = slots.collect();
-                if !tried.insert(slots.iter().map(|slot| slot.data.clone()).collect::<Vec<_>>()) {
-                    break;
-                }
-                let kinds = self.try_out(form, &slots);
-                let faults = kinds.as_ref().map_or(usize::MAX, Vec::len);
-                if best.as_ref().is_none_or(|(fewest, _)| faults < *fewest) {
-                    best = Some((faults, slots));
-                }
-                if faults == 0 || start.elapsed() > TRIAL_TIME {
-                    return best.unwrap_or_default().1;
-                }
-                if !kinds.is_ok_and(|kinds| kinds.contains(&FindingKind::OutOfBounds.name())) {
-                    break;
-                }
-            }
-        }
-        best.unwrap_or_default().1
-    }
-
-    /// The kinds of the findings.
-    fn try_out(&self, form: &Form, slots: &[FormSlot]) -> Result<Vec<&'static str>, Diagnostic> {
-        let mut launch = Launch { kernel: self.one_kernel(), groups: form.groups, ..Launch::default() };
-        launch.kernel.workgroup_size = form.is_size_open.then_some(form.workgroup_size);
-        launch.max_steps = Some(TRIAL_STEPS);
-        // The search must end, and the first workgroups show most faults.
-        if form.groups.iter().map(|&count| u128::from(count)).product::<u128>() > INVOCATIONS.into() {
-            launch.groups = form.groups.map(|count| count.min(4));
-        }
-        for FormSlot { slot, data, .. } in slots {
-            match slot {
-                Some(slot) => launch.bindings.push((slot.clone(), Data::load(data)?)),
-                None => launch.push_constants = Some(Data::load(data)?),
-            }
-        }
-        Ok(self.dispatch(Runner::Cpu, launch)?.run()?.findings.iter().map(|finding| finding.kind).collect())
+        let size = if is_size_open { workgroup_size } else { Some(stated) };
+        let (Grid { groups, workgroup_size }, slots) = search(self, &wants, groups, size);
+        Ok(Form { groups, workgroup_size, is_size_open, slots, constants })
     }
 
     fn needs(&self) -> Result<Needs, Diagnostic> {
@@ -160,7 +94,8 @@ impl Program<'_> {
         let inner = ir::reflect(module, &choice)?;
         let wants = Want::all(&inner.interface, |index| {
             let block = inner.blocks.iter().filter(|block| block.resource == index).min_by_key(|block| !block.used)?;
-            Some((block.members.clone(), block.is_writable))
+            let is_pointed_to = inner.interface.resources[index].place.passing() == Some(Passing::Buffer);
+            Some((if is_pointed_to { opened(&block.members) } else { block.members.clone() }, block.is_writable))
         });
         let constants = inner.constants.iter().map(Constant::new).chain(self.overrides.iter().cloned()).collect();
         Ok(Needs { workgroup_size: inner.interface.workgroup_size, wants, constants })
@@ -174,8 +109,13 @@ impl Needs {
             let wants = Want::all(interface, |_| None);
             return Self { workgroup_size: interface.workgroup_size, wants, constants: Vec::new() };
         }
-        let functions =
-            code.shaders.iter().take(1).flat_map(|shader| shader.functions.iter().map(move |it| (shader, it)));
+        let runs = |shader: &&Shader| !matches!(shader.stage, Some(Stage::Vertex | Stage::Fragment));
+        let functions = code
+            .shaders
+            .iter()
+            .filter(runs)
+            .take(1)
+            .flat_map(|shader| shader.functions.iter().map(move |it| (shader, it)));
         let mut inputs: Vec<_> = functions.flat_map(|(shader, function)| Flow::of(shader, function).inputs).collect();
         let mut seen = HashSet::new();
         // A uniform that is only read gets a warning if it is not bound, and may be one that a prolog fills.
@@ -227,7 +167,11 @@ impl Want {
         wants
     }
 
-    fn filled(&self, seed: usize, guess: Guess) -> FormSlot {
+    pub(super) fn is_local(&self) -> bool {
+        self.resource.place.is_local()
+    }
+
+    pub(super) fn filled(&self, seed: usize, guess: Guess) -> FormSlot {
         let Self { resource, members, is_writable, .. } = self;
         let stride = layout::open_array(members).map(|(_, stride)| stride.max(1));
         let elements = guess.elements.min(MOST_GUESSED_BYTES / stride.unwrap_or(1));
@@ -256,6 +200,17 @@ fn fixed_size(resource: &Resource) -> Option<u64> {
         }
         _ => None,
     }
+}
+
+/// In C, a closing array of one element stands for one of any length.
+fn opened(members: &[Member]) -> Vec<Member> {
+    let mut members = members.to_vec();
+    if let Some(Member { arrays, size, .. }) = members.last_mut()
+        && let Some(array) = arrays.first_mut().filter(|array| array.length == Some(1))
+    {
+        (array.length, *size) = (None, 0);
+    }
+    members
 }
 
 /// Machine code knows at most the type of a resource's numbers.

@@ -15,6 +15,7 @@ mod numbers;
 mod origins;
 mod program;
 mod project;
+mod search;
 mod spirv;
 mod tree;
 

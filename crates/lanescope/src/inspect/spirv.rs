@@ -3,7 +3,9 @@
 use std::collections::{HashMap, HashSet};
 
 use lanescope_spirv::spec::Op;
-use lanescope_spirv::{Instruction, KhronosStyle, Module, Role, Selection, given_names, string_bytes};
+use lanescope_spirv::{
+    Instruction, KhronosStyle, Module, Role, Selection, given_names, print_glslang_marked, print_khronos, string_bytes,
+};
 
 use super::listing::{Block, Function, Listing, Place, source_name};
 use super::origins::{Document, Origins};
@@ -61,24 +63,28 @@ pub(super) fn twin_places(shown: &Module, twin: &Module, origins: &Origins) -> V
     places.collect()
 }
 
-/// The text, and the row at which each instruction starts. A string may take several.
+/// The text, and the row at which each instruction starts. A string or a switch may take several.
 fn print(module: &Module, style: SpirvStyle) -> (String, Vec<usize>) {
-    let (mut bytes, all) = (Vec::new(), Selection::everything());
-    let (printed, header_rows) = match style {
-        SpirvStyle::Khronos => (lanescope_spirv::print_khronos(module, &all, KhronosStyle::default(), &mut bytes), 5),
-        SpirvStyle::Glslang => (lanescope_spirv::print_glslang(module, &all, &mut bytes), 4),
+    const KHRONOS_HEADER_ROWS: usize = 5;
+    let (mut bytes, mut marks, all) = (Vec::new(), vec![0], Selection::everything());
+    let printed = match style {
+        SpirvStyle::Khronos => print_khronos(module, &all, KhronosStyle::default(), &mut bytes),
+        SpirvStyle::Glslang => print_glslang_marked(module, &all, &mut bytes, &mut |mark| marks.push(mark)),
     };
     printed.expect("a vector takes all that is written");
-    let text = String::from_utf8_lossy(&bytes).into_owned();
-    let (mut next, last) = (header_rows, text.matches('\n').count() - 1);
-    let starts = module.instructions().map(|instruction| {
+    let breaks = |text: &[u8]| text.split(|&byte| byte == b'\n').count() - 1;
+    let rows_of = |instruction: Instruction| {
         let strings = instruction.parts().filter(|part| part.role == Role::String);
-        let breaks = strings.flat_map(|part| string_bytes(part.words)).filter(|&byte| byte == b'\n').count();
-        next += 1 + breaks;
-        (next - 1 - breaks).min(last)
-    });
-    let starts = starts.collect();
-    (text, starts)
+        1 + strings.map(|part| breaks(&string_bytes(part.words))).sum::<usize>()
+    };
+    // The rows from the start of each instruction to that of the next, beginning with the header's.
+    let mut starts: Vec<_> = match style {
+        SpirvStyle::Khronos => std::iter::once(KHRONOS_HEADER_ROWS).chain(module.instructions().map(rows_of)).collect(),
+        SpirvStyle::Glslang => marks.windows(2).map(|pair| breaks(&bytes[pair[0]..pair[1]])).collect(),
+    };
+    starts.truncate(module.instructions().count());
+    (1..starts.len()).for_each(|index| starts[index] += starts[index - 1]);
+    (String::from_utf8_lossy(&bytes).into_owned(), starts)
 }
 
 /// A function whose end has not been reached.

@@ -95,13 +95,14 @@ impl Default for Launch {
 type Partial = (&'static str, &'static [Runner], fn(&mut Launch) -> bool);
 
 #[rustfmt::skip]
-const PARTIAL_CHOICES: [Partial; 10] = {
+const PARTIAL_CHOICES: [Partial; 11] = {
     use std::mem::take;
     use Runner::{Agx, Cpu, Vulkan};
     [
         ("--check",       &[Cpu, Agx], |launch| take(&mut launch.check)),
         ("--threads",     &[Cpu, Agx], |launch| launch.threads.take().is_some()),
         ("--max-steps",   &[Cpu, Agx], |launch| launch.max_steps.take().is_some()),
+        ("--optnone",     &[Cpu, Agx], |launch| take(&mut launch.kernel.optnone)),
         ("--nan",         &[Cpu],      |launch| take(&mut launch.find_not_finite)),
         ("--undefined",   &[Cpu],      |launch| take(&mut launch.find_undefined)),
         ("--trace",       &[Cpu],      |launch| !take(&mut launch.traced).is_empty()),
@@ -156,6 +157,9 @@ impl Launch {
 
     pub(super) fn into_emulator_request(self) -> Result<emulator::Request, Diagnostic> {
         check_subgroup_size(&self.kernel)?;
+        if self.kernel.optnone {
+            return Err(Diagnostic::error("`--optnone` is not supported for code that is compiled already"));
+        }
         let KernelChoice { entry, constants, workgroup_size, .. } = self.kernel;
         Ok(emulator::Request {
             entry,

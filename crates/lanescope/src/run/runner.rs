@@ -107,7 +107,7 @@ impl<'m> Prepared<'m> {
                 .and_then(|bound| lanescope_launch::check_all_bound(interface, |index| bound.contains(&index)))
                 .map_err(|error| layouts.refusal(error).in_file(name))?;
         }
-        launch.kernel.constants.clear();
+        (launch.kernel.constants, launch.kernel.optnone) = (Vec::new(), false);
         let request = launch.into_emulator_request().map_err(|error| error.in_file(name))?;
         Ok(Self::emulating(Emulator::owning(code, request)?, name, folders))
     }
