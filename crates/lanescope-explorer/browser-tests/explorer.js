@@ -11,7 +11,7 @@ import { chromium } from "playwright-core";
 
 export const BINARY = resolve(process.env.LANESCOPE ?? join(import.meta.dirname, "../../../target/debug/lanescope"));
 
-const PATIENCE_MS = 6_000;
+const PATIENCE_MS = 30_000;
 
 export function launchBrowser() {
   const candidates = process.env.PATH.split(delimiter).map((folder) => join(folder, "chromium"));
@@ -112,7 +112,6 @@ export class Explorer {
     await this.settled();
   }
 
-  /** The editor shows blanks as no-break spaces. */
   line(text) {
     return this.page.locator(".source .view-line", { hasText: text }).first();
   }

@@ -33,7 +33,7 @@ scenario("all can be reached with the keyboard", { files }, async (explorer, pag
   await page.keyboard.type(" core");
   await explorer.line("#version 450 core").waitFor();
   await press("Control+Enter");
-  await shows(explorer.pane("Run").getByRole("status"), "No findings");
+  await shows(explorer.pane("Run").getByRole("status"), "on cpu");
   await press("F6");
   assert.equal(await focused(), "AGX");
   await press("End", "ArrowUp", "ArrowUp", "Space");

@@ -142,26 +142,26 @@ scenario("functions have their statistics, graphs and live registers", {}, async
 scenario("the difference view shows an edit, a macro and optnone", { files }, async (explorer, page) => {
   await explorer.panes("Diff");
   const pane = explorer.pane("Diff");
-  const side = (name) => pane.locator(`.editor.${name} .view-line`);
   const differs = async (summary, old, now) => {
-    await shows(pane.locator(".summary"), summary);
-    await Promise.all([
-      shows(side("original"), old),
-      shows(side("modified"), now),
-      pane.locator(".line-insert").first().waitFor(),
-    ]);
-    assert.equal(await side("original").filter({ hasText: now }).count(), 0);
+    await shows(pane.getByRole("status"), summary);
+    await shows(pane.locator(".now.differs"), now);
+    if (old) await shows(pane.locator(".old.differs"), old);
+    assert.equal(await pane.locator(".old", { hasText: now }).count(), 0);
     await pane.getByRole("button", { name: "Pin" }).click();
-    await shows(pane.locator(".summary"), "This is the baseline");
-    await pane.locator(".line-insert").first().waitFor({ state: "hidden" });
+    await shows(pane.getByRole("status"), "−0 +0 This is the baseline");
+    assert.equal(await pane.locator(".differs").count(), 0);
   };
   await shows(pane.locator(".summary"), "This is the baseline");
   await page.getByLabel("Macros").fill("SCALE=5.5");
-  await differs("defines: none → SCALE=5.5", "7.0", "5.5");
+  await differs("−1 +1 defines: none → SCALE=5.5", "7.0", "5.5");
   await explorer.typeAfter("float root", " root = floor(root);");
-  await differs("source edited", "rsqrt", "floor");
+  await differs("source edited", null, "floor");
   await page.getByLabel("optnone").check();
-  await differs(/optnone: off → on · AGX: \d+ → \d+ instructions/, "compute", "l_scaled:");
+  await differs(/optnone: off → on · AGX: \d+ → \d+ instructions/, null, "l_scaled:");
+  await explorer.panes("Diff", "AST");
+  await pane.getByLabel("Compare").selectOption("source");
+  await explorer.typeAfter("#endif", " // note");
+  await showsTexts(pane.locator(".pair > .differs:only-child"), ["#endif", "#endif // note"]);
 });
 
 const long = `#version 450\nlayout(binding = 0) buffer B { uint x[]; };\nvoid main() {\n${Array.from({ length: 15_000 }, (_, at) => `x[${at}] ^= x[${at + 1}];\n`).join("")}}\n`;

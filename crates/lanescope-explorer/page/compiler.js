@@ -19,6 +19,8 @@ export const progress = new Signal({ phase: /** @type {"busy" | "done" | "failed
 
 const latest = new Latest();
 let lastWanted = "";
+/** @type {PromiseWithResolvers<void> | null} while the program has changed since it was last built */
+let awaited = null;
 
 export function keepCompiling() {
   changed.listen((part) => {
@@ -27,7 +29,17 @@ export function keepCompiling() {
   });
 }
 
-export function compile() {
+export function isBroken() {
+  return progress.value.phase === "failed";
+}
+
+/** Resolves once `built` is of the program as it is now. */
+export async function whenBuilt() {
+  await awaited?.promise;
+}
+
+function compile() {
+  awaited ??= Promise.withResolvers();
   const [start, given] = [performance.now(), { program: snapshot(state.program), wanted: wanted() }];
   lastWanted = JSON.stringify(given.wanted);
   progress.set({ phase: "busy", milliseconds: 0 });
@@ -61,6 +73,8 @@ function setBuilt(program, answer) {
   const [place, table] = [built.value?.table.place(chosen.value.spot), new SpotTable(answer.spots)];
   hovered.value = -1;
   chosen.value = { spot: place ? table.at(place) : -1, from: null };
+  awaited?.resolve();
+  awaited = null;
   built.set({ program, compiled: answer, table });
 }
 

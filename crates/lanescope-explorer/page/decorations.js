@@ -120,7 +120,7 @@ function runNotes(model) {
   };
   const sides = findings.value.flatMap(({ kind, sides }) =>
     sides.flatMap(({ mark }) => {
-      const after = { content: `  ${kind}: ${mark?.text}`, inlineClassName: "finding-note" };
+      const after = { content: `  ${kind}: ${mark?.text.replace(/\s/g, " ")}`, inlineClassName: "finding-note" };
       return note(mark, { after, linesDecorationsClassName: "finding-dot" });
     }),
   );

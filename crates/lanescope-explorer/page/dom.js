@@ -150,3 +150,33 @@ export function counted(count, noun) {
 export function targetOf(event, selector) {
   return event.target instanceof Element ? event.target.closest(selector) : null;
 }
+
+const FADE_DELAY_MS = 300;
+/** @type {WeakMap<Element, number>} */
+const fadeTimers = new WeakMap();
+
+/**
+ * What is out of date fades, but not for the moment that a job usually takes.
+ * @param {Element} element
+ * @param {boolean} isStale
+ */
+export function setStale(element, isStale) {
+  if (isStale && fadeTimers.has(element)) return;
+  clearTimeout(fadeTimers.get(element));
+  fadeTimers.delete(element);
+  element.classList.remove("stale");
+  if (isStale)
+    fadeTimers.set(
+      element,
+      setTimeout(() => element.classList.add("stale"), FADE_DELAY_MS),
+    );
+}
+
+/**
+ * @param {Element} element
+ * @param {boolean} isBusy
+ */
+export function setBusy(element, isBusy) {
+  element.ariaBusy = String(isBusy);
+  setStale(element, isBusy);
+}

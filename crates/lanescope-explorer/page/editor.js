@@ -3,20 +3,13 @@
 import { built, compiled } from "./compiler.js";
 import { decorate } from "./decorations.js";
 import { languageOf, revealed, shownName, texts } from "./files.js";
-import { commonOptions, languageId, loadMonaco } from "./monaco-setup.js";
+import { editorOptions, languageId, loadMonaco } from "./monaco-setup.js";
 import { changed, links, tabNamed } from "./store.js";
 
 /** @param {HTMLElement} host */
 export async function startEditor(host) {
   const monaco = await loadMonaco();
-  const editor = monaco.editor.create(host, {
-    ...commonOptions(),
-    model: null,
-    ariaLabel: "Source",
-    occurrencesHighlight: "off",
-    acceptSuggestionOnEnter: "off",
-    readOnlyMessage: { value: "This text is not a tab. The pencil in its tab makes a copy that you can edit." },
-  });
+  const editor = monaco.editor.create(host, editorOptions());
   const models = new Models(monaco, editor);
   changed.listen((part) => {
     if (part === "all") models.clear();

@@ -1,7 +1,7 @@
 // The bar with the flags of `compile`.
 
 import { built, compiled, progress } from "./compiler.js";
-import { checkbox, chooser, fill, h, offer, showValue } from "./dom.js";
+import { checkbox, chooser, fill, h, offer, setStale, showValue } from "./dom.js";
 import { Signal } from "./signal.js";
 import { changed, setFlags, state } from "./store.js";
 
@@ -77,6 +77,8 @@ function status() {
   const element = h("span", "grow faint status");
   progress.listen(({ phase, milliseconds }) => {
     document.body.dataset.phase = phase;
+    setStale(document.body, phase !== "done" && built.value !== null);
+    if (phase !== "busy") element.classList.toggle("failed", phase === "failed");
     if (phase !== "busy")
       element.textContent = phase === "done" ? `${Math.round(milliseconds)} ms` : "does not compile";
   });

@@ -64,7 +64,9 @@ export class ListingView {
     this.#changed = new Set(listing.changed);
     this.#scale = (listing.live ?? []).reduce((most, live) => Math.max(most, live), SMALLEST_SCALE);
     const widest = this.lines.reduce((most, line) => Math.max(most, line.length), 0);
-    this.rows.reset(this.lines.length, `${Math.min(widest, WIDEST_COLUMNS) + (listing.live?.length ? 10 : 3)}ch`);
+    const width = `${Math.min(widest, WIDEST_COLUMNS) + (listing.live?.length ? 10 : 3)}ch`;
+    this.rows.reset(this.lines.length, width, (row) => this.#looks(row));
+    this.#paintAll();
   }
 
   /** @param {number} row */
@@ -101,6 +103,22 @@ export class ListingView {
   /** @param {number} row */
   #tokens(row) {
     return rowTokens(this.language, this.lines[row], this.listing.ids?.[row]);
+  }
+
+  /** @param {number} row */
+  #looks(row) {
+    const { live, ids } = this.listing;
+    const colour = this.#table?.colour(this.#spot(row));
+    const traits = [
+      this.language,
+      colour,
+      this.#links.has(row),
+      this.#changed.has(row),
+      live?.[row],
+      this.#scale,
+      ids?.[row],
+    ];
+    return `${traits} ${this.lines[row]}`;
   }
 
   /** @param {number} row */
@@ -142,7 +160,8 @@ export class ListingView {
     element.classList.toggle("lit", this.#spot(row) >= 0 && this.#spot(row) === litSpot());
     element.classList.toggle("cursor", row === this.#cursor);
     const marked = this.#marked && row >= this.#marked.first && row < this.#marked.end ? this.#marked : null;
-    for (const id of element.querySelectorAll(".t-id")) id.classList.toggle("use", !!marked?.is(id.textContent));
+    for (const id of element.querySelectorAll(marked ? ".t-id" : ".use"))
+      id.classList.toggle("use", !!marked?.is(id.textContent));
   }
 
   /** @param {number} spot */

@@ -25,7 +25,7 @@ async function main() {
   Object.assign(glossary, books);
   const started = JSON.stringify([start.files.map(({ tab }) => tab.name), start.flags]);
   const [fileChooser, editorHost] = [acceptFiles(start), h("div", "editor")];
-  // First, so that no pane is opened on the listings of the program before.
+  // First, so that a pane which hears of a change finds the build for it under way.
   keepCompiling();
   const source = h(
     "section",

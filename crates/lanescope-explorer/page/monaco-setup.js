@@ -20,14 +20,10 @@ const COMMENTS = {
 
 const KINDS = ["faint", "comment", "string", "number", "keyword", "type", "function", "directive", "op", "id"];
 
-/** @type {Promise<Monaco> | undefined} */
-let loading;
-
-/** It is five megabytes, so the listings do not wait for it. */
-export function loadMonaco() {
+/** It is five megabytes, so the listings do not wait for it. Each call would make another Monaco. */
+export async function loadMonaco() {
   const address = "./monaco.js";
-  loading ??= import(address).then((module) => prepare(module.monaco()));
-  return loading;
+  return prepare((await import(address)).monaco());
 }
 
 /** Ours must not meet those that Monaco has under the same names. */
@@ -35,8 +31,8 @@ export function languageId(/** @type {Language} */ language) {
   return `lanescope-${language}`;
 }
 
-/** @returns {import("monaco-editor").editor.IEditorOptions} */
-export function commonOptions() {
+/** @returns {import("monaco-editor").editor.IStandaloneEditorConstructionOptions} */
+export function editorOptions() {
   return {
     automaticLayout: true,
     fixedOverflowWidgets: true,
@@ -54,6 +50,11 @@ export function commonOptions() {
     unusualLineTerminators: "off",
     dropIntoEditor: { enabled: false },
     links: false,
+    model: null,
+    ariaLabel: "Source",
+    occurrencesHighlight: "off",
+    acceptSuggestionOnEnter: "off",
+    readOnlyMessage: { value: "This text is not a tab. The pencil in its tab makes a copy that you can edit." },
   };
 }
 
@@ -63,15 +64,10 @@ function prepare(monaco) {
   const applyTheme = () => {
     const rules = KINDS.map((kind) => ({ token: kind, foreground: cssValue(kind) }));
     const [paper, ink, faint] = ["paper", "ink", "faint"].map(cssValue);
-    const [removed, added] = ["error", "good"].map(cssValue);
     const colors = {
       "editor.background": paper,
       "editor.foreground": ink,
       "editorLineNumber.foreground": faint,
-      "diffEditor.removedLineBackground": `${removed}18`,
-      "diffEditor.removedTextBackground": `${removed}14`,
-      "diffEditor.insertedLineBackground": `${added}18`,
-      "diffEditor.insertedTextBackground": `${added}1c`,
     };
     monaco.editor.defineTheme("lanescope", {
       base: theme.value === "dark" ? "vs-dark" : "vs",

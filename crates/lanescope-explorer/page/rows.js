@@ -4,11 +4,18 @@ import { h } from "./dom.js";
 
 /** As `--row` in theme.css. */
 export const ROW_HEIGHT = 18;
-const SPARE_ROWS = 10;
+const SPARE_ROWS = 6;
 
 export class Rows {
   #space = h("div", "rows-space");
   #render;
+  /** @type {((row: number) => string) | undefined} */
+  #keyOf;
+  /** @type {WeakMap<HTMLElement, string>} */
+  #keys = new WeakMap();
+  /** Asking the element for these two would have the page laid out once for each pane. */
+  #top = 0;
+  #height = 0;
   count = 0;
   /** @type {Map<number, HTMLElement>} */
   shown = new Map();
@@ -26,27 +33,28 @@ export class Rows {
       header,
       this.#space,
     );
-    this.element.addEventListener("scroll", () => this.#fill(), { passive: true });
-    new ResizeObserver(() => this.#fill()).observe(this.element);
+    this.element.addEventListener("scroll", () => this.#measure(), { passive: true });
+    new ResizeObserver(() => this.#measure()).observe(this.element);
   }
 
   /**
    * Makes the rows anew, and keeps the place.
    * @param {number} count
-   * @param {string} [width] the least, in any unit of CSS
+   * @param {string} width the least, in any unit of CSS
+   * @param {(row: number) => string} [keyOf] tells how a row looks. One that looks as before is kept, as most are.
    */
-  reset(count, width = "0") {
-    this.count = count;
+  reset(count, width, keyOf) {
+    [this.count, this.#keyOf] = [count, keyOf];
     Object.assign(this.#space.style, { height: `${count * ROW_HEIGHT}px`, minWidth: width });
-    this.#space.replaceChildren();
-    this.shown.clear();
+    for (const [row, element] of this.shown) {
+      if (!keyOf || row >= count || keyOf(row) !== this.#keys.get(element)) this.#remove(row);
+    }
     this.#fill();
   }
 
   /** The first row that is wholly in sight, and the one after the last. */
   inSight() {
-    const { scrollTop, clientHeight } = this.element;
-    return [Math.ceil(scrollTop / ROW_HEIGHT), Math.floor((scrollTop + clientHeight) / ROW_HEIGHT)];
+    return [Math.ceil(this.#top / ROW_HEIGHT), Math.floor((this.#top + this.#height) / ROW_HEIGHT)];
   }
 
   /**
@@ -63,17 +71,24 @@ export class Rows {
   /** @param {number} row */
   scrollTo(row) {
     this.element.scrollTop = row * ROW_HEIGHT;
+    this.#measure();
+  }
+
+  #measure() {
+    [this.#top, this.#height] = [this.element.scrollTop, this.element.clientHeight];
     this.#fill();
+  }
+
+  /** @param {number} row */
+  #remove(row) {
+    this.shown.get(row)?.remove();
+    this.shown.delete(row);
   }
 
   #fill() {
     const sight = this.inSight();
     const [first, end] = [Math.max(0, sight[0] - SPARE_ROWS), Math.min(this.count, sight[1] + SPARE_ROWS)];
-    for (const [row, element] of this.shown) {
-      if (row >= first && row < end) continue;
-      element.remove();
-      this.shown.delete(row);
-    }
+    for (const row of this.shown.keys()) if (row < first || row >= end) this.#remove(row);
     // They stay in their order, so that a selection copies as it reads.
     /** @type {HTMLElement | null} */
     let next = null;
@@ -83,6 +98,7 @@ export class Rows {
         element = this.#render(row);
         element.dataset.row = String(row);
         element.style.top = `${row * ROW_HEIGHT}px`;
+        this.#keys.set(element, this.#keyOf?.(row) ?? "");
         this.#space.insertBefore(element, next);
         this.shown.set(row, element);
       }

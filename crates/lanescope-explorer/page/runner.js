@@ -1,7 +1,8 @@
 // The launch, which is the form from reflection under what the user has set, and what the editor shows of a run.
 
-import { ask } from "./api.js";
-import { built } from "./compiler.js";
+import { Latest, ask } from "./api.js";
+import { built, compiled, whenBuilt } from "./compiler.js";
+import { setBusy } from "./dom.js";
 import { Signal } from "./signal.js";
 import { onChange, own, state } from "./store.js";
 
@@ -20,6 +21,12 @@ export const sought = new Signal(
 let cached = null;
 
 onChange(["program"], () => findings.value.length && findings.set([]));
+onChange([], forgetForm);
+
+/** Another body with the same interface may need other data. */
+export function forgetForm() {
+  cached = null;
+}
 
 /** It is asked for again only when the kernel's interface or the grid changes, so data does not change under an edit. */
 export function currentForm() {
@@ -37,6 +44,59 @@ export function currentForm() {
     cached = { key, form, controller };
   }
   return cached.form;
+}
+
+/** The jobs of a pane that runs the program. Only the latest counts, and the pane's body is busy until that ends. */
+export class Launcher {
+  #latest = new Latest();
+  #body;
+  /** Whether a job has been started since the program or the launch last changed. */
+  isCurrent = false;
+
+  /** @param {HTMLElement} body */
+  constructor(body) {
+    this.#body = body;
+    onChange(["program", "launch"], () => this.cancel());
+    compiled.listen((answer) => answer?.built === false && this.cancel());
+  }
+
+  /**
+   * Most edits leave the form as it is. So the job starts at once, beside the build, and again only if they do not.
+   * @template T
+   * @param {(launch: Launch, signal: AbortSignal) => Promise<T>} job
+   * @param {(result: T, form: Form) => unknown} succeed
+   * @param {(error: string) => unknown} fail
+   */
+  start(job, succeed, fail) {
+    const work = async (/** @type {AbortSignal} */ signal) => {
+      const [guessed, guess] = [built.value?.compiled.signature ? currentForm() : null, new AbortController()];
+      const early = guessed?.then((form) => job(wholeLaunch(form), AbortSignal.any([signal, guess.signal])));
+      early?.catch(() => {});
+      await whenBuilt();
+      signal.throwIfAborted();
+      const form = currentForm();
+      if (early && form === guessed) return { result: await early, form: await form };
+      guess.abort();
+      return { result: await job(wholeLaunch(await form), signal), form: await form };
+    };
+    const end = (/** @type {() => unknown} */ show) => {
+      show();
+      setBusy(this.#body, false);
+    };
+    this.isCurrent = true;
+    setBusy(this.#body, true);
+    this.#latest.start(
+      work,
+      ({ result, form }) => end(() => succeed(result, form)),
+      (error) => end(() => fail(error)),
+    );
+  }
+
+  cancel() {
+    this.isCurrent = false;
+    this.#latest.cancel();
+    setBusy(this.#body, false);
+  }
 }
 
 /**

@@ -1,7 +1,7 @@
 // Follows the files on the disk. The same question tells when the server has gone, and when it is back.
 
 import { ask, isConnected, request, textOf } from "./api.js";
-import { compile, compiled } from "./compiler.js";
+import { compiled } from "./compiler.js";
 import { dismiss, notify } from "./notices.js";
 import { changed, links, tabNamed } from "./store.js";
 
@@ -15,7 +15,7 @@ export function keepWatching() {
       return;
     }
     dismiss("server");
-    compile();
+    changed.set("program");
   });
   const look = async () => {
     // A lost server has been reported, and is asked again.
@@ -38,7 +38,7 @@ async function lookOnce() {
   }
   const stale = included.filter((file, index) => file[1] !== stamps[named.length + index]);
   stale.forEach((file) => (file[1] = stamps[named.length + included.indexOf(file)]));
-  if (stale.length) compile();
+  if (stale.length) changed.set("program");
 }
 
 /**

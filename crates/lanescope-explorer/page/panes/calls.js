@@ -68,8 +68,7 @@ function reached(root, edges) {
 
 /** @param {ListedFunction} listed */
 function node({ name, isKernel }) {
-  const element = h("button", { className: "node call", title: name, onclick: () => chooseFunction(name) }, name);
-  element.classList.toggle("t-title", isKernel);
-  element.classList.toggle("current", name === option("function"));
-  return { element, columns: Math.min(name.length, MOST_COLUMNS), rows: 1 };
+  const className = `node call${isKernel ? " t-title" : ""}${name === option("function") ? " current" : ""}`;
+  const make = () => h("button", { className, title: name, onclick: () => chooseFunction(name) }, name);
+  return { make, looks: [className, name], columns: Math.min(name.length, MOST_COLUMNS), rows: 1 };
 }

@@ -2,25 +2,31 @@
 
 import { Latest, ask } from "../api.js";
 import { built, compiled, stageOption } from "../compiler.js";
-import { button, checkbox, chooser, counted, h, offer } from "../dom.js";
+import { button, checkbox, chooser, counted, fill, h, iconButton, offer, setBusy } from "../dom.js";
 import { STAGE_TITLES } from "../listing.js";
-import { commonOptions, languageId, loadMonaco } from "../monaco-setup.js";
-import { changed, option, setOption, state } from "../store.js";
+import { changed, isOpen, option, setOption, state } from "../store.js";
+import { DiffView } from "./diff-view.js";
+
+/** @typedef {import("./diff-view.js").Side} Side */
 
 /** @type {Record<Stage, RegExp>} what one more instruction changes in all that follow it */
 const NUMBERING = {
-  ast: /^\d+(:[\d?]+)? */gm,
-  spirv: /^ +|(?<=%)\d+\b/gm,
-  glslang: /^ +|\d+(?=[:(])/gm,
+  ast: /^\d+(:[\d?]+)? */g,
+  spirv: /^ +|(?<=%)\d+\b/g,
+  glslang: /^ +|(?<!Constant )\b\d+\b| +(?= )/g,
   mlir: /(?<=%|\^bb)\d+\b/g,
   ir: /(?<=\b[vb])\d+\b/g,
-  agx: /^ *[\da-f]+: |(?<=(?:call|jmp_\w+) )0x\w+/gm,
+  agx: /^ *[\da-f]+: |(?<=(?:call|jmp_\w+) )0x\w+/g,
 };
 
 /** @returns {Pane} */
 export function diffPane() {
-  const [host, summary] = [h("div", "editor"), h("div", "summary faint")];
-  const editor = loadMonaco().then((monaco) => diffEditor(monaco, host));
+  const [view, summary, latest] = [
+    new DiffView(),
+    h("div", { className: "summary faint", role: "status" }),
+    new Latest(),
+  ];
+  const body = h("div", "body", summary, view.element);
   const choose = (/** @type {string} */ name, /** @type {string} */ value) => {
     setOption(name, value);
     update();
@@ -34,16 +40,14 @@ export function diffPane() {
     changed.set("baseline");
     update();
   };
-  const latest = new Latest();
   /** @type {{ key: string, program: Program, answer: Compiled } | null} */
   let cached = null;
 
   function update() {
-    const [now, stage] = [built.value?.compiled, stageOption("diff", "agx")];
+    const [now, stage, program] = [built.value?.compiled, stageOption("diff", "agx"), state.baseline];
     const isSource = option("diff") === "source";
     offer(stages, [["source", "Source"], ...Object.entries(STAGE_TITLES)], isSource ? "source" : stage);
     exact.input.checked = option("exact") === "on";
-    const program = state.baseline;
     if (!now?.listings[stage]) return;
     if (!program) return pin();
     const wanted = {
@@ -53,73 +57,64 @@ export function diffPane() {
     };
     const key = JSON.stringify(wanted);
     const baseline = async (/** @type {AbortSignal} */ signal) => {
-      if (cached?.key !== key || cached.program !== program)
-        cached = { key, program, answer: await ask("compile", { program, wanted }, signal) };
-      return { before: cached.answer, show: await editor };
+      if (cached?.key === key && cached.program === program) return cached.answer;
+      cached = { key, program, answer: await ask("compile", { program, wanted }, signal) };
+      return cached.answer;
     };
-    latest.start(
-      baseline,
-      ({ before, show }) => {
-        summary.textContent = summarize(program, before, now);
-        if (isSource) show(now.language, sourceOf(program), sourceOf(state.program));
-        else show(stage, listed(before, stage), listed(now, stage));
-      },
-      (error) => (summary.textContent = error),
-    );
+    const say = (/** @type {import("../dom.js").Child[]} */ ...parts) => {
+      fill(summary, parts);
+      setBusy(body, false);
+    };
+    const show = (/** @type {Compiled} */ before) => {
+      const [removed, added] = isSource
+        ? view.show(now.language, sourceOf(program), sourceOf(state.program))
+        : view.show(stage, listed(before, stage), listed(now, stage));
+      say(h("b", "bad", `−${removed} `), h("b", "good", `+${added} `), summarize(program, before, now));
+    };
+    setBusy(body, true);
+    latest.start(baseline, show, say);
   }
   // The source can be compared even while it does not compile.
-  compiled.listen((answer) => answer && !answer.built && host.offsetParent && update());
+  compiled.listen((answer) => answer?.built === false && isOpen("diff") && update());
+  const skips = [
+    iconButton("previous", "The difference before", () => view.skip(-1)),
+    iconButton("next", "The next difference", () => view.skip(1)),
+  ];
   return {
-    body: h("div", "body", summary, host),
-    tools: [stages, button("Pin", "Make the program as it is now the baseline", pin), exact.element],
+    body,
+    tools: [stages, button("Pin", "Make the program as it is now the baseline", pin), exact.element, ...skips],
     update,
     close: () => latest.cancel(),
   };
 }
 
 /**
- * @param {Monaco} monaco
- * @param {HTMLElement} host
- */
-function diffEditor(monaco, host) {
-  const editor = monaco.editor.createDiffEditor(host, {
-    ...commonOptions(),
-    readOnly: true,
-    lineNumbers: "off",
-    glyphMargin: false,
-    occurrencesHighlight: "off",
-    renderGutterMenu: false,
-    renderMarginRevertIcon: false,
-    renderOverviewRuler: false,
-    renderSideBySideInlineBreakpoint: 640,
-  });
-  const [original, modified] = [monaco.editor.createModel(""), monaco.editor.createModel("")];
-  editor.setModel({ original, modified });
-  return (/** @type {Language} */ language, /** @type {string[]} */ ...texts) => {
-    for (const [index, model] of [original, modified].entries()) {
-      monaco.editor.setModelLanguage(model, languageId(language));
-      if (model.getValue() !== texts[index])
-        model.applyEdits([{ range: model.getFullModelRange(), text: texts[index] }]);
-    }
-  };
-}
-
-/**
  * @param {Compiled} answer
  * @param {Stage} stage
+ * @returns {Side}
  */
 function listed({ listings, messages }, stage) {
   const listing = listings[stage];
-  if (!listing || "refusal" in listing) return (listing?.refusal ?? messages[0])?.text ?? "";
-  if (option("exact") === "on") return listing.text;
-  return listing.text.replace(NUMBERING[stage], (found) => (/\s/.test(found) || stage === "ast" ? "" : "_"));
+  if (!listing || "refusal" in listing) return plain((listing?.refusal ?? messages[0])?.text ?? "");
+  const side = { ...plain(listing.text), spots: listing.spots };
+  return option("exact") === "on"
+    ? side
+    : { ...side, compared: side.lines.map((line) => line.replace(NUMBERING[stage], "")) };
 }
 
 /** @param {Program} program */
 function sourceOf({ tabs }) {
-  return tabs
-    .map(({ name, text, binary }) => (tabs.length > 1 ? `// ${name}\n` : "") + (binary ? "(a binary)" : text))
-    .join("\n");
+  const title = (/** @type {string} */ name) => (tabs.length > 1 ? `// ${name}\n` : "");
+  return plain(tabs.map(({ name, text, binary }) => title(name) + (binary ? "(a binary)" : text)).join("\n"));
+}
+
+/**
+ * @param {string} text
+ * @returns {Side}
+ */
+function plain(text) {
+  const lines = text.trimEnd().split("\n");
+  return { lines, compared: lines, spots: [] };
 }
 
 /**

@@ -12,7 +12,7 @@ import { GraphView } from "./graph.js";
 
 /** @type {Stage[]} */
 const STAGES = ["spirv", "ir", "agx"];
-const [MOST_ROWS, MOST_COLUMNS] = [12, 44];
+const [MOST_ROWS, LAST_ROWS, MOST_COLUMNS] = [12, 3, 44];
 
 /** @returns {Pane} */
 export function flowPane() {
@@ -79,23 +79,25 @@ function edge(from, to) {
  * @param {number} end
  */
 function block(stage, listing, lines, first, end) {
-  const left = end - first > MOST_ROWS ? end - first - MOST_ROWS + 1 : 0;
-  const gap = left ? first + MOST_ROWS - 4 : end;
-  const rows = [];
-  let columns = 0;
-  for (let row = first; row < end; row += row === gap ? left : 1) {
-    const line = row === gap ? `… ${counted(left, "more line")}` : lines[row].trim();
-    const spot = row === gap ? -1 : listing.spots[row];
-    const parts = row === gap ? [h("span", "faint", line)] : coloured(line, rowTokens(stage, line, undefined));
-    const className = `row ${built.value?.table.colour(spot)}`;
-    rows.push(
-      h(
-        "div",
-        { className, title: line.length > MOST_COLUMNS ? line : "", ...(spot >= 0 && { "data-spot": spot }) },
-        ...parts,
-      ),
-    );
-    columns = Math.max(columns, Math.min(line.length, MOST_COLUMNS));
-  }
-  return { element: h("div", "node block", ...rows), columns, rows: rows.length };
+  const rowsFrom = (/** @type {number} */ start, /** @type {number} */ count) =>
+    lines.slice(start, start + count).map((line, index) => {
+      const spot = listing.spots[start + index];
+      return { text: line.trim(), spot, className: `row ${built.value?.table.colour(spot)}` };
+    });
+  const gap = { text: `… ${counted(end - first - MOST_ROWS + 1, "more line")}`, spot: -1, className: "row faint" };
+  const rows =
+    end - first > MOST_ROWS
+      ? [...rowsFrom(first, MOST_ROWS - LAST_ROWS - 1), gap, ...rowsFrom(end - LAST_ROWS, LAST_ROWS)]
+      : rowsFrom(first, end - first);
+  const element = (/** @type {typeof gap} */ row) => {
+    const { text, spot, className } = row;
+    const properties = {
+      className,
+      title: text.length > MOST_COLUMNS ? text : "",
+      ...(spot >= 0 && { "data-spot": spot }),
+    };
+    return h("div", properties, ...coloured(text, row === gap ? [] : rowTokens(stage, text, undefined)));
+  };
+  const columns = Math.min(MOST_COLUMNS, Math.max(...rows.map(({ text }) => text.length)));
+  return { make: () => h("div", "node block", ...rows.map(element)), looks: rows, columns, rows: rows.length };
 }

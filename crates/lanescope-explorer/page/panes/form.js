@@ -2,7 +2,7 @@
 
 import { button, chooser, fill, h, offer } from "../dom.js";
 import { kernels } from "../flags.js";
-import { parseTriple } from "../runner.js";
+import { forgetForm, parseTriple } from "../runner.js";
 import { own, setFlags, setLaunch, state } from "../store.js";
 
 const DATA_FORMS = "f32:1,2,3 · zeros:BYTES · iota:TYPE:COUNT · random:TYPE:COUNT[:SEED] · a file beside the source";
@@ -10,8 +10,13 @@ const DATA_FORMS = "f32:1,2,3 · zeros:BYTES · iota:TYPE:COUNT · random:TYPE:C
 export class FormView {
   element = h("div", { className: "form", role: "group", "aria-label": "Launch" });
 
+  #looks = "";
+
   /** @param {Form | null} form */
   show(form) {
+    const looks = JSON.stringify([form, state.launch.data, state.program.flags.spec, kernels.value]);
+    if (looks === this.#looks) return;
+    this.#looks = looks;
     // The fields are made anew, and the user may be in one.
     const active = this.element.contains(document.activeElement) ? document.activeElement : null;
     const typing = active instanceof HTMLInputElement ? active : null;
@@ -31,7 +36,11 @@ export class FormView {
     const added = form.hasRegisters
       ? Object.keys(state.launch.data).filter((name) => form.slots.every((slot) => slot.name !== name))
       : [];
-    const reset = () => setLaunch({ groups: null, local: null, data: {}, types: {} });
+    const reset = () => {
+      forgetForm();
+      this.#looks = "";
+      setLaunch({ groups: null, local: null, data: {}, types: {} });
+    };
     return [
       ...(kernels.value.length > 1 ? kernelField(form) : []),
       ...sizeField("Workgroups", form.groups, true, (groups) => setLaunch({ groups })),

@@ -1,13 +1,13 @@
 // Draws a graph that the server has laid out. Its nodes are elements, over a picture of its edges.
 
 import { Latest, ask } from "../api.js";
-import { button, fill, h, iconButton, svg } from "../dom.js";
+import { button, fill, h, iconButton, setBusy, svg } from "../dom.js";
 import { ROW_HEIGHT } from "../rows.js";
 
-/** @typedef {{ element: HTMLElement, columns: number, rows: number }} GraphNode sized in characters */
+/** @typedef {{ make: () => HTMLElement, looks: unknown, columns: number, rows: number }} GraphNode sized in characters */
 /** @typedef {{ from: number, to: number, kind: string }} Edge its kind is a class */
 
-const MARGIN = 20;
+const [MARGIN, SCROLL_BAR] = [20, 12];
 const [PADDING_X, PADDING_Y] = [20, 8];
 const [SMALLEST_FITTED, SMALLEST, LARGEST] = [0.6, 0.1, 2];
 
@@ -17,6 +17,10 @@ export class GraphView {
   /** @type {{ key: string, layout: Layout } | null} */
   #cached = null;
   #size = [1, 1];
+  #room = [1, 1];
+  #character = characterWidth();
+  /** Of the nodes and edges that are drawn. */
+  #looks = "";
   /** @type {number | null} null while the graph is fitted to its pane */
   #zoom = null;
 
@@ -43,7 +47,10 @@ export class GraphView {
       event.preventDefault();
       this.#scale(event.deltaY < 0 ? 1.1 : 0.9);
     };
-    new ResizeObserver(() => this.#applyZoom()).observe(this.element);
+    new ResizeObserver(() => {
+      this.#room = [this.element.offsetWidth - SCROLL_BAR, this.element.offsetHeight - SCROLL_BAR];
+      this.#applyZoom();
+    }).observe(this.element);
   }
 
   fit() {
@@ -54,7 +61,7 @@ export class GraphView {
   /** @param {string} text */
   say(text) {
     this.#latest.cancel();
-    this.element.ariaBusy = "false";
+    setBusy(this.element, false);
     fill(this.element, [h("pre", "refusal", text)]);
   }
 
@@ -63,21 +70,22 @@ export class GraphView {
    * @param {Edge[]} edges
    */
   show(nodes, edges) {
-    const character = characterWidth();
     // Widths are rounded up, so that most edits leave the shape as it is.
     const sizes = nodes.map(({ columns, rows }) => [
-      Math.ceil(Math.ceil(columns / 4) * 4 * character) + PADDING_X,
+      Math.ceil(Math.ceil(columns / 4) * 4 * this.#character) + PADDING_X,
       rows * ROW_HEIGHT + PADDING_Y,
     ]);
     const shape = { nodes: sizes, edges: edges.map(({ from, to }) => [from, to]), sideways: this.sideways };
     const key = JSON.stringify(shape);
+    const looks = JSON.stringify([key, edges, nodes.map((node) => node.looks)]);
     const draw = (/** @type {Layout} */ layout) => {
       this.#cached = { key, layout };
-      this.#draw(nodes, sizes, edges, layout);
-      this.element.ariaBusy = "false";
+      if (looks !== this.#looks || !this.#canvas.isConnected) this.#draw(nodes, sizes, edges, layout);
+      this.#looks = looks;
+      setBusy(this.element, false);
     };
     this.#latest.cancel();
-    this.element.ariaBusy = "true";
+    setBusy(this.element, true);
     if (this.#cached?.key === key) draw(this.#cached.layout);
     else
       this.#latest.start(
@@ -120,15 +128,16 @@ export class GraphView {
       edge.append(svg("path", { d: curve(route) }), svg("polygon", { points: arrowHead(route) }));
       picture.append(edge);
     }
+    const elements = nodes.map(({ make }) => make());
     for (const [index, { left, top, width, height }] of boxes.entries()) {
-      Object.assign(nodes[index].element.style, {
+      Object.assign(elements[index].style, {
         left: `${left - x}px`,
         top: `${top - y}px`,
         width: `${width}px`,
         height: `${height}px`,
       });
     }
-    fill(this.#canvas, [picture, ...nodes.map(({ element }) => element)]);
+    fill(this.#canvas, [picture, ...elements]);
     if (!this.#canvas.isConnected) fill(this.element, [this.#canvas]);
     this.#applyZoom();
   }
@@ -141,12 +150,7 @@ export class GraphView {
 
   /** A tall graph is fitted only in its width, and none so far that it cannot be read. */
   #applyZoom() {
-    const { offsetWidth, offsetHeight } = this.element;
-    const fitted = Math.min(
-      1,
-      (offsetWidth - 12) / this.#size[0],
-      this.sideways ? (offsetHeight - 12) / this.#size[1] : 1,
-    );
+    const fitted = Math.min(1, this.#room[0] / this.#size[0], this.sideways ? this.#room[1] / this.#size[1] : 1);
     this.#canvas.style.zoom = String(this.#zoom ?? Math.max(SMALLEST_FITTED, fitted));
   }
 }

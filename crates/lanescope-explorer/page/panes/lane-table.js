@@ -30,53 +30,65 @@ export function stackList(replay, step, shownCall, choose) {
   ];
 }
 
+export class LaneTable {
+  #caption = h("caption", "faint");
+  #head = h("thead");
+  #body = h("tbody");
+  element = h("table", {}, this.#caption, this.#head, this.#body);
+
+  /**
+   * @param {import("./replay.js").Replay} replay
+   * @param {number} step
+   * @param {number} call
+   * @param {number} pointedLane
+   */
+  show(replay, step, call, pointedLane) {
+    const { invocations, steps } = replay.recording;
+    const isActive = (/** @type {number} */ lane) => (BigInt(steps[step].active) >> BigInt(lane)) & 1n;
+    const states = invocations.map((_, lane) => (isActive(lane) ? "active" : "idle"));
+    const classes = states.map((state, lane) => (lane === pointedLane ? `${state} pointed` : state));
+    const heads = invocations.map((id, lane) => ({
+      textContent: String(lane),
+      className: classes[lane],
+      title: `Invocation (${id.join(", ")}) is ${states[lane]}`,
+    }));
+    patch(this.#head, [[{ textContent: "lane", className: "", title: "" }, ...heads]]);
+    const variables = replay.variables(call, step);
+    const rows = variables.slice(0, MOST_VARIABLES).map(({ name, call, cells }) => [
+      { textContent: name, className: call === null ? "faint" : "", title: name },
+      ...cells.map((cell, lane) => ({
+        textContent: brief(cell?.value ?? ""),
+        className:
+          classes[lane] +
+          (cell?.step === step ? " written" : "") +
+          (/^-?(nan|inf)/.test(cell?.value ?? "") ? " not-finite" : ""),
+        title: cell ? `${cell.element ?? name} = ${cell.value}` : "",
+      })),
+    ]);
+    patch(this.#body, rows);
+    this.#caption.textContent =
+      variables.length > rows.length ? `${variables.length - rows.length} more variables are not shown.` : "";
+  }
+}
+
 /**
- * @param {import("./replay.js").Replay} replay
- * @param {number} step
- * @param {number} call
- * @param {number} pointedLane
+ * Changes only the cells that differ, since one step changes few of them.
+ * @param {HTMLTableSectionElement} section
+ * @param {{ textContent: string, className: string, title: string }[][]} rows
  */
-export function laneTable(replay, step, call, pointedLane) {
-  const { invocations, steps } = replay.recording;
-  const mask = BigInt(steps[step].active);
-  const states = invocations.map(
-    (_, lane) => ((mask >> BigInt(lane)) & 1n ? "active" : "idle") + (lane === pointedLane ? " pointed" : ""),
-  );
-  const heads = invocations.map((id, lane) =>
-    h(
-      "th",
-      {
-        className: states[lane],
-        scope: "col",
-        title: `Invocation (${id.join(", ")}) is ${states[lane].split(" ")[0]}`,
-      },
-      String(lane),
-    ),
-  );
-  const variables = replay.variables(call, step);
-  const rows = variables.slice(0, MOST_VARIABLES).map(({ name, call, cells }) => {
-    const values = cells.map((cell, lane) => {
-      const text = cell ? brief(cell.value) : "";
-      const element = h(
-        "td",
-        { className: states[lane], title: cell ? `${cell.element ?? name} = ${cell.value}` : "" },
-        text,
-      );
-      element.classList.toggle("written", cell?.step === step);
-      element.classList.toggle("not-finite", /^-?(nan|inf)/i.test(text));
-      return element;
-    });
-    return h(
-      "tr",
-      {},
-      h("th", { scope: "row", title: name, className: call === null ? "faint" : "" }, name),
-      ...values,
-    );
-  });
-  const more =
-    variables.length > MOST_VARIABLES &&
-    h("caption", "faint", `${variables.length - MOST_VARIABLES} more variables are not shown.`);
-  return h("table", {}, more, h("thead", {}, h("tr", {}, h("th", {}, "lane"), ...heads)), h("tbody", {}, ...rows));
+function patch(section, rows) {
+  while (section.rows.length > rows.length) section.deleteRow(-1);
+  for (const [index, cells] of rows.entries()) {
+    const row = section.rows[index] ?? section.insertRow();
+    while (row.cells.length > cells.length) row.deleteCell(-1);
+    for (const [column, wanted] of cells.entries()) {
+      const scope = section.localName === "thead" ? "col" : column === 0 && "row";
+      const cell = row.cells[column] ?? row.appendChild(scope ? h("th", { scope }) : h("td"));
+      for (const name of /** @type {const} */ (["textContent", "className", "title"])) {
+        if (cell[name] !== wanted[name]) cell[name] = wanted[name];
+      }
+    }
+  }
 }
 
 /**

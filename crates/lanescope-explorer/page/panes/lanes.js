@@ -1,13 +1,13 @@
 // The lane view: records one subgroup, and steps through that in both directions.
 
-import { Latest, ask } from "../api.js";
-import { built, compiled } from "../compiler.js";
+import { ask } from "../api.js";
+import { built, isBroken } from "../compiler.js";
 import { button, chooser, fill, h, iconButton, offer, showValue, targetOf } from "../dom.js";
 import { baseName, goToPlace } from "../files.js";
 import { chosen } from "../focus.js";
-import { currentForm, parseTriple, sought, stepPlace, wholeLaunch } from "../runner.js";
+import { Launcher, parseTriple, sought, stepPlace } from "../runner.js";
 import { changed, isOpen, option, setOption, state } from "../store.js";
-import { laneTable, stackList } from "./lane-table.js";
+import { LaneTable, stackList } from "./lane-table.js";
 import { Replay } from "./replay.js";
 import { subgroupChooser } from "./run.js";
 
@@ -21,7 +21,6 @@ export function lanesPane() {
 }
 
 class LanesPane {
-  #latest = new Latest();
   /** @type {Replay | null} */
   #replay = null;
   #step = 0;
@@ -44,7 +43,12 @@ class LanesPane {
   });
   #position = h("span", { className: "faint position", role: "status" });
   #stack = h("div", { className: "stack", role: "group", "aria-label": "Call stack" });
-  #table = h("div", { className: "lane-table", tabIndex: 0, role: "group", "aria-label": "Lanes" });
+  #cells = new LaneTable();
+  #table = h(
+    "div",
+    { className: "lane-table", tabIndex: 0, role: "group", "aria-label": "Lanes" },
+    this.#cells.element,
+  );
   #refusal = h("pre", "refusal");
   #stepper = h(
     "div",
@@ -62,6 +66,7 @@ class LanesPane {
   );
   #view = h("div", "body dims", this.#stepper, h("div", "body across", this.#stack, this.#table));
   body = h("div", "body", this.#view, this.#refusal);
+  #launcher = new Launcher(this.body);
   tools = [
     h("label", {}, h("span", "faint", "Group"), this.#workgroup),
     this.#subgroup,
@@ -78,18 +83,19 @@ class LanesPane {
       this.#move(direction, event.shiftKey && Number.isFinite(direction));
     };
     changed.listen((part) => {
-      if (part === "program") this.close();
-      if (part === "launch" && isOpen("lanes")) this.update();
+      if (part === "program" || part === "all") stepPlace.change(null);
+      if ((part === "program" || part === "launch") && isOpen("lanes")) this.#record(null);
     });
     sought.listen((wanted) => wanted && this.#goToFinding(wanted.finding, wanted.side));
   }
 
   update() {
-    this.#record(null);
+    if (!built.value) this.#say("");
+    if (!this.#launcher.isCurrent) this.#record(null);
   }
 
   close() {
-    this.#latest.cancel();
+    this.#launcher.cancel();
     stepPlace.change(null);
   }
 
@@ -98,11 +104,8 @@ class LanesPane {
     const [workgroup, subgroup] = [this.#chosenWorkgroup(), Math.abs(Number(option("subgroup")) | 0)];
     showValue(this.#workgroup, workgroup.join(",").replace(/(,0)+$/, ""));
     this.#size.update(false);
-    if (!built.value?.compiled.signature)
-      return this.#say(compiled.value?.built === false ? "The program does not compile." : "");
-    this.body.ariaBusy = "true";
-    const work = async (/** @type {AbortSignal} */ signal) => {
-      const whole = wholeLaunch(await currentForm());
+    if (isBroken()) return this.#say("The program does not compile.");
+    const job = (/** @type {Launch} */ whole, /** @type {AbortSignal} */ signal) => {
       // It runs on the CPU engine, whatever the run pane does.
       const launch = { ...whole, subgroup: state.launch.subgroup, checks: [...state.launch.checks, "nan"] };
       return ask("lanes", { program: state.program, launch, workgroup, subgroup }, signal);
@@ -122,13 +125,13 @@ class LanesPane {
       );
       this.#say(error);
     };
-    this.#latest.start(work, show, fail);
+    this.#launcher.start(job, show, fail);
   }
 
   /** @param {string} text */
   #say(text) {
-    this.close();
-    [this.#replay, this.#refusal.textContent, this.body.ariaBusy] = [null, text, "false"];
+    stepPlace.change(null);
+    [this.#replay, this.#refusal.textContent] = [null, text];
     [this.#view.hidden, this.#refusal.hidden, this.#findings.hidden, this.#nan.disabled] = [true, false, true, true];
   }
 
@@ -137,12 +140,7 @@ class LanesPane {
    * @param {number} subgroup
    */
   #take(recording, subgroup) {
-    [this.#replay, this.body.ariaBusy, this.#view.hidden, this.#refusal.hidden] = [
-      new Replay(recording),
-      "false",
-      false,
-      true,
-    ];
+    [this.#replay, this.#view.hidden, this.#refusal.hidden] = [new Replay(recording), false, true];
     this.#slider.max = String(recording.steps.length - 1);
     offer(
       this.#subgroup,
@@ -256,7 +254,7 @@ class LanesPane {
     const where = place ? `, after ${baseName(place.file)}:${place.line}` : "";
     this.#position.textContent = `Step ${step + 1} of ${isCutShort ? "the first " : ""}${steps.length}${where}`;
     fill(this.#stack, stackList(this.#replay, step, shownCall ?? call, choose));
-    fill(this.#table, [laneTable(this.#replay, step, shownCall ?? call, lane)]);
+    this.#cells.show(this.#replay, step, shownCall ?? call, lane);
     stepPlace.set(place);
   }
 }

@@ -24,7 +24,10 @@ export class Replay {
    * @param {number} step
    */
   variables(call, step) {
-    const all = [call, null].flatMap((owner) => this.#byCall.get(owner) ?? []);
+    // The built-in inputs come first in time, and say least.
+    const isInput = (/** @type {number} */ variable) => Number(this.#writes[variable].at(-1)?.step === 0);
+    const others = (this.#byCall.get(null) ?? []).toSorted((a, b) => isInput(a) - isInput(b));
+    const all = [...(this.#byCall.get(call) ?? []), ...others];
     const written = all.filter((variable) => this.#writes[variable][0]?.step <= step);
     return written.map((variable) => ({ ...this.recording.variables[variable], cells: this.#cells(variable, step) }));
   }

@@ -1,6 +1,6 @@
 // What the buffers hold after a run.
 
-import { button, chooser, counted, fill, h, offer } from "../dom.js";
+import { button, chooser, counted, h, offer } from "../dom.js";
 import { Rows } from "../rows.js";
 import { option, own, setLaunch, setOption, state } from "../store.js";
 import { theme } from "../theme.js";
@@ -24,6 +24,7 @@ export class ResultsView {
   #gridRow = 0;
   #columns = 1;
   #cellWidth = 1;
+  #room = 0;
   /** @type {import("./charts.js").Picker} */
   #pick = () => -1;
 
@@ -48,7 +49,10 @@ export class ResultsView {
   );
 
   constructor() {
-    new ResizeObserver(() => this.#draw()).observe(this.element);
+    new ResizeObserver(() => {
+      this.#room = this.element.clientWidth;
+      this.#draw();
+    }).observe(this.element);
     theme.listen(() => this.#draw());
     this.#canvas.onmousemove = ({ offsetX, offsetY }) => this.#tell(this.#pick(offsetX, offsetY));
     this.#canvas.onmouseleave = () => this.#tell(-1);
@@ -84,7 +88,7 @@ export class ResultsView {
     const all = this.#results;
     const result = all.find(({ slot }) => slot === option("slot")) ?? all.find(({ before }) => before) ?? all[0];
     this.#shown = result;
-    if (!result || !this.element.clientWidth) return;
+    if (!result || !this.#room) return;
     const [chart, stated] = [
       CHARTS.some(([name]) => name === option("chart")) ? option("chart") : "",
       own(state.launch.types, result.slot),
@@ -107,15 +111,24 @@ export class ResultsView {
     [this.#table.element.hidden, this.#canvas.hidden] = [chart !== "", chart === ""];
     this.#canvas.ariaLabel = `A ${chart === "plot" ? "plot" : "heat map"} of ${result.slot}`;
     this.#tell(-1);
-    if (chart === "")
-      return this.#table.reset(
-        Math.ceil(result.values.length / this.#columns),
-        `${9 + this.#columns * this.#cellWidth}ch`,
-      );
+    if (chart === "") return this.#drawTable(result);
     const numbers = result.values.map((value) => Number(value.replace("inf", "Infinity")));
     if (numbers.length)
       this.#pick =
         chart === "plot" ? drawPlot(this.#canvas, numbers) : drawHeatMap(this.#canvas, numbers, this.#columns);
+  }
+
+  /** @param {Result} result */
+  #drawTable({ slot, values, before, names }) {
+    const [columns, width] = [this.#columns, this.#cellWidth];
+    const looks = (/** @type {number} */ row) =>
+      String([
+        slot,
+        columns,
+        width,
+        ...[values, before, names].map((all) => all?.slice(row * columns, (row + 1) * columns)),
+      ]);
+    this.#table.reset(Math.ceil(values.length / columns), `${9 + columns * width}ch`, looks);
   }
 
   /**
@@ -132,7 +145,7 @@ export class ResultsView {
     }
     // A struct or a vector gets a row of its own.
     const members = names.findIndex((name) => /^[^[]*\[1\]/.test(name));
-    const fitting = powerOfTwo((this.element.clientWidth / 7.3 - 11) / this.#cellWidth);
+    const fitting = powerOfTwo((this.#room / 7.3 - 11) / this.#cellWidth);
     return Math.min(MOST_CELLS, wanted > 0 ? wanted : (members > 1 && members <= 16 ? members : row) || fitting);
   }
 
@@ -160,8 +173,6 @@ export class ResultsView {
       cell.classList.toggle("not-finite", /nan|inf/i.test(value));
       return cell;
     });
-    const element = h("div", "row");
-    fill(element, [h("span", "faint", `[${first}]`.padStart(7)), ...cells]);
-    return element;
+    return h("div", "row", h("span", "faint", `[${first}]`.padStart(7)), ...cells);
   }
 }

@@ -2,10 +2,10 @@
 
 import { Latest, ask } from "../api.js";
 import { runCommand } from "../command.js";
-import { built, compiled } from "../compiler.js";
+import { built, compiled, isBroken } from "../compiler.js";
 import { button, checkbox, chooser, counted, fill, h, offer } from "../dom.js";
 import { messageElement, placeButton } from "../problems.js";
-import { currentForm, findings, isEmulated, sought, wholeLaunch } from "../runner.js";
+import { Launcher, currentForm, findings, isEmulated, sought, wholeLaunch } from "../runner.js";
 import { Signal } from "../signal.js";
 import { changed, isOpen, option, setLaunch, setOption, state } from "../store.js";
 import { FormView } from "./form.js";
@@ -26,72 +26,61 @@ export function runPane() {
     new ResultsView(),
     h("div", { className: "report", role: "status" }),
   ];
-  const [forms, runs, settings] = [new Latest(), new Latest(), settingTools()];
+  const body = h("div", "body across", form.element, h("div", "outcome dims", report, results.element));
+  const [forms, runs, settings] = [new Latest(), new Launcher(body), settingTools()];
   const start = button("Run", "Run the kernel, and again after each change (Ctrl+Enter)", () => runRequested.set(null));
   const stop = button("Stop", "End this run, and start none after a change", halt);
-  const body = h("div", "body across", form.element, h("div", "outcome", report, results.element));
   start.className = "primary";
 
   function say(/** @type {HTMLElement} */ message) {
-    body.ariaBusy = "false";
     fill(report, [message]);
     results.show([], 0);
     findings.set([]);
   }
 
+  function fail(/** @type {string} */ error) {
+    say(h("pre", "refusal error", error));
+  }
+
   function halt() {
+    if (body.ariaBusy === "true") say(h("p", "faint", "The run was stopped."));
     runs.cancel();
     setOption("live", "");
     stop.disabled = true;
-    if (body.ariaBusy === "true") say(h("p", "faint", "The run was stopped."));
   }
 
   function run() {
-    body.ariaBusy = "true";
-    stop.disabled = false;
-    const work = async (/** @type {AbortSignal} */ signal) => {
-      const launchForm = await currentForm();
-      return { launchForm, ran: await ask("run", { program: state.program, launch: wholeLaunch(launchForm) }, signal) };
+    const show = (/** @type {Ran} */ ran, /** @type {Form} */ { groups, local }) => {
+      fill(report, reportOf(ran));
+      results.show(ran.results, groups[1] * local[1] > 1 ? groups[0] * local[0] : 0);
+      findings.set(ran.findings);
     };
-    runs.start(
-      work,
-      ({ launchForm: { groups, local }, ran }) => {
-        body.ariaBusy = "false";
-        fill(report, reportOf(ran));
-        results.show(ran.results, groups[1] * local[1] > 1 ? groups[0] * local[0] : 0);
-        findings.set(ran.findings);
-      },
-      (error) => say(h("pre", "refusal error", error)),
-    );
+    runs.start((launch, signal) => ask("run", { program: state.program, launch }, signal), show, fail);
   }
 
   function update() {
     settings.update();
     stop.disabled = option("live") !== "on";
     if (!built.value?.compiled.signature) {
-      [forms, runs].forEach((latest) => latest.cancel());
+      forms.cancel();
       form.show(null);
       return say(h("p", "faint", compiled.value?.built === false ? "The program does not compile." : ""));
     }
-    forms.start(
-      currentForm,
-      (found) => form.show(found),
-      (error) => say(h("pre", "refusal error", error)),
-    );
-    if (option("live") === "on") run();
-    else say(h("p", "faint", "The form is filled from the kernel's own declarations. Press Run."));
+    forms.start(currentForm, (found) => form.show(found), fail);
+    if (stop.disabled) say(h("p", "faint", "The form is filled from the kernel's own declarations. Press Run."));
+    else if (!runs.isCurrent && !isBroken()) run();
   }
 
   runRequested.listen(() => {
     setOption("live", "on");
-    // Without a signature, the next build starts the run.
-    if (built.value?.compiled.signature) run();
+    stop.disabled = false;
+    if (isBroken()) say(h("p", "faint", "The program does not compile. It will run when it does."));
+    else run();
   });
   changed.listen((part) => {
-    if (part === "program") runs.cancel();
+    if (part === "program" && isOpen("run") && option("live") === "on") run();
     if (part === "launch" && isOpen("run")) update();
   });
-  compiled.listen((answer) => answer?.built === false && (body.ariaBusy = "false"));
   return {
     body,
     tools: [start, stop, ...settings.tools],
