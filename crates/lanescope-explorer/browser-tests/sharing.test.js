@@ -48,6 +48,8 @@ scenario("a damaged link gets a message, and loses nothing", { files }, async (e
   await page.goto(explorer.address + new URL(STORED).hash);
   await explorer.line("#define N").waitFor();
   await page.reload();
+  await explorer.example("race");
+  await explorer.example("votes");
   await page.getByLabel("Examples").selectOption("previous");
   await explorer.line("// mine").waitFor();
 });

@@ -2,6 +2,10 @@
 
 import { Signal } from "./signal.js";
 
+/** Merely sending a larger program takes longer than a key does, so its jobs wait for a pause in the typing. */
+const LARGE_PROGRAM = 1 << 18;
+const PAUSE_MS = 300;
+
 export const isConnected = new Signal(true);
 
 /**
@@ -35,6 +39,11 @@ export async function request(route, body, signal) {
  * @returns {Promise<Jobs[K][1]>}
  */
 export async function ask(job, given, signal) {
+  const tabs = "program" in given ? given.program.tabs : [];
+  if (tabs.reduce((size, { text }) => size + text.length, 0) > LARGE_PROGRAM) {
+    await new Promise((resume) => setTimeout(resume, PAUSE_MS));
+    signal?.throwIfAborted();
+  }
   const answer = await request("job", { job, ...given }, signal);
   if ("error" in answer) throw new Error(answer.error);
   return answer;

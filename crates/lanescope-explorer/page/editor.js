@@ -4,7 +4,7 @@ import { built, compiled } from "./compiler.js";
 import { decorate } from "./decorations.js";
 import { languageOf, revealed, shownName, texts } from "./files.js";
 import { editorOptions, languageId, loadMonaco } from "./monaco-setup.js";
-import { changed, links, tabNamed } from "./store.js";
+import { changed, edit, tabNamed } from "./store.js";
 
 /** @param {HTMLElement} host */
 export async function startEditor(host) {
@@ -71,12 +71,11 @@ class Models {
     const model = this.monaco.editor.createModel(text.text, languageId(languageOf(text)));
     model.setEOL(this.monaco.editor.EndOfLineSequence.LF);
     model.onDidChangeContent(() => {
-      const [tab, link] = [tabNamed(text.name), links.get(text.name)];
+      const tab = tabNamed(text.name);
       if (this.#isFollowing || !tab) return;
-      tab.text = model.getValue();
-      this.#texts.set(model, tab.text);
-      if (link) link.isEdited = true;
-      changed.set("program");
+      const edited = model.getValue();
+      this.#texts.set(model, edited);
+      edit(tab, edited);
     });
     this.byName.set(text.name, model);
     this.#texts.set(model, text.text);

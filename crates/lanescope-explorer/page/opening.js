@@ -62,9 +62,11 @@ async function attempt(work) {
  * @param {string} what
  */
 function open(next, what) {
-  replaceSession({ state: next.view.panes.length ? next : { ...next, view: newState([], noFlags()).view }, links: [] });
-  const before = previous.session;
-  if (before) notifyBriefly("opening", `Opened ${what}.`, { "Go back": () => replaceSession(before) });
+  const before = replaceSession({
+    state: next.view.panes.length ? next : { ...next, view: newState([], noFlags()).view },
+    links: [],
+  });
+  notifyBriefly("opening", `Opened ${what}.`, { "Go back": () => replaceSession(before) });
 }
 
 /** @param {Start} start */

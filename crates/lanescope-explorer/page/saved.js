@@ -39,7 +39,10 @@ export function keepSaving(started) {
       notify("saved", "The browser cannot keep this text, so a reload would lose your edits. Ctrl+S downloads a tab."),
     );
   };
-  changed.listen(() => (timer ||= setTimeout(save, DELAY_MS)));
+  changed.listen(() => {
+    clearTimeout(timer);
+    timer = setTimeout(save, DELAY_MS);
+  });
   addEventListener("pagehide", save);
   document.addEventListener("visibilitychange", save);
 }

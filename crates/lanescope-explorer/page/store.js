@@ -4,7 +4,7 @@ import { Signal } from "./signal.js";
 
 /** @typedef {"program" | "baseline" | "launch" | "view" | "all"} Part */
 /** @typedef {{ stamp: string, isEdited: boolean }} Link how a tab stands to its file on the disk */
-/** @typedef {{ state: State, links: [string, Link][] }} Session */
+/** @typedef {{ state: State, links: [string, Link][], hasEdits?: boolean }} Session */
 
 /** @type {State} */
 export const state = newState([], noFlags());
@@ -17,6 +17,8 @@ export const changed = new Signal(/** @type {Part} */ ("all"));
 
 /** @type {{ session: Session | null }} what was open before an example, a link or a file replaced it */
 export const previous = { session: null };
+
+let hasEdits = false;
 
 /** @returns {Flags} */
 export function noFlags() {
@@ -39,16 +41,38 @@ export function newState(tabs, flags) {
 
 /** @returns {Session} */
 export function session() {
-  return structuredClone({ state, links: [...links] });
+  return structuredClone({ state, links: [...links], hasEdits });
 }
 
-/** @param {Session} next */
+/** Keeps the session as the previous one, unless that has text which exists nowhere else and this has none. */
+export function remember() {
+  const current = session();
+  if (state.program.tabs.length && (hasEdits || !previous.session?.hasEdits)) previous.session = current;
+  return current;
+}
+
+/**
+ * @param {Session} next
+ * @returns {Session} the one that it replaces
+ */
 export function replaceSession(next) {
-  if (state.program.tabs.length) previous.session = session();
+  const before = remember();
+  hasEdits = next.hasEdits ?? false;
   Object.assign(state, structuredClone(next.state));
   links.clear();
   for (const [name, link] of next.links) links.set(name, { ...link });
   changed.set("all");
+  return before;
+}
+
+/**
+ * @param {Tab} tab
+ * @param {string} text
+ */
+export function edit(tab, text) {
+  [tab.text, hasEdits] = [text, true];
+  Object.assign(links.get(tab.name) ?? {}, { isEdited: true });
+  changed.set("program");
 }
 
 /**

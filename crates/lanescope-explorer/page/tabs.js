@@ -4,7 +4,7 @@ import { built, compiled } from "./compiler.js";
 import { fill, h, iconButton } from "./dom.js";
 import { baseName, showFile, shownName, texts } from "./files.js";
 import { notify, notifyBriefly } from "./notices.js";
-import { changed, links, mainTab, previous, replaceSession, session, state, tabNamed } from "./store.js";
+import { changed, links, mainTab, remember, replaceSession, state, tabNamed } from "./store.js";
 
 /** What has such a name is only ever included. */
 export const HEADER = /\.(h|hh|hpp|inc|inl|glslh)$/i;
@@ -116,7 +116,7 @@ function askName(question, suggested, old) {
 function editCopy(name) {
   const copy = { name, text: texts().find((text) => text.name === name)?.text ?? "", binary: false };
   const binary = tabNamed(name);
-  previous.session = session();
+  remember();
   links.delete(name);
   if (binary) Object.assign(binary, copy);
   else state.program.tabs.push(copy);
@@ -125,10 +125,9 @@ function editCopy(name) {
 
 /** @param {string} name */
 function close(name) {
-  const [before, main] = [session(), mainTab()];
+  const [before, main] = [remember(), mainTab()];
   state.program.tabs = state.program.tabs.filter((tab) => tab.name !== name);
   state.program.main = Math.max(0, state.program.tabs.indexOf(main));
-  previous.session = before;
   links.delete(name);
   changed.set("program");
   notifyBriefly("tabs", `Closed \`${name}\`.`, { Undo: () => replaceSession(before) });

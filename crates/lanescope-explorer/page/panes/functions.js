@@ -59,7 +59,7 @@ export function functionsPane() {
     event.preventDefault();
     choose(entries.findIndex(({ name }) => name === option("function")) + step);
   };
-  const show = () => rows.reset(entries.length, "62ch", (row) => JSON.stringify([entries[row], option("function")]));
+  const show = () => rows.reset(entries.length, "65ch", (row) => JSON.stringify([entries[row], option("function")]));
   functionChosen.listen(show);
   return {
     body: h("div", "body dims", rows.element, refusal),

@@ -6,8 +6,9 @@ use std::sync::Arc;
 use lanescope_agx::flow::Flow;
 use lanescope_agx::{Code, Item, Role, Row, Shader, Stats, legend, printable, remark};
 
-use super::listing::{Block, Cost, Listing, Place, source_name};
+use super::listing::{Block, Cost, Listing, Place};
 use super::origins::{Document, Shown};
+use crate::run::plain_name;
 
 const HEX_COLUMNS: usize = 20;
 
@@ -66,8 +67,8 @@ fn embedded(code: &Code) -> (Shown, Vec<Document>) {
 
 fn name(shader: &Shader, function: &lanescope_agx::Function) -> String {
     match (&function.role, &shader.kernel) {
-        (Role::Entry, Some(kernel)) => source_name(&kernel.interface.entry),
-        (Role::Helper(symbol), Some(_)) => source_name(symbol.strip_prefix("l_").unwrap_or(symbol)),
+        (Role::Entry, Some(kernel)) => plain_name(&kernel.interface.entry),
+        (Role::Helper(symbol), Some(_)) => plain_name(symbol.strip_prefix("l_").unwrap_or(symbol)),
         _ => function.plain_name(),
     }
 }

@@ -6,8 +6,9 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use lanescope_ir::passes::{Goal, optimize_observed};
 use lanescope_ir::{FunctionId, Line, Op, Origin, Program};
 
-use super::listing::{Block, Listing, source_name};
+use super::listing::{Block, Listing};
 use super::origins::Origins;
+use crate::run::plain_name;
 
 /// The passes that have changed something, in their order. Lowering is the first.
 #[derive(Debug)]
@@ -86,8 +87,8 @@ fn fingerprint(program: &Program, id: FunctionId) -> u64 {
 
 fn function_name(program: &Program, id: FunctionId) -> String {
     match &program.functions[id].name {
-        _ if id == program.entry => source_name(&program.interface.entry),
-        Some(name) => source_name(name),
+        _ if id == program.entry => plain_name(&program.interface.entry),
+        Some(name) => plain_name(name),
         None => id.to_string(),
     }
 }

@@ -1,9 +1,8 @@
 //! Text whose rows know where they came from and where they lead.
 
+use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
-
-use lanescope_source::demangle;
 
 /// A line of a file, counted from 1.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -85,12 +84,7 @@ impl Listing {
     }
 
     /// Adds the calls whose callee has a function, which is known by its name.
-    pub(super) fn resolve(&mut self, calls: Vec<(usize, &str)>, starts: &std::collections::HashMap<&str, usize>) {
+    pub(super) fn resolve(&mut self, calls: Vec<(usize, &str)>, starts: &HashMap<&str, usize>) {
         self.calls.extend(calls.into_iter().filter_map(|(row, callee)| Some((row, *starts.get(callee)?))));
     }
-}
-
-/// The name as the source spells it. glslang follows it with the parameter types, as in `load(u1;`.
-pub(super) fn source_name(symbol: &str) -> String {
-    demangle(symbol).unwrap_or_else(|| symbol.split('(').next().unwrap_or(symbol).to_owned())
 }

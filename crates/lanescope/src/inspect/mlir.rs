@@ -4,8 +4,9 @@ use std::collections::HashMap;
 
 use lanescope_spirv::Module;
 
-use super::listing::{Listing, Place, source_name};
+use super::listing::{Listing, Place};
 use crate::Diagnostic;
+use crate::run::plain_name;
 
 /// `places` has one entry for each instruction.
 pub(super) fn listing(module: &Module, places: &[Option<Place>]) -> Result<Listing, Diagnostic> {
@@ -21,7 +22,7 @@ pub(super) fn listing(module: &Module, places: &[Option<Place>]) -> Result<Listi
         }
         if let Some(name) = line.strip_prefix("  spirv.func ").and_then(symbol) {
             starts.insert(name, listing.rows());
-            listing.open(source_name(name.trim_matches('"')));
+            listing.open(plain_name(name.trim_matches('"')));
         } else if let Some(callee) = line.split_once("spirv.FunctionCall ").and_then(|(_, rest)| symbol(rest)) {
             calls.push((listing.rows(), callee));
         }

@@ -7,8 +7,9 @@ use lanescope_spirv::{
     Instruction, KhronosStyle, Module, Role, Selection, given_names, print_glslang_marked, print_khronos, string_bytes,
 };
 
-use super::listing::{Block, Function, Listing, Place, source_name};
+use super::listing::{Block, Function, Listing, Place};
 use super::origins::{Document, Origins};
+use crate::run::plain_name;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SpirvStyle {
@@ -113,7 +114,7 @@ fn outline(module: &Module, starts: &[usize], listing: &mut Listing) {
             }
             (Some(Op::Function), _) => {
                 let id = instruction.result().unwrap_or(0);
-                let name = kernels.get(&id).or(names.get(&id)).map_or_else(|| module.id_text(id), |it| source_name(it));
+                let name = kernels.get(&id).or(names.get(&id)).map_or_else(|| module.id_text(id), |it| plain_name(it));
                 indices.insert(id, listing.functions.len());
                 let function =
                     Function { name, rows: row..row, is_kernel: kernels.contains_key(&id), ..Function::default() };

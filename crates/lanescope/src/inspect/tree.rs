@@ -3,9 +3,10 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::listing::{Listing, Place, source_name};
+use super::listing::{Listing, Place};
 use super::project::Project;
 use crate::Diagnostic;
+use crate::run::plain_name;
 
 pub(super) fn glsl(project: &Project) -> Result<Listing, Diagnostic> {
     let options = lanescope_glsl::Options { wants_ast: true, ..project.glsl_options()? };
@@ -28,7 +29,7 @@ pub(super) fn glsl(project: &Project) -> Result<Listing, Diagnostic> {
             if let Some(name) = signature("Function Definition: ") {
                 // A unit's own definition comes before the linked one, and is the one that its calls mean.
                 starts.entry(name).or_insert(listing.rows());
-                listing.open(source_name(name));
+                listing.open(plain_name(name));
             }
             calls.extend(signature("Function Call: ").map(|callee| (listing.rows(), callee)));
             listing.push(line, number.map(|line| Place { file: Arc::clone(&file), line }));

@@ -268,7 +268,7 @@ fn add_calls(diagnostic: &mut Diagnostic, stack: &[Frame], origins: Origins) {
 }
 
 /// The name as the source spells it. glslang follows it with the parameter types, as in `load(u1;`.
-pub(super) fn plain_name(name: &str) -> String {
+pub(crate) fn plain_name(name: &str) -> String {
     lanescope_source::demangle(name).unwrap_or_else(|| name.split('(').next().unwrap_or(name).to_owned())
 }
 

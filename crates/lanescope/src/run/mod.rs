@@ -42,6 +42,7 @@ use lanescope_ir::interface::{Passing, Place};
 use lanescope_launch::{Contents, FindingKind, Output, memory};
 
 pub use buffer::{Buffer, Value};
+pub(crate) use finding::plain_name;
 pub use finding::{Call, Finding, Site};
 pub use launch::{Data, Launch};
 pub use lines::{Allowance, SourceLine};
