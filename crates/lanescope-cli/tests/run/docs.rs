@@ -10,6 +10,7 @@ const PROMPTS: [&str; 2] = ["lanescope ", "cargo run --release -- "];
 #[test]
 fn the_docs_show_what_their_commands_print() {
     let pages = fs::read_dir(repository().join("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let pages = pages.filter(|path| path.extension().is_some_and(|extension| extension == "md"));
     let mut commands = 0;
     for page in pages.chain([repository().join("README.md")]) {
         let (text, folder) = (fs::read_to_string(&page).unwrap().replace("\\\n", " "), Folder::new());

@@ -148,7 +148,9 @@ fn a_job_has_a_limit_on_memory_and_ends_with_its_request_or_its_server() {
             drop(request);
         }
         until(|| (!is_running()).then_some(()));
-        until(|| (kills_server || fs::read_to_string(&children).unwrap().is_empty()).then_some(()));
+        // An idle server collects what has ended when it is next woken.
+        let is_collected = || explorer.get("/").status == 200 && fs::read_to_string(&children).unwrap().is_empty();
+        until(|| (kills_server || is_collected()).then_some(()));
     }
 }
 
