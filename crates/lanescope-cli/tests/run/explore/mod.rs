@@ -7,7 +7,7 @@ mod safety;
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
-use std::process::Child;
+use std::process::{Child, Command};
 
 use serde_json::{Value, json};
 
@@ -23,7 +23,11 @@ struct Explorer {
 
 impl Explorer {
     fn start(folder: &Folder, arguments: &str) -> Self {
-        let mut process = folder.command(&format!("explore --no-open --port 0 {arguments}")).spawn().unwrap();
+        Self::watch(&mut folder.command(&format!("explore --no-open --port 0 {arguments}")))
+    }
+
+    fn watch(command: &mut Command) -> Self {
+        let mut process = command.spawn().unwrap();
         let mut address = String::new();
         BufReader::new(process.stdout.take().unwrap()).read_line(&mut address).unwrap();
         let host = address.strip_prefix("http://").and_then(|rest| rest.strip_suffix("/\n"));

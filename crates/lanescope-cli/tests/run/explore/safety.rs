@@ -154,6 +154,23 @@ fn a_job_has_a_limit_on_memory_and_ends_with_its_request_or_its_server() {
     }
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn a_job_that_runs_out_of_memory_is_an_error_and_the_server_goes_on() {
+    let folder = Folder::new();
+    let mut command = std::process::Command::new("sh");
+    command.args(["-c", "ulimit -d 200000 && exec \"$0\" explore --no-open --port 0", env!("CARGO_BIN_EXE_lanescope")]);
+    let explorer = Explorer::watch(command.current_dir(folder.path("")).stdout(std::process::Stdio::piped()));
+    let source = "#version 450
+        layout(local_size_x = 1000) in;
+        layout(binding = 0) buffer B { int x[]; };
+        void main() { x[gl_GlobalInvocationID.x] = 1; }";
+    let launch = json!({ "groups": [16_000, 1, 1], "checks": ["check"], "data": { "x": "zeros:64000000" } });
+    let answer = explorer.job(&json!({ "job": "run", "program": program("a.comp", source), "launch": launch }));
+    assert!(text(&answer["error"]).contains("more memory than the explorer gives"), "{answer}");
+    assert_eq!(explorer.compile(&program("a.comp", source))["built"], true);
+}
+
 #[test]
 fn a_busy_port_or_a_file_that_cannot_be_read_is_refused() {
     let folder = Folder::new();
