@@ -85,12 +85,17 @@ export class Explorer {
     return execFileSync(BINARY, args, { cwd: this.folder, encoding: "utf8", maxBuffer: 1 << 28 });
   }
 
+  /** Until nothing has been busy for three frames. What depends on a pane's size is drawn a frame after the pane. */
   settled() {
-    return this.page.waitForFunction(
-      () =>
-        document.body.dataset.phase !== "busy" &&
-        !document.querySelector(".pane:not([hidden]) :is(.body, .graph)[aria-busy=true]"),
-    );
+    const isIdle = async () => {
+      const busy = "body[data-phase=busy], .pane:not([hidden]) :is(.body, .graph)[aria-busy=true]";
+      for (let frame = 0; frame < 3; frame++) {
+        await new Promise(requestAnimationFrame);
+        if (document.querySelector(busy)) return false;
+      }
+      return true;
+    };
+    return until(() => this.page.evaluate(isIdle), "the page settles");
   }
 
   pane(title) {

@@ -30,6 +30,7 @@ scenario(
       await explorer.line("return a * SCALE").hover();
       const row = explorer.pane(title).locator(".row.lit", { hasText: operation });
       await row.waitFor();
+      await hasDecorations(page, "lit", [9]);
       assert.equal(await colourOf(row), await colourOf(page.locator(".source .view-overlays .lit")), title);
       const product = explorer.pane(title).locator(`[data-row="${await row.getAttribute("data-row")}"]`);
       await page.keyboard.press("ArrowUp");

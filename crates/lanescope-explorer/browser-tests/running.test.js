@@ -28,6 +28,7 @@ scenario("one click runs, and each field of the form counts", { files: { "a.comp
   const pane = explorer.pane("Run");
   await pane.getByRole("button", { name: "Run", exact: true }).click();
   await shows(pane.getByRole("status"), "No findings");
+  await explorer.settled();
   assert.equal(await pane.locator(".results .written").count(), 16);
   await pane.getByLabel("Workgroups").fill("1");
   await until(async () => (await pane.getByLabel("result", { exact: true }).inputValue()) === "zeros:16");
@@ -118,6 +119,7 @@ scenario("the lane view shows any subgroup of any workgroup, and a recursion's s
   await pane.getByLabel("Subgroup", { exact: true }).selectOption("3");
   await pane.getByLabel("Workgroup").fill("2");
   await showsTexts(laneRow(pane, "i"), ["140", "141", "142", "143"]);
+  await explorer.settled();
   await pane.getByLabel("Step", { exact: true }).fill("60");
   assert.ok((await pane.getByRole("button", { name: /^steps/ }).count()) > 3);
   await pane.getByRole("group", { name: "Lanes" }).press("Home");
