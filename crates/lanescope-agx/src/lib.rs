@@ -30,6 +30,7 @@ pub use asm::{Assembly, assemble, assemble_if_recognized};
 pub use backend::compile;
 pub use code::{Code, Function, Item, Role, Row, Shader, Stage};
 pub use legend::{legend, printable};
-pub use listing::{ListingStyle, print_listing, remark};
+pub use listing::{HEX_COLUMNS, ListingStyle, print_listing, remark};
 pub use read::{MAX_CODE_BYTES, read, read_if_recognized};
 pub use stats::Stats;
+pub use text::UNKNOWN;

@@ -10,7 +10,8 @@ use crate::isa::{Instruction, Opcode, Operand, field, slots};
 use crate::legend::{SourceLines, legend, printable};
 use crate::text::{Text, UNKNOWN};
 
-const HEX_COLUMNS: usize = 20;
+/// The width of an instruction's bytes.
+pub const HEX_COLUMNS: usize = 20;
 const COMMENT_COLUMN: usize = 72;
 const FLUSHED_BYTES: usize = 1 << 16;
 

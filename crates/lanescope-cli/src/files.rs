@@ -5,7 +5,7 @@ use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process;
 
-use lanescope_source::Diagnostic;
+use lanescope_source::{Diagnostic, io_cause};
 
 use crate::failure::Failure;
 
@@ -153,7 +153,5 @@ fn create_draft(target: &Path) -> io::Result<(PathBuf, File)> {
 }
 
 fn refusal(what: &str, error: &io::Error, name: &str) -> Diagnostic {
-    let cause = error.to_string();
-    let cause = cause.split(" (os error").next().unwrap_or_default();
-    Diagnostic::error(format!("{what}: {cause}")).in_file(name)
+    Diagnostic::error(format!("{what}: {}", io_cause(error))).in_file(name)
 }

@@ -106,6 +106,11 @@ export function stageOption(name, otherwise) {
   return Object.hasOwn(STAGE_TITLES, option(name)) ? /** @type {Stage} */ (option(name)) : otherwise;
 }
 
+/** What shapes the listings. A baseline must be listed in the same way. */
+export function listingOptions() {
+  return { pass: option("pass") || undefined, bytes: option("bytes") === "on" };
+}
+
 /** @returns {Wanted} */
 function wanted() {
   const stages = /** @type {Stage[]} */ (Object.keys(STAGE_TITLES)).filter(isOpen);
@@ -115,8 +120,7 @@ function wanted() {
   if (isOpen("diff")) stages.push(stageOption("diff", "agx"), "agx");
   return {
     stages: [...new Set(stages)],
-    pass: option("pass") || undefined,
-    bytes: option("bytes") === "on",
+    ...listingOptions(),
     signature: isOpen("run") || isOpen("lanes"),
   };
 }

@@ -5,10 +5,9 @@ import { explain } from "./explain.js";
 import { chosen, hovered, litSpot } from "./focus.js";
 import { isDefinition, isLocalId, rowTokens, sameAs } from "./ids.js";
 import { Rows } from "./rows.js";
-import { coloured } from "./tokens.js";
+import { coloured, widestOf } from "./tokens.js";
 import { hideTooltip, showTooltip } from "./tooltip.js";
 
-const WIDEST_COLUMNS = 2001;
 /** A bar is full at the listing's peak, or at this many 16-bit registers if that is more. */
 const SMALLEST_SCALE = 16;
 
@@ -63,8 +62,8 @@ export class ListingView {
     this.#links = new Map([...(listing.jumps ?? []), ...(listing.calls ?? [])]);
     this.#changed = new Set(listing.changed);
     this.#scale = (listing.live ?? []).reduce((most, live) => Math.max(most, live), SMALLEST_SCALE);
-    const widest = this.lines.reduce((most, line) => Math.max(most, line.length), 0);
-    const width = `${Math.min(widest, WIDEST_COLUMNS) + (listing.live?.length ? 10 : 3)}ch`;
+    const widest = widestOf(this.lines);
+    const width = `${widest + (listing.live?.length ? 10 : 3)}ch`;
     this.rows.reset(this.lines.length, width, (row) => this.#looks(row));
     this.#paintAll();
   }

@@ -154,3 +154,12 @@ export function coloured(line, tokens) {
   }
   return [...parts, line.slice(end, MOST_TOKENIZED) + (line.length > MOST_TOKENIZED ? "…" : "")];
 }
+
+/**
+ * The characters in the longest of these lines, as far as it is shown.
+ * @param {string[]} lines
+ */
+export function widestOf(lines) {
+  const widest = lines.reduce((most, line) => Math.max(most, line.length), 0);
+  return Math.min(widest, MOST_TOKENIZED + 1);
+}

@@ -9,6 +9,7 @@ use std::time::UNIX_EPOCH;
 
 use lanescope::Diagnostic;
 use lanescope::inspect::{Files, Source, without_detours};
+use lanescope_source::io_cause;
 use lanescope_source::preprocess::read_file;
 use serde::{Deserialize, Serialize};
 
@@ -61,7 +62,7 @@ impl Permit {
 
     pub(crate) fn open_tab(&self, name: &str) -> Result<Tab, Diagnostic> {
         let unread =
-            |error: io::Error| Diagnostic::error(format!("cannot read this file: {}", cause(&error))).in_file(name);
+            |error: io::Error| Diagnostic::error(format!("cannot read this file: {}", io_cause(&error))).in_file(name);
         let path = self.resolve(name.as_ref()).map_err(unread)?;
         match fs::metadata(&path).map_err(unread)? {
             file if !file.is_file() => Err(unread(io::Error::other("it is no regular file"))),
@@ -91,15 +92,10 @@ impl std::fmt::Display for Outside {
 
 impl std::error::Error for Outside {}
 
-/// Without the number that the system gives it.
-pub(crate) fn cause(error: &io::Error) -> String {
-    error.to_string().split(" (os error").next().unwrap_or_default().to_owned()
-}
-
 /// What `#include` sees: the tabs, and behind them what the permit allows.
 pub(crate) struct Workspace<'p> {
     pub tabs: Vec<Source>,
-    permit: &'p Permit,
+    pub permit: &'p Permit,
     /// The paths that were looked for on the disk and may be read, whether they exist or not.
     looked_for: Mutex<Vec<String>>,
     refusal: Mutex<Option<String>>,

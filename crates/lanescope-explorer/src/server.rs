@@ -12,9 +12,10 @@ use axum::middleware::from_fn_with_state;
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use lanescope::Diagnostic;
+use lanescope_source::io_cause;
 use serde_json::{Value, json};
 
-use crate::files::{Permit, cause};
+use crate::files::Permit;
 use crate::jobs::failure;
 use crate::state::{Flags, Program};
 use crate::worker::Workers;
@@ -52,7 +53,7 @@ impl Server {
         };
         let bound = listener.and_then(|listener| Ok((listener.local_addr()?.port(), listener)));
         let (port, listener) = bound.map_err(|error| unavailable(port.unwrap_or(0), &error))?;
-        let workers = Workers::new(&permit).map_err(|error| Diagnostic::error(cause(&error)))?;
+        let workers = Workers::new(&permit).map_err(|error| Diagnostic::error(io_cause(&error)))?;
         Ok(Self { listener, context: Context { port, flags, permit, workers } })
     }
 
@@ -87,7 +88,7 @@ impl Server {
 
 fn unavailable(port: u16, error: &io::Error) -> Diagnostic {
     let cause =
-        if error.kind() == ErrorKind::AddrInUse { "another program is using it".to_owned() } else { cause(error) };
+        if error.kind() == ErrorKind::AddrInUse { "another program is using it".to_owned() } else { io_cause(error) };
     Diagnostic::error(format!("cannot listen on port {port}: {cause}"))
         .with_note("give another with --port, or leave that out to get a free one")
 }

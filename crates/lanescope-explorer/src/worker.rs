@@ -6,11 +6,12 @@ use std::path::PathBuf;
 use std::process::{ExitStatus, Stdio};
 
 use lanescope::Diagnostic;
+use lanescope_source::io_cause;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::process::Command;
 use tokio::sync::Semaphore;
 
-use crate::files::{Permit, cause};
+use crate::files::Permit;
 use crate::{jobs, limits};
 
 /// The only argument of a program that is started to do one job.
@@ -36,9 +37,8 @@ impl Workers {
     pub(crate) async fn answer(&self, job: &[u8]) -> Result<Vec<u8>, Diagnostic> {
         let _turn = self.turns.acquire().await;
         match tokio::time::timeout(limits::JOB_TIME, self.run(job)).await {
-            Ok(answer) => {
-                answer.unwrap_or_else(|error| Err(Diagnostic::error(format!("cannot start a job: {}", cause(&error)))))
-            }
+            Ok(answer) => answer
+                .unwrap_or_else(|error| Err(Diagnostic::error(format!("cannot start a job: {}", io_cause(&error))))),
             Err(_) => Err(Diagnostic::error(format!("this was stopped after {} seconds", limits::JOB_TIME.as_secs()))
                 .with_note("the command line has no limit on time")),
         }

@@ -115,3 +115,8 @@ impl std::error::Error for Diagnostic {}
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
+
+/// Without the number that the system gives it.
+pub fn io_cause(error: &std::io::Error) -> String {
+    error.to_string().split(" (os error").next().unwrap_or_default().to_owned()
+}

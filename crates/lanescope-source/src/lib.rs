@@ -15,7 +15,7 @@ mod render;
 mod stack;
 
 pub use demangle::demangle;
-pub use diagnostic::{Diagnostic, Label, Place, Severity, counted};
+pub use diagnostic::{Diagnostic, Label, Place, Severity, counted, io_cause};
 pub use file::{SourceFile, Span};
 pub use lines::numbered_lines;
 pub use nearest::{nearest, nearest_within};

@@ -88,10 +88,8 @@ impl Program {
         let compilation = lanescope_glsl::compile(&self.units, &options, &Disk);
         let steps = compilation.units.into_iter().chain(compilation.link);
         let mut diagnostics: Vec<_> = steps.flat_map(|step| step.diagnostics).collect();
-        let module = compilation.words.and_then(|words| {
-            let module = lanescope_spirv::Module::from_words(&self.units[0].name(), words);
-            module.map(Module::new).map_err(|error| diagnostics.push(error)).ok()
-        });
+        let name = self.units.first().map(Source::name).unwrap_or_default();
+        let module = Module::from_compiler(&name, compilation.words, &mut diagnostics);
         Compiled { module, diagnostics, included: compilation.included }
     }
 }

@@ -68,10 +68,7 @@ impl Program {
     pub fn compile(&self) -> Compiled {
         let compilation = lanescope_metal::compile(&self.path, &self.text, &self.options);
         let mut diagnostics = compilation.diagnostics;
-        let module = compilation.words.and_then(|words| {
-            let module = lanescope_spirv::Module::from_words(&self.path.to_string_lossy(), words);
-            module.map(Module::new).map_err(|error| diagnostics.push(error)).ok()
-        });
+        let module = Module::from_compiler(&self.path.to_string_lossy(), compilation.words, &mut diagnostics);
         Compiled { module, diagnostics, included: compilation.included }
     }
 }

@@ -17,6 +17,15 @@ impl Module {
         Self(module, Vec::new())
     }
 
+    /// From what a compiler has written, if anything. A fault in the words joins its diagnostics.
+    pub(crate) fn from_compiler(
+        name: &str,
+        words: Option<Vec<u32>>,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Option<Self> {
+        lanescope_spirv::Module::from_words(name, words?).map(Self::new).map_err(|error| diagnostics.push(error)).ok()
+    }
+
     /// Reads SPIR-V in whatever form the bytes have. `name` is what diagnostics call the input.
     pub fn read(name: &str, bytes: &[u8]) -> Result<Self, Diagnostic> {
         lanescope_spirv::read(name, bytes).map(Self::new)

@@ -6,4 +6,5 @@ mod print;
 
 pub(crate) use operands::{is_operand, registers};
 pub(crate) use parse::{Parsed, Target, TextError, is_mnemonic, parse};
-pub(crate) use print::{Text, UNKNOWN};
+pub(crate) use print::Text;
+pub use print::UNKNOWN;

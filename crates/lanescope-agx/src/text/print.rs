@@ -5,7 +5,8 @@ use std::fmt::{self, Display};
 use crate::isa::{File, Instruction, MAX_LENGTH, Modifiers, Operand, Registers, Slot, Width, sixty_fourths};
 
 /// Stands for bytes that are no instruction.
-pub(crate) const UNKNOWN: &str = "<disassembly failed>";
+/// What a listing has for bytes that are no instruction.
+pub const UNKNOWN: &str = "<disassembly failed>";
 
 const MNEMONIC_COLUMNS: usize = 16;
 const LOWER_HEX: &[u8; 16] = b"0123456789abcdef";

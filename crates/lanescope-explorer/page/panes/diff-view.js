@@ -3,13 +3,12 @@
 import { h, targetOf } from "../dom.js";
 import { chosen, hovered, litSpot } from "../focus.js";
 import { Rows } from "../rows.js";
-import { coloured, tokenize } from "../tokens.js";
+import { coloured, tokenize, widestOf } from "../tokens.js";
 import { align } from "./align.js";
 
 /** @typedef {{ lines: string[], compared: string[], spots: number[] }} Side `compared` has each line as it counts */
 
 const LEAST_WIDTH_FOR_TWO = 620;
-const WIDEST_COLUMNS = 2001;
 
 export class DiffView {
   /** @type {Language} */
@@ -66,10 +65,10 @@ export class DiffView {
 
   #lay() {
     this.#shown = this.#isSplit ? this.#pairs : unified(this.#pairs);
-    const widest = this.#sides.flatMap(({ lines }) => lines).reduce((most, line) => Math.max(most, line.length), 0);
+    const widest = widestOf(this.#sides.flatMap(({ lines }) => lines));
     const looks = (/** @type {number} */ row) =>
       JSON.stringify([this.#language, this.#isSplit, this.#shown[row].isSame, this.#texts(row)]);
-    this.#rows.reset(this.#shown.length, this.#isSplit ? "0" : `${Math.min(widest, WIDEST_COLUMNS) + 4}ch`, looks);
+    this.#rows.reset(this.#shown.length, this.#isSplit ? "0" : `${widest + 4}ch`, looks);
     this.#paint();
   }
 

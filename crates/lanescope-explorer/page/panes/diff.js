@@ -1,7 +1,7 @@
 // The difference between a pinned baseline and the program as it is now.
 
 import { Latest, ask } from "../api.js";
-import { built, compiled, stageOption } from "../compiler.js";
+import { built, compiled, listingOptions, stageOption } from "../compiler.js";
 import { button, checkbox, chooser, counted, fill, h, iconButton, offer, setBusy } from "../dom.js";
 import { STAGE_TITLES } from "../listing.js";
 import { changed, isOpen, option, setOption, state } from "../store.js";
@@ -52,8 +52,7 @@ export function diffPane() {
     if (!program) return pin();
     const wanted = {
       stages: [stage, /** @type {Stage} */ ("agx")],
-      pass: option("pass") || undefined,
-      bytes: option("bytes") === "on",
+      ...listingOptions(),
     };
     const key = JSON.stringify(wanted);
     const baseline = async (/** @type {AbortSignal} */ signal) => {

@@ -124,7 +124,7 @@ impl Compiled {
     }
 
     fn add(&mut self, program: &inspect::Program, wanted: &Wanted, workspace: &Workspace) {
-        (self.built, self.kernels) = (true, program.kernels());
+        (self.built, self.kernels) = (true, program.kernels().to_vec());
         self.documents.extend(program.documents().iter().map(|it| (tab_name(&it.name, workspace), it.text.clone())));
         self.signature =
             wanted.signature.then(|| program.signature().map_or_else(|error| error.message, |it| it.to_string()));

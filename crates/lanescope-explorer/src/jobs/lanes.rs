@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::message::Found;
 use super::spots::tab_name;
 use super::{built, run};
-use crate::files::{Permit, Workspace};
+use crate::files::Workspace;
 use crate::limits;
 use crate::state::Launch;
 
@@ -16,13 +16,13 @@ pub(super) fn record(
     project: &Project,
     workspace: &Workspace,
     launch: &Launch,
-    permit: &Permit,
     (workgroup, index): ([u32; 3], u32),
 ) -> Result<Value, Diagnostic> {
     let program = built(project.build_with_variables())?;
     let no_source = |_| Diagnostic::error("the lane view steps through source or SPIR-V, and this is Apple GPU code");
     let module = program.module().map_err(no_source)?;
-    let recording = recording::record(module, run::prepare(&program, launch, permit)?, Subgroup { workgroup, index })?;
+    let recording =
+        recording::record(module, run::prepare(&program, launch, workspace.permit)?, Subgroup { workgroup, index })?;
     let place = |place: &Place| {
         let place = program.place_at(place.spirv_offset)?;
         Some(json!({ "file": tab_name(&place.file, workspace), "line": place.line }))

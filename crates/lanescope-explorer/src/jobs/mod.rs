@@ -74,11 +74,11 @@ fn work(job: Job, permit: &Permit) -> Result<Vec<u8>, Diagnostic> {
             line(&with_project(&program, permit, |project, _| run::form(project, &launch))?)
         }
         Job::Run { program, launch } => {
-            line(&with_project(&program, permit, |project, tabs| run::run(project, tabs, &launch, permit))?)
+            line(&with_project(&program, permit, |project, tabs| run::run(project, tabs, &launch))?)
         }
         Job::Lanes { program, launch, workgroup, subgroup } => {
             line(&with_project(&program, permit, |project, tabs| {
-                lanes::record(project, tabs, &launch, permit, (workgroup, subgroup))
+                lanes::record(project, tabs, &launch, (workgroup, subgroup))
             })?)
         }
         Job::Layout(shape) => line(&graph::lay_out(&shape)?),

@@ -3,11 +3,12 @@
 use lanescope::Diagnostic;
 use lanescope::inspect::{self, FormSlot, Kind, Numbers, Project};
 use lanescope::run::{self, Data, Dispatch, Runner};
+use lanescope_source::io_cause;
 use serde_json::{Value, json};
 
 use super::built;
 use super::message::{Found, Message};
-use crate::files::{Permit, Workspace, cause};
+use crate::files::{Permit, Workspace};
 use crate::limits;
 use crate::state::Launch;
 
@@ -34,19 +35,14 @@ pub(super) fn form(project: &Project, launch: &Launch) -> Result<Value, Diagnost
     }))
 }
 
-pub(super) fn run(
-    project: &Project,
-    workspace: &Workspace,
-    launch: &Launch,
-    permit: &Permit,
-) -> Result<Value, Diagnostic> {
+pub(super) fn run(project: &Project, workspace: &Workspace, launch: &Launch) -> Result<Value, Diagnostic> {
     let program = built(project.build())?;
     let runner = match launch.runner.as_str() {
         "" | "cpu" => Runner::Cpu,
         "agx" => Runner::Agx,
         other => return Err(Diagnostic::error(format!("the explorer runs on cpu and agx, not on `{other}`"))),
     };
-    let mut dispatch = program.dispatch(runner, prepare(&program, launch, permit)?)?;
+    let mut dispatch = program.dispatch(runner, prepare(&program, launch, workspace.permit)?)?;
     let warnings: Vec<_> = dispatch.warnings().iter().map(|warning| Message::new(warning, workspace)).collect();
     let shown =
         || launch.data.iter().filter(|(slot, data)| !slot.is_empty() && !data.trim_start().starts_with("local:"));
@@ -100,7 +96,7 @@ pub(super) fn prepare(program: &inspect::Program, wanted: &Launch, permit: &Perm
 /// Sizes are known before anything is made or read.
 fn load(text: &str, permit: &Permit, room: &mut u64) -> Result<Data, Diagnostic> {
     let unread = |error| {
-        Diagnostic::error(format!("cannot read `{text}`: {}", cause(&error))).with_note(
+        Diagnostic::error(format!("cannot read `{text}`: {}", io_cause(&error))).with_note(
             "data is TYPE:v1,v2,..., zeros:BYTES, iota:TYPE:COUNT, random:TYPE:COUNT[:SEED], local:BYTES or a file",
         )
     };

@@ -4,13 +4,11 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use lanescope_agx::flow::Flow;
-use lanescope_agx::{Code, Item, Role, Row, Shader, Stats, legend, printable, remark};
+use lanescope_agx::{Code, HEX_COLUMNS, Item, Role, Row, Shader, Stats, UNKNOWN, legend, printable, remark};
 
 use super::listing::{Block, Cost, Listing, Place};
 use super::origins::{Document, Shown};
 use crate::run::plain_name;
-
-const HEX_COLUMNS: usize = 20;
 
 /// `place` is given an instruction's offset in its shader, and its row.
 pub(super) fn listing(
@@ -135,7 +133,7 @@ impl Printer<'_> {
         let offset = row.offset - origin;
         let (text, remark) = match row.item {
             Item::Instruction(instruction) => (instruction.text_at(offset), remark(instruction, callee)),
-            Item::Unknown => ("<disassembly failed>".to_owned(), None),
+            Item::Unknown => (UNKNOWN.to_owned(), None),
             Item::Zeros => return String::new(),
         };
         let hex = if self.with_bytes { format!("{:HEX_COLUMNS$} ", self.shader.hex(row)) } else { String::new() };

@@ -1,5 +1,7 @@
 //! A project that has been built, and the stages that can be asked of it.
 
+use std::sync::OnceLock;
+
 use super::detect::Language;
 use super::origins::{Document, Origins};
 use super::project::{Detail, Kind, Project};
@@ -14,6 +16,17 @@ pub struct Program<'p> {
     origins: Origins,
     /// WGSL's, which are no part of its module.
     pub(super) overrides: Vec<Constant>,
+    kernels: OnceLock<Vec<String>>,
+    /// Three listings show it, and each may be made on a thread of its own.
+    as_asked: OnceLock<Result<AsAsked, Diagnostic>>,
+}
+
+/// The module that `compile` gives.
+struct AsAsked {
+    /// `None` if the program's own is that.
+    module: Option<Module>,
+    /// One for each instruction.
+    places: Vec<Option<Place>>,
 }
 
 #[expect(clippy::large_enum_variant, reason = "a program has just one")]
@@ -33,7 +46,7 @@ impl<'p> Program<'p> {
             }
             (Code::Spirv(Module(module, _)), _) => Origins::of_compiled(module),
         };
-        Self { project, code, origins, overrides }
+        Self { project, code, origins, overrides, kernels: OnceLock::new(), as_asked: OnceLock::new() }
     }
 
     /// The sources that the input embeds and, if that is a binary, its listing under its own name.
@@ -60,19 +73,19 @@ impl<'p> Program<'p> {
         Some(Place { file: code.name.as_str().into(), line: row as u32 + 1 })
     }
 
-    pub fn kernels(&self) -> Vec<String> {
-        match &self.code {
+    pub fn kernels(&self) -> &[String] {
+        self.kernels.get_or_init(|| match &self.code {
             Code::Spirv(module) => module.kernels().unwrap_or_default(),
             Code::Agx(AgxCode(code)) => {
                 code.shaders.iter().filter_map(|shader| Some(shader.kernel.as_ref()?.interface.entry.clone())).collect()
             }
-        }
+        })
     }
 
     /// For what takes one kernel: the chosen one, or else the first.
     pub fn one_kernel(&self) -> KernelChoice {
         let mut choice = self.choice();
-        choice.entry = choice.entry.or_else(|| self.kernels().into_iter().next());
+        choice.entry = choice.entry.or_else(|| self.kernels().first().cloned());
         choice
     }
 
@@ -102,11 +115,11 @@ impl<'p> Program<'p> {
 
     /// The very text that `compile` prints.
     pub fn spirv(&self, style: SpirvStyle) -> Result<Listing, Diagnostic> {
-        self.as_asked(|shown, places| Ok(spirv::listing(shown, places, style)))
+        self.shown().map(|(module, places)| spirv::listing(module, places, style))
     }
 
     pub fn mlir(&self) -> Result<Listing, Diagnostic> {
-        self.as_asked(mlir::listing)
+        self.shown().and_then(|(module, places)| mlir::listing(module, places))
     }
 
     /// The IR after the pass with this key, or else after the last.
@@ -135,27 +148,32 @@ impl<'p> Program<'p> {
         }
     }
 
+    fn shown(&self) -> Result<(&lanescope_spirv::Module, &[Option<Place>]), Diagnostic> {
+        let AsAsked { module, places } =
+            self.as_asked.get_or_init(|| self.compile_as_asked()).as_ref().map_err(Clone::clone)?;
+        Ok((&module.as_ref().unwrap_or(self.module()?).0, places))
+    }
+
     /// Lines take ids, so the module that users compare is another than the one that has them. Each instruction of the
     /// one gets the place of its twin in the other.
-    fn as_asked(
-        &self,
-        print: impl FnOnce(&lanescope_spirv::Module, &[Option<Place>]) -> Result<Listing, Diagnostic>,
-    ) -> Result<Listing, Diagnostic> {
+    fn compile_as_asked(&self) -> Result<AsAsked, Diagnostic> {
         let compile = |detail| {
             let compiled = self.project.compile(detail);
             compiled.module.ok_or_else(|| Diagnostic::error("the source has changed while it was compiled"))
         };
         let own = self.module()?;
-        let plain = (self.project.kind != Kind::Spirv).then(|| compile(Detail::AsAsked)).transpose()?;
-        let (plain, constants) = (plain.as_ref().unwrap_or(own), self.choice().constants);
-        let fixed = (!constants.is_empty()).then(|| plain.with_constants(&constants)).transpose()?;
-        let Module(shown, _) = fixed.as_ref().unwrap_or(plain);
+        let mut module = (self.project.kind != Kind::Spirv).then(|| compile(Detail::AsAsked)).transpose()?;
+        let constants = self.choice().constants;
+        if !constants.is_empty() {
+            module = Some(module.as_ref().unwrap_or(own).with_constants(&constants)?);
+        }
+        let Module(shown, _) = module.as_ref().unwrap_or(own);
         let places = if self.project.kind == Kind::Source(Language::Wgsl) {
             let Module(lined, _) = compile(Detail::Lines)?;
             spirv::twin_places(shown, &lined, &Origins::of_compiled(&lined))
         } else {
             spirv::twin_places(shown, &own.0, &self.origins)
         };
-        print(shown, &places)
+        Ok(AsAsked { module, places })
     }
 }

@@ -236,8 +236,7 @@ impl Project<'_> {
     }
 
     fn compiled(&self, words: Option<Vec<u32>>, mut diagnostics: Vec<Diagnostic>, included: Vec<PathBuf>) -> Compiled {
-        let module = words.map(|words| lanescope_spirv::Module::from_words(&self.name(), words));
-        let module = module.and_then(|module| module.map(Module::new).map_err(|error| diagnostics.push(error)).ok());
+        let module = Module::from_compiler(&self.name(), words, &mut diagnostics);
         Compiled { module, diagnostics, included, overrides: Vec::new() }
     }
 }

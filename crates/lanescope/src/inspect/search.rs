@@ -10,7 +10,7 @@ use super::fill::{Guess, Integers};
 use super::form::{FormSlot, Want};
 use crate::Diagnostic;
 use crate::ir::ASSUMED_WORKGROUP_SIZE;
-use crate::run::{Data, Launch, Runner};
+use crate::run::{Data, Launch, Runner, product};
 
 /// The first grid has about this many invocations.
 const INVOCATIONS: u32 = 256;
@@ -94,8 +94,4 @@ fn finding_kinds(program: &Program, grid: Grid, slots: &[FormSlot]) -> Result<Ve
         }
     }
     Ok(program.dispatch(Runner::Cpu, launch)?.run()?.findings.iter().map(|finding| finding.kind).collect())
-}
-
-fn product(sizes: [u32; 3]) -> u64 {
-    sizes.iter().fold(1, |all, &size| all.saturating_mul(size.max(1).into()))
 }

@@ -73,7 +73,6 @@ impl<'m> Layouts<'m> {
     /// An array whose length the launch decides gets one element for each invocation.
     fn flags(&self, reflection: &Reflection, index: usize) -> Vec<String> {
         let resource @ &Resource { place, .. } = &reflection.interface.resources[index];
-        let product = |sizes: [u32; 3]| sizes.iter().fold(1u64, |all, &size| all.saturating_mul(size.max(1).into()));
         let groups = if place.is_local() { 1 } else { product(self.groups) };
         let members = self.members(index).unwrap_or_default();
         let size =
@@ -103,6 +102,11 @@ impl<'m> Layouts<'m> {
         let element = layout::name_at(members, offset)?;
         Some(format!("that is `{element}`; the elements of `{}` {start}are {stride} bytes apart", array.name))
     }
+}
+
+/// Of the three sides of a grid or a workgroup. One that is left open counts as 1.
+pub(crate) fn product(sizes: [u32; 3]) -> u64 {
+    sizes.iter().fold(1, |all, &size| all.saturating_mul(size.max(1).into()))
 }
 
 /// Spells out each number with its type if they are few and have no gaps, so that they are easy to change.

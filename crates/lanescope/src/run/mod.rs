@@ -45,6 +45,7 @@ pub use buffer::{Buffer, Value};
 pub(crate) use finding::plain_name;
 pub use finding::{Call, Finding, Site};
 pub use launch::{Data, Launch};
+pub(crate) use layouts::product;
 pub use lines::{Allowance, SourceLine};
 pub use mismatch::{Difference, Expectation, Mismatch};
 pub use output::{Printed, Traced};
