@@ -16,7 +16,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         }
     }
     // The fuzzer would take gigabytes of data for a leak.
-    if text.len() < 14 || !["zeros", "iota", "random"].iter().any(|form| text.contains(form)) {
+    if Data::inline_size(text).is_none_or(|size| size < 1 << 24) {
         drop(Data::inline(text));
     }
 });

@@ -10,7 +10,7 @@ use crate::Kernel;
 use crate::check::Checker;
 use crate::log::{self, Log};
 use crate::machine::Context;
-use crate::memory::{Allocation, OwnMemory};
+use crate::memory::{Allocation, OwnMemory, link_members};
 use crate::team::Team;
 use crate::vector::Region;
 
@@ -18,6 +18,13 @@ use crate::vector::Region;
 const THREADS_BYTES: u64 = 64 << 20;
 
 pub(crate) fn dispatch(kernel: &Kernel, launch: &mut Launch, finished_workgroups: &AtomicU64) -> Output {
+    link_members(&kernel.program, launch);
+    let output = dispatch_linked(kernel, launch, finished_workgroups);
+    launch.link_members(&kernel.program.interface, |_| 0);
+    output
+}
+
+fn dispatch_linked(kernel: &Kernel, launch: &mut Launch, finished_workgroups: &AtomicU64) -> Output {
     let mut own = OwnMemory::new(&kernel.program, launch);
     let allocations = kernel.layout.allocations(&kernel.program, launch, &mut own);
     let teams = kernel.geometry.teams();

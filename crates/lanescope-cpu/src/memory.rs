@@ -5,6 +5,7 @@
 
 use cranelift_entity::SecondaryMap;
 use lanescope_ir::function::SlotId;
+use lanescope_ir::image::{Descriptor, descriptor_at};
 use lanescope_ir::interface::{Count, Place};
 use lanescope_ir::program::{Image, Storage, Symbol};
 use lanescope_ir::{FunctionId, GlobalId, Program, pointer};
@@ -29,6 +30,13 @@ pub(crate) fn global_address(global: GlobalId) -> u64 {
 /// The number is that of a global only if the program has so many.
 pub(crate) fn global_at(address: u64) -> Option<GlobalId> {
     pointer::allocation(address).checked_sub(FIRST_GLOBAL).map(GlobalId::from_u32)
+}
+
+/// The resource that a handle names, the index within it, and what the launch has bound there.
+pub(crate) fn image_at(program: &Program, handle: u64) -> Option<(GlobalId, u32, Option<&Descriptor>)> {
+    let (global, element) = (global_at(handle)?, u32::try_from(pointer::offset(handle)).unwrap_or(u32::MAX));
+    let Storage::Resource(resource) = program.globals.get(global)?.storage else { return None };
+    Some((global, element, program.descriptors.as_ref().and_then(|all| descriptor_at(all, resource, element))))
 }
 
 /// Functions lie apart, so that a pointer that was moved a little names none.
@@ -155,6 +163,15 @@ impl Layout {
         Ok(layout)
     }
 
+    /// The address of an image, which may be one of an array.
+    pub(crate) fn texels(&self, global: GlobalId, element: u32) -> u64 {
+        match self.elements[global] {
+            (first, count) if element < count => pointer::new(first + element, 0),
+            (_, 0) if element == 0 => global_address(global),
+            _ => 0,
+        }
+    }
+
     /// The allocations that exist throughout a dispatch.
     pub(crate) fn allocations<'a>(
         &self,
@@ -241,6 +258,13 @@ fn relocated(image: &Image, size: usize) -> Vec<u8> {
         region.update::<u64>(offset as i64, |distance| Some(address.wrapping_add(distance)));
     }
     bytes
+}
+
+/// Writes into each argument buffer the addresses of what it holds.
+pub(crate) fn link_members(program: &Program, launch: &mut Launch) {
+    let resources = program.globals.iter().filter(|(_, global)| matches!(global.storage, Storage::Resource(_)));
+    let globals: Vec<_> = resources.map(|(id, _)| id).collect();
+    launch.link_members(&program.interface, |resource| global_address(globals[resource]));
 }
 
 impl Owner {

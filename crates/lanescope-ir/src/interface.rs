@@ -1,5 +1,6 @@
 //! What a kernel asks of whoever launches it.
 
+use crate::image::{Descriptor, ImageType};
 use crate::probe::Watch;
 
 /// The launch requirements of one specialized entry point.
@@ -28,8 +29,37 @@ pub struct Resource {
     pub names: Vec<String>,
     /// The type of its numbers: that of the closing runtime array if there is one, else of the first member.
     pub element: Option<Number>,
-    /// Whether the entry point can reach it, so that a launch must bind it unless its place is optional.
+    /// Whether the entry point can reach it, so that a launch must bind it unless it is optional.
     pub used: bool,
+    pub holds: Holds,
+}
+
+impl Resource {
+    /// One that holds bytes, and is not known to be used yet.
+    pub fn new(place: Place, names: Vec<String>, element: Option<Number>) -> Self {
+        Self { place, names, element, used: false, holds: Holds::Bytes }
+    }
+}
+
+/// What a resource takes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Holds {
+    #[default]
+    Bytes,
+    Image(ImageType),
+    /// An image together with its sampler.
+    Combined(ImageType),
+    Sampler,
+}
+
+impl Holds {
+    pub fn image(self) -> Option<ImageType> {
+        if let Self::Image(ty) | Self::Combined(ty) = self { Some(ty) } else { None }
+    }
+
+    pub fn has_sampler(self) -> bool {
+        matches!(self, Self::Combined(_) | Self::Sampler)
+    }
 }
 
 /// Where a resource sits in the launch.
@@ -47,12 +77,19 @@ pub enum Place {
     MetalBuffer { index: u32 },
     /// A Metal kernel's `[[threadgroup]]` argument. The index is that of the parameter, after those of the buffers.
     Threadgroup { index: u32 },
+    /// A Metal kernel's texture or sampler. The index is that of the parameter.
+    MetalHandle { index: u32 },
+    /// A pointer, a texture or a sampler in a Metal argument buffer, which is an earlier resource.
+    Member { holder: u32, offset: u32 },
 }
 
 impl Place {
     /// Whether a launch that never touches it may leave it unbound.
     pub fn is_optional(self) -> bool {
-        matches!(self, Self::MetalBuffer { .. } | Self::Threadgroup { .. })
+        matches!(
+            self,
+            Self::MetalBuffer { .. } | Self::Threadgroup { .. } | Self::MetalHandle { .. } | Self::Member { .. }
+        )
     }
 
     /// Whether it is workgroup memory, of a size that the launch decides.
@@ -66,7 +103,10 @@ impl Place {
             Self::Argument { passing, .. } => Some(passing),
             Self::MetalBuffer { .. } => Some(Passing::Buffer),
             Self::Threadgroup { .. } => Some(Passing::Local),
-            Self::Binding { .. } | Self::PushConstants { .. } | Self::PushReference { .. } => None,
+            Self::MetalHandle { .. } => Some(Passing::Handle),
+            Self::Binding { .. } | Self::PushConstants { .. } | Self::PushReference { .. } | Self::Member { .. } => {
+                None
+            }
         }
     }
 }
@@ -89,6 +129,8 @@ pub enum Passing {
     Local,
     /// A copy of `size` bytes. The last `padding` of them hold nothing, so a launch may leave them out.
     Value { size: u32, padding: u32 },
+    /// An image or a sampler.
+    Handle,
 }
 
 /// A numeric type as users name it. OpenCL modules do not record signs, so their integers are unsigned.
@@ -105,8 +147,18 @@ pub enum Number {
     F16,
     F32,
     F64,
-    /// Only data has this type. No kernel computes with it.
     BF16,
+}
+
+impl Number {
+    pub fn bytes(self) -> u32 {
+        match self {
+            Self::U8 | Self::I8 => 1,
+            Self::U16 | Self::I16 | Self::F16 | Self::BF16 => 2,
+            Self::U32 | Self::I32 | Self::F32 => 4,
+            Self::U64 | Self::I64 | Self::F64 => 8,
+        }
+    }
 }
 
 /// What a module offers before anything is chosen: its kernels and its specialization constants.
@@ -147,6 +199,9 @@ pub struct Specialization {
     pub filled_lanes: Option<u32>,
     /// Whether each function of the source counts as `OptNone`.
     pub optnone: bool,
+    /// The launch's images and samplers, in the order of their resources and elements. A program reads only the formats
+    /// that it was lowered for, so without these it can be shown but not run.
+    pub descriptors: Option<Vec<Descriptor>>,
     pub watch: Watch,
     pub target: Target,
 }

@@ -13,6 +13,7 @@ pub mod flow;
 pub mod formulas;
 pub mod function;
 mod graph;
+pub mod image;
 pub mod interface;
 pub mod limits;
 mod lower;

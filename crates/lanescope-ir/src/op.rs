@@ -1,6 +1,7 @@
 //! What an instruction does. Each variant names its arguments in order.
 
 use crate::function::SlotId;
+use crate::image::Property;
 use crate::probe::ProbeId;
 use crate::program::{FunctionId, GlobalId, SignatureId};
 use crate::scalar::ScalarOp;
@@ -31,6 +32,8 @@ pub enum Op {
     Extent,
     /// `pointer`: itself if it leads into that space, else null.
     Within(Space),
+    /// `handle, level`: what the launch has bound to an image or a sampler. Only the CPU engine has it.
+    Describe(Property),
 
     /// The variable's life starts again, with nothing written.
     Declare(SlotId),
@@ -93,7 +96,7 @@ impl Op {
     /// Whether it depends on its arguments alone and cannot fault, so that it may be moved or merged.
     pub fn is_pure(self) -> bool {
         matches!(self, Self::Scalar(_) | Self::Rounded | Self::Builtin(_))
-            || matches!(self, Self::Element(_) | Self::Extent | Self::Within(_))
+            || matches!(self, Self::Element(_) | Self::Extent | Self::Within(_) | Self::Describe(_))
             || matches!(self, Self::Load(access) if access.invariant)
     }
 

@@ -6,6 +6,7 @@ use cranelift_entity::{EntitySet, PrimaryMap, entity_impl};
 
 use crate::Error;
 use crate::function::Function;
+use crate::image::Descriptor;
 use crate::interface::Interface;
 use crate::origin::{Location, SourceFile, SourcePosition};
 use crate::probe::{Probe, ProbeId};
@@ -46,6 +47,8 @@ pub struct Program {
     pub probes: PrimaryMap<ProbeId, Probe>,
     /// The invocations in a whole subgroup, which may be fewer than the size that the kernel is told.
     pub filled_lanes: u32,
+    /// The images and samplers that it was lowered for. See [`Specialization`](crate::interface::Specialization).
+    pub descriptors: Option<Vec<Descriptor>>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]

@@ -33,6 +33,8 @@ pub struct Block {
 /// A descriptor that is no buffer.
 #[derive(Clone, Debug)]
 pub struct Opaque {
+    /// An index into the interface's resources. There is none for a kind that no launch can bind.
+    pub resource: Option<usize>,
     pub place: Place,
     pub name: String,
     /// Such as `image` or `sampler`.

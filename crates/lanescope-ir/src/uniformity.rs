@@ -79,7 +79,13 @@ impl Uniformity {
         let node = &function.nodes[value];
         let argument_varies = node.args.iter().any(|&arg| self.varying[arg]);
         match node.op {
-            Op::Scalar(_) | Op::Rounded | Op::Element(_) | Op::Extent | Op::Within(_) | Op::Read(_) => argument_varies,
+            Op::Scalar(_)
+            | Op::Rounded
+            | Op::Element(_)
+            | Op::Extent
+            | Op::Within(_)
+            | Op::Describe(_)
+            | Op::Read(_) => argument_varies,
             Op::Builtin(Builtin::WorkgroupCount(_) | Builtin::WorkgroupSize(_)) => false,
             Op::Builtin(Builtin::WorkgroupId(dimension)) => !together.same_workgroup[usize::from(dimension)],
             Op::Load(access) => match access.space {

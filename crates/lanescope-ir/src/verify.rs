@@ -143,6 +143,7 @@ impl Verifier<'_> {
                 .is_some_and(|callee| callee.results.get(index as usize) == Some(&ty)),
             (Op::Probe(_) | Op::Print(_), [Bool, values @ ..], Void) => values.iter().all(|ty| ty.bytes() > 0),
             (Op::Read(_) | Op::Rounded, &[arg], ty) => arg == ty,
+            (Op::Describe(property), [Ptr, I32], ty) => ty == property.ty(),
             (Op::TaintOf, [_], I64) => matches!(leader_op, Some(Op::Load(_))),
             (Op::Builtin(_), [], I32)
             | (Op::Element(_), [I32], Ptr)

@@ -2,19 +2,20 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use lanescope_ir::interface::{Count, Interface, Passing, Place, Resource};
+use lanescope_ir::image::{Descriptor, Dimension, ImageType, Picture, Sampler, descriptor_at};
+use lanescope_ir::interface::{Count, Holds, Interface, Passing, Place, Resource};
 
 use crate::error::{Error, list};
 use crate::npy::{Element, Layout};
 use crate::number::{self, Class, Number};
 use crate::slot::{describe, spelling};
 use crate::specialize::unset_warning;
-use crate::{Binding, Contents, Data, Finding, Form, Launch, Slot, memory};
+use crate::{Binding, Contents, Data, Finding, Form, Launch, Slot, image, members, memory};
 
 /// The most workgroups in one dispatch.
 pub const MAX_WORKGROUPS: u64 = 1 << 32;
 
-const ADDRESS_BYTES: u64 = 8;
+pub(crate) const ADDRESS_BYTES: u64 = 8;
 
 /// A launch as a user states it.
 #[derive(Clone, Debug, PartialEq)]
@@ -28,6 +29,8 @@ pub struct Request {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Bound {
     pub launch: Launch,
+    /// The images and samplers, in the order of their resources and elements. The texels are among the launch's bindings.
+    pub descriptors: Vec<Descriptor>,
     /// About data that is allowed, but probably not what was meant.
     pub warnings: Vec<Error>,
     interface: Interface,
@@ -36,7 +39,7 @@ pub struct Bound {
 }
 
 /// The data of each element of each resource.
-type Given = BTreeMap<(usize, u32), Data>;
+pub(crate) type Given = BTreeMap<(usize, u32), Data>;
 
 /// Resolves every slot, and checks that the kernel gets all that it uses, each of the right kind and size.
 pub fn bind(interface: Interface, request: Request) -> Result<Bound, Error> {
@@ -46,17 +49,39 @@ pub fn bind(interface: Interface, request: Request) -> Result<Bound, Error> {
     let push =
         push.map(|data| push_constants(&interface).map(|index| ((index, 0), data)).ok_or_else(no_push_constants));
     let slots = slots.into_iter().map(|(slot, data)| Ok((slot.resolve(&interface)?, data)));
+    let mut described: BTreeMap<_, (Option<Picture>, Option<Sampler>)> = BTreeMap::new();
     for entry in slots.chain(push) {
-        let ((index, element), mut data) = entry?;
+        let (key @ (index, element), mut data) = entry?;
         let resource = &interface.resources[index];
-        fit(resource, &mut data.contents)?;
-        if given.insert((index, element), data).is_some() {
+        let is_repeated = if let Form::Sampler(sampler) = data.form {
+            if !resource.holds.has_sampler() {
+                return Err(misuse(resource, Error::new("has no sampler, so `sampler:` does not fit it")));
+            }
+            described.entry(key).or_default().1.replace(sampler).is_some()
+        } else {
+            fit(resource, &mut data.contents)?;
+            if let Some(ty) = resource.holds.image() {
+                let picture;
+                (picture, data) = image::fit(ty, data).map_err(|error| misuse(resource, error))?;
+                described.entry(key).or_default().0 = Some(picture);
+            }
+            given.insert(key, data).is_some()
+        };
+        if is_repeated {
             let part = if is_array(resource) { format!("element {element} of ") } else { String::new() };
             return Err(Error::new(format!("data is given twice for {part}{}", describe(resource))));
         }
     }
     check_all_bound(&interface, |index| given.range((index, 0)..=(index, u32::MAX)).next().is_some())?;
     complete_push_constants(&interface, &mut given)?;
+    let descriptors = described.into_iter().map(|((resource, element), (picture, sampler))| Descriptor {
+        resource,
+        element,
+        picture,
+        sampler: sampler.unwrap_or_default(),
+    });
+    let descriptors: Vec<_> = descriptors.collect();
+    members::complete(&interface, &mut given, &descriptors)?;
 
     let warnings = given.iter().filter_map(|(&(index, _), data)| misfit(&interface.resources[index], data));
     let warnings = unset_warning(&interface).into_iter().chain(warnings).collect();
@@ -64,7 +89,7 @@ pub fn bind(interface: Interface, request: Request) -> Result<Bound, Error> {
         .into_iter()
         .map(|((resource, element), Data { contents, form })| (Binding { resource, element, contents }, form))
         .unzip();
-    Ok(Bound { launch: Launch { groups, bindings }, warnings, interface, forms })
+    Ok(Bound { launch: Launch { groups, bindings }, descriptors, warnings, interface, forms })
 }
 
 /// Refuses more workgroups than one dispatch may have.
@@ -99,20 +124,35 @@ impl Bound {
 
     /// What a slot holds now, with its type and shape: those of the array that was bound, else the module's type.
     pub fn contents(&self, slot: &Slot) -> Result<(&[u8], Layout), Error> {
-        let (index, element) = slot.resolve(&self.interface)?;
-        let mut bindings = self.launch.bindings.iter().zip(&self.forms);
-        let (binding, form) = bindings
-            .find(|(binding, _)| (binding.resource, binding.element) == (index, element))
-            .ok_or_else(|| Error::new(format!("slot `{slot}` is not bound, so there is nothing to read from it")))?;
+        let (binding, form) = self.binding(slot)?;
+        let index = binding.resource;
         let Contents::Bytes(bytes) = &binding.contents else {
             return Err(Error::new(format!("slot `{slot}` is workgroup memory, which ends with its workgroup")));
         };
         let layout = match form {
             Form::Array(layout) => layout.clone(),
             Form::Literal(number) => flat_layout(&self.interface.resources[index], Some(*number), bytes),
-            Form::Raw => flat_layout(&self.interface.resources[index], None, bytes),
+            _ if let Some(picture) = self.picture(slot) => image::layout(picture),
+            _ => flat_layout(&self.interface.resources[index], None, bytes),
         };
         Ok((bytes, layout))
+    }
+
+    /// The format and size of a slot that is an image, or a buffer that was given one.
+    pub fn picture(&self, slot: &Slot) -> Option<Picture> {
+        let (binding, form) = self.binding(slot).ok()?;
+        match (descriptor_at(&self.descriptors, binding.resource, binding.element), form) {
+            (Some(descriptor), _) => descriptor.picture,
+            (None, &(Form::Image(picture) | Form::Png(picture))) => Some(picture).filter(|it| it.levels == 1),
+            _ => None,
+        }
+    }
+
+    fn binding(&self, slot: &Slot) -> Result<(&Binding, &Form), Error> {
+        let (wanted, mut bindings) = (slot.resolve(&self.interface)?, self.launch.bindings.iter().zip(&self.forms));
+        bindings
+            .find(|(binding, _)| (binding.resource, binding.element) == wanted)
+            .ok_or_else(|| Error::new(format!("slot `{slot}` is not bound, so there is nothing to read from it")))
     }
 }
 
@@ -135,13 +175,14 @@ fn flat_layout(resource: &Resource, literal: Option<Number>, bytes: &[u8]) -> La
 
 /// Checks the kind and size of the contents, and pads a value to its full size.
 fn fit(resource: &Resource, contents: &mut Contents) -> Result<(), Error> {
-    let refuse = |why: &str| Err(Error::new(format!("{} {why}", describe(resource))).with_help(suggestion(resource)));
+    let refuse = |why: &str| Err(misuse(resource, Error::new(why)));
     let passing = resource.place.passing().unwrap_or(Passing::Buffer);
     match (passing, contents) {
+        _ if resource.holds == Holds::Sampler => refuse("is a sampler, so it takes no data"),
         (Passing::Local, Contents::Local(_)) => Ok(()),
         (Passing::Local, Contents::Bytes(_)) => refuse("points to workgroup memory, so it takes a size and no data"),
         (_, Contents::Local(_)) => refuse("does not point to workgroup memory, so `local:` does not fit it"),
-        (Passing::Buffer, Contents::Bytes(bytes)) => memory::check_size(bytes.len() as u64),
+        (Passing::Buffer | Passing::Handle, Contents::Bytes(bytes)) => memory::check_size(bytes.len() as u64),
         (Passing::Value { size, padding }, Contents::Bytes(bytes)) => {
             if !(size.saturating_sub(padding) as usize..=size as usize).contains(&bytes.len()) {
                 return refuse(&format!("is a value of {size} bytes, but its data has {}", bytes.len()));
@@ -152,11 +193,18 @@ fn fit(resource: &Resource, contents: &mut Contents) -> Result<(), Error> {
     }
 }
 
+/// The error's message goes on from the resource's name.
+fn misuse(resource: &Resource, error: Error) -> Error {
+    Error::new(format!("{} {}", describe(resource), error.message))
+        .with_help(error.help.unwrap_or_else(|| suggestion(resource)))
+}
+
 /// Refuses a launch that leaves out a buffer or an argument which the kernel cannot do without.
 pub fn check_all_bound(interface: &Interface, is_bound: impl Fn(usize) -> bool) -> Result<(), Error> {
     let is_missing = |&(index, resource): &(usize, &Resource)| {
         resource.used
             && !resource.place.is_optional()
+            && resource.holds != Holds::Sampler
             && !matches!(resource.place, Place::PushConstants { .. })
             && !is_bound(index)
     };
@@ -240,6 +288,10 @@ fn suggestion(resource: &Resource) -> String {
     let slot = spelling(resource) + if is_array(resource) { "[0]" } else { "" };
     let number = resource.element.map_or("TYPE", number::name);
     match resource.place {
+        _ if let Some(ty) = resource.holds.image() => {
+            format!("use --bind {slot}={}[:DATA], or bind a .png or .npy file", example_image(ty))
+        }
+        _ if resource.holds == Holds::Sampler => format!("use --bind {slot}=sampler:nearest,repeat or the like"),
         Place::Argument { passing: Passing::Local, .. } | Place::Threadgroup { .. } => {
             format!("use --bind {slot}=local:BYTES")
         }
@@ -247,6 +299,12 @@ fn suggestion(resource: &Resource) -> String {
         Place::PushConstants { .. } => "use --push DATA".to_owned(),
         _ => format!("use --bind {slot}=DATA, where DATA is a file, {number}:v1,v2,... or zeros:BYTES"),
     }
+}
+
+/// The spelling of a blank image that fits a type.
+pub fn example_image(ty: ImageType) -> String {
+    let sides = if ty.dimension == Dimension::Cube { &["16", "16", "6"] } else { &["16"; 3][..ty.coordinates()] };
+    format!("image:{:?}:{}", ty.usual_format(), sides.join("x"))
 }
 
 fn push_suggestion(interface: &Interface, size: u64) -> String {

@@ -1,13 +1,14 @@
-//! What a slot is given: a file, a list of numbers, generated ones, or an amount of workgroup memory.
+//! What a slot is given: a file, a list of numbers, generated ones, an image, a sampler, or an amount of workgroup memory.
 
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
+use lanescope_ir::image::{Picture, Sampler};
+
+use crate::image::{Spelling, png, sampler};
 use crate::number::{self, Number};
 use crate::{Contents, Error, generate, memory, npy};
-
-const PNG_MAGIC: &[u8] = b"\x89PNG\r\n\x1a\n";
 
 /// The contents of a slot, and what their source said about them.
 #[derive(Clone, Debug, PartialEq)]
@@ -24,6 +25,12 @@ pub enum Form {
     Literal(Number),
     /// A NumPy array.
     Array(npy::Layout),
+    /// Texels whose format was stated. They may lack the smaller levels.
+    Image(Picture),
+    /// The pixels of a file, which take on the format that a kernel declares.
+    Png(Picture),
+    /// There are no bytes.
+    Sampler(Sampler),
 }
 
 impl Data {
@@ -35,10 +42,16 @@ impl Data {
     pub fn load(text: &str) -> Result<Self, Error> {
         match Self::inline(text) {
             Some(data) => data,
+            None if let Some(image) = image(text) => image.with(image.data.map(Self::load).transpose()?),
             None if text.is_empty() => Err(Error::new("the data is missing").with_help(FORMS)),
             None if text == "-" => Self::read(io::stdin().lock(), 0).map_err(|error| error.within("standard input")),
             None => Self::open(Path::new(text)).map_err(|error| error.within(text)),
         }
+    }
+
+    /// The path that [`load`](Self::load) would read, if `text` names a file at all.
+    pub fn path(text: &str) -> &Path {
+        Path::new(image(text).and_then(|image| image.data).unwrap_or(text))
     }
 
     /// The data that `text` spells out, or `None` if it names a file.
@@ -50,7 +63,15 @@ impl Data {
                 .map(|size| Self { contents: Contents::Local(size as u32), form: Form::Raw }),
             "iota" => generate::iota(rest),
             "random" => generate::random(rest),
-            "image" => Err(Error::new("data of the form `image:` is not supported").with_help(FORMS)),
+            "image" => match Spelling::parse(rest) {
+                Ok(image @ Spelling { data: None, .. }) => image.with(None),
+                Ok(Spelling { data: Some(data), .. }) if self::image(data).is_some() => Err(nested_image()),
+                Ok(image @ Spelling { data: Some(data), .. }) => {
+                    Self::inline(data)?.and_then(|it| image.with(Some(it)))
+                }
+                Err(error) => Err(error),
+            },
+            "sampler" => sampler::parse(rest).map(|it| Self { form: Form::Sampler(it), ..Self::raw(Vec::new()) }),
             form => literal(number::named(form).ok()?, rest),
         })
     }
@@ -66,21 +87,28 @@ impl Data {
                 let size = parts.next().and_then(|name| number::named(name.trim()).ok()).map_or(0, number::size);
                 count(parts.next()).saturating_mul(size as u64)
             }
-            "image" => 0,
+            "image" => match Spelling::parse(rest) {
+                Ok(image @ Spelling { data: Some(data), .. }) if self::image(data).is_none() => {
+                    image.bytes().saturating_add(Self::inline_size(data)?)
+                }
+                image => image.map_or(0, |image| image.bytes()),
+            },
+            "sampler" => 0,
             form => number::named(form).ok().map(|_| 8 * rest.split(',').count() as u64)?,
         })
     }
 
-    /// Reads a NumPy array or raw bytes, whichever `source` holds. `size` is its size if that is known, else 0.
+    /// Reads a NumPy array, a PNG file or raw bytes, whichever `source` holds. `size` is its size if that is known, else 0.
     pub fn read(mut source: impl Read, size: u64) -> Result<Self, Error> {
         let mut start = Vec::new();
-        source.by_ref().take(PNG_MAGIC.len() as u64).read_to_end(&mut start)?;
+        source.by_ref().take(png::MAGIC.len() as u64).read_to_end(&mut start)?;
         let whole = start.as_slice().chain(source);
         if start.starts_with(npy::MAGIC) {
             let (layout, bytes) = npy::read(whole)?;
             Ok(Self { contents: Contents::Bytes(bytes), form: Form::Array(layout) })
-        } else if start == PNG_MAGIC {
-            Err(Error::new("PNG images are not supported"))
+        } else if start == png::MAGIC {
+            let (picture, bytes) = png::read(&memory::read_all(whole, size)?)?;
+            Ok(Self { contents: Contents::Bytes(bytes), form: Form::Png(picture) })
         } else {
             memory::read_all(whole, size).map(Self::raw)
         }
@@ -94,8 +122,9 @@ impl Data {
         }
         let metadata = file.metadata()?;
         let data = Self::read(file, if metadata.is_file() { metadata.len() } else { 0 })?;
-        if extension == "png" {
-            return Err(Error::new("PNG images are not supported"));
+        if extension == "png" && data.form == Form::Raw {
+            return Err(Error::new("this is not a PNG file: it does not start with \\x89PNG")
+                .with_help("other kinds of picture must be converted; to bind raw bytes, give the file another name"));
         }
         if extension == "npy" && data.form == Form::Raw {
             return Err(Error::new("this is not a NumPy array: it does not start with \\x93NUMPY")
@@ -105,8 +134,16 @@ impl Data {
     }
 }
 
-const FORMS: &str =
-    "data is a file, TYPE:v1,v2,..., zeros:BYTES, iota:TYPE:COUNT, random:TYPE:COUNT[:SEED] or local:BYTES";
+const FORMS: &str = "data is a file, TYPE:v1,v2,..., zeros:BYTES, iota:TYPE:COUNT, random:TYPE:COUNT[:SEED], local:BYTES, \
+                     image:FORMAT:WxH[:DATA] or sampler:OPTIONS";
+
+fn image(text: &str) -> Option<Spelling<'_>> {
+    text.split_once(':').filter(|(form, _)| form.trim() == "image").and_then(|(_, rest)| Spelling::parse(rest).ok())
+}
+
+fn nested_image() -> Error {
+    Error::new("the data of an image cannot be of the form `image:` itself")
+}
 
 /// A file that is not there is often a list of numbers with no type, or a misspelt one.
 fn unopened(path: &Path, error: io::Error) -> Error {

@@ -5,7 +5,7 @@
 pub struct Launch {
     /// The number of workgroups in each dimension.
     pub groups: [u32; 3],
-    /// At most one for each element of each resource.
+    /// At most one for each element of each resource, in that order.
     pub bindings: Vec<Binding>,
 }
 

@@ -17,19 +17,19 @@ pub enum Class {
 }
 
 #[rustfmt::skip]
-const TYPES: [(Number, &str, Class, usize); 12] = [
-    (Number::U8,  "u8",  Class::Unsigned, 1),
-    (Number::I8,  "i8",  Class::Signed,   1),
-    (Number::U16, "u16", Class::Unsigned, 2),
-    (Number::I16, "i16", Class::Signed,   2),
-    (Number::U32, "u32", Class::Unsigned, 4),
-    (Number::I32, "i32", Class::Signed,   4),
-    (Number::U64, "u64", Class::Unsigned, 8),
-    (Number::I64, "i64", Class::Signed,   8),
-    (Number::F16, "f16", Class::Float,    2),
-    (Number::F32, "f32", Class::Float,    4),
-    (Number::F64, "f64", Class::Float,    8),
-    (Number::BF16, "bf16", Class::Float,  2),
+const TYPES: [(Number, &str, Class); 12] = [
+    (Number::U8,  "u8",  Class::Unsigned),
+    (Number::I8,  "i8",  Class::Signed),
+    (Number::U16, "u16", Class::Unsigned),
+    (Number::I16, "i16", Class::Signed),
+    (Number::U32, "u32", Class::Unsigned),
+    (Number::I32, "i32", Class::Signed),
+    (Number::U64, "u64", Class::Unsigned),
+    (Number::I64, "i64", Class::Signed),
+    (Number::F16, "f16", Class::Float),
+    (Number::F32, "f32", Class::Float),
+    (Number::F64, "f64", Class::Float),
+    (Number::BF16, "bf16", Class::Float),
 ];
 
 /// The spelling on the command line.
@@ -43,11 +43,11 @@ pub fn class(number: Number) -> Class {
 
 /// The size in bytes.
 pub fn size(number: Number) -> usize {
-    TYPES[number as usize].3
+    number.bytes() as usize
 }
 
 pub(crate) fn of(class: Class, size: usize) -> Option<Number> {
-    TYPES.iter().find(|row| (row.2, row.3) == (class, size)).map(|row| row.0)
+    TYPES.iter().find(|row| (row.2, self::size(row.0)) == (class, size)).map(|row| row.0)
 }
 
 /// The type with this spelling.

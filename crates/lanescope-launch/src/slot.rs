@@ -3,7 +3,7 @@
 use std::fmt::{self, Display};
 use std::str::FromStr;
 
-use lanescope_ir::interface::{Count, Interface, Place, Resource};
+use lanescope_ir::interface::{Count, Holds, Interface, Place, Resource};
 
 use crate::error::{Error, list};
 
@@ -38,7 +38,8 @@ impl FromStr for Slot {
 }
 
 fn parse(text: &str) -> Option<Slot> {
-    let (target, element) = match text.split_once('[') {
+    // The members of an argument buffer have names such as `args.layers[2].bias`.
+    let (target, element) = match text.rsplit_once('[').filter(|(_, index)| !index.contains("].")) {
         Some((target, index)) => (target, Some(index.strip_suffix(']')?.trim().parse().ok()?)),
         None => (text, None),
     };
@@ -66,15 +67,25 @@ impl Display for Slot {
 impl Slot {
     /// The index of the resource that this names, and the element within it. No index means the first element.
     pub fn resolve(&self, interface: &Interface) -> Result<(usize, u32), Error> {
+        // Each element of an array of Metal's textures or pointers is a resource of its own.
+        let whole = Self { target: Target::Name(self.to_string()), element: None };
+        if let Some(index) = self.element.and_then(|_| interface.resources.iter().position(|it| whole.names(it))) {
+            return Ok((index, 0));
+        }
         let index = self.find(interface)?;
         let resource = &interface.resources[index];
         let element = self.element.unwrap_or(0);
+        let things = match resource.holds {
+            Holds::Bytes => "buffers",
+            Holds::Sampler => "samplers",
+            Holds::Image(_) | Holds::Combined(_) => "images",
+        };
         let holds = match resource.place {
             Place::Binding { count: Count::Unsized, .. } => None,
             Place::Binding { count: Count::Array(length), .. } => {
-                (element >= length).then(|| format!("is an array of {length} buffers"))
+                (element >= length).then(|| format!("is an array of {length} {things}"))
             }
-            _ => (element > 0).then(|| "is not an array of buffers".to_owned()),
+            _ => (element > 0).then(|| format!("is not an array of {things}")),
         };
         match holds {
             Some(holds) => Err(Error::new(format!("there is no slot `{self}`: {} {holds}", describe(resource)))),
@@ -134,6 +145,14 @@ pub fn describe(resource: &Resource) -> String {
         Place::Argument { index, .. } => format!("argument {index}"),
         Place::MetalBuffer { index } => format!("buffer {index}"),
         Place::Threadgroup { .. } => return format!("the threadgroup argument `{}`", spelling(resource)),
+        Place::MetalHandle { .. } | Place::Member { .. } => {
+            let kind = match resource.holds {
+                Holds::Bytes => "buffer",
+                Holds::Sampler => "sampler",
+                Holds::Image(_) | Holds::Combined(_) => "texture",
+            };
+            return format!("the {kind} `{}`", spelling(resource));
+        }
         Place::PushConstants { .. } => "the push constants".to_owned(),
         Place::PushReference { offset } => format!("the buffer reference at push offset {offset}"),
     };
@@ -147,8 +166,9 @@ pub fn spelling(resource: &Resource) -> String {
         Place::Binding { set, binding, .. } => format!("{set}.{binding}"),
         Place::MetalBuffer { index } => index.to_string(),
         Place::Threadgroup { index } => resource.names.first().cloned().unwrap_or_else(|| index.to_string()),
-        Place::PushConstants { .. } | Place::PushReference { .. } => {
-            resource.names.first().cloned().unwrap_or_default()
-        }
+        Place::PushConstants { .. }
+        | Place::PushReference { .. }
+        | Place::MetalHandle { .. }
+        | Place::Member { .. } => resource.names.first().cloned().unwrap_or_default(),
     }
 }

@@ -25,7 +25,7 @@ impl Action {
         }
     }
 
-    fn noun(self) -> &'static str {
+    pub fn noun(self) -> &'static str {
         match self {
             Self::Read => "a read",
             Self::Write => "a write",

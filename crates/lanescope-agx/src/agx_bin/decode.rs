@@ -84,9 +84,13 @@ impl<'b> Reader<'b> {
             },
             9 => Place::MetalBuffer { index: self.u32()? },
             10 => Place::Threadgroup { index: self.u32()? },
+            11 => Place::Member { holder: self.u32()?, offset: self.u32()? },
+            12 => Place::MetalHandle { index: self.u32()? },
+            13 => Place::Argument { index: self.u32()?, passing: Passing::Handle },
             tag => return Err(self.unknown(tag, "a place")),
         };
-        Ok(Resource { place, names: self.list(Self::text)?, element: self.number()?, used: self.flag()? })
+        let resource = Resource::new(place, self.list(Self::text)?, self.number()?);
+        Ok(Resource { used: self.flag()?, ..resource })
     }
 
     fn variable(&mut self) -> Outcome<Variable> {

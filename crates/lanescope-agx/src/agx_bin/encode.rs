@@ -56,6 +56,9 @@ impl Writer {
             }
             Place::MetalBuffer { index } => self.u8(9).u32(index),
             Place::Threadgroup { index } => self.u8(10).u32(index),
+            Place::Member { holder, offset } => self.u8(11).words(&[holder, offset]),
+            Place::MetalHandle { index } => self.u8(12).u32(index),
+            Place::Argument { index, passing: Passing::Handle } => self.u8(13).u32(index),
         };
         self.list(&resource.names, |out, name| out.text(name)).number(resource.element).u8(resource.used.into())
     }

@@ -43,7 +43,10 @@ impl Kernel {
         for (index, resource) in resources.iter().enumerate() {
             let (bytes, padding) = match resource.place {
                 Place::PushConstants { size } => (size, 0),
-                Place::PushReference { offset } => (offset, 0),
+                Place::Member { holder, .. } if holder as usize >= index => {
+                    return Err(format!("resource {index} lies in one that does not come before it"));
+                }
+                Place::PushReference { offset } | Place::Member { offset, .. } => (offset, 0),
                 Place::Argument { passing: Passing::Value { size, padding }, .. } => (size, padding),
                 _ => continue,
             };

@@ -67,6 +67,7 @@ impl Arguments {
         arguments.number_bindings(kernel);
         arguments.number_the_rest(kernel)?;
         arguments.place_references(kernel);
+        arguments.link_members(kernel);
         arguments.check_copies(kernel)?;
         arguments.fill_block(kernel);
         Ok(arguments)
@@ -147,6 +148,17 @@ impl Arguments {
                 places.for_each(|place| place.copy_from_slice(&address));
             }
         }
+    }
+
+    /// A member that is not bound gets an empty buffer, so that an access to it has a name.
+    pub(super) fn link_members(&mut self, kernel: &Kernel) {
+        let mut launch = std::mem::take(&mut self.bound.launch);
+        launch.link_members(&kernel.interface, |resource| {
+            let buffer = Buffer::Resource { resource: resource as u32, element: 0 };
+            self.number(buffer);
+            self.address(buffer)
+        });
+        self.bound.launch = launch;
     }
 
     /// The code cannot tell that a copy had nothing behind it, so the launch must.

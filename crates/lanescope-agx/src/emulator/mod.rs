@@ -204,9 +204,11 @@ impl<'c> Emulator<'c> {
             }
             Slots::Source(arguments) => {
                 let kernel = plan.program.kernel().expect("only a kernel has the slots of its source");
+                arguments.link_members(kernel);
                 let (mut fresh, uniforms) = (arguments.fresh_buffers(kernel)?, arguments.uniforms.clone());
                 let buffers = arguments.lent_buffers().chain(&mut fresh);
                 let (log, _) = plan.run(buffers, &[], &mut [], uniforms, finished_groups);
+                arguments.bound.launch.link_members(&kernel.interface, |_| 0);
                 log.into_findings(plan, &|owner, offset| arguments.subject(kernel, owner, offset))
             }
         }

@@ -11,10 +11,8 @@ use lanescope_ir::interface::{Count, Interface, Number, Place, Resource};
 /// A kernel `k` for one thread, whose arguments lie one behind another.
 fn kernel(resources: &[(&str, Place)], contents: &[Content]) -> Kernel {
     let resource = |&(name, place): &(&str, Place)| Resource {
-        place,
-        names: vec![name.to_owned()],
-        element: Some(Number::U32),
         used: !matches!(place, Place::PushReference { .. }),
+        ..Resource::new(place, vec![name.to_owned()], Some(Number::U32))
     };
     let interface = Interface {
         entry: "k".to_owned(),

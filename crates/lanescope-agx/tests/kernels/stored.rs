@@ -30,6 +30,9 @@ fn everything(texts: &[String; 4], numbers: [u32; 4]) -> Kernel {
         Place::Argument { index: b, passing: Passing::Value { size: 16, padding: c % 16 } },
         Place::MetalBuffer { index: c },
         Place::Threadgroup { index: d },
+        Place::Member { holder: 8, offset: a % 64 },
+        Place::MetalHandle { index: b },
+        Place::Argument { index: c, passing: Passing::Handle },
     ];
     let contents = [
         Content::Address(buffer(0)),

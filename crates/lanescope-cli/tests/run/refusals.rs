@@ -28,7 +28,7 @@ fn bad_launches_are_refused_with_their_cause_and_write_nothing() {
         ("--bind x=y --save x=./out", 2, "written by an earlier --save"),
         ("--bind x=y --save x=absent/x", 1, "absent/x: error: cannot write"),
         ("--bind x=y --save x=examples", 1, "directory"),
-        ("--bind x=y --save x=x.png", 2, "not supported"),
+        ("--bind x=y --save x=x.npz", 2, "not supported"),
         ("--bind x=y --save x=- --json", 2, "needs standard output for itself"),
         ("--bind x=- --bind z=-", 2, "can be read only once"),
         ("--groups 1,2,3,4", 2, "at most three"),

@@ -54,5 +54,7 @@ fn a_texture_compiles_and_is_refused_at_its_use_when_it_is_run() {
     folder.run("compile a.wgsl").with_status(0);
     folder.run("run a.wgsl").with_status(1).saying("choose one with --entry: `idle`, `paint`");
     folder.run("run a.wgsl --entry idle").with_status(0);
-    folder.run("run a.wgsl --entry paint").with_status(1).saying("a.wgsl:4:13: error: OpTypeImage is not supported");
+    folder.run("run a.wgsl --entry paint").with_status(1).saying("nothing is bound to binding 0 (`picture`)");
+    let painted = folder.run("run a.wgsl --entry paint --bind picture=image:r32f:2x1 --print picture --json");
+    assert_eq!(painted.with_status(0).json()["values"]["picture"], json!([1.0, 0.0]));
 }

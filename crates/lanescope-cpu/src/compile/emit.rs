@@ -190,6 +190,7 @@ impl Emitter<'_> {
             Op::Builtin(Builtin::WorkgroupId(dimension)) => (isa.handler::<state::WorkgroupId>(), dimension.into()),
             Op::Element(array) => (Handler::scalar::<state::Element>(), array.as_u32()),
             Op::Extent => (Handler::scalar::<state::Extent>(), 0),
+            Op::Describe(_) => (Handler::scalar::<state::Describe>(), 0),
             Op::Within(space) => (Handler::scalar::<state::Within>(), space as u32),
             Op::Copy => {
                 if check {

@@ -35,6 +35,13 @@ pub(crate) enum Fault {
         bytes: u64,
         size: u64,
     },
+    /// The handle is that of the image, and the numbers are the level and the coordinates.
+    OutsideImage {
+        action: Action,
+        owner: Owner,
+        handle: u64,
+        numbers: Operands,
+    },
     /// The number that arrived is known if the rest could not still be on their way.
     BarrierDivergence {
         arrived: Option<u32>,
@@ -153,7 +160,7 @@ impl Log {
 /// The kind, the variable, and the site of the other side or else its own.
 pub(crate) fn identity(at: Sighting, fault: &Fault) -> (FindingKind, Owner, SiteId) {
     let (kind, owner, other) = match *fault {
-        Fault::OutOfBounds { owner, .. } => (FindingKind::OutOfBounds, owner, at),
+        Fault::OutOfBounds { owner, .. } | Fault::OutsideImage { owner, .. } => (FindingKind::OutOfBounds, owner, at),
         Fault::BarrierDivergence { .. } => (FindingKind::BarrierDivergence, Owner::Nobody, at),
         Fault::BadCall { .. } => (FindingKind::BadCall, Owner::Nobody, at),
         Fault::StackOverflow { .. } => (FindingKind::StackOverflow, Owner::Nobody, at),

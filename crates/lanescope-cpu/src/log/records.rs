@@ -91,7 +91,9 @@ fn write_one(kernel: &Kernel, at: &Sighting, values: &[u64], output: &mut Output
             });
             length
         }
-        Purpose::NotFinite { .. } | Purpose::Undefined { .. } => unreachable!("these make findings"),
+        Purpose::NotFinite { .. } | Purpose::Undefined { .. } | Purpose::OutsideImage { .. } => {
+            unreachable!("these make findings")
+        }
         Purpose::Record(_) => unreachable!("these go to the recorder"),
     }
 }

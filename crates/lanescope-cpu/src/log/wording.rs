@@ -1,27 +1,29 @@
 //! Puts a logged fault into words.
 
+use lanescope_ir::image::Picture;
 use lanescope_ir::origin::Location;
 use lanescope_ir::probe::{Operation, Purpose};
 use lanescope_ir::program::Storage;
-use lanescope_launch::number;
-use lanescope_launch::{Finding, Side};
-use lanescope_runner::MAX_CALL_DEPTH;
+use lanescope_launch::number::{self, Value};
+use lanescope_launch::{Finding, Side, image};
 use lanescope_runner::wording::{self, Absence, Invocation, SHOWN_CALLS};
+use lanescope_runner::{Action, MAX_CALL_DEPTH};
 
 use super::{Entry, Fault, Operands, Sighting};
 use crate::code::SiteId;
-use crate::memory::Owner;
+use crate::memory::{Owner, image_at};
 use crate::{Kernel, limits};
 
 pub(super) fn finding(kernel: &Kernel, entry: &Entry) -> Finding {
     let (owner, offset) = match entry.fault {
         Fault::OutOfBounds { owner, offset, .. } | Fault::Race { owner, offset, .. } => (Some(owner), Some(offset)),
         Fault::Unwritten { owner, offset } => (Some(owner), offset),
+        Fault::OutsideImage { owner, .. } => (Some(owner), None),
         _ => (None, None),
     };
     let names = owner.and_then(|owner| owner.names(&kernel.program, offset.unwrap_or(0)));
     let (action, other) = match entry.fault {
-        Fault::OutOfBounds { action, .. } => (action.verb(), None),
+        Fault::OutOfBounds { action, .. } | Fault::OutsideImage { action, .. } => (action.verb(), None),
         Fault::Race { action, earlier, earlier_action, .. } => (action.verb(), Some((earlier, earlier_action.verb()))),
         Fault::BarrierDivergence { absent, absence: Absence::AtAnotherBarrier, .. } => {
             ("waits", Some((absent, "waits")))
@@ -57,6 +59,11 @@ fn message(kernel: &Kernel, entry: &Entry, names: Option<&(String, String)>) -> 
         Fault::OutOfBounds { action, .. } if names.is_none() => wording::wild_pointer(action),
         Fault::OutOfBounds { action, offset, bytes, size, .. } => {
             wording::out_of_bounds(action, bytes, offset, &subject, size)
+        }
+        Fault::OutsideImage { action, .. } if names.is_none() => format!("{} goes to a null texture", action.noun()),
+        Fault::OutsideImage { action, handle, numbers, .. } => {
+            let picture = image_at(&kernel.program, handle).and_then(|(_, _, descriptor)| descriptor?.picture);
+            outside_image(action, &subject, picture, numbers)
         }
         Fault::BarrierDivergence { arrived, absent, absence } => {
             wording::barrier_divergence(grid, arrived, invocation(absent), absence)
@@ -99,12 +106,29 @@ fn message(kernel: &Kernel, entry: &Entry, names: Option<&(String, String)>) -> 
     }
 }
 
+fn outside_image(action: Action, subject: &str, picture: Option<Picture>, Operands(numbers): Operands) -> String {
+    let at: Vec<_> = numbers[1..].iter().flatten().map(ToString::to_string).collect();
+    let (access, level) =
+        (format!("{} of texel ({})", action.noun(), at.join(", ")), numbers[0].and_then(Value::to_integer));
+    match (picture, level.unwrap_or(0)) {
+        (None, _) => format!("{access} is in {subject}, to which no image is bound"),
+        (Some(picture), 0) => format!("{access} is outside {subject}, whose size is {}", image::size(picture)),
+        (Some(picture), level) if (0..picture.levels.into()).contains(&level) => {
+            let size = image::size(Picture { size: picture.size_at(level as u32), ..picture });
+            format!("{access} is outside level {level} of {subject}, whose size is {size}")
+        }
+        (Some(picture), level) => {
+            format!("{access} is in level {level}, but the last level of {subject} is {}", picture.levels - 1)
+        }
+    }
+}
+
 /// For a fault that a probe has found: the operation, and the cause if the probe knows one.
 fn probed<'k>(kernel: &'k Kernel, entry: &Entry) -> Option<(&'k Operation, &'static str)> {
     match &kernel.probe_at(entry.first.site)?.purpose {
         Purpose::NotFinite { operation, .. } => Some((operation, "")),
         Purpose::Undefined { operation, cause } => Some((operation, cause)),
-        Purpose::Print(_) | Purpose::Trace(_) | Purpose::Record(_) => None,
+        Purpose::OutsideImage { .. } | Purpose::Print(_) | Purpose::Trace(_) | Purpose::Record(_) => None,
     }
 }
 

@@ -24,7 +24,7 @@ use lanescope_runner::{Grid, Queue};
 pub(crate) use self::recorder::Recorder;
 use crate::check::Checker;
 use crate::machine::Context;
-use crate::memory::OwnMemory;
+use crate::memory::{OwnMemory, link_members};
 use crate::team::Team;
 use crate::vector::Region;
 use crate::{Error, Kernel, Settings, dispatch, limits};
@@ -66,6 +66,7 @@ impl Kernel {
         };
         let kernel = Self::with(probed, launch, &Settings { max_steps, ..self.settings.clone() }, Some(geometry))?;
 
+        link_members(&self.program, launch);
         let (mut own, earlier) = (OwnMemory::new(&self.program, launch), Queue::one_by_one(team));
         let allocations = self.layout.allocations(&self.program, launch, &mut own);
         if dispatch::work(self, &allocations, &earlier, &AtomicU64::new(0)).has_ended_dispatch() {

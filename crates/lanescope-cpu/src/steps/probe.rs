@@ -3,12 +3,15 @@
 use lanescope_ir::Type;
 use lanescope_ir::probe::Purpose;
 use lanescope_launch::number::Value;
+use lanescope_runner::Action;
 
 use super::{by_width, step};
+use crate::Kernel;
 use crate::code::Inst;
 use crate::log::{Fault, Operands};
 use crate::machine::Machine;
 use crate::mask::Mask;
+use crate::memory::{Owner, image_at};
 use crate::record::steps::recorder;
 use crate::vector::{Frame, Reg};
 
@@ -39,6 +42,7 @@ fn observe(m: &mut Machine, inst: &Inst, lanes: Mask) {
         numbers.clear();
         numbers.extend(bits.zip(&probe.numbers).filter_map(|(bits, &number)| Some(Value::new(number?, bits))));
         let fault = match probe.purpose {
+            Purpose::OutsideImage { writes } => Some(outside_image(kernel, writes, &numbers)),
             Purpose::NotFinite { results, .. } => not_finite(&numbers[..results], &numbers[results..]),
             _ => Some(Fault::Undefined { operands: Operands::new(&numbers) }),
         };
@@ -50,6 +54,17 @@ fn observe(m: &mut Machine, inst: &Inst, lanes: Mask) {
 
 pub(crate) fn read(frame: Frame, reg: Reg, ty: Type, lane: usize) -> u64 {
     by_width!(ty.bits(), T => lanescope_ir::scalar::Lane::to_bits(frame.lane::<T>(reg, lane)))
+}
+
+fn outside_image(kernel: &Kernel, writes: bool, values: &[Value]) -> Fault {
+    let handle = values[0].to_integer().unwrap_or(0) as u64;
+    let owner = match image_at(&kernel.program, handle) {
+        Some((global, 0, _)) if kernel.layout.elements[global].1 == 0 => Owner::Global(global),
+        Some((global, element, _)) => Owner::Element(global, element),
+        None => Owner::Nobody,
+    };
+    let action = if writes { Action::Write } else { Action::Read };
+    Fault::OutsideImage { action, owner, handle, numbers: Operands::new(&values[1..]) }
 }
 
 /// A NaN or an infinity that an operand already was is only handed on.

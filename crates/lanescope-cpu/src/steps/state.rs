@@ -1,12 +1,13 @@
 //! Steps that read what the launch has set up. The first immediate says which part.
 
+use lanescope_ir::image::Property;
 use lanescope_ir::op::Space;
-use lanescope_ir::{GlobalId, pointer};
+use lanescope_ir::{GlobalId, Op, Type, pointer};
 
 use super::step;
 use crate::machine::Machine;
 use crate::mask::{CHUNK, LANES};
-use crate::memory::Home;
+use crate::memory::{Home, image_at};
 use crate::vector::{Reg, chunk, each_chunk};
 
 #[inline(always)]
@@ -43,6 +44,23 @@ step!(Element(m, inst) {
 
 step!(Extent(m, inst) {
     map(m, inst, |address: u64| m.allocation(address).size.saturating_sub(pointer::offset(address) as u64));
+});
+
+step!(Describe(m, inst) {
+    let kernel = m.context.kernel;
+    let Some(Op::Describe(property)) = kernel.code.site(inst.site).op else { unreachable!("the site is this step's") };
+    for lane in m.active.lanes().take(if inst.result.is_uniform() { 1 } else { LANES }) {
+        let (handle, level) = (m.frame.lane(inst.args[0], lane), m.frame.lane(inst.args[1], lane));
+        let bits = match (property, image_at(&kernel.program, handle)) {
+            (Property::Texels, Some((global, element, _))) => kernel.layout.texels(global, element),
+            (_, found) => property.of(found.and_then(|(_, _, descriptor)| descriptor), level),
+        };
+        if property.ty() == Type::I32 {
+            m.frame.set_any(inst.result, lane, bits as u32);
+        } else {
+            m.frame.set_any(inst.result, lane, bits);
+        }
+    }
 });
 
 step!(Within(m, inst) {

@@ -47,9 +47,15 @@ impl Lowerer<'_> {
             _ => vec![self.scalar(inst, 3)?],
         };
         let ty = data.first().map_or_else(|| self.result_component(inst), |&value| Ok(self.b.ty(value)))?;
-        let old =
-            self.b.emit(Op::Atomic(op, pointer.access.space, order), ty, &[&[pointer.address], &data[..]].concat());
-        self.watch_atomic(inst, op, old, &data)?;
+        let perform = |this: &mut Self| {
+            let args = [&[pointer.address], &data[..]].concat();
+            let old = this.b.emit(Op::Atomic(op, pointer.access.space, order), ty, &args);
+            this.watch_atomic(inst, op, old, &data).map(|()| vec![old])
+        };
+        let old = match self.texel_exists.get(&inst.word(0)?) {
+            Some(&exists) => self.when(exists, perform)?[0],
+            None => perform(self)?[0],
+        };
         match inst.op {
             Spv::AtomicStore | Spv::AtomicFlagClear => Ok(()),
             Spv::AtomicFlagTestAndSet => self.define(inst, [self.b.ne(old, 0)]),

@@ -61,6 +61,7 @@ impl Lowerer<'_> {
                     self.reach.function_ids.get(&inst.word(0)?).ok_or_else(|| inst.invalid("names no function"))?;
                 self.define(inst, [self.b.constant(Op::Function(*function), Type::Ptr)])
             }
+            Spv::ConstantSampler => self.constant_sampler(inst),
             Spv::SpecConstantOp => {
                 let op = Spv::from_u32(inst.word(0)?)
                     .filter(|op| !matches!(op, Spv::FunctionCall | Spv::FunctionPointerCallINTEL));

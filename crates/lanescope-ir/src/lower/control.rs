@@ -39,6 +39,7 @@ impl<'m> Lowerer<'m> {
         function.name.clone_from(&self.program.functions[id].name);
         self.b = Builder::new(function);
         self.operands = FxHashMap::default();
+        self.texel_exists.clear();
         self.current = Some(id);
         self.set_origin(head);
     }
@@ -198,13 +199,24 @@ impl<'m> Lowerer<'m> {
         condition: Value,
         body: impl FnOnce(&mut Self) -> Result<Vec<Value>>,
     ) -> Result<Vec<Value>> {
+        self.either(condition, body, |this, like| Ok(like.iter().map(|&result| this.b.like(result, 0)).collect()))
+    }
+
+    /// Runs `body` where the condition holds and `other` elsewhere. That gets the results of `body`, only for their types.
+    pub(super) fn either(
+        &mut self,
+        condition: Value,
+        body: impl FnOnce(&mut Self) -> Result<Vec<Value>>,
+        other: impl FnOnce(&mut Self, &[Value]) -> Result<Vec<Value>>,
+    ) -> Result<Vec<Value>> {
         let [then, otherwise, join] = [(); 3].map(|()| self.b.new_block());
         self.b.branch(condition, then, otherwise);
         self.b.switch_to(then);
         let results = body(self)?;
         self.b.jump(join, &results);
         self.b.switch_to(otherwise);
-        self.b.jump(join, &results.iter().map(|&result| self.b.like(result, 0)).collect::<Vec<_>>());
+        let others = other(self, &results)?;
+        self.b.jump(join, &others);
         self.b.switch_to(join);
         Ok(results.iter().map(|&result| self.b.add_param(join, self.b.ty(result))).collect())
     }

@@ -6,7 +6,8 @@ use super::index::{Entry, Index};
 use super::shapes::{Kind, ShapeId};
 use super::{Lowerer, Result};
 use crate::function::{Exit, Values};
-use crate::interface::{Interface, Passing, Place, Resource, Specialization, Target};
+use crate::image::Property;
+use crate::interface::{Holds, Interface, Passing, Place, Resource, Specialization, Target};
 use crate::op::{Access, Space};
 use crate::program::{GlobalId, Storage, Variable};
 use crate::{Error, Op, Type, limits};
@@ -110,23 +111,24 @@ impl Lowerer<'_> {
         });
         let wrapped =
             wrapped.and_then(|call| reach.function_ids.get(call.words.first()?)).map(|&id| reach.functions[id]);
-        let signed = if index.is_metal { index.conventions.signed_parameters(entry) } else { Vec::new() };
+        let numbers = if index.is_metal { index.conventions.parameter_numbers(entry) } else { Vec::new() };
+        let mut parameters = Vec::new();
         for (number, param) in function.params.iter().enumerate() {
             let (passing, shape) = self.passing(param.id, param.ty).map_err(|error| error.or_at(param.offset))?;
             let name = index.name(param.id).or_else(|| index.name(wrapped?.params.get(number)?.id));
             let size = if let Passing::Value { size, .. } = passing { size.into() } else { 0 };
             let variable =
                 Variable { name: name.clone().unwrap_or(format!("argument {number}")), size, members: Vec::new() };
-            let resource = Resource {
-                place: match passing {
-                    Passing::Buffer if index.is_metal => Place::MetalBuffer { index: number as u32 },
-                    Passing::Local if index.is_metal => Place::Threadgroup { index: number as u32 },
-                    _ => Place::Argument { index: number as u32, passing },
-                },
-                names: Vec::from_iter(name),
-                element: signed.get(number).copied().flatten().or_else(|| self.shapes.element_number(shape?)),
-                used: false,
+            let place = match passing {
+                Passing::Buffer if index.is_metal => Place::MetalBuffer { index: number as u32 },
+                Passing::Local if index.is_metal => Place::Threadgroup { index: number as u32 },
+                _ => Place::Argument { index: number as u32, passing },
             };
+            let element = numbers.get(number).copied().flatten().or_else(|| self.shapes.element_number(shape?));
+            let mut resource = Resource::new(place, Vec::from_iter(name), element);
+            if let Kind::Opaque(holds) = self.shapes[self.shapes.of(param.ty)?].kind {
+                resource.holds = holds;
+            }
             let global = self.add_resource(resource, variable);
             let class = if let Kind::Pointer { class, .. } = self.shapes[self.shapes.of(param.ty)?].kind {
                 class
@@ -136,8 +138,9 @@ impl Lowerer<'_> {
             if class == Some(StorageClass::UniformConstant) {
                 self.program.constant_resources.insert(global);
             }
+            parameters.push(global);
         }
-        Ok(())
+        self.declare_metal_resources(entry, &parameters)
     }
 
     /// How a parameter is passed, and the type of the data if that is known.
@@ -153,9 +156,19 @@ impl Lowerer<'_> {
                 _ => return Ok((Passing::Buffer, pointee.and_then(Result::ok))),
             }
         }
+        if matches!(self.shapes[shape].kind, Kind::Opaque(_)) {
+            return Ok((Passing::Handle, None));
+        }
         let size = self.sized_variable(param, shape)?.size;
         let padding = size.saturating_sub(self.shapes.data_end(shape)?);
         Ok((Passing::Value { size: size as u32, padding: padding as u32 }, Some(shape)))
+    }
+
+    fn holds(&self, global: GlobalId) -> Holds {
+        match self.program.globals[global].storage {
+            Storage::Resource(index) => self.program.interface.resources[index].holds,
+            _ => Holds::Bytes,
+        }
     }
 
     /// Builds the program's entry, which initializes private variables and calls the kernel with its arguments.
@@ -182,11 +195,14 @@ impl Lowerer<'_> {
             }
             self.use_global(global)?;
             let address = self.b.constant(Op::Global(global), Type::Ptr);
-            match self.shapes[shape].kind {
-                Kind::Pointer { .. } => args.push(address),
+            match (&self.shapes[shape].kind, self.holds(global)) {
+                (_, Holds::Sampler) => args.push(self.describe_handle(address, Property::Sampler)),
+                (Kind::Pointer { .. } | Kind::Opaque(_), _) => args.push(address),
+                (_, Holds::Image(_)) => args.push(self.b.as_int(address)),
                 _ => args.extend(self.load(address, shape, Access::plain(Space::Device))?),
             }
         }
+        self.use_members();
         while let Some((global, shape, initializer)) = self.variables.uninitialized.pop() {
             let values = self.operand(initializer)?.scalars;
             self.store(self.b.constant(Op::Global(global), Type::Ptr), shape, &values, Access::plain(Space::Private))?;

@@ -86,7 +86,7 @@ pub(super) struct Index<'m> {
     pub declarations: Vec<Inst<'m>>,
     /// By the pointer's id, its announcement among the declarations.
     pub forward_pointers: FxHashMap<u32, usize>,
-    /// What belongs to every kernel, used or not: the buffers, which a launch may bind, and the workgroup size.
+    /// What belongs to every kernel, used or not: what a launch may bind, and the workgroup size.
     pub common: Vec<u32>,
     /// Each constant that a launch can set.
     pub spec_constants: Vec<SpecConstant>,
@@ -226,6 +226,7 @@ impl<'m> Index<'m> {
         match (inst.op, inst.words) {
             (Spv::Variable | Spv::UntypedVariableKHR, &[class, ..]) => {
                 matches!(StorageClass::from_u32(class), Some(Uniform | StorageBuffer | PushConstant))
+                    || self.has(inst.id, Decoration::Binding)
             }
             _ => self.is_workgroup_size(inst),
         }

@@ -18,7 +18,7 @@ enum Style {
 
 /// A number's names in each style, and the prefix of its vectors in GLSL.
 #[rustfmt::skip]
-const NAMES: [(Number, [&str; 3], &str); 11] = [
+const NAMES: [(Number, [&str; 3], &str); 12] = [
     (Number::U8,  ["uint8_t",   "u8",  "uchar"],  "u8"),
     (Number::I8,  ["int8_t",    "i8",  "char"],   "i8"),
     (Number::U16, ["uint16_t",  "u16", "ushort"], "u16"),
@@ -30,7 +30,21 @@ const NAMES: [(Number, [&str; 3], &str); 11] = [
     (Number::F16, ["float16_t", "f16", "half"],   "f16"),
     (Number::F32, ["float",     "f32", "float"],  ""),
     (Number::F64, ["double",    "f64", "double"], "d"),
+    (Number::BF16, ["bfloat16_t", "bf16", "bfloat"], "bf16"),
 ];
+
+/// What a Metal pointer leads to, where only the type of its numbers is known.
+pub(super) fn open_numbers(name: &str, number: Number) -> Member {
+    let scalar = NAMES.iter().find(|row| row.0 == number).map_or("", |row| row.1[Style::C as usize]);
+    Member {
+        name: name.to_owned(),
+        type_name: format!("{scalar}[]"),
+        offset: 0,
+        size: 0,
+        arrays: vec![Dimension { length: None, stride: number.bytes().into() }],
+        element: Element::Numbers(number, Vec::new()),
+    }
+}
 
 pub(super) struct Describer<'l> {
     lowerer: &'l Lowerer<'l>,

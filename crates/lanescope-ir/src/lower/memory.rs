@@ -25,6 +25,9 @@ impl Lowerer<'_> {
     pub(super) fn memory(&mut self, inst: &Inst) -> Result<Handled> {
         match inst.op {
             Spv::Variable | Spv::UntypedVariableKHR => self.local_variable(inst)?,
+            Spv::Load if self.operand(inst.word(0)?).is_ok_and(|pointer| self.is_descriptor_pointer(&pointer)) => {
+                self.load_descriptor(inst)?
+            }
             Spv::Load => {
                 let Pointer { address, mut access, pointee } = self.pointer(inst, 0)?;
                 let flags = MemoryAccess::from_bits_truncate(inst.word(1).unwrap_or(0));
@@ -199,7 +202,7 @@ impl Lowerer<'_> {
     /// The operands are the base and the indices. The first index steps over whole pointees if `steps` is set.
     fn access_chain(&mut self, inst: &Inst, mut shape: ShapeId, steps: bool) -> Result<()> {
         let base = self.operand(inst.word(0)?)?;
-        let mut address = self.pointer(inst, 0)?.address;
+        let (mut address, in_descriptors) = (self.pointer(inst, 0)?.address, self.is_descriptor_pointer(&base));
         for position in 1..inst.words.len() {
             let index = self.scalar(inst, position)?;
             let root = self.b.function().nodes[address].op;
@@ -210,6 +213,7 @@ impl Lowerer<'_> {
                 (_, Some((block, _)), Op::Global(global)) if self.is_resource(global) => {
                     (self.b.emit(Op::Element(global), Type::Ptr, &[self.b.resize(index, Type::I32)]), block)
                 }
+                (Kind::Sequence { element, .. }, ..) if in_descriptors => (self.b.advance(address, index, 1), *element),
                 (Kind::Sequence { element, stride, .. }, ..) => (self.b.advance(address, index, *stride), *element),
                 (Kind::Struct { members, .. }, ..) => {
                     let member = self.b.bits(index).and_then(|index| members.get(usize::try_from(index).ok()?));

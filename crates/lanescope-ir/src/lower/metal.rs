@@ -19,6 +19,8 @@ pub(super) struct Conventions {
     /// By the name of a kernel, with commas between them.
     parameter_types: FxHashMap<String, String>,
     parameter_spellings: FxHashMap<String, String>,
+    /// By the name of a kernel: the words that describe each of its textures, samplers and members of argument buffers.
+    resources: FxHashMap<String, Vec<[String; 5]>>,
     /// By the id of a function constant.
     constant_spellings: FxHashMap<u32, String>,
     /// By result id, the function constants that no kernel asks about, as indices of specialization constants.
@@ -32,6 +34,12 @@ impl Conventions {
             return;
         }
         let text = literal_string(words).0;
+        if let ["metal_resource", holder, offset, kind, element, names, kernel] =
+            text.splitn(7, ' ').collect::<Vec<_>>()[..]
+        {
+            let words = [holder, offset, kind, element, names].map(str::to_owned);
+            return self.resources.entry(kernel.to_owned()).or_default().push(words);
+        }
         let Some((subject, (key, types))) = text.split_once('.').and_then(|it| Some((it.0, it.1.rsplit_once('.')?)))
         else {
             return;
@@ -52,6 +60,10 @@ impl Conventions {
         self.parameter_spellings.get(&kernel.name).map_or(Vec::new(), |types| types.split(',').collect())
     }
 
+    pub(super) fn resources(&self, kernel: &Entry) -> &[[String; 5]] {
+        self.resources.get(&kernel.name).map_or(&[], Vec::as_slice)
+    }
+
     pub(super) fn constant_spelling(&self, id: u32) -> Option<&str> {
         self.constant_spellings.get(&id).map(String::as_str)
     }
@@ -62,22 +74,31 @@ impl Conventions {
         self.unasked = unasked.map(|(number, constant)| (constant.result, number)).collect();
     }
 
-    /// For each parameter of a kernel, the type of its numbers if they have a sign.
-    pub(super) fn signed_parameters(&self, kernel: &Entry) -> Vec<Option<Number>> {
-        let signed = |ty: &str| match ty.trim_end_matches(|last: char| last == '*' || last.is_ascii_digit()) {
-            "char" => Some(Number::I8),
-            "short" => Some(Number::I16),
-            "int" => Some(Number::I32),
-            "long" => Some(Number::I64),
-            _ => None,
-        };
-        self.parameter_types.get(&kernel.name).map_or(Vec::new(), |types| types.split(',').map(signed).collect())
+    /// For each parameter of a kernel, whether its numbers have a sign.
+    pub(super) fn signed_parameters(&self, kernel: &Entry) -> Vec<bool> {
+        self.parameter_types.get(&kernel.name).map_or(Vec::new(), |types| types.split(',').map(is_signed).collect())
+    }
+
+    /// For each parameter of a kernel, the type of its numbers. SPIR-V's would not tell a sign or a `bfloat`.
+    pub(super) fn parameter_numbers(&self, kernel: &Entry) -> Vec<Option<Number>> {
+        self.parameter_types.get(&kernel.name).map_or(Vec::new(), |types| types.split(',').map(number_in).collect())
     }
 }
 
-pub(super) fn is_signed(spelling: &str) -> bool {
+/// The numbers of a type, or of what it points to.
+#[rustfmt::skip]
+pub(super) fn number_in(spelling: &str) -> Option<Number> {
     let scalar = spelling.trim_start_matches("packed_").trim_start_matches("atomic_");
-    ["char", "short", "int", "long"].contains(&scalar.trim_end_matches(|last: char| last.is_ascii_digit()))
+    Some(match scalar.trim_end_matches(|last: char| last == '*' || last.is_ascii_digit()) {
+        "char" => Number::I8, "short" => Number::I16, "int" => Number::I32, "long" => Number::I64,
+        "uchar" => Number::U8, "ushort" => Number::U16, "uint" => Number::U32, "ulong" => Number::U64,
+        "half" => Number::F16, "bfloat" => Number::BF16, "float" => Number::F32,
+        _ => return None,
+    })
+}
+
+pub(super) fn is_signed(spelling: &str) -> bool {
+    matches!(number_in(spelling), Some(Number::I8 | Number::I16 | Number::I32 | Number::I64))
 }
 
 /// A packed vector is an array of its components, and a matrix one of its columns.

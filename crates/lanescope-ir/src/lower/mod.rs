@@ -19,11 +19,13 @@ mod dot_product;
 mod entry;
 mod geometry;
 mod glsl;
+mod image;
 mod index;
 mod lines;
 mod members;
 mod memory;
 mod metal;
+mod metal_resources;
 mod not_finite;
 mod opencl;
 mod operand;
@@ -55,7 +57,7 @@ use crate::interface::{Catalog, Interface, Specialization, Target};
 use crate::origin::{SourceFile, SourcePosition};
 use crate::probe::Watch;
 use crate::program::{FunctionId, GlobalId, OriginData, Program};
-use crate::{Error, Function, limits};
+use crate::{Error, Function, Value, limits};
 
 type Result<T> = std::result::Result<T, Error>;
 
@@ -113,6 +115,7 @@ impl<'m> Kernels<'m> {
                 lowerer.unoptimized.insert(id);
             }
         }
+        lowerer.program.descriptors.clone_from(&choices.descriptors);
         lowerer.declarations(entry, choices)?;
         lowerer.choose_traced(entry)?;
         lowerer.plan_recording(entry);
@@ -154,6 +157,8 @@ struct Lowerer<'m> {
     scratch: Option<GlobalId>,
     /// By the label of a block whose branch has a constant condition: where it goes.
     decided: FxHashMap<u32, u32>,
+    /// By the id of a pointer to a texel: whether the image has that texel.
+    texel_exists: FxHashMap<u32, Value>,
 
     /// The function being lowered, and the values of its ids.
     b: Builder,
@@ -186,6 +191,7 @@ impl<'m> Lowerer<'m> {
             files: Arc::clone(files),
             probes: PrimaryMap::new(),
             filled_lanes: 0,
+            descriptors: None,
         };
         Self {
             module,
@@ -207,6 +213,7 @@ impl<'m> Lowerer<'m> {
             budget: limits::PROGRAM_SCALARS,
             scratch: None,
             decided: FxHashMap::default(),
+            texel_exists: FxHashMap::default(),
             b: Builder::new(Function::default()),
             operands: FxHashMap::default(),
             current: None,
@@ -256,7 +263,7 @@ impl<'m> Lowerer<'m> {
     /// Lowers any instruction that is no part of control flow.
     fn instruction(&mut self, inst: &Inst) -> Result<()> {
         type Family<'m> = fn(&mut Lowerer<'m>, &Inst) -> Result<Handled>;
-        let families: [Family; 10] = [
+        let families: [Family; 11] = [
             Self::memory,
             Self::arithmetic,
             Self::composite,
@@ -266,6 +273,7 @@ impl<'m> Lowerer<'m> {
             Self::call,
             Self::synchronization,
             Self::subgroup,
+            Self::image_instruction,
             Self::other,
         ];
         let before = self.b.function().nodes.len();

@@ -4,12 +4,12 @@ use lanescope_spirv::spec::{Decoration, Op as Spv, StorageClass};
 use rustc_hash::FxHashSet;
 
 use super::index::{Entry, Inst};
-use super::members::Describer;
+use super::members::{Describer, open_numbers};
 use super::reach::{self, Reach};
 use super::shapes::{Kind, ShapeId};
 use super::{Kernels, Lowerer, Result, entry};
 use crate::Op;
-use crate::interface::{Count, Passing, Place, SpecConstant, Specialization, Target};
+use crate::interface::{Count, Holds, Passing, Place, Resource, SpecConstant, Specialization, Target};
 use crate::program::Storage;
 use crate::reflection::{Block, Constant, Member, Opaque, Reflection};
 
@@ -56,9 +56,13 @@ impl Lowerer<'_> {
                 _ => reflection.opaques.extend(self.opaque(inst, used)),
             }
         }
+        self.add_handles(entry, named, &mut reflection);
         reflection.shared_bytes = reflection.shared_bytes.saturating_add(overlaid_bytes);
         for block in &reflection.blocks {
             reflection.interface.resources[block.resource].used |= block.used;
+        }
+        for opaque in &reflection.opaques {
+            opaque.resource.inspect(|&resource| reflection.interface.resources[resource].used |= opaque.used);
         }
         let settable = self.index.spec_constants.iter().filter(|constant| constant.tells_of.is_none());
         reflection.constants = settable.map(|constant| self.constant(constant, &describer)).collect();
@@ -132,7 +136,7 @@ impl Lowerer<'_> {
         let (spellings, mut blocks) = (self.index.conventions.parameter_spellings(entry), Vec::new());
         for (at, (param, (resource, declared))) in params.iter().zip(arguments).enumerate() {
             let (instance, used) = (declared.names.first().cloned(), named.contains(&param.id));
-            if declared.place.is_optional() && instance.is_none() && !used {
+            if declared.holds != Holds::Bytes || declared.place.is_optional() && instance.is_none() && !used {
                 continue;
             }
             let name = instance.clone().unwrap_or_else(|| format!("argument {at}"));
@@ -164,9 +168,43 @@ impl Lowerer<'_> {
         Ok(blocks)
     }
 
+    /// The images and samplers among a kernel's arguments, and all that its argument buffers hold.
+    fn add_handles(&self, entry: &Entry, named: &FxHashSet<u32>, reflection: &mut Reflection) {
+        let params = &self.reach.functions[self.reach.function_ids[&entry.function]].params;
+        let mut in_use = vec![false; reflection.interface.resources.len()];
+        for (resource, &Resource { place, holds, ref names, element, .. }) in
+            self.program.interface.resources.iter().enumerate()
+        {
+            let used = match place {
+                Place::Argument { index, .. } | Place::MetalBuffer { index } | Place::MetalHandle { index } => {
+                    named.contains(&params[index as usize].id)
+                }
+                Place::Member { holder, .. } => in_use[holder as usize],
+                _ => continue,
+            };
+            in_use[resource] = used;
+            let name = names.first().cloned().unwrap_or_default();
+            if holds != Holds::Bytes {
+                let kind = if holds == Holds::Sampler { "sampler" } else { "image" };
+                reflection.opaques.push(Opaque { resource: Some(resource), place, name, kind, used });
+            } else if matches!(place, Place::Member { .. }) {
+                let members = Vec::from_iter(element.map(|number| open_numbers(&name, number)));
+                let instance = Some(name.clone());
+                reflection.blocks.push(Block {
+                    resource,
+                    name,
+                    instance,
+                    is_uniform: false,
+                    is_writable: true,
+                    used,
+                    members,
+                });
+            }
+        }
+    }
+
     fn opaque(&self, inst: &Inst, used: bool) -> Option<Opaque> {
-        let binding = self.index.decoration(inst.id, Decoration::Binding)?;
-        let set = self.index.decoration(inst.id, Decoration::DescriptorSet).unwrap_or(0);
+        let (set, binding) = self.binding(inst)?;
         let (mut ty, mut count) =
             (self.module.definition(*self.module.definition(inst.ty)?.operands().get(1)?)?, Count::One);
         if let (Some(Spv::TypeArray | Spv::TypeRuntimeArray), &[element, ref length @ ..]) = (ty.op(), ty.operands()) {
@@ -180,7 +218,8 @@ impl Lowerer<'_> {
             _ => "descriptor",
         };
         let name = self.index.name(inst.id).unwrap_or_default();
-        Some(Opaque { place: Place::Binding { set, binding, count }, name, kind, used })
+        let (resource, place) = (self.resource_of(inst.id), Place::Binding { set, binding, count });
+        Some(Opaque { resource, place, name, kind, used })
     }
 
     fn constant(&self, constant: &SpecConstant, describer: &Describer) -> Constant {

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::index::Inst;
 use super::{Lowerer, Result};
-use crate::interface::Number;
+use crate::interface::{Holds, Number};
 use crate::{Error, Type, limits};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -51,6 +51,8 @@ pub(super) enum Kind {
         result: ShapeId,
         params: Vec<ShapeId>,
     },
+    /// An image is its handle and a sampler its state. A combined one is both.
+    Opaque(Holds),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -125,7 +127,11 @@ impl Shapes {
                     self.collect_leaves(member.shape, offset.saturating_add(member.offset), leaves);
                 }
             }
-            Kind::Pointer { .. } | Kind::Function { .. } | Kind::Void => leaves.push((Type::Ptr, offset)),
+            Kind::Opaque(Holds::Sampler) => leaves.push((Type::I64, offset)),
+            Kind::Opaque(Holds::Combined(_)) => leaves.extend([(Type::Ptr, offset), (Type::I64, offset + 8)]),
+            Kind::Pointer { .. } | Kind::Function { .. } | Kind::Opaque(_) | Kind::Void => {
+                leaves.push((Type::Ptr, offset))
+            }
         }
     }
 
@@ -176,7 +182,7 @@ impl Shapes {
                     members.last().filter(|last| matches!(self[last.shape].kind, Kind::Sequence { count: None, .. }));
                 self.element_number(open.or(members.first())?.shape)
             }
-            Kind::Void | Kind::Function { .. } => None,
+            Kind::Void | Kind::Function { .. } | Kind::Opaque(_) => None,
         }
     }
 
@@ -187,7 +193,11 @@ impl Shapes {
     }
 
     fn leaf(&mut self, kind: Kind, size: u64) -> ShapeId {
-        let scalars = u64::from(!matches!(kind, Kind::Void));
+        let scalars = match kind {
+            Kind::Void => 0,
+            Kind::Opaque(Holds::Combined(_)) => 2,
+            _ => 1,
+        };
         self.shapes.push(Shape { kind, size, align: size.max(1), scalars, depth: 0 })
     }
 
@@ -284,6 +294,12 @@ impl Lowerer<'_> {
                 let params = params.iter().map(|&param| self.shapes.of(param)).collect::<Result<_>>()?;
                 self.shapes.leaf(Kind::Function { result: self.shapes.of(result)?, params }, 8)
             }
+            (Spv::TypeImage, _) => self.shapes.leaf(Kind::Opaque(Holds::Image(self.image_type(inst)?)), 8),
+            (Spv::TypeSampler, _) => self.shapes.leaf(Kind::Opaque(Holds::Sampler), 8),
+            (Spv::TypeSampledImage, &[image]) => match self.shapes[self.shapes.of(image)?].kind {
+                Kind::Opaque(Holds::Image(ty)) => self.shapes.leaf(Kind::Opaque(Holds::Combined(ty)), 16),
+                _ => return Err(inst.invalid("needs an image type")),
+            },
             _ => return Err(Error::unsupported(inst.name)),
         })
     }

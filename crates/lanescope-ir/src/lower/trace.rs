@@ -69,7 +69,7 @@ impl Lowerer<'_> {
         }
         if let Some(&kernel) = self.reach.function_ids.get(&entry.function).filter(|_| !self.watch.traced.is_empty()) {
             let signs = self.reach.functions[kernel].params.iter().zip(self.index.conventions.signed_parameters(entry));
-            self.traced.signed_parameters = signs.filter_map(|(param, signed)| signed.map(|_| param.id)).collect();
+            self.traced.signed_parameters = signs.filter_map(|(param, signed)| signed.then_some(param.id)).collect();
         }
         Ok(())
     }

@@ -24,11 +24,18 @@ pub(super) struct Variables {
     pub uninitialized: Vec<(GlobalId, ShapeId, u32)>,
     /// Variables that others may change unannounced.
     pub volatile: EntitySet<GlobalId>,
+    /// Whether an image is among them. Nothing tells which one a handle names.
+    pub has_volatile_image: bool,
     /// Applied when the variable is first used.
     initializers: FxHashMap<GlobalId, (ShapeId, u32)>,
-    bindings: FxHashMap<(u32, u32), GlobalId>,
+    pub bindings: FxHashMap<(u32, u32), GlobalId>,
     /// Shared variables that are blocks all lie over one another.
     shared_blocks: Option<GlobalId>,
+}
+
+/// That of an array of descriptors.
+pub(super) fn array_count(length: Option<u64>) -> Count {
+    length.map_or(Count::Unsized, |length| Count::Array(length.min(u32::MAX.into()) as u32))
 }
 
 impl Lowerer<'_> {
@@ -95,6 +102,7 @@ impl Lowerer<'_> {
             let global = match class {
                 Some(StorageClass::Uniform | StorageClass::StorageBuffer) => self.buffer(inst, shape)?,
                 Some(StorageClass::PushConstant) => self.push_constants(inst, shape)?,
+                Some(StorageClass::UniformConstant) if !self.index.is_kernel => self.descriptor(inst, shape)?,
                 _ => self.own_memory(inst, class, shape, initializer)?,
             };
             self.b.constant(Op::Global(global), Type::Ptr)
@@ -128,9 +136,7 @@ impl Lowerer<'_> {
             },
             Some(StorageClass::Private) => Storage::Private,
             Some(StorageClass::CrossWorkgroup) => Storage::Static(Image::default()),
-            Some(StorageClass::UniformConstant) if self.index.is_kernel => {
-                Storage::Static(Image { constant: true, ..Image::default() })
-            }
+            Some(StorageClass::UniformConstant) => Storage::Static(Image { constant: true, ..Image::default() }),
             Some(class) => return Err(Error::unsupported(format!("the {class:?} variable `{}`", variable.name))),
             None => return Err(inst.invalid("has an unknown storage class")),
         };
@@ -168,15 +174,24 @@ impl Lowerer<'_> {
         self.program.globals.push(Global { variable, storage: Storage::Resource(resources.len() - 1) })
     }
 
-    fn buffer(&mut self, inst: &Inst, shape: ShapeId) -> Result<GlobalId> {
+    /// The set and the binding of a variable.
+    pub(super) fn binding(&self, inst: &Inst) -> Option<(u32, u32)> {
         let set = self.index.decoration(inst.id, Decoration::DescriptorSet).unwrap_or(0);
-        let binding = self
-            .index
-            .decoration(inst.id, Decoration::Binding)
-            .ok_or_else(|| inst.invalid("is a buffer without a Binding"))?;
+        Some((set, self.index.decoration(inst.id, Decoration::Binding)?))
+    }
+
+    /// Gives a resource the names of a further variable with its binding.
+    pub(super) fn add_names(&mut self, global: GlobalId, names: Vec<String>) {
+        if let Storage::Resource(index) = self.program.globals[global].storage {
+            let known = &mut self.program.interface.resources[index].names;
+            known.extend(names.into_iter().filter(|name| !known.contains(name)).collect::<Vec<_>>());
+        }
+    }
+
+    fn buffer(&mut self, inst: &Inst, shape: ShapeId) -> Result<GlobalId> {
+        let (set, binding) = self.binding(inst).ok_or_else(|| inst.invalid("is a buffer without a Binding"))?;
         let (block, count) = match self.buffer_array(shape) {
-            Some((block, Some(count))) => (block, Count::Array(count.min(u32::MAX.into()) as u32)),
-            Some((block, None)) => (block, Count::Unsized),
+            Some((block, length)) => (block, array_count(length)),
             None if matches!(self.shapes[shape].kind, Kind::Struct { .. }) => (shape, Count::One),
             None => {
                 return Err(Error::unsupported(
@@ -186,10 +201,7 @@ impl Lowerer<'_> {
         };
         let names = self.names(inst.id, block);
         let global = if let Some(&global) = self.variables.bindings.get(&(set, binding)) {
-            if let Storage::Resource(index) = self.program.globals[global].storage {
-                let known = &mut self.program.interface.resources[index].names;
-                known.extend(names.into_iter().filter(|name| !known.contains(name)).collect::<Vec<_>>());
-            }
+            self.add_names(global, names);
             global
         } else {
             let mut variable = self.describe(inst.id, block);
@@ -197,10 +209,7 @@ impl Lowerer<'_> {
                 variable.name = format!("binding {set}.{binding}");
             }
             let place = Place::Binding { set, binding, count };
-            self.add_resource(
-                Resource { place, names, element: self.shapes.element_number(block), used: false },
-                variable,
-            )
+            self.add_resource(Resource::new(place, names, self.shapes.element_number(block)), variable)
         };
         self.program.may_alias |= self.index.has(inst.id, Decoration::Aliased);
         let is_first = self.variables.bindings.insert((set, binding), global).is_none();
@@ -225,12 +234,11 @@ impl Lowerer<'_> {
         if let Kind::Struct { id, members } = &self.shapes[shape].kind {
             for (number, member) in members.iter().enumerate() {
                 if let Kind::Pointer { pointee, .. } = self.shapes[member.shape].kind {
-                    references.push(Resource {
-                        place: Place::PushReference { offset: member.offset as u32 },
-                        names: Vec::from_iter(self.index.member_name(*id, number)),
-                        element: pointee.and_then(|pointee| self.shapes.element_number(self.shapes.of(pointee).ok()?)),
-                        used: false,
-                    });
+                    references.push(Resource::new(
+                        Place::PushReference { offset: member.offset as u32 },
+                        Vec::from_iter(self.index.member_name(*id, number)),
+                        pointee.and_then(|pointee| self.shapes.element_number(self.shapes.of(pointee).ok()?)),
+                    ));
                 }
             }
         }
@@ -239,12 +247,7 @@ impl Lowerer<'_> {
             self.add_resource(reference, Variable { name, ..Variable::default() });
         }
         let place = Place::PushConstants { size: self.shapes.data_end(shape)? as u32 };
-        let resource = Resource {
-            place,
-            names: self.names(inst.id, shape),
-            element: self.shapes.element_number(shape),
-            used: false,
-        };
+        let resource = Resource::new(place, self.names(inst.id, shape), self.shapes.element_number(shape));
         Ok(self.add_resource(resource, variable))
     }
 

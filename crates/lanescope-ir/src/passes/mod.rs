@@ -4,6 +4,7 @@ mod branches;
 mod close_loops;
 mod contract;
 mod dead_code;
+mod describe;
 mod flatten;
 mod hoist;
 mod inline;
@@ -112,6 +113,12 @@ impl Passes<'_, '_> {
             if !self.on_function(id, "promote", |function| promote::promote(function, goal)) {
                 break;
             }
+            self.on_function(id, "simplify", simplify);
+        }
+        // A handle is plain to see only once it has left the variables that it was kept in.
+        if self.program.descriptors.is_some()
+            && self.on_program(id, "describe", |program| describe::describe_known_handles(program, id))
+        {
             self.on_function(id, "simplify", simplify);
         }
     }

@@ -55,6 +55,10 @@ pub enum Purpose {
         operation: Operation,
         cause: &'static str,
     },
+    /// The values are the image's handle, the level and the coordinates of a texel that it does not have.
+    OutsideImage {
+        writes: bool,
+    },
     Print(Format),
     /// The values are the indices of the path, and then what is stored there.
     Trace(Path),

@@ -11,7 +11,7 @@ fn lower(control: &str, body: &str) -> Result<Program, Error> {
         %p_word = OpTypePointer CrossWorkgroup %u32\n%p_own = OpTypePointer Function %u32\n%kernel = OpTypeFunction %void %p_word %u32
         %unary = OpTypeFunction %u32 %u32\n%p_unary = OpTypePointer CodeSectionINTEL %unary\n%zero = OpConstant %u32 0\n%one = OpConstant %u32 1
         %two = OpConstant %u32 2\n%pair = OpTypeArray %u32 %two\n%p_pair = OpTypePointer Function %pair
-        %address = OpConstantFunctionPointerINTEL %p_unary %twice\n%image = OpTypeImage %void 2D 0 0 0 0 Unknown\n%no_image = OpUndef %image
+        %address = OpConstantFunctionPointerINTEL %p_unary %twice\n%queue = OpTypeQueue\n%no_queue = OpUndef %queue
         %twice = OpFunction %u32 {control} %unary\n%x = OpFunctionParameter %u32\n%top = OpLabel\nOpLine %file 7 0
         %doubled = OpIAdd %u32 %x %x\nOpReturnValue %doubled\nOpFunctionEnd
         %main = OpFunction %void None %kernel\n%out = OpFunctionParameter %p_word\n%n = OpFunctionParameter %u32\n%start = OpLabel
@@ -133,8 +133,9 @@ fn faulty_and_unsupported_instructions_are_refused_with_their_place() {
         ("%sum = OpFAdd %u32 %n %n", "there is no `fadd` from (i32, i32)"),
         ("%sum = OpIAdd %f32 %n %n", "OpIAdd has a result type that does not fit"),
         ("%r = OpFunctionCall %u32 %twice %out", "the types do not fit"),
-        ("%size = OpImageQuerySize %u32 %no_image", "OpImageQuerySize is not supported"),
-        ("%copy = OpCopyObject %image %no_image", "OpTypeImage is not supported"),
+        ("%size = OpImageQuerySize %u32 %n", "OpImageQuerySize needs an image"),
+        ("OpRetainEvent %n", "OpRetainEvent is not supported"),
+        ("%copy = OpCopyObject %queue %no_queue", "OpTypeQueue is not supported"),
         ("OpBranch %top\n%rest = OpLabel", "outside its function"),
         (&format!("{split}\nOpBranch %b\n%b = OpLabel\nOpStore %out %v"), "may not have run"),
         (&format!("{split}\nOpBranch %b\n%b = OpLabel\n%p = OpPhi %u32 %v %a"), "wrong types"),

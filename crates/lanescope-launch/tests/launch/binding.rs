@@ -1,4 +1,4 @@
-use lanescope_ir::interface::{Catalog, Count, Interface, Passing, Place, Resource, SpecConstant};
+use lanescope_ir::interface::{Catalog, Count, Holds, Interface, Passing, Place, Resource, SpecConstant};
 use lanescope_launch::npy::{Element, Layout};
 use lanescope_launch::number::Number;
 use lanescope_launch::{Bound, Data, Error, Form, Integers, Request, Slot, bind, specialize};
@@ -6,7 +6,7 @@ use lanescope_launch::{Bound, Data, Error, Form, Integers, Request, Slot, bind, 
 use crate::assert_refused;
 
 fn resource(place: Place, names: &[&str], element: Number, used: bool) -> Resource {
-    Resource { place, names: names.iter().map(|&name| name.to_owned()).collect(), element: Some(element), used }
+    Resource { used, ..Resource::new(place, names.iter().map(|&name| name.to_owned()).collect(), Some(element)) }
 }
 
 fn shader() -> Vec<Resource> {
@@ -35,7 +35,7 @@ fn with_references(size: u32) -> Vec<Resource> {
 }
 
 /// Each word is `SLOT=DATA`, or the data of the push constants.
-fn launch(resources: Vec<Resource>, words: &str) -> Result<Bound, Error> {
+pub(crate) fn launch(resources: Vec<Resource>, words: &str) -> Result<Bound, Error> {
     let mut request = Request { groups: [1; 3], slots: Vec::new(), push: None };
     for word in words.split_whitespace() {
         match word.split_once('=') {
@@ -46,7 +46,7 @@ fn launch(resources: Vec<Resource>, words: &str) -> Result<Bound, Error> {
     bind(Interface { entry: "main".to_owned(), resources, ..Interface::default() }, request)
 }
 
-fn contents<'a>(bound: &'a Bound, slot: &str) -> (&'a [u8], Number) {
+pub(crate) fn contents<'a>(bound: &'a Bound, slot: &str) -> (&'a [u8], Number) {
     let (bytes, layout) = bound.contents(&slot.parse().unwrap()).unwrap();
     (bytes, layout.element.number())
 }
@@ -153,4 +153,21 @@ fn specialization_constants_are_read_in_their_own_type() {
     ] {
         assert_refused(set(words, Integers::WithSigns), complaint);
     }
+}
+
+#[test]
+fn an_argument_buffer_gets_room_for_its_members_and_their_addresses() {
+    let member = |holder, offset, name| resource(Place::Member { holder, offset }, &[name], Number::U32, true);
+    let resources = vec![
+        resource(Place::MetalBuffer { index: 0 }, &["args"], Number::U32, true),
+        member(0, 8, "args.layers[1].inner"),
+        member(1, 0, "args.layers[1].inner.data[2]"),
+        Resource { holds: Holds::Sampler, ..member(0, 16, "args.how") },
+    ];
+    let words = "args=u32:7 args.layers[1].inner.data[2]=u8:1 args.how=sampler:nearest,mip=none,u=repeat";
+    let mut bound = launch(resources, words).unwrap();
+    let interface = bound.interface().clone();
+    bound.launch.link_members(&interface, |resource| 100 + resource as u64);
+    assert_eq!(contents(&bound, "args").0, [7u64, 101, 1 << 4].map(u64::to_le_bytes).concat());
+    assert_eq!(contents(&bound, "args.layers[1].inner").0, 102u64.to_le_bytes());
 }

@@ -50,7 +50,6 @@ fn bad_data_is_refused_with_its_cause() {
         ("iota:4", "iota:TYPE:COUNT"),
         ("random:f32:4:1:2", "random:TYPE:COUNT[:SEED]"),
         ("random:f64:1000000000", "4 GiB"),
-        ("image:rgba8:4x4", "`image:` is not supported"),
         ("float:1,2", "the types are u8 i8"),
         ("1,2", "numbers need a type, as in f32:1,2"),
         ("missing.npy", "missing.npy: cannot be read"),

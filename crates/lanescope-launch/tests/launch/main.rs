@@ -2,6 +2,7 @@
 
 mod binding;
 mod data;
+mod images;
 mod npy;
 mod properties;
 

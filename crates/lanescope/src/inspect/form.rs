@@ -122,7 +122,7 @@ impl Needs {
         inputs.retain(|input| input.is_address && seen.insert(input.slot.clone()));
         let wants = inputs.into_iter().map(|input| {
             let place = Place::MetalBuffer { index: 0 };
-            let resource = Resource { place, names: Vec::new(), element: None, used: true };
+            let resource = Resource { used: true, ..Resource::new(place, Vec::new(), None) };
             let members = untyped(&resource);
             Want {
                 title: format!("the buffer at {}", input.slot),

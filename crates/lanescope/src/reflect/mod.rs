@@ -30,7 +30,7 @@ pub struct Reflection {
     /// Vulkan's descriptors by set and binding, or the arguments of each Metal or OpenCL kernel.
     pub bindings: Vec<Binding>,
     pub push_constants: Vec<Member>,
-    /// The buffers that push constants refer to. Their `binding` is the offset of the reference.
+    /// What push constants and Metal's argument buffers refer to. Their `binding` is the offset of the reference.
     pub references: Vec<Binding>,
     pub constants: Vec<Constant>,
 }
@@ -135,11 +135,19 @@ impl Reflection {
                 Place::PushConstants { .. } => {}
                 place @ Place::PushReference { .. } => merge(&mut self.references, Binding::of_block(block, place)),
                 place @ Place::Binding { .. } => merge(&mut self.bindings, Binding::of_block(block, place)),
+                place @ Place::Member { .. } => {
+                    self.references.push(Binding { entry: Some(entry.clone()), ..Binding::of_block(block, place) });
+                }
                 place => self.bindings.push(Binding { entry: Some(entry.clone()), ..Binding::of_block(block, place) }),
             }
         }
-        for inner::Opaque { place, name, kind, used } in &kernel.opaques {
-            merge(&mut self.bindings, Binding { is_used: *used, ..Binding::at(*place, name, kind) });
+        for &inner::Opaque { place, ref name, kind, used, .. } in &kernel.opaques {
+            let binding = Binding { is_used: used, ..Binding::at(place, name, kind) };
+            match place {
+                Place::Binding { .. } => merge(&mut self.bindings, binding),
+                Place::Member { .. } => self.references.push(Binding { entry: Some(entry.clone()), ..binding }),
+                _ => self.bindings.push(Binding { entry: Some(entry.clone()), ..binding }),
+            }
         }
     }
 }
@@ -159,10 +167,11 @@ impl Binding {
             Place::Binding { set, binding, count: Count::One } => (set, binding, None),
             Place::Binding { set, binding, count: Count::Array(length) } => (set, binding, Some(length)),
             Place::Binding { set, binding, count: Count::Unsized } => (set, binding, Some(0)),
-            Place::Argument { index, .. } | Place::MetalBuffer { index } | Place::Threadgroup { index } => {
-                (0, index, None)
-            }
-            Place::PushReference { offset } => (0, offset, None),
+            Place::Argument { index, .. }
+            | Place::MetalBuffer { index }
+            | Place::Threadgroup { index }
+            | Place::MetalHandle { index } => (0, index, None),
+            Place::PushReference { offset } | Place::Member { offset, .. } => (0, offset, None),
             Place::PushConstants { .. } => (0, 0, None),
         };
         let (name, members) = (name.to_owned(), Vec::new());

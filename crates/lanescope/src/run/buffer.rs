@@ -3,6 +3,8 @@
 use std::fmt::{self, Display};
 use std::io::{self, Write};
 
+use lanescope_ir::image::Picture;
+use lanescope_launch::image::png;
 use lanescope_launch::npy::{self, Element, Layout};
 use lanescope_launch::number;
 
@@ -11,11 +13,12 @@ use crate::ir::refusal;
 
 /// The bytes of a slot, seen as numbers.
 ///
-/// The type and shape are those of the `.npy` file that was bound. Other data is a row of the module's element type.
+/// The type and shape are those of the `.npy` file that was bound. An image has rows, columns and channels. Other data is a row of the module's element type.
 #[derive(Clone, Debug)]
 pub struct Buffer<'a> {
     bytes: &'a [u8],
     layout: Layout,
+    pub(crate) picture: Option<Picture>,
 }
 
 /// One number of a [`Buffer`]. It is displayed with the fewest digits that identify it within its type.
@@ -23,8 +26,8 @@ pub struct Buffer<'a> {
 pub struct Value(pub(crate) number::Value);
 
 impl<'a> Buffer<'a> {
-    pub(super) fn new(bytes: &'a [u8], layout: Layout) -> Self {
-        Self { bytes, layout }
+    pub(super) fn new(bytes: &'a [u8], layout: Layout, picture: Option<Picture>) -> Self {
+        Self { bytes, layout, picture }
     }
 
     /// The same bytes as numbers of another type, such as `u8`. Bytes that do not fill a last number are left out.
@@ -32,7 +35,11 @@ impl<'a> Buffer<'a> {
         let number = number::named(name).map_err(refusal)?;
         let count = self.bytes.len() / number::size(number);
         let shape = if number::size(number) == self.value_size() { self.shape() } else { vec![count as u64] };
-        Ok(Self::new(&self.bytes[..count * number::size(number)], Layout { element: Element::Number(number), shape }))
+        Ok(Self::new(
+            &self.bytes[..count * number::size(number)],
+            Layout { element: Element::Number(number), shape },
+            None,
+        ))
     }
 
     pub fn bytes(&self) -> &'a [u8] {
@@ -65,6 +72,16 @@ impl<'a> Buffer<'a> {
     /// Writes a NumPy `.npy` file.
     pub fn write_npy(&self, out: &mut dyn Write) -> io::Result<()> {
         npy::write(out, &self.layout, self.bytes)
+    }
+
+    /// Whether the slot was given an image, so that it can be written as a picture.
+    pub fn is_image(&self) -> bool {
+        self.picture.is_some()
+    }
+
+    /// Writes a PNG file of an image's first level, with each layer below the one before. Other slots give an error.
+    pub fn write_png(&self, out: &mut dyn Write) -> io::Result<()> {
+        png::write(out, self.picture.ok_or_else(|| io::Error::other("the slot holds no image"))?, self.bytes)
     }
 
     pub(super) fn number(&self) -> number::Number {

@@ -1,7 +1,7 @@
 //! What a caller decides about a run.
 
 use std::num::{NonZeroU32, NonZeroUsize};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use lanescope_agx::emulator;
@@ -187,9 +187,16 @@ fn vector_path(name: &str) -> Result<VectorPath, Diagnostic> {
 
 impl Data {
     /// Reads data as the command line spells it: `TYPE:v1,v2,...`, `zeros:BYTES`, `iota:TYPE:COUNT`,
-    /// `random:TYPE:COUNT[:SEED]`, `local:BYTES`, the path of a `.npy` or raw file, or `-` for standard input.
+    /// `random:TYPE:COUNT[:SEED]`, `local:BYTES`, `image:FORMAT:WxH[:DATA]`, `sampler:OPTIONS`, the path of a `.npy`,
+    /// `.png` or raw file, or `-` for standard input.
     pub fn load(text: &str) -> Result<Self, Diagnostic> {
         lanescope_launch::Data::load(text).map(Self).map_err(refusal)
+    }
+
+    /// The path that [`load`](Self::load) would read, if `text` names a file at all.
+    #[doc(hidden)]
+    pub fn path(text: &str) -> &Path {
+        lanescope_launch::Data::path(text)
     }
 }
 

@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use lanescope_ir::interface::{Count, Passing, Place, Resource};
 use lanescope_ir::reflection::{Member, Reflection};
 use lanescope_launch::number::{self, Number};
-use lanescope_launch::{FindingKind, describe, layout, spelling};
+use lanescope_launch::{FindingKind, describe, example_image, layout, spelling};
 
 use super::Launch;
 use crate::{Diagnostic, KernelChoice, Module, ir, reflect};
@@ -15,7 +15,8 @@ const MOST_ROWS_SHOWN: usize = 24;
 /// A longer list of zeros says less than a size does.
 const MOST_NUMBERS_SPELLED: usize = 16;
 
-const OTHER_DATA: &str = "data may also be a file, such as a .npy array, TYPE:v1,v2,... or random:TYPE:COUNT";
+const OTHER_DATA: &str =
+    "data may also be a file, such as a .npy array or a .png image, TYPE:v1,v2,... or random:TYPE:COUNT";
 
 /// The module is reflected when a layout is first needed, so that a run which goes well never pays for that.
 pub(super) struct Layouts<'m> {
@@ -79,6 +80,7 @@ impl<'m> Layouts<'m> {
             layout::size_with(members, product(reflection.interface.workgroup_size).saturating_mul(groups)).max(1);
         let data = match place {
             _ if place.is_local() => format!("local:{size}"),
+            _ if let Some(ty) = resource.holds.image() => example_image(ty),
             Place::Argument { passing: Passing::Value { size, .. }, .. } => zeros(members, size.into()),
             _ => zeros(members, size),
         };

@@ -2,7 +2,7 @@
 
 use lanescope_launch::compare::{self, Differences};
 use lanescope_launch::number::{self, Number};
-use lanescope_launch::{Contents, FindingKind, Form, memory};
+use lanescope_launch::{Contents, FindingKind, Form, image, memory};
 use lanescope_source::counted;
 
 use super::elements::Elements;
@@ -87,11 +87,16 @@ impl Dispatch<'_> {
     /// ```
     pub fn expect(&self, slot: &str, Data(data): Data) -> Result<Expectation, Diagnostic> {
         let (buffer, slot) = (self.buffer(slot)?, slot.to_owned());
-        let Contents::Bytes(bytes) = data.contents else {
+        let Contents::Bytes(mut bytes) = data.contents else {
             return Err(Diagnostic::error("`local:` has no values to compare with"));
         };
         let number = match data.form {
             Form::Raw => None,
+            Form::Sampler(_) => return Err(Diagnostic::error("`sampler:` has no values to compare with")),
+            Form::Image(wanted) | Form::Png(wanted) => {
+                bytes = image::converted(wanted, bytes, buffer.picture.unwrap_or(wanted)).map_err(refusal)?;
+                None
+            }
             Form::Literal(number) => Some(number),
             Form::Array(layout) => Some(layout.element.number()),
         };

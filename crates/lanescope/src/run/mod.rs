@@ -38,6 +38,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
+use lanescope_ir::image::descriptors_of;
 use lanescope_ir::interface::{Passing, Place};
 use lanescope_launch::{Contents, FindingKind, Output, memory};
 
@@ -242,25 +243,39 @@ impl<'m> Dispatch<'m> {
         let Some(origins) = self.prepared.origins() else { return Vec::new() };
         let faults = findings.into_iter().filter(|finding| !self.is_robust_access(finding));
         let explained = faults.map(|finding| {
-            let note = self.layouts.note(&finding);
+            let note = self.texel_note(&finding).or_else(|| self.layouts.note(&finding));
             Finding::new(finding, origins, note)
         });
         finding::keep_first_not_finite(explained.filter(|it| !self.allowed.iter().any(|allowed| allowed.covers(it))))
+    }
+
+    /// Says which texel the offset of a race lies in, if all images of the resource are alike.
+    fn texel_note(&self, finding: &lanescope_launch::Finding) -> Option<String> {
+        let descriptors = descriptors_of(&self.prepared.bound()?.descriptors, finding.resource?);
+        let picture =
+            descriptors.first()?.picture.filter(|&first| descriptors.iter().all(|it| it.picture == Some(first)))?;
+        let (level, at) = picture.locate(u64::try_from(finding.offset?).ok()?)?;
+        let at: Vec<_> = at[..picture.rank()].iter().map(u64::to_string).collect();
+        let level = if picture.levels > 1 { format!(" of level {level}") } else { String::new() };
+        Some(format!("that is texel ({}){level}", at.join(", ")))
     }
 
     /// As in Vulkan, that does not cover buffer references, push constants or the kernel's own variables.
     fn is_robust_access(&self, finding: &lanescope_launch::Finding) -> bool {
         let place =
             self.prepared.bound().zip(finding.resource).map(|(bound, index)| bound.interface().resources[index].place);
-        let is_buffer =
-            |place: Place| matches!(place, Place::Binding { .. }) || place.passing() == Some(Passing::Buffer);
+        let is_buffer = |place: Place| {
+            matches!(place, Place::Binding { .. } | Place::Member { .. })
+                || matches!(place.passing(), Some(Passing::Buffer | Passing::Handle))
+        };
         self.robust && finding.kind == FindingKind::OutOfBounds && place.is_some_and(is_buffer)
     }
 
     /// What a slot holds now.
     pub fn buffer(&self, slot: &str) -> Result<Buffer<'_>, Diagnostic> {
         let (bytes, layout) = self.prepared.contents(slot)?;
-        Ok(Buffer::new(bytes, layout))
+        let picture = self.prepared.bound().and_then(|bound| bound.picture(&slot.parse().ok()?));
+        Ok(Buffer::new(bytes, layout, picture))
     }
 }
 

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use lanescope_agx::emulator::Emulator;
 use lanescope_cpu::Kernel;
-use lanescope_ir::interface::Target;
+use lanescope_ir::interface::{Holds, Target};
 use lanescope_launch::npy::Layout;
 use lanescope_launch::{Bound, Contents, Output, Slot};
 
@@ -76,9 +76,15 @@ impl<'m> Prepared<'m> {
         let (name, settings) = (module.0.name(), launch.settings()?);
         let mut lowering = ir::Lowering::new(module, &launch.kernel, Target::Engine)?;
         (lowering.specialization.watch, lowering.specialization.filled_lanes) = (launch.watch(), launch.filled_lanes);
-        let program = lowering.program(launch.kernel.entry.clone())?;
+        let entry = launch.kernel.entry.clone();
+        let mut program = lowering.program(entry.clone())?;
         let sources = Sources::new(name, Arc::clone(&program.files), std::mem::take(&mut launch.source_folders));
         let bound = launch.bind(program.interface.clone()).map_err(|error| layouts.refusal(error).in_file(name))?;
+        // Which images the kernel takes is known only from its program, and their formats only from the data.
+        if program.interface.resources.iter().any(|resource| resource.used && resource.holds != Holds::Bytes) {
+            lowering.specialization.descriptors = Some(bound.descriptors.clone());
+            program = lowering.program(entry)?;
+        }
         let kernel = Kernel::new(program, &bound.launch, &settings)
             .map_err(|error| Diagnostic::error(error.to_string()).in_file(name))?;
         Ok(Self::Cpu(Box::new(OnCpu { kernel, bound, module: &module.0, sources })))

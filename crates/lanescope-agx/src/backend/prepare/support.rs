@@ -27,6 +27,9 @@ pub(super) fn check_function(program: &Program, id: FunctionId) -> Result<(), Er
         let is_in_buffer =
             |pointer| matches!(function.nodes[derivations.of(pointer).root].op, Op::Global(_) | Op::Element(_));
         let message = match node.op {
+            Op::Describe(_) => {
+                "images and samplers are not supported on an Apple GPU, whose texture unit is not emulated".to_owned()
+            }
             _ if node.args.iter().chain([&value]).any(|&value| function.ty(value) == Type::F64) => {
                 "64-bit floats are not supported on an Apple GPU, which has no instructions for them".to_owned()
             }

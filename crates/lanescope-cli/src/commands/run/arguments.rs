@@ -19,12 +19,14 @@ An agx-bin has the slots of its source. In other Apple GPU code it is a register
 u4 one value, r3 one for each lane.
 
 DATA is one of:
-  a file           a NumPy .npy array, else raw bytes; - is standard input
+  a file           a NumPy .npy array, a .png image, else raw bytes; - is standard input
   TYPE:v1,v2,...   TYPE is u8 i8 u16 i16 u32 i32 u64 i64 f16 bf16 f32 f64, and may change: u32:4,f32:0.5
   zeros:BYTES
   iota:TYPE:COUNT  0, 1, 2, ...
   random:TYPE:COUNT[:SEED]  the same values on every run; floats lie in [-1, 1)
   local:BYTES      a Metal threadgroup or OpenCL local-memory argument
+  image:FORMAT:WxH[:DATA]  FORMAT as GLSL spells it, such as rgba8 or r32f; also W, WxHxD and WxH/LEVELS
+  sampler:OPTIONS  such as nearest,repeat; a sampler that is not bound filters linearly and clamps to the edge
 
 Exit status: 0 done, 1 an input was refused, 2 wrong usage, 3 the kernel ran and has findings.
 
@@ -32,6 +34,7 @@ Examples:
   lanescope run saxpy.comp --groups 16 --bind x=x.npy --bind y=y.npy --push f32:2 --save y=out.npy --check
   lanescope run sum.comp --bind x=random:f32:4096 --bind total=zeros:4 --subgroup 8,32,64 --tolerance 1e-5
   lanescope run softmax.wgsl --bind x=x.npy --nan --expect x=reference.npy --tolerance 1e-6 --trace 12
+  lanescope run blur.comp --groups 32,32 --bind source=photo.png --bind target=image:rgba8:256x256 --save target=out.png
   lanescope run scale.metal --on agx --local 64 --bind x=x.npy --print x
   lanescope run archive.bin --local 64 --bind u0_u1=zeros:256 --bind u2_u3=in.npy --print u0_u1 --print r11";
 
@@ -88,7 +91,7 @@ impl Arguments {
     /// Everything that may name an input file.
     pub(super) fn inputs(&self) -> impl Iterator<Item = &Path> {
         let data = self.bind.iter().chain(&self.expect).map(|(_, data)| data).chain(&self.push);
-        self.files.iter().map(PathBuf::as_path).chain(data.map(Path::new))
+        self.files.iter().map(PathBuf::as_path).chain(data.map(|text| lanescope::run::Data::path(text)))
     }
 
     /// Refuses flags that would read the same stream twice, or mix up what is printed.

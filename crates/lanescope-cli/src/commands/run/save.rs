@@ -19,8 +19,8 @@ pub(super) fn check_paths(arguments: &Arguments) -> Result<(), Failure> {
         if arguments.save[..index].iter().any(|(_, earlier)| files::is_same_file(earlier, path)) {
             return refuse("is written by an earlier --save");
         }
-        if has_extension(path, "png") || has_extension(path, "npz") {
-            return refuse("names a format that is not supported; use .npy, or another name for raw bytes");
+        if ["npz", "jpg", "jpeg"].iter().any(|extension| has_extension(path, extension)) {
+            return refuse("names a format that is not supported; use .npy, .png, or another name for raw bytes");
         }
         files::check_writable(path)?;
     }
@@ -28,8 +28,17 @@ pub(super) fn check_paths(arguments: &Arguments) -> Result<(), Failure> {
 }
 
 pub(super) fn check_slots(arguments: &Arguments, dispatch: &Dispatch) -> Result<(), Diagnostic> {
-    let check = |slot: &str| dispatch.buffer(slot).map(drop).map_err(|error| about(&format!("--save {slot}"), error));
-    arguments.save.iter().try_for_each(|(slot, _)| check(slot))
+    let check = |slot: &str, path: &Path| {
+        if !dispatch.buffer(slot)?.is_image() && has_extension(path, "png") {
+            let error = Diagnostic::error("the slot holds no image, so it cannot be written as a PNG file");
+            return Err(error.with_note("to see a buffer as one, bind it as image:FORMAT:WxH"));
+        }
+        Ok(())
+    };
+    arguments
+        .save
+        .iter()
+        .try_for_each(|(slot, path)| check(slot, path).map_err(|it| about(&format!("--save {slot}"), it)))
 }
 
 pub(super) fn write_all(arguments: &Arguments, dispatch: &Dispatch) -> Result<(), Failure> {
@@ -37,6 +46,8 @@ pub(super) fn write_all(arguments: &Arguments, dispatch: &Dispatch) -> Result<()
         let buffer = dispatch.buffer(slot)?;
         if has_extension(path, "npy") {
             files::write_with(path, |out| buffer.write_npy(out))?;
+        } else if has_extension(path, "png") {
+            files::write_with(path, |out| buffer.write_png(out))?;
         } else {
             files::write(path, buffer.bytes())?;
         }

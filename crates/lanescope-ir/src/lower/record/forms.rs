@@ -70,7 +70,7 @@ impl Lowerer<'_> {
                 Form::Struct(fields)
             }
             Kind::Pointer { .. } | Kind::Function { .. } => Form::Leaf(Leaf::Pointer),
-            Kind::Void => Form::Struct(Vec::new()),
+            Kind::Void | Kind::Opaque(_) => Form::Struct(Vec::new()),
         }
     }
 }

@@ -38,7 +38,7 @@ impl Lowerer<'_> {
         let spellings = conventions.parameter_spellings(entry);
         if spellings.is_empty() {
             let signs = conventions.signed_parameters(entry).into_iter();
-            return signs.map(|signed| signed.map_or("*", |_| "int*").to_owned()).collect();
+            return signs.map(|signed| if signed { "int*" } else { "*" }.to_owned()).collect();
         }
         spellings.into_iter().map(str::to_owned).collect()
     }
