@@ -61,7 +61,7 @@ impl Fault {
         Self::new(FaultKind::Wrong, span, message)
     }
 
-    /// `feature` is a plural, such as "textures".
+    /// `feature` is a plural, such as "tensors".
     pub(crate) fn unsupported(span: Span, feature: &str) -> Self {
         Self::new(FaultKind::Unsupported, span, format!("{feature} are not supported"))
     }

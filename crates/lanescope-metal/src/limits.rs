@@ -44,6 +44,14 @@ pub(crate) const TYPE_BYTES: u64 = 1 << 31;
 /// The buffers of a kernel, and also its threadgroup arguments. This is Apple's limit.
 pub(crate) const BUFFERS: u32 = 31;
 
+/// The textures and the samplers of a kernel. These are Apple's limits.
+pub(crate) const TEXTURES: u32 = 128;
+pub(crate) const SAMPLERS: u32 = 16;
+/// The pointers, textures and samplers in a kernel's argument buffers that get names. Further ones get none.
+pub(crate) const RESOURCES: usize = 4096;
+/// The pointers that may lead, one after another, to an argument buffer whose contents get names.
+pub(crate) const RESOURCE_DEPTH: usize = 4;
+
 /// Calls inside each other in a constant expression. This is clang's limit.
 pub(crate) const CONSTANT_CALL_DEPTH: usize = 512;
 /// Operations and statements inside each other in a constant expression, through all its calls.

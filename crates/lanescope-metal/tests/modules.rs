@@ -56,7 +56,7 @@ fn parameters_follow_the_indices_and_say_what_they_hold() {
     let source = "struct Empty {}; struct Row : Empty { short2 cells[2]; float sum; };
         kernel void k(threadgroup bool *b [[threadgroup(2)]], threadgroup bfloat *a [[threadgroup(1)]],
                       constant Row &row [[buffer(2)]], device atomic_int *count, device void *raw [[buffer(3)]]) {}";
-    check(source, &[(1, "\"kernel_arg_type.k.int*,uchar*,short*,uchar*,ushort*,uchar*,\"")]);
+    check(source, &[(1, "\"kernel_arg_type.k.int*,uchar*,short*,uchar*,bfloat*,uchar*,\"")]);
     check(source, &[(6, "OpFunctionParameter"), (1, "%count = OpFunctionParameter %_ptr_CrossWorkgroup_uint")]);
 }
 

@@ -1,43 +1,48 @@
 //! Entry points. Each holds its kernel's body, with buffers as parameters and positions from built-in variables.
 
-use lanescope_spirv::spec::{BuiltIn, ExecutionMode, Op, StorageClass};
+use std::collections::BTreeMap;
 
-use super::Emitter;
+use lanescope_spirv::spec::{BuiltIn, Capability, ExecutionMode, Op, StorageClass};
+
 use super::module::{Id, Shape};
-use crate::emit::limits;
-use crate::program::{Input, Kernel, LocalId, Position, Scalar, Type, TypeId};
+use super::{Emitter, Place, Value};
+use crate::program::{Argument, Input, Kernel, LocalId, Position, Scalar, Table, Type, TypeId};
+
+/// The lanes that hold a SIMD-group matrix.
+const MATRIX_LANES: u32 = 32;
 
 impl Emitter<'_> {
     pub(super) fn kernel(&mut self, kernel: &Kernel) -> Id {
         let (m, function, id) = (self.m, &self.program.functions[kernel.function], self.m.fresh());
         m.span.set(function.span);
         let Some(body) = self.body_of(function) else { return id };
-        let inputs: Vec<_> = kernel.inputs.iter().copied().zip(body.parameters.iter().copied()).collect();
-        let slots = self.slots(&inputs);
-        let locals = &self.program.locals;
-
+        let slots = slots(kernel);
+        let unused = || m.ty(Shape::Pointer(StorageClass::CrossWorkgroup, m.int(8)));
         let mut signature = vec![m.ty(Shape::Void)];
-        let mut description = format!("kernel_arg_type.{}.", kernel.name);
-        for slot in &slots {
-            let unused = || m.ty(Shape::Pointer(StorageClass::CrossWorkgroup, m.int(8)));
-            signature.push(slot.map_or_else(unused, |local| self.value_type(locals[local].ty)));
-            let pointee = slot.and_then(|local| self.types.pointee(locals[local].ty));
-            description.extend([pointee.map_or(Scalar::Uchar, |to| self.shown_as(to.ty)).name(), "*,"]);
-        }
-        m.string(&description);
-        self.spell_parameters(kernel, &body.parameters, &slots);
+        signature.extend(slots.iter().map(|slot| match slot {
+            None => unused(),
+            Some(argument) if self.types.handle(argument.ty).is_some() => m.int(64),
+            Some(argument) => self.value_type(argument.ty),
+        }));
+        self.describe_kernel(kernel, &slots);
         m.name(id, &kernel.name);
-
         let parameters = self.start_function(id, self.control(function.inlining), &signature, TypeId::VOID);
-        for (local, parameter) in slots.into_iter().zip(parameters) {
-            local.inspect(|&local| self.receive(local, parameter));
+        for (argument, &parameter) in slots.iter().zip(&parameters) {
+            argument.inspect(|argument| m.name(parameter, &argument.name));
         }
-        for (input, local) in inputs {
-            if let Input::Position(position) = input {
-                let (scalar, lanes) = self.types.lanes(locals[local].ty).unwrap_or((Scalar::Uint, 1));
-                let value = m.swizzle(self.position(position), &[0, 1, 2][..usize::from(lanes.min(3))]);
-                self.bind(local, m.resize(value, 8 * scalar.bytes()));
-            }
+        for argument in &kernel.arguments {
+            let value = match argument.input {
+                Input::Position(position) => {
+                    let (scalar, lanes) = self.types.lanes(argument.ty).unwrap_or((Scalar::Uint, 1));
+                    let value = m.swizzle(self.position(position), &[0, 1, 2][..usize::from(lanes.min(3))]);
+                    m.resize(value, 8 * scalar.bytes())
+                }
+                Input::Bound(..) => {
+                    let slot = slots.iter().position(|slot| slot.is_some_and(|owner| owner.input == argument.input));
+                    parameters[slot.unwrap_or(0)]
+                }
+            };
+            self.take_argument(argument, body.parameters[argument.parameter], value);
         }
         self.finish_function(body);
         id
@@ -50,48 +55,34 @@ impl Emitter<'_> {
             m.span.set(self.program.functions[kernel.function].span);
             m.entry_point(entry, &kernel.name, &reached.variables);
             if !reached.may_contract {
-                m.execution_mode(entry, ExecutionMode::ContractionOff);
+                m.execution_mode(entry, ExecutionMode::ContractionOff, &[]);
+            }
+            if reached.has_matrices {
+                m.require(Capability::SubgroupDispatch);
+                m.execution_mode(entry, ExecutionMode::SubgroupSize, &[MATRIX_LANES]);
             }
         }
     }
 
-    /// What each parameter of the entry point is: buffers at their indices, and then threadgroup memory.
-    fn slots(&self, inputs: &[(Input, LocalId)]) -> Vec<Option<LocalId>> {
-        let (mut slots, mut shared) = (Vec::new(), Vec::new());
-        for &(input, local) in inputs {
-            match input {
-                Input::Buffer(index) if self.m.check(index as usize + 1, limits::PARAMETERS) => {
-                    slots.resize(slots.len().max(index as usize + 1), None);
-                    slots[index as usize] = Some(local);
-                }
-                Input::Threadgroup(index) => shared.push((index, local)),
-                _ => {}
-            }
+    /// Puts what a launch gives into a parameter, or into its part of one.
+    fn take_argument(&mut self, argument: &Argument, local: LocalId, value: Id) {
+        let mut ty = self.program.locals[local].ty;
+        let value = match self.types.handle(argument.ty) {
+            Some(_) => Value::Parts([Value::Simple(value)].into()),
+            None => Value::Simple(self.as_simple(&Value::Simple(value), argument.ty)),
+        };
+        if let (&Value::Simple(value), []) = (&value, &argument.path[..]) {
+            return self.bind(local, value);
         }
-        shared.sort_unstable();
-        slots.extend(shared.into_iter().map(|(_, local)| Some(local)));
-        slots
-    }
-
-    /// The first scalar in a type, among those that OpenCL has a name for.
-    fn shown_as(&mut self, mut ty: TypeId) -> Scalar {
-        loop {
-            ty = match self.types[ty] {
-                Type::Void => return Scalar::Uchar,
-                Type::Array { element, .. } => element,
-                Type::Class(id) => {
-                    let mut fields = self.types.classes[id].fields.iter().map(|field| field.ty);
-                    let holds_data = |&ty: &TypeId| self.storage(ty).scalars > 0 || self.types.layout(ty).size == 0;
-                    fields.find(holds_data).unwrap_or(TypeId::VOID)
-                }
-                _ => break,
+        let mut pointer = self.local(local);
+        for &index in &argument.path {
+            pointer = match self.types[ty] {
+                Type::Class(_) => self.field(pointer, ty, index),
+                _ => self.element(pointer, ty, self.m.word(index)),
             };
+            ty = self.part_type(ty, index);
         }
-        match self.scalar(ty) {
-            Scalar::Bool => Scalar::Uchar,
-            Scalar::Bfloat => Scalar::Ushort,
-            scalar => scalar,
-        }
+        self.write(&value, ty, Place::at(pointer));
     }
 
     fn position(&mut self, position: Position) -> Id {
@@ -118,4 +109,22 @@ impl Emitter<'_> {
             Position::ThreadsPerSimdgroup => self.builtin(BuiltIn::SubgroupMaxSize),
         }
     }
+}
+
+/// What each parameter of the entry point is: buffers at their indices, threadgroup memory, and then textures and
+/// samplers. Arguments that share an index have one parameter, which the last of them describes.
+fn slots(kernel: &Kernel) -> Vec<Option<&Argument>> {
+    let (mut slots, mut others) = (Vec::new(), BTreeMap::new());
+    for argument in &kernel.arguments {
+        match argument.input {
+            Input::Bound(Table::Buffer, index) => {
+                slots.resize(slots.len().max(index as usize + 1), None);
+                slots[index as usize] = Some(argument);
+            }
+            Input::Bound(table, index) => _ = others.insert((table as u8, index), argument),
+            Input::Position(_) => {}
+        }
+    }
+    slots.extend(others.into_values().map(Some));
+    slots
 }

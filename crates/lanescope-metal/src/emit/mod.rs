@@ -12,6 +12,7 @@ mod expression;
 mod function;
 mod globals;
 mod image;
+mod interface;
 mod kernel;
 mod library;
 mod limits;

@@ -12,12 +12,15 @@ pub(super) struct Reach {
     variables: FxHashSet<Id>,
     /// The functions whose arithmetic must not be fused.
     exact: FxHashSet<Id>,
+    /// The functions that depend on the layout of SIMD-group matrices.
+    with_matrices: FxHashSet<Id>,
 }
 
 pub(super) struct Reached {
     /// In the order of their ids.
     pub variables: Vec<Id>,
     pub may_contract: bool,
+    pub has_matrices: bool,
 }
 
 impl Reach {
@@ -38,11 +41,16 @@ impl Reach {
         self.exact.insert(self.current);
     }
 
+    pub(super) fn note_matrices(&mut self) {
+        self.with_matrices.insert(self.current);
+    }
+
     pub(super) fn from(&self, entry: Id) -> Reached {
         let (mut seen, mut pending) = (FxHashSet::from_iter([entry]), vec![entry]);
-        let mut reached = Reached { variables: Vec::new(), may_contract: true };
+        let mut reached = Reached { variables: Vec::new(), may_contract: true, has_matrices: false };
         while let Some(id) = pending.pop() {
             reached.variables.extend(self.variables.get(&id));
+            reached.has_matrices |= self.with_matrices.contains(&id);
             reached.may_contract &= !self.exact.contains(&id);
             pending.extend(self.mentions.get(&id).into_iter().flatten().filter(|&&next| seen.insert(next)));
         }

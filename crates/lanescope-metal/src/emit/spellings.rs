@@ -2,7 +2,7 @@
 
 use super::Emitter;
 use super::module::Id;
-use crate::program::{Kernel, LocalId, Qualified, Scalar, Type, TypeId};
+use crate::program::{Argument, Kernel, Qualified, Scalar, Type, TypeId};
 
 impl Emitter<'_> {
     /// For a variable, or for a member of a struct.
@@ -30,10 +30,11 @@ impl Emitter<'_> {
     }
 
     /// SPIR-V lets no parameter have a semantic, so a kernel's are listed in a string.
-    pub(super) fn spell_parameters(&self, kernel: &Kernel, declared: &[LocalId], slots: &[Option<LocalId>]) {
-        let spelling = |local: LocalId| {
-            let is_reference = declared.iter().zip(&kernel.references).any(|pair| pair == (&local, &true));
-            self.lost_spelling(self.program.locals[local].ty).unwrap_or_default() + if is_reference { "&" } else { "*" }
+    pub(super) fn spell_parameters(&self, kernel: &Kernel, slots: &[Option<&Argument>]) {
+        let spelling = |argument: &Argument| match self.types[argument.ty] {
+            Type::Reference { to, .. } => self.lost_spelling(to.ty).unwrap_or_default() + "&",
+            Type::Pointer(to) => self.lost_spelling(to.ty).unwrap_or_default() + "*",
+            _ => String::new(),
         };
         if self.m.has_lines() {
             let spellings: Vec<_> = slots.iter().map(|slot| slot.map(spelling).unwrap_or_default()).collect();

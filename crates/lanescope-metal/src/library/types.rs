@@ -29,7 +29,7 @@ impl BuiltinTemplate {
 /// A name that Apple's headers declare and we do not.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Missing {
-    /// A plural, such as "textures".
+    /// A plural, such as "tensors".
     pub feature: &'static str,
     pub is_type: bool,
     pub is_template: bool,
@@ -80,27 +80,9 @@ pub(crate) fn find_missing(name: &str) -> Option<Missing> {
     let other = |feature| Some(Missing { feature, is_type: false, is_template: false });
     let ty = |feature| Some(Missing { feature, is_type: true, is_template: false });
     let template = |feature| Some(Missing { feature, is_type: true, is_template: true });
-    let shape = name.strip_prefix("texture").or_else(|| name.strip_prefix("depth"));
-    let is_texture = matches!(
-        shape,
-        Some(
-            "1d" | "1d_array" | "2d" | "2d_array" | "2d_ms" | "2d_ms_array" | "3d" | "cube" | "cube_array" | "_buffer"
-        )
-    );
     match name {
-        _ if is_texture => template("textures"),
         _ if name.starts_with("__metal_") || name.starts_with("__METAL_") => other("the internals of Apple's headers"),
-        "access" | "component" => ty("textures"),
-        "sampler" | "coord" | "address" | "filter" | "mag_filter" | "min_filter" | "mip_filter" => ty("samplers"),
         "imageblock" | "imageblock_slice" => template("image blocks"),
-        "simdgroup_matrix" => template("SIMD-group matrices"),
-        "simdgroup_float8x8" | "simdgroup_half8x8" | "simdgroup_bfloat8x8" => ty("SIMD-group matrices"),
-        "make_filled_simdgroup_matrix" => {
-            Some(Missing { feature: "SIMD-group matrices", is_type: false, is_template: true })
-        }
-        "simdgroup_load" | "simdgroup_store" | "simdgroup_multiply" | "simdgroup_multiply_accumulate" => {
-            other("SIMD-group matrices")
-        }
         "tensor" | "cooperative_tensor" | "extents" | "dextents" => template("tensors"),
         "mpp" | "tensor_ops" => other("tensors"),
         "raytracing" => other("ray tracing and its types"),
@@ -119,9 +101,8 @@ pub(crate) fn find_missing(name: &str) -> Option<Missing> {
         "command_buffer" | "compute_command" | "render_command" | "compute_pipeline_state" => {
             ty("indirect command buffers")
         }
-        "array_ref" => template("arrays of resources"),
-        "os_log" => ty("logs"),
-        "os_log_default" => other("logs"),
+        "array_ref" => template("references to arrays of resources"),
+
         _ => None,
     }
 }

@@ -42,6 +42,8 @@ impl Host for MetalHost<'_> {
             "LINE__" | "FILE__" | "COUNTER__" => return Some(Predefined::Computed),
             "METAL__" | "METAL_MACOS__" | "HAVE_BFLOAT__" => "1",
             "METAL_VERSION__" => "320",
+            "METAL_FAST_MATH__" => "0",
+            "METAL_PRECISE_MATH__" | "METAL_MAYBE_FAST_MATH__" => "2",
             "cplusplus" => "201402L",
             "cpp_constexpr" | "cpp_variable_templates" => "201304L",
             "INT32_MAX__" | "INT_MAX__" => "2147483647",

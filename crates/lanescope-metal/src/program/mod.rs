@@ -5,6 +5,7 @@
 //! only in `const`, in `volatile` or in being a reference are used for one another with no conversion.
 
 mod code;
+mod resources;
 mod scalar;
 mod types;
 
@@ -12,6 +13,7 @@ use cranelift_entity::{PrimaryMap, entity_impl};
 use lanescope_source::preprocess::Symbol;
 
 pub(crate) use code::*;
+pub(crate) use resources::*;
 pub(crate) use scalar::Scalar;
 pub(crate) use types::*;
 
@@ -105,18 +107,61 @@ pub(crate) enum Inlining {
 pub(crate) struct Kernel {
     pub name: String,
     pub function: FunctionId,
-    /// One for each parameter.
-    pub inputs: Vec<Input>,
-    /// For each parameter, whether it was declared as a reference. Its type is a pointer all the same.
-    pub references: Vec<bool>,
+    pub arguments: Vec<Argument>,
+    /// Each comes after the one that holds it.
+    pub resources: Vec<Resource>,
+}
+
+/// What a launch gives a kernel: a parameter, or one part of an array or a struct of them.
+#[derive(Clone, Debug)]
+pub(crate) struct Argument {
+    pub input: Input,
+    pub parameter: usize,
+    /// The fields and elements that lead from the parameter to it.
+    pub path: Vec<u32>,
+    pub name: String,
+    /// As declared, so it may be a reference.
+    pub ty: TypeId,
+}
+
+/// A pointer, a texture or a sampler in an argument buffer.
+#[derive(Clone, Debug)]
+pub(crate) struct Resource {
+    pub holder: Holder,
+    pub offset: u64,
+    pub name: String,
+    pub ty: TypeId,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Holder {
+    Buffer(u32),
+    /// By its index among the kernel's.
+    Resource(usize),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Input {
-    Buffer(u32),
-    Threadgroup(u32),
+    Bound(Table, u32),
     /// Its parameter is an unsigned scalar, or if [`Position::has_dimensions`] also a vector of two or three.
     Position(Position),
+}
+
+/// Each has indices of its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Table {
+    Buffer,
+    Threadgroup,
+    Texture,
+    Sampler,
+}
+
+impl Table {
+    pub(crate) const ALL: [Self; 4] = [Self::Buffer, Self::Threadgroup, Self::Texture, Self::Sampler];
+
+    pub(crate) fn attribute(self) -> &'static str {
+        ["buffer", "threadgroup", "texture", "sampler"][self as usize]
+    }
 }
 
 /// The attributes that tell a thread where it is.

@@ -7,7 +7,7 @@ use cranelift_entity::PrimaryMap;
 use lanescope_source::preprocess::Symbol;
 use rustc_hash::FxHashMap;
 
-use super::{ClassId, EnumId, Scalar, TypeId};
+use super::{ClassId, EnumId, Handle, Scalar, TypeId};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Type {
@@ -76,6 +76,7 @@ pub(crate) struct Class {
     /// The bases come first. A base with no fields takes no room, so it shares its offset with what follows.
     pub fields: Vec<Field>,
     pub layout: Layout,
+    pub handle: Option<Handle>,
 }
 
 #[derive(Clone, Debug)]
@@ -204,6 +205,10 @@ impl Types {
             Type::Pointer(to) | Type::Reference { to, .. } => Some(to),
             _ => None,
         }
+    }
+
+    pub(crate) fn handle(&self, ty: TypeId) -> Option<Handle> {
+        if let Type::Class(class) = self[ty] { self.classes[class].handle } else { None }
     }
 
     /// What a reference leads to. Any other type stays itself.

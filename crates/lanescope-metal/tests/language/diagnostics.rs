@@ -52,7 +52,7 @@ fn a_library_name_points_to_its_namespace() {
     assert_eq!(said(&compilation), ["`exp` is not declared | 1 | write `metal::exp`, or `using namespace metal;`"]);
 }
 
-const SEVERAL: &str = "void draw() { auto f = [] {}; }
+const SEVERAL: &str = "void draw() { dfdx(1.0f); }
     kernel void lacking() { draw(); }
     kernel void wrong() { undeclared(); }
     template <class T> kernel void fill(device T *a) { *a = T::missing; }
@@ -63,7 +63,7 @@ const SEVERAL: &str = "void draw() { auto f = [] {}; }
 fn an_entry_needs_only_what_it_reaches() {
     let fine = entry(SEVERAL, "fine");
     assert!(fine.words.is_some() && fine.diagnostics.is_empty());
-    assert_eq!(said(&entry(SEVERAL, "lacking")), ["lambdas are not supported | 1 | 2 `draw` is called here"]);
+    assert_eq!(said(&entry(SEVERAL, "lacking")), ["graphics stages are not supported | 1 | 2 `draw` is called here"]);
     assert_eq!(said(&compiled(SEVERAL)).len(), 3);
 }
 
@@ -78,7 +78,7 @@ fn a_choice_lists_the_kernels() {
 
 #[test]
 fn an_assertion_that_cannot_be_checked_gets_a_warning() {
-    let compilation = compiled("static_assert(sizeof(sampler) == 8);");
+    let compilation = compiled("static_assert(sizeof(compute_command) == 8);");
     assert!(compilation.words.is_some());
-    assert_eq!(said(&compilation), ["this assertion is not checked: samplers are not supported | 1"]);
+    assert_eq!(said(&compilation), ["this assertion is not checked: indirect command buffers are not supported | 1"]);
 }

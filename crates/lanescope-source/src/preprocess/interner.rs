@@ -59,6 +59,11 @@ impl Interner {
         &self.text[self.bounds[symbol.index()]..self.bounds[symbol.index() + 1]]
     }
 
+    /// In the order of interning.
+    pub fn spellings(&self) -> impl Iterator<Item = &str> {
+        self.bounds.windows(2).map(|ends| &self.text[ends[0]..ends[1]])
+    }
+
     /// The number of symbols, the empty one included.
     #[expect(clippy::len_without_is_empty, reason = "it is never empty")]
     pub fn len(&self) -> usize {

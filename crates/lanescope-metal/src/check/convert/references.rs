@@ -59,6 +59,11 @@ impl<'a> Checker<'a> {
     ) -> Option<Converted> {
         let from = self.operand_type(object)?.placed();
         let path = self.base_path(self.class_of(from.ty)?, class)?;
+        // A texture has its methods in every address space, and they only read it.
+        if from.space() != Space::Thread && self.program.types.handle(from.ty).is_some() {
+            let copy = Operand::value(self.value(object).ok()?, object.span);
+            return self.bind_object(&copy, class, qualifiers);
+        }
         if from.qualifiers.space != qualifiers.space || !qualifiers.includes(from.qualifiers) {
             return None;
         }

@@ -8,7 +8,7 @@ use crate::check::report::{again, with_step};
 use crate::check::template::Origin;
 use crate::check::{Checker, Progress, ScopeId};
 use crate::fault::{Fault, FaultKind, Result};
-use crate::program::{self, ClassId, Type, TypeId};
+use crate::program::{self, ClassId, Handle, TextureKind, Type, TypeId};
 use crate::syntax::{Access, Class, ClassKey};
 use crate::text::Span;
 
@@ -212,8 +212,23 @@ impl<'a> Checker<'a> {
             }
         }
         self.lay_out(class, syntax)?;
+        self.program.types.classes[class].handle = self.handle_of(class, syntax)?;
         self.add_implicit_constructor(class, syntax.span);
         Ok(())
+    }
+
+    /// The built-in header marks its textures and samplers with attributes.
+    fn handle_of(&mut self, class: ClassId, syntax: &'a Class<'a>) -> Result<Option<Handle>> {
+        if syntax.attributes.is_empty() || self.text.is_users(syntax.span) {
+            return Ok(None);
+        }
+        let Some(attribute) = self.attribute(syntax.attributes, "_texture") else {
+            return Ok(self.attribute(syntax.attributes, "_sampler").map(|_| Handle::Sampler));
+        };
+        let kind = TextureKind::numbered(self.attribute_number(attribute)? as u64);
+        let element = self.classes[class].origin.as_ref().and_then(|origin| origin.arguments.first()?.as_type());
+        let scalar = element.and_then(|element| self.program.types.lanes(element.ty));
+        Ok(kind.zip(scalar).map(|(kind, (scalar, _))| Handle::Texture(kind, scalar)))
     }
 
     /// Gives up the class that is being defined, for a fault that would leave it wrong if it were passed over.

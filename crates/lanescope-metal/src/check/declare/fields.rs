@@ -18,7 +18,7 @@ pub(in crate::check) struct FieldInfo<'a> {
     pub default: Option<Initializer<'a>>,
     pub is_mutable: bool,
     pub span: Span,
-    attributes: &'a [Attribute<'a>],
+    pub attributes: &'a [Attribute<'a>],
 }
 
 impl<'a> Checker<'a> {

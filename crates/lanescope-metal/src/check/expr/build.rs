@@ -1,9 +1,13 @@
 //! Makes the program's nodes, once the rules have been checked.
 
+use std::rc::Rc;
+
 use lanescope_source::preprocess::Symbol;
 
 use crate::check::Checker;
-use crate::program::{Constant, Expr, ExprId, ExprKind, Local, LocalId, Qualified, Scalar, Space, Type, TypeId};
+use crate::program::{
+    Constant, Expr, ExprId, ExprKind, Global, Initial, Local, LocalId, Qualified, Scalar, Space, Type, TypeId,
+};
 use crate::text::Span;
 
 impl Checker<'_> {
@@ -35,6 +39,19 @@ impl Checker<'_> {
 
     pub(in crate::check) fn constant_expr(&mut self, constant: Constant, ty: TypeId, span: Span) -> ExprId {
         self.node(ExprKind::Constant(constant), ty, span)
+    }
+
+    /// The address of an array in constant memory.
+    pub(super) fn string(&mut self, text: &str, span: Span) -> ExprId {
+        let bytes: Rc<[_]> = text.bytes().chain([0]).map(|byte| Constant::Bits(byte.into())).collect();
+        let ty = self
+            .program
+            .types
+            .intern(Type::Array { element: TypeId::of(Scalar::Char), length: Some(bytes.len() as u64) });
+        let initial = Initial::Constant(Constant::Parts(bytes));
+        let global =
+            self.program.globals.push(Global { name: Symbol::default(), ty, space: Space::Constant, initial, span });
+        self.address_node(ExprKind::Global(global), ty.in_space(Space::Constant), span)
     }
 
     pub(in crate::check) fn zero(&mut self, ty: TypeId, span: Span) -> ExprId {

@@ -67,7 +67,7 @@ impl<'a> Checker<'a> {
             | ExprKind::AlignOf(_)
             | ExprKind::Trait(..) => self.query(expr)?,
             ExprKind::Expansion(_) => return Err(Fault::wrong(span, "a pack cannot be expanded here")),
-            ExprKind::String(_) => return Err(Fault::unsupported(span, "strings as values")),
+            ExprKind::String(text) => return Ok(Operand::place(self.string(text, span), span)),
             ExprKind::Lambda(_) => return Err(Fault::unsupported(span, "lambdas")),
             ExprKind::Unsupported(feature) => return Err(Fault::unsupported(span, feature)),
         };

@@ -1,6 +1,7 @@
 //! Kernels: which ones the source has, and which are wanted.
 
 mod inputs;
+mod resources;
 
 use lanescope_source::Diagnostic;
 use rustc_hash::FxHashMap;
@@ -145,8 +146,9 @@ impl<'a> Checker<'a> {
         let inputs = self.kernel_inputs(function).map_err(|fault| self.with_instantiations(fault, function));
         // A fault in the parameters leaves the body to be checked all the same.
         self.reach(function, span, Purpose::Emit, reached)?;
-        let (inputs, references) = inputs?.into_iter().unzip();
-        self.program.kernels.push(Kernel { name: kernel.name.clone(), function, inputs, references });
+        let arguments = inputs?;
+        let resources = self.resources_behind(&arguments, span)?;
+        self.program.kernels.push(Kernel { name: kernel.name.clone(), function, arguments, resources });
         Ok(())
     }
 

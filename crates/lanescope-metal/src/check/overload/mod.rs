@@ -103,7 +103,7 @@ impl<'a> Checker<'a> {
                     ))?
                 }
                 Entity::FailedFunction(ref fault) => Err(again(fault, call.span)),
-                Entity::Library(function) => {
+                Entity::Library(function) if function.is_for_users() || !self.text.is_users(call.span) => {
                     self.library_candidates(function, member, call, &mut fitting)?;
                     continue;
                 }

@@ -69,6 +69,12 @@ impl Emitter<'_> {
                 m.compare(Op::IEqual, lane, reduce(m, group, Op::GroupNonUniformUMin, lane))
             }
             Exchange::IsHelper => m.zero(boolean),
+            Exchange::Lane => m.resize(self.lane(), 8 * scalar.bytes()),
+            Exchange::Size => m.resize(self.size(group), 8 * scalar.bytes()),
+            Exchange::MatrixLane => {
+                self.reach.note_matrices();
+                self.lane()
+            }
         }
     }
 

@@ -4,6 +4,7 @@ mod formulas;
 mod lanes;
 mod packing;
 mod synchronization;
+mod textures;
 
 use lanescope_spirv::spec::OpenclStd100Op;
 
@@ -33,6 +34,7 @@ impl Emitter<'_> {
                 return Value::zero();
             }
             Operation::Atomic(atomic) => return synchronization::atomic(m, atomic, scalar, &operands),
+            Operation::Texture(operation) => return textures::texture(m, operation, scalar, &operands),
             Operation::Hint => return operands.first().map_or_else(Value::zero, |&first| Value::Simple(first)),
         };
         // A vote is a class with one field.

@@ -2,10 +2,11 @@
 
 use std::rc::Rc;
 
-use lanescope_spirv::spec::{Capability, Decoration, Op, StorageClass};
+use lanescope_spirv::spec::{Capability, Decoration, Dim, ImageFormat, Op, StorageClass};
 
 use super::{Definition, Id, Module, Section};
 use crate::emit::limits;
+use crate::program::{Texels, TextureKind};
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(in crate::emit) enum Shape {
@@ -23,6 +24,13 @@ pub(in crate::emit) enum Shape {
     Pointer(StorageClass, Id),
     /// The result, then the parameters.
     Function(Rc<[Id]>),
+    Image {
+        lane: Id,
+        kind: TextureKind,
+        is_sampled: bool,
+    },
+    Sampler,
+    SampledImage(Id),
 }
 
 impl Module<'_> {
@@ -47,6 +55,9 @@ impl Module<'_> {
             Shape::Struct { ref members, .. } => (Op::TypeStruct, members.to_vec()),
             Shape::Pointer(class, pointee) => (Op::TypePointer, vec![class as u32, pointee]),
             Shape::Function(ref types) => (Op::TypeFunction, types.to_vec()),
+            Shape::Image { lane, kind, is_sampled } => (Op::TypeImage, self.image_operands(lane, kind, is_sampled)),
+            Shape::Sampler => (Op::TypeSampler, vec![]),
+            Shape::SampledImage(image) => (Op::TypeSampledImage, vec![image]),
         };
         let id = self.define(Definition::Type(shape.clone()));
         match shape {
@@ -63,6 +74,21 @@ impl Module<'_> {
         }
         self.write(Section::Declarations, op, &[&[id], &operands]);
         id
+    }
+
+    fn image_operands(&self, lane: Id, kind: TextureKind, is_sampled: bool) -> Vec<u32> {
+        let (dim, capability) = match kind.dimensions {
+            _ if kind.texels == Texels::InBuffer => (Dim::DimBuffer, Capability::SampledBuffer),
+            1 => (Dim::Dim1D, Capability::Sampled1D),
+            2 => (Dim::Dim2D, Capability::ImageBasic),
+            _ => (Dim::Dim3D, Capability::ImageBasic),
+        };
+        [Capability::ImageBasic, Capability::BindlessImagesINTEL, capability]
+            .into_iter()
+            .for_each(|it| self.require(it));
+        let [layered, multisampled, sampled] =
+            [kind.has_layers, kind.texels == Texels::OfSamples, is_sampled].map(u32::from);
+        vec![lane, dim as u32, 0, layered, multisampled, sampled, ImageFormat::Unknown as u32]
     }
 
     pub(in crate::emit) fn int(&self, bits: u32) -> Id {

@@ -125,8 +125,8 @@ impl<'a> Module<'a> {
         self.write(Section::EntryPoints, Op::EntryPoint, &[&head, &string(name), interface]);
     }
 
-    pub(super) fn execution_mode(&self, function: Id, mode: ExecutionMode) {
-        self.write(Section::Modes, Op::ExecutionMode, &[&[function, mode as u32]]);
+    pub(super) fn execution_mode(&self, function: Id, mode: ExecutionMode, operands: &[u32]) {
+        self.write(Section::Modes, Op::ExecutionMode, &[&[function, mode as u32], operands]);
     }
 
     pub(super) fn decorate(&self, id: Id, decoration: Decoration, operands: &[u32]) {
@@ -187,6 +187,8 @@ fn extension(capability: Capability) -> Option<&'static str> {
         Capability::BitInstructions => "SPV_KHR_bit_instructions",
         Capability::AtomicFloat32AddEXT => "SPV_EXT_shader_atomic_float_add",
         Capability::OptNoneEXT => "SPV_EXT_optnone",
+        Capability::BindlessImagesINTEL => "SPV_INTEL_bindless_images",
+        Capability::ImageReadWriteLodAMD => "SPV_AMD_shader_image_load_store_lod",
         _ => return None,
     })
 }

@@ -51,6 +51,10 @@ impl Function {
         self.row().operation
     }
 
+    pub(crate) fn is_for_users(self) -> bool {
+        self.row().home != Home::Header
+    }
+
     fn row(self) -> &'static Row {
         &ROWS[usize::from(self.0)]
     }
@@ -60,7 +64,7 @@ pub(crate) fn find_function(namespace: Namespace, name: &str) -> Option<Function
     let mut candidates = (first_slot(name)..SLOTS.len()).map_while(|slot| SLOTS[slot]);
     candidates.find(|function| function.name() == name).filter(|function| match function.row().home {
         Home::Global => namespace == Namespace::Global,
-        Home::Metal => namespace == Namespace::Metal,
+        Home::Metal | Home::Header => namespace == Namespace::Metal,
         Home::Math => namespace != Namespace::Global,
     })
 }

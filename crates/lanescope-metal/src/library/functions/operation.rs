@@ -16,6 +16,7 @@ pub(crate) enum Operation {
     Across(Group, Exchange),
     Barrier(Barrier),
     Atomic(Atomic),
+    Texture(Texture),
     /// Gives its first argument, if it gives anything.
     Hint,
 }
@@ -85,6 +86,11 @@ pub(crate) enum Exchange {
     ActiveMask,
     IsFirst,
     IsHelper,
+    /// These two give the type of their argument.
+    Lane,
+    Size,
+    /// The lane, in a kernel that then demands the size of SIMD-group that matrices are laid out for.
+    MatrixLane,
 }
 
 /// The way that values move. Up is to higher lanes.
@@ -125,4 +131,22 @@ pub(crate) enum Atomic {
     And,
     Or,
     Xor,
+}
+
+/// The arguments after the handle are in the comments.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Texture {
+    /// Coordinates, and perhaps a level or a sample.
+    Read,
+    Write,
+    /// Coordinates and a level.
+    Fetch,
+    /// A sampler, coordinates, and a level or two gradients.
+    Sample,
+    /// A level.
+    Size,
+    Levels,
+    Samples,
+    /// Coordinates, and for a comparison the address of what is expected.
+    Atomic(Atomic),
 }

@@ -21,6 +21,8 @@ pub(super) enum Slot {
     T,
     /// The generic type, which is that of the argument, as in a template.
     Deduced,
+    /// The type of the argument, whatever it is.
+    Given,
     /// A reference to the generic type.
     Output,
     /// A reference to as many `int`s as it has lanes.
@@ -64,10 +66,11 @@ impl Signature {
         let mut instances = self.instances(scalars, query.arguments, types);
         instances.retain(|it| scalars.contains(&it.scalar) && (self.lanes.0..=self.lanes.1).contains(&it.lanes));
         let overload = |instance| {
-            let mut resolve = |slot: &Slot| slot.resolve(instance, query, types);
-            let parameters =
-                self.parameters[..query.arguments.len()].iter().map(&mut resolve).collect::<Option<_>>()?;
-            Some(Overload { parameters, result: resolve(&self.result)? })
+            let parameters = self.parameters.iter().zip(query.arguments).map(|(&slot, argument)| {
+                if slot == Slot::Given { Some(argument.ty) } else { slot.resolve(instance, query, types) }
+            });
+            let parameters = parameters.collect::<Option<_>>()?;
+            Some(Overload { parameters, result: self.result.resolve(instance, query, types)? })
         };
         instances.into_iter().filter_map(overload).collect()
     }
@@ -147,6 +150,7 @@ impl Slot {
         let first = query.arguments.first().map_or(TypeId::VOID, |argument| argument.ty);
         Some(match self {
             Self::Void => TypeId::VOID,
+            Self::Given => return None,
             Self::T | Self::Deduced => types.vector(scalar, lanes),
             Self::Output | Self::IntOutput => {
                 let to = types.vector(if self == Self::Output { scalar } else { Scalar::Int }, lanes);

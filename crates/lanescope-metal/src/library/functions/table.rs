@@ -2,18 +2,20 @@
 
 use lanescope_spirv::spec::{Op, OpenclStd100Op as C};
 
-use self::Home::{Global, Math, Metal};
+use self::Home::{Global, Header, Math, Metal};
 use super::operation::Direction::{Down, Up};
-use super::operation::Operation::{self, Atomic, Barrier, ByKind, Core, Formula, Hint, Pack, Standard, Unpack};
-use super::operation::{Atomic as A, Barrier as B, Exchange as X, Formula as F, Reduction as R};
+use super::operation::Operation::{
+    self, Atomic, Barrier, ByKind, Core, Formula, Hint, Pack, Standard, Texture, Unpack,
+};
+use super::operation::{Atomic as A, Barrier as B, Exchange as X, Formula as F, Reduction as R, Texture as I};
 use super::signature::Signature;
-use super::signature::Slot::{Lane, QuadVote, SimdVote, T, Void};
+use super::signature::Slot::{Fixed, Lane, QuadVote, SimdVote, T, Void};
 use super::vocabulary::{
     ANY, ATOMICS, BARRIER, BINARY, BOOL, COMBINE, COMPARE, CROSS, DETERMINANT, DIFFERENCE, EXTRACT, FENCE, FILL,
-    FLOATS, FREXP, ILOGB, INSERT, INT, INTEGERS, LDEXP, LOAD, NUMBERS, PACK_2, PACK_3, PACK_4, RELATION, SELECT,
-    SHUFFLE, SNORM2X16, SNORM4X8, SNORM10A2, SPLIT, SRGB_UNORM4X8, STORE, SUMMABLE, SUMMARY, TERNARY, TEST, TRANSPOSE,
-    UNARY, UNORM2X16, UNORM4X8, UNORM10A2, UNORM565, UNPACK_2, UNPACK_3, UNPACK_4, UPDATE, WORDS, integer, plain, quad,
-    simd, vectors,
+    FLOATS, FREXP, ILOGB, INSERT, INT, INTEGERS, LDEXP, LOAD, NUMBERS, PACK_2, PACK_3, PACK_4, POSITION, READ_TEXEL,
+    RELATION, SELECT, SHUFFLE, SNORM2X16, SNORM4X8, SNORM10A2, SPLIT, SRGB_UNORM4X8, STORE, SUMMABLE, SUMMARY, TERNARY,
+    TEST, TRANSPOSE, UINT, UNARY, UNORM2X16, UNORM4X8, UNORM10A2, UNORM565, UNPACK_2, UNPACK_3, UNPACK_4, UPDATE,
+    WORDS, WRITE_TEXEL, integer, plain, quad, simd, texture, vectors,
 };
 use crate::program::Scalar::{self, Bool, Float, Half, Int, Long, Uint, Ulong};
 
@@ -26,9 +28,11 @@ pub(super) struct Row {
     pub operation: Operation,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Home {
     Global,
+    /// In `metal`, but only the built-in header may call it, since its arguments are not checked.
+    Header,
     Metal,
     /// Also `metal::fast` and `metal::precise`.
     Math,
@@ -265,6 +269,32 @@ pub(super) static ROWS: &[Row] = &[
     row("atomic_fetch_xor_explicit",             Metal, UPDATE,  WORDS,               Atomic(A::Xor)),
     row("atomic_min_explicit",                   Metal, STORE,   &[Ulong],            Atomic(A::Min)),
     row("atomic_max_explicit",                   Metal, STORE,   &[Ulong],            Atomic(A::Max)),
+
+    // Apple's own
+    row("__metal_get_thread_index_in_simdgroup", Global, POSITION, INTEGERS, simd(X::Lane)),
+    row("__metal_get_simdgroup_size",            Global, POSITION, INTEGERS, simd(X::Size)),
+
+    // The built-in header's own
+    row("__matrix_lane",            Header, plain(UINT, &[]),           ANY, simd(X::MatrixLane)),
+    row("__image_read",             Header, READ_TEXEL,                 ANY, Texture(I::Read)),
+    row("__image_write",            Header, WRITE_TEXEL,                ANY, Texture(I::Write)),
+    row("__image_fetch",            Header, texture(T, 2),              ANY, Texture(I::Fetch)),
+    row("__image_sample",           Header, texture(T, 3),              ANY, Texture(I::Sample)),
+    row("__image_sample_along",     Header, texture(T, 4),              ANY, Texture(I::Sample)),
+    row("__image_size",             Header, texture(Fixed(Uint, 3), 1), ANY, Texture(I::Size)),
+    row("__image_levels",           Header, texture(UINT, 0),           ANY, Texture(I::Levels)),
+    row("__image_samples",          Header, texture(UINT, 0),           ANY, Texture(I::Samples)),
+    row("__image_load",             Header, texture(T, 1),              ANY, Texture(I::Atomic(A::Load))),
+    row("__image_store",            Header, texture(Void, 1),           ANY, Texture(I::Atomic(A::Store))),
+    row("__image_exchange",         Header, texture(T, 1),              ANY, Texture(I::Atomic(A::Exchange))),
+    row("__image_compare_exchange", Header, texture(BOOL, 2),           ANY, Texture(I::Atomic(A::CompareExchange))),
+    row("__image_fetch_add",        Header, texture(T, 1),              ANY, Texture(I::Atomic(A::Add))),
+    row("__image_fetch_sub",        Header, texture(T, 1),              ANY, Texture(I::Atomic(A::Subtract))),
+    row("__image_fetch_min",        Header, texture(T, 1),              ANY, Texture(I::Atomic(A::Min))),
+    row("__image_fetch_max",        Header, texture(T, 1),              ANY, Texture(I::Atomic(A::Max))),
+    row("__image_fetch_and",        Header, texture(T, 1),              ANY, Texture(I::Atomic(A::And))),
+    row("__image_fetch_or",         Header, texture(T, 1),              ANY, Texture(I::Atomic(A::Or))),
+    row("__image_fetch_xor",        Header, texture(T, 1),              ANY, Texture(I::Atomic(A::Xor))),
 
     // Clang's own
     row("__builtin_assume",      Global, plain(Void, &[BOOL]), ANY,     Hint),

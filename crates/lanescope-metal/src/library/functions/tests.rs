@@ -44,7 +44,11 @@ fn every_name_finds_its_own_row_in_its_namespaces() {
     for (index, name) in (0..).zip(function_names()) {
         let found = [Namespace::Global, Namespace::Metal].map(|namespace| find_function(namespace, name));
         let own = Some(Function(index));
-        assert_eq!(found, if name.starts_with("__builtin") { [own, None] } else { [None, own] }, "{name}");
+        assert_eq!(
+            found,
+            if name.starts_with("__builtin") || name.starts_with("__metal") { [own, None] } else { [None, own] },
+            "{name}"
+        );
     }
     assert_eq!(find_function(Namespace::Precise, "sqrt"), find_function(Namespace::Metal, "sqrt"));
     assert_eq!(find_function(Namespace::Fast, "simd_sum"), None);

@@ -5,7 +5,7 @@ use lanescope_spirv::spec::OpenclStd100Op;
 use super::operation::{Encoding, Exchange, Format, Group, Operation};
 use super::signature::Signature;
 use super::signature::Slot::{
-    self, Deduced, Each, Expected, Fixed, Flags, IntOutput, Lane, Matrix, Order, Output, ReadAtomic, Scope,
+    self, Deduced, Each, Expected, Fixed, Flags, Given, IntOutput, Lane, Matrix, Order, Output, ReadAtomic, Scope,
     SquareMatrix, T, Transposed, Unsigned, Void, WrittenAtomic,
 };
 use crate::program::Scalar::{self, Bfloat, Bool, Char, Float, Half, Int, Long, Short, Uchar, Uint, Ulong, Ushort};
@@ -20,7 +20,7 @@ pub(super) const ATOMICS: &[Scalar] = &[Int, Uint, Bool, Float];
 
 pub(super) const BOOL: Slot = Fixed(Bool, 1);
 pub(super) const INT: Slot = Fixed(Int, 1);
-const UINT: Slot = Fixed(Uint, 1);
+pub(super) const UINT: Slot = Fixed(Uint, 1);
 const USHORT: Slot = Fixed(Ushort, 1);
 
 pub(super) const UNARY: Signature = lanewise(T, &[T]);
@@ -59,6 +59,11 @@ pub(super) const STORE: Signature = plain(Void, &[WrittenAtomic, T, Order]);
 pub(super) const UPDATE: Signature = plain(T, &[WrittenAtomic, T, Order]);
 pub(super) const COMPARE: Signature = plain(BOOL, &[WrittenAtomic, Expected, T, Order, Order]);
 
+pub(super) const POSITION: Signature = plain(T, &[Deduced]);
+
+pub(super) const READ_TEXEL: Signature = Signature { has_default: true, ..texture(T, 2) };
+pub(super) const WRITE_TEXEL: Signature = Signature { has_default: true, ..texture(Void, 2) };
+
 pub(super) const UNORM4X8: Format = Format { encoding: Encoding::Unsigned, bits: &[8; 4] };
 pub(super) const SNORM4X8: Format = Format { encoding: Encoding::Signed, bits: &[8; 4] };
 pub(super) const SRGB_UNORM4X8: Format = Format { encoding: Encoding::Srgb, bits: &[8; 4] };
@@ -83,6 +88,11 @@ const fn sized(lanes: u8, result: Slot, parameters: &'static [Slot]) -> Signatur
 /// The generic type is a scalar, if it appears at all.
 pub(super) const fn plain(result: Slot, parameters: &'static [Slot]) -> Signature {
     sized(1, result, parameters)
+}
+
+/// It takes a texel or its scalar, the kind of texture, the handle, and this many more arguments.
+pub(super) const fn texture(result: Slot, more: usize) -> Signature {
+    lanewise(result, [Deduced, Given, Given, Given, Given, Given, Given].split_at(3 + more).0)
 }
 
 /// For a function that takes no floats.
