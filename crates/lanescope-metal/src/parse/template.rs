@@ -52,7 +52,7 @@ impl<'a> Parser<'a, '_> {
         })
     }
 
-    fn angled<T: Copy>(&mut self, mut read: impl FnMut(&mut Self) -> Result<T>) -> Result<&'a [T]> {
+    pub(super) fn angled<T: Copy>(&mut self, mut read: impl FnMut(&mut Self) -> Result<T>) -> Result<&'a [T]> {
         self.in_angles(|parser| {
             let mut items = SmallVec::<[T; 4]>::new();
             let mut has_more = !parser.is_angle_end();
@@ -114,7 +114,7 @@ impl<'a> Parser<'a, '_> {
         })
     }
 
-    fn template_parameter(&mut self) -> Result<TemplateParameter<'a>> {
+    pub(super) fn template_parameter(&mut self) -> Result<TemplateParameter<'a>> {
         let first = self.here();
         let is_template = self.eat_key(Key::Template);
         if is_template {

@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 use std::io;
+use std::ops::Range;
 use std::path::Path;
 
 use lanescope_source::preprocess::{
@@ -18,8 +19,8 @@ pub(super) struct MetalHost<'a> {
     pub(super) includes: Includes<&'a dyn FileSystem>,
     pub(super) contraction: Contraction,
     header: Option<FileId>,
-    /// The index of the token after the built-in header.
-    pub(super) header_end: Option<usize>,
+    /// Those that the built-in header has given.
+pub(super) header_tokens: Option<Range<usize>>,
     counter: u32,
 }
 
@@ -92,9 +93,12 @@ impl Host for MetalHost<'_> {
     }
 
     fn observe(&mut self, context: &mut Context<'_>, event: &Event<'_>) -> Result<(), Failure> {
-        if matches!(*event, Event::Leave { file, .. } if Some(file) == self.header) {
-            self.header_end = Some(context.tokens.len());
-        }
+        let here = context.tokens.len();
+match (event, &mut self.header_tokens) {
+ (&Event::Enter { file, .. }, tokens @ None) if Some(file) == self.header => *tokens = Some(here..here),
+ (&Event::Leave { file, .. }, Some(tokens)) if Some(file) == self.header && tokens.start == tokens.end => tokens.end = here,
+ _ => {}
+}
         Ok(())
     }
 
@@ -131,7 +135,7 @@ impl<'a> MetalHost<'a> {
             includes: Includes::new(files),
             contraction: Contraction::default(),
             header: None,
-            header_end: None,
+            header_tokens: None,
             counter: 0,
         }
     }

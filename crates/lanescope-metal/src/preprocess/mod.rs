@@ -37,8 +37,8 @@ pub(crate) fn preprocess(path: &Path, bytes: &[u8], options: &Options, files: &d
     if let Some(last) = text.tokens.last_mut() {
         last.kind = TokenKind::End;
     }
-    if let Some(end) = host.header_end.filter(|_| output.error.is_none()) {
-        header::complete(&mut text, end);
+    if let Some(core) = host.header_tokens.take().filter(|_| output.error.is_none()) {
+        header::complete(&mut text, core);
     }
     Preprocessed { text, error: output.error, warnings: output.warnings, included: host.includes.into_paths() }
 }

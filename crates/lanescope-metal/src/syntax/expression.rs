@@ -2,7 +2,7 @@
 
 use lanescope_source::preprocess::Symbol;
 
-use super::{Path, Segment, Signature, Statement, Type};
+use super::{Declaration, Path, Segment, Signature, Statement, Type};
 use crate::program::{BinaryOp, Scalar};
 use crate::text::Span;
 
@@ -160,6 +160,12 @@ pub(crate) struct Lambda<'a> {
     /// The result is `auto` unless it is stated. The qualifiers are `const` unless the lambda is `mutable`.
     pub signature: &'a Signature<'a>,
     pub body: &'a Statement<'a>,
+    /// The name of its class.
+    pub name: Symbol,
+    /// Its class's `operator()`, which is a template if a parameter is `auto`.
+    pub method: &'a Declaration<'a>,
+    /// The same as a static function called `__invoke`, if nothing is captured.
+    pub function: Option<&'a Declaration<'a>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

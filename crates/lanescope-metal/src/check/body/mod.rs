@@ -24,6 +24,8 @@ pub(super) struct Frame {
     /// The function that has needed the syntax in hand, if that is no part of one.
     client: Option<FunctionId>,
     pub this: Option<ExprId>,
+    /// In a lambda, the address of its object. `this` is then what it has captured.
+    pub closure: Option<ExprId>,
     pub is_unevaluated: bool,
     is_in_switch: bool,
     is_in_loop: bool,
@@ -139,7 +141,8 @@ impl<'a> Checker<'a> {
             let pointer = self.program.types.pointer(object);
             parameters.push(self.new_local(self.text.names.get("this").unwrap_or_default(), pointer));
             let holder = self.local_address(parameters[0], span);
-            self.frame.this = Some(self.load(holder, span));
+            let this = self.load(holder, span);
+            self.take_object(this, span);
         }
         if let Some((declarator, _)) = source {
             let signature = signature_of(declarator)?;

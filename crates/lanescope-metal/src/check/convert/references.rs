@@ -59,8 +59,9 @@ impl<'a> Checker<'a> {
     ) -> Option<Converted> {
         let from = self.operand_type(object)?.placed();
         let path = self.base_path(self.class_of(from.ty)?, class)?;
-        // A texture has its methods in every address space, and they only read it.
-        if from.space() != Space::Thread && self.program.types.handle(from.ty).is_some() {
+        // Textures and lambdas have their methods in every address space, and can only be read outside thread memory.
+        let is_everywhere = self.program.types.handle(from.ty).is_some() || self.classes[class].closure.is_some();
+        if is_everywhere && from.space() != Space::Thread && qualifiers.is_const {
             let copy = Operand::value(self.value(object).ok()?, object.span);
             return self.bind_object(&copy, class, qualifiers);
         }

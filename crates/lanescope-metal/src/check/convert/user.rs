@@ -48,6 +48,11 @@ impl<'a> Checker<'a> {
                 }));
             }
         }
+        if let Some(function) = self.function_of_lambda(operand)? {
+            let converted = self.convert(&function, target, Users::Barred)?;
+            let steps = vec![self.discarded(operand)?];
+            return Ok(converted.map(|it| Converted { expr: self.after(steps, it.expr), rank: Rank::of(Level::User) }));
+        }
         self.convert_by_function(operand, target, users)
     }
 
@@ -154,6 +159,10 @@ impl<'a> Checker<'a> {
         operand: &Operand<'a>,
         preferred: Option<TypeId>,
     ) -> Result<ExprId> {
+        if let Some(function) = self.function_of_lambda(operand)? {
+            let (steps, address) = (vec![self.discarded(operand)?], self.value(&function)?);
+            return Ok(self.after(steps, address));
+        }
         let mut targets = Vec::new();
         for member in self.conversion_functions(operand)? {
             let target = match member.entity {

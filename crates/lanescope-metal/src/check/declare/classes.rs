@@ -3,6 +3,7 @@
 use lanescope_source::preprocess::Symbol;
 
 use super::fields::FieldInfo;
+use crate::check::expr::Closure;
 use crate::check::names::{Entity, Member, ScopeKind, Wanted};
 use crate::check::report::{again, with_step};
 use crate::check::template::Origin;
@@ -43,6 +44,8 @@ pub(in crate::check) struct ClassInfo<'a> {
     pub outside_seen: usize,
     /// How deep classes nest in it.
     pub depth: u32,
+    /// For the class of a lambda.
+    pub closure: Option<Closure<'a>>,
 }
 
 impl<'a> Checker<'a> {
@@ -68,6 +71,7 @@ impl<'a> Checker<'a> {
             copies_by_call: false,
             outside_seen: 0,
             depth: 0,
+            closure: None,
         })
     }
 
@@ -211,7 +215,7 @@ impl<'a> Checker<'a> {
                 outcome => outcome?,
             }
         }
-        self.lay_out(class, syntax)?;
+        self.lay_out(class, syntax.attributes, syntax.span)?;
         self.program.types.classes[class].handle = self.handle_of(class, syntax)?;
         self.add_implicit_constructor(class, syntax.span);
         Ok(())

@@ -53,6 +53,16 @@ impl<'a> Checker<'a> {
         self.enter(name, Entity::Field(class, Rc::new([index])), span)
     }
 
+    pub(in crate::check) fn add_capture(
+        &mut self,
+        class: ClassId,
+        name: Symbol,
+        declared: Qualified,
+        span: Span,
+    ) -> Result<u32> {
+        self.push_field(class, name, FieldInfo { declared, ..plain_field(declared.ty, span) })
+    }
+
     fn push_field(&mut self, class: ClassId, name: Symbol, field: FieldInfo<'a>) -> Result<u32> {
         let ty = field.declared.ty;
         if !matches!(self.ty(ty), Type::Array { length: None, .. }) {
@@ -125,9 +135,14 @@ impl<'a> Checker<'a> {
         reachable
     }
 
-    pub(super) fn lay_out(&mut self, class: ClassId, syntax: &'a Class<'a>) -> Result<()> {
-        let is_packed = self.attribute(syntax.attributes, "packed").is_some();
-        let mut whole = Layout { size: 0, align: self.stated_alignment(syntax.attributes)? };
+    pub(in crate::check) fn lay_out(
+        &mut self,
+        class: ClassId,
+        attributes: &'a [Attribute<'a>],
+        span: Span,
+    ) -> Result<()> {
+        let is_packed = self.attribute(attributes, "packed").is_some();
+        let mut whole = Layout { size: 0, align: self.stated_alignment(attributes)? };
         for index in 0..self.classes[class].fields.len() {
             let field = self.classes[class].fields[index];
             let natural = self.program.types.layout(field.declared.ty);
@@ -142,7 +157,7 @@ impl<'a> Checker<'a> {
         }
         whole.size = whole.size.max(1).next_multiple_of(whole.align);
         self.program.types.classes[class].layout = whole;
-        self.check_size(self.classes[class].ty, syntax.span)
+        self.check_size(self.classes[class].ty, span)
     }
 
     pub(in crate::check) fn is_empty(&self, class: ClassId) -> bool {

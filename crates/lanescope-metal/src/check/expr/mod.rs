@@ -5,6 +5,7 @@ mod assign;
 mod build;
 mod calls;
 mod casts;
+mod lambdas;
 mod members;
 mod names;
 mod operand;
@@ -13,6 +14,7 @@ mod queries;
 
 use std::rc::Rc;
 
+pub(super) use self::lambdas::Closure;
 pub(super) use self::operand::{Form, Functions, Operand};
 use super::Checker;
 use super::convert::Users;
@@ -68,7 +70,7 @@ impl<'a> Checker<'a> {
             | ExprKind::Trait(..) => self.query(expr)?,
             ExprKind::Expansion(_) => return Err(Fault::wrong(span, "a pack cannot be expanded here")),
             ExprKind::String(text) => return Ok(Operand::place(self.string(text, span), span)),
-            ExprKind::Lambda(_) => return Err(Fault::unsupported(span, "lambdas")),
+            ExprKind::Lambda(lambda) => self.lambda(lambda, span)?,
             ExprKind::Unsupported(feature) => return Err(Fault::unsupported(span, feature)),
         };
         Ok(Operand::value(value, span))

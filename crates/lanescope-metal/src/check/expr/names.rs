@@ -64,16 +64,30 @@ impl<'a> Checker<'a> {
     /// Where nothing is evaluated, as in a trailing result type, a class's members can be named with no object.
     pub(super) fn this(&mut self, span: Span) -> Option<ExprId> {
         if let Some(this) = self.frame.this {
-            let crate::program::Expr { ref kind, ty, .. } = self.program.exprs[this];
-            return Some(self.node(kind.clone(), ty, span));
+            return Some(self.repeated(this, span));
         }
 
         let class = self
             .scopes
             .outwards(self.scope)
-            .find_map(|scope| self.scopes.class(scope))
+            .find_map(|scope| self.scopes.class(scope).filter(|&class| self.classes[class].closure.is_none()))
             .filter(|_| self.frame.is_unevaluated)?;
         Some(self.imagined(class, span))
+    }
+
+    /// The same expression at another place.
+    fn repeated(&mut self, expr: ExprId, span: Span) -> ExprId {
+        let crate::program::Expr { ref kind, ty, .. } = self.program.exprs[expr];
+        self.node(kind.clone(), ty, span)
+    }
+
+    fn out_of_reach(&self, name: &str, span: Span) -> Fault {
+        let class = self.scopes.outwards(self.scope).find_map(|scope| self.scopes.class(scope));
+        if class.is_some_and(|class| self.classes[class].closure.is_some()) {
+            return Fault::wrong(span, format!("the lambda does not capture `{name}`"))
+                .with_note("`[&]` or `[=]` captures all that it uses");
+        }
+        Fault::wrong(span, format!("`{name}` is a variable of another function"))
     }
 
     fn imagined(&mut self, class: ClassId, span: Span) -> ExprId {
@@ -93,13 +107,20 @@ impl<'a> Checker<'a> {
                 return Ok(self.call_result(kind, ty, span));
             }
             Entity::Local { local, declared, owner } => {
-                if owner != self.frame.function
-                    && !self.frame.is_unevaluated
-                    && self.program.locals[local].value.is_none()
-                {
-                    return Err(Fault::wrong(span, format!("`{name}` is a variable of another function")));
+                if owner != self.frame.function && !self.frame.is_unevaluated && self.needs_capture(local) {
+                    return Err(self.out_of_reach(name, span));
                 }
                 self.address_node(ExprKind::Local(local), declared, span)
+            }
+            Entity::Capture { original: Some(original), .. } if self.frame.is_unevaluated => {
+                return self.entity_operand(Entity::clone(&original), segment);
+            }
+            Entity::Capture { class, field, .. } => {
+                let own = self.frame.closure.filter(|&closure| self.pointee_of(closure).ty == self.classes[class].ty);
+                let closure = own.or_else(|| self.frame.is_unevaluated.then(|| self.imagined(class, span)));
+                let closure = closure.ok_or_else(|| self.out_of_reach(name, span))?;
+                let closure = self.repeated(closure, span);
+                self.field(closure, field, span)
             }
             Entity::Variable(variable) => {
                 let (global, declared) = self.variable(variable, span)?;

@@ -33,6 +33,12 @@ pub(in crate::check) enum Entity {
         declared: Qualified,
         owner: Option<FunctionId>,
     },
+    /// A variable as a lambda has it: in this field of its class. Where nothing is evaluated, it is still the original.
+    Capture {
+        class: ClassId,
+        field: u32,
+        original: Option<Rc<Entity>>,
+    },
     /// The indices lead through anonymous structs and unions.
     Field(ClassId, Rc<[u32]>),
     /// An enumerator, or a template's parameter.

@@ -5,7 +5,9 @@
 
 mod parts;
 
-use lanescope_source::preprocess::{self as shared, Dialect};
+use std::ops::Range;
+
+use lanescope_source::preprocess::{self as shared, Dialect, Token};
 
 use super::host::MetalHost;
 use crate::Options;
@@ -35,19 +37,26 @@ pub(super) fn is_built_in(header: &str) -> bool {
         || header.strip_prefix("metal_").is_some_and(|name| STANDARD_HEADERS.contains(&name))
 }
 
-/// Inserts the parts that the source needs ahead of the token `end`. The user's macros do not reach them.
-pub(super) fn complete(text: &mut Text, end: usize) {
+/// Moves the core from the tokens `core` to the start, since Apple's compiler knows some of it with no `#include`, and
+/// adds the parts that the source needs. The user's macros do not reach those.
+pub(super) fn complete(text: &mut Text, core: Range<usize>) {
+    let tokens = needed_parts(text);
+    for (token, _) in &mut text.contraction {
+        *token += (tokens.len() + if *token as usize <= core.start { core.len() } else { 0 }) as u32;
+    }
+    text.tokens[..core.end].rotate_right(core.len());
+    text.tokens.splice(core.len()..core.len(), tokens);
+}
+
+fn needed_parts(text: &mut Text) -> Vec<Token> {
     let sources = parts::needed_by(&text.names);
     if sources.is_empty() {
-        return;
+        return Vec::new();
     }
     let files: Vec<_> = sources.into_iter().map(|source| text.sources.add_built_in(NAME, source)).collect();
     let options = Options::default();
     let mut host = MetalHost::new(&options, &super::Disk);
     let mut tokens = shared::preprocess(&files, Dialect::Cpp, &mut host, &mut text.names, &mut text.sources).tokens;
     tokens.pop();
-    for (token, _) in text.contraction.iter_mut().filter(|(token, _)| *token as usize >= end) {
-        *token += tokens.len() as u32;
-    }
-    text.tokens.splice(end..end, tokens);
+    tokens
 }
