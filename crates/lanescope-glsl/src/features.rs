@@ -123,3 +123,13 @@ pub(crate) const NON_UNIFORM: Feature = with(&[ExtNonuniformQualifier]);
 pub(crate) const NULL_INITIALIZER: Feature = with(&[ExtNullInitializer]);
 pub(crate) const SCALAR_LAYOUT: Feature = with(&[ExtScalarBlockLayout]);
 pub(crate) const SHARED_BLOCKS: Feature = with(&[ExtSharedMemoryBlock]);
+
+pub(crate) const BFLOAT16: Feature = with(&[ExtBfloat16]);
+pub(crate) const FLOAT_E5M2: Feature = with(&[ExtFloatE5m2]);
+pub(crate) const FLOAT_E4M3: Feature = with(&[ExtFloatE4m3]);
+pub(crate) const FLOAT8: Feature = with(&[ExtFloatE4m3, ExtFloatE5m2]);
+pub(crate) const FLOAT_E2M1: Feature = with(&[ExtFloatE2m1]);
+pub(crate) const FLOAT_E3M2: Feature = with(&[ExtFloatE3m2]);
+pub(crate) const FLOAT_E2M3: Feature = with(&[ExtFloatE2m3]);
+pub(crate) const UE8M0: Feature = with(&[ExtFloatUe8m0]);
+pub(crate) const MXINT8: Feature = with(&[ExtFloatMxint8]);

@@ -86,7 +86,7 @@ pub(crate) fn round_up(offset: u32, alignment: u32) -> u32 {
 }
 
 fn vector(scalar: Scalar, size: u8, packing: Packing) -> Placement {
-    let bytes = scalar.bits() / 8;
+    let bytes = scalar.bits().div_ceil(8);
     let aligned_as = if packing == Packing::Scalar { 1 } else { size.next_power_of_two() };
     Placement { alignment: bytes * u32::from(aligned_as), size: bytes * u32::from(size), stride: 0 }
 }

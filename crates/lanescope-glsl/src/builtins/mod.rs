@@ -1,5 +1,6 @@
 //! The built-in functions, variables and constants, as tables that need no work at start-up.
 
+mod formats;
 mod opaque;
 mod patterns;
 mod signature;
@@ -40,11 +41,15 @@ pub(crate) struct Parameter {
 }
 
 pub(crate) fn function(name: &str) -> Option<&'static Row> {
-    table::ROWS.iter().find(|row| row.function.name == name)
+    rows().find(|row| row.function.name == name)
 }
 
 pub(crate) fn function_names() -> impl Iterator<Item = &'static str> {
-    table::ROWS.iter().map(|row| row.function.name)
+    rows().map(|row| row.function.name)
+}
+
+fn rows() -> impl Iterator<Item = &'static Row> {
+    [table::ROWS, formats::ROWS].into_iter().flatten()
 }
 
 impl Row {

@@ -8,7 +8,7 @@ use crate::tree::Precision::{High, Low};
 use crate::tree::Scalar::{self, *};
 use crate::tree::Storage::{InOut, Out};
 
-pub(super) const ANY: &[Scalar] = &Scalar::ALL;
+pub(super) const ANY: &[Scalar] = Scalar::ALL.split_at(12).0;
 pub(super) const NUMBERS: &[Scalar] = ANY.split_at(1).1;
 pub(super) const FLOATS: &[Scalar] = &[Float16, Float, Double];
 pub(super) const SIGNED: &[Scalar] = &[Int8, Int16, Int, Int64];

@@ -129,6 +129,11 @@ pub(super) fn generic_overloads(tree: &Tree, intrinsic: Intrinsic, arguments: &[
         (Intrinsic::CooperativeMatrixMulAdd, &[a, b, c, ..]) if [a, b, c].into_iter().all(is_matrix) => {
             vec![Overload::of(c, [a, b, c]), Overload::of(c, [a, b, c, TypeId::INT])]
         }
+        (Intrinsic::Saturate, &[to, from]) => {
+            let mut overload = Overload::of(to, [to, from]);
+            overload.parameters[0].direction = Storage::Out;
+            vec![overload]
+        }
         (Intrinsic::DebugPrintf, [TypeId::STRING, rest @ ..]) if !rest.contains(&TypeId::VOID) => {
             vec![Overload::of(TypeId::VOID, arguments.iter().copied())]
         }

@@ -13,9 +13,11 @@ use crate::tree::Storage::Out;
 use crate::tree::{AtomicOp, BuiltIn, Combiner, Level, Span};
 
 /// For a label that is the function's name.
-const NAME: &str = "";
+pub(super) const NAME: &str = "";
+/// What glslang prints for an operation that it has no name for. One with a single operand has its own text.
+pub(super) const UNNAMED: &str = "ERROR: Bad aggregation op\n";
 
-const fn row(
+pub(super) const fn row(
     name: &'static str,
     label: &'static str,
     intrinsic: Intrinsic,
@@ -158,7 +160,7 @@ pub(super) static ROWS: &[Row] = &[
     // Geometry and matrices
     row("length", NAME, Length, &ALWAYS, &[each(FLOATS, S, &[T])]),
     row("distance", NAME, Distance, &ALWAYS, &[each(FLOATS, S, &[T, T])]),
-    row("dot", "dot-product", Dot, &ALWAYS, &[each(FLOATS, S, &[T, T])]),
+    row("dot", "dot-product", Dot, &ALWAYS, &[each(FLOATS, S, &[T, T]), each(&[BFloat16], S, &[T, T]).since(450, NEVER)]),
     row("cross", "cross-product", Cross, &ALWAYS, &[shaped(FLOATS, &[(1, 3)], T, &[T, T])]),
     row("normalize", NAME, Normalize, &ALWAYS, &[FLOAT_UNARY]),
     row("faceforward", "face-forward", FaceForward, &ALWAYS, &[FLOAT_TERNARY]),

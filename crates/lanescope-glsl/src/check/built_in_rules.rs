@@ -18,6 +18,7 @@ impl Checker<'_> {
             (Intrinsic::Barrier | Intrinsic::MemoryBarrier, Type::Scalar(_)) => {
                 self.check_scoped_barrier(arguments, site)
             }
+            (Intrinsic::Saturate, _) => self.check_saturation(first, self.tree[self.tree[arguments[1]].ty], site),
             (Intrinsic::Fma, _) => self.require(&features::GPU_SHADER5, site, "`fma`"),
             (Intrinsic::Mix, _) if !first.scalar().is_some_and(Scalar::is_float) => {
                 self.require(&features::INTEGER_MIX, site, "`mix` of integers or booleans")
@@ -152,6 +153,20 @@ impl Checker<'_> {
             _ => return Ok(()),
         };
         self.require(feature, site, &format!("a subgroup operation on `{}`", self.spell_type_of(arguments[0])))
+    }
+
+    fn check_saturation(&self, to: Type, from: Type, site: Site) -> Checked<()> {
+        let is_float8 = |ty: Type| matches!(ty.scalar(), Some(Scalar::E5M2 | Scalar::E4M3));
+        self.refuse_if(!is_float8(to), site, "the result must be of `floate5m2_t` or `floate4m3_t`")?;
+        let is_number = from.scalar().is_some_and(|scalar| scalar != Scalar::Bool);
+        self.refuse_if(is_float8(from) || !is_number, site, "the value must be of another type of number")?;
+        let is_alike = match (to, from) {
+            (Type::CooperativeMatrix(to), Type::CooperativeMatrix(from)) => {
+                to.extents().map(|extent| extent.value) == from.extents().map(|extent| extent.value)
+            }
+            _ => to.vector_size() == from.vector_size(),
+        };
+        self.refuse_if(!is_alike, site, "the value and the result must have the same shape")
     }
 
     fn check_matrix_product(&self, arguments: &[ExprId], site: Site) -> Checked<()> {

@@ -127,8 +127,10 @@ impl Checker<'_> {
         let kind = ExprKind::BuiltIn(&row.function, self.tree.operands.add(values.iter().copied()), Precision::None);
         let call = self.add(kind, overload.result, qualifier, at);
         self.settle_built_in_precision(call, overload);
-        if row.function.intrinsic == Intrinsic::CooperativeMatrixMulAdd {
-            self.tree[call].qualifier = self.tree[values[2]].qualifier;
+        match row.function.intrinsic {
+            Intrinsic::CooperativeMatrixMulAdd => self.tree[call].qualifier = self.tree[values[2]].qualifier,
+            Intrinsic::Saturate => self.tree[call].qualifier = self.tree[values[0]].qualifier,
+            _ => {}
         }
         Ok(call)
     }

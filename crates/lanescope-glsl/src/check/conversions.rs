@@ -16,11 +16,22 @@ pub(super) enum Rank {
 /// For two different scalars.
 pub(super) fn rank(from: Scalar, to: Scalar) -> Option<Rank> {
     match to {
+        _ if from == Scalar::Ue8M0 || to.is_encoded() => None,
+        Scalar::Float if from.is_encoded() => Some(Rank::Conversion),
         Scalar::Int if from.is_integer() && from.bits() < 32 => Some(Rank::Promotion),
         Scalar::Double if from.is_float() => Some(Rank::Promotion),
         _ if from == Scalar::Bool || from >= to => None,
         // The scalars are in such an order that each converts to the later ones, unless those are narrower.
         _ => (from.bits() <= to.bits()).then_some(Rank::Conversion),
+    }
+}
+
+/// The implicit conversions among the narrow floats, which have no rank.
+fn widens(from: Scalar, to: Scalar) -> bool {
+    match to {
+        Scalar::Float16 | Scalar::BFloat16 => from.bits() <= 8 && from != Scalar::Ue8M0,
+        Scalar::E5M2 | Scalar::E4M3 => from == Scalar::E2M1,
+        _ => false,
     }
 }
 
@@ -30,6 +41,8 @@ impl Checker<'_> {
         let is_es = self.unit.language.is_es;
         match (from, to) {
             _ if from == to => true,
+            _ if from.is_encoded() && rank(from, to).is_none() => !is_es && widens(from, to),
+            _ if from.is_encoded() => !is_es || self.has(&features::EXPLICIT_CONVERSIONS),
             _ if rank(from, to).is_none() => false,
             (Scalar::Int, Scalar::Uint) => !is_es,
             (Scalar::Float16, _) if !is_es && self.has(&features::HALF_CONVERSIONS) => true,
@@ -41,6 +54,13 @@ impl Checker<'_> {
     /// The scalar that both operands of an operator become.
     pub(super) fn common_scalar(&self, first: Scalar, second: Scalar) -> Option<Scalar> {
         let (lower, higher) = (first.min(second), first.max(second));
+        let (lower, higher) = match (lower, higher) {
+            (Scalar::Float16 | Scalar::Float | Scalar::Double | Scalar::BFloat16, _) if higher.is_encoded() => {
+                (higher, lower)
+            }
+            _ if higher.is_encoded() && first != second => return None,
+            ordered => ordered,
+        };
         (first == second || !self.unit.language.is_es && self.converts_implicitly(lower, higher)).then_some(higher)
     }
 
@@ -76,6 +96,9 @@ impl Checker<'_> {
         if let Some(values) = self.tree.constant(expression).filter(|_| self.computes_with(to)) {
             let values: SmallVec<[Value; 4]> = values.iter().map(|value| value.to(to)).collect();
             return Some(self.folded(&values, ty, Qualifier::default(), at));
+        }
+        if to.is_microscaling() || from.min(to) == Scalar::Bool && from.max(to).is_encoded() {
+            return None;
         }
         let is_same_kind = from.is_float() && to.is_float() || from.is_integer() && to.is_integer();
         if !(is_same_kind || self.computes_with(from) && self.computes_with(to)) {

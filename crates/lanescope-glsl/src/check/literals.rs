@@ -16,6 +16,11 @@ impl Checker<'_> {
             }
             Scalar::Float16 => self.require(&features::FLOAT16, at, "a 16-bit literal")?,
             Scalar::Int64 | Scalar::Uint64 => self.require(&features::INT64, at, "a 64-bit literal")?,
+            Scalar::E2M1 => self.require(&features::FLOAT_E2M1, at, "this suffix")?,
+            Scalar::E3M2 => self.require(&features::FLOAT_E3M2, at, "this suffix")?,
+            Scalar::E2M3 => self.require(&features::FLOAT_E2M3, at, "this suffix")?,
+            Scalar::Ue8M0 => self.require(&features::UE8M0, at, "this suffix")?,
+            Scalar::MxInt8 => self.require(&features::MXINT8, at, "this suffix")?,
             _ => {}
         }
         if value.scalar.bits() == 64 {

@@ -21,7 +21,8 @@ pub(super) fn binary(tree: &Tree, op: BinaryOp, left: TypeId, right: TypeId) -> 
     let is_cooperative = |ty| matches!(tree[ty], Type::CooperativeMatrix(_));
     let is_scalar = |ty| matches!(tree[ty], Type::Scalar(_));
     let are_integers = scalar.is_integer() && other.is_integer() && !is_cooperative(left) && !is_cooperative(right);
-    let are_alike_numbers = scalar == other && scalar != Scalar::Bool;
+    let is_limited = scalar.is_encoded() && (is_cooperative(left) || is_cooperative(right));
+    let are_alike_numbers = scalar == other && scalar != Scalar::Bool && !is_limited;
     match op {
         BinaryOp::LogicalAnd | BinaryOp::LogicalOr | BinaryOp::LogicalXor => {
             gives(op, TypeId::BOOL).filter(|_| left == TypeId::BOOL && right == TypeId::BOOL)

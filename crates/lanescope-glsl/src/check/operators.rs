@@ -18,7 +18,7 @@ impl Checker<'_> {
         let scalar = self.tree[ty].scalar().filter(|&scalar| match op {
             UnaryOp::LogicalNot => ty == TypeId::BOOL,
             UnaryOp::BitwiseNot => scalar.is_integer(),
-            _ => scalar != Scalar::Bool,
+            _ => scalar != Scalar::Bool && !scalar.is_encoded(),
         });
         let scalar = scalar.ok_or_else(|| self.wrong_operand(op, ty, site))?;
         let mut qualifier = own.temporary();

@@ -22,6 +22,8 @@ bitflags! {
         const COOPERATIVE_MATRIX = 1 << 6;
         const SPECIALIZED_SIZE = 1 << 7;
         const OPEN_SIZE = 1 << 8;
+/// A float of fewer than eight bits.
+const SUB_BYTE = 1 << 9;
     }
 }
 
@@ -117,6 +119,7 @@ fn scalar_holds(scalar: Scalar) -> Holds {
         Scalar::Int8 | Scalar::Uint8 => Holds::DATA | Holds::INT8,
         Scalar::Int16 | Scalar::Uint16 => Holds::DATA | Holds::INT16,
         Scalar::Float16 => Holds::DATA | Holds::FLOAT16,
+        Scalar::E2M1 | Scalar::E3M2 | Scalar::E2M3 => Holds::DATA | Holds::SUB_BYTE,
         _ => Holds::DATA,
     }
 }

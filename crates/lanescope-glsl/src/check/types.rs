@@ -120,7 +120,12 @@ impl Checker<'_> {
         site: Site,
     ) -> Checked<TypeId> {
         let scalar = match self.tree[component.element] {
-            Type::Scalar(scalar) if scalar != Scalar::Bool && scalar.bits() < 64 && component.dimensions.is_empty() => {
+            Type::Scalar(scalar)
+                if scalar != Scalar::Bool
+                    && scalar.bits() < 64
+                    && !scalar.is_microscaling()
+                    && component.dimensions.is_empty() =>
+            {
                 scalar
             }
             _ => return Err(self.error(site, "the components of a `coopmat` must be numbers of 8 to 32 bits")),

@@ -79,6 +79,8 @@ impl Checker<'_> {
         if storage != Storage::Uniform {
             self.require_arithmetic(ty, at, "a variable")?;
         }
+        let is_too_narrow = storage == Storage::Shared && self.holds(ty, Holds::SUB_BYTE);
+        self.refuse_if(is_too_narrow, at, "a float of fewer than 8 bits cannot be `shared`")?;
         if self.plain_scalar(ty).is_some() && storage != Storage::Uniform {
             return Ok(());
         }

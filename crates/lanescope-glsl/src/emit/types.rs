@@ -307,6 +307,11 @@ impl Emitter<'_> {
             self.module.require(Capability::VulkanMemoryModel);
         }
         self.module.require_arithmetic(Narrow::of(matrix.scalar) - Narrow::INT16);
+        match Narrow::of(matrix.scalar) {
+            Narrow::BFLOAT16 => self.module.require(Capability::BFloat16CooperativeMatrixKHR),
+            Narrow::FLOAT8 => self.module.require(Capability::Float8CooperativeMatrixEXT),
+            _ => {}
+        }
         let parameters = [matrix.scope, matrix.rows, matrix.columns, Extent::fixed(matrix.usage)];
         let parameters = parameters.map(|extent| self.extent(extent));
         self.module.cooperative_matrix_type(component, parameters)

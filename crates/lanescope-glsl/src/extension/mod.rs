@@ -24,6 +24,7 @@ macro_rules! extensions {
     };
 }
 
+// Of several that bring a feature, an error suggests the last.
 extensions! {
     AmdGpuShaderHalfFloat "GL_AMD_gpu_shader_half_float"
     ArbComputeShader "GL_ARB_compute_shader"
@@ -48,12 +49,20 @@ extensions! {
     ArbTextureMultisample "GL_ARB_texture_multisample"
     ArbTextureRectangle "GL_ARB_texture_rectangle"
     ArbUniformBufferObject "GL_ARB_uniform_buffer_object"
-    ExtBufferReference "GL_EXT_buffer_reference"
+    ExtBfloat16 "GL_EXT_bfloat16"
+ExtBufferReference "GL_EXT_buffer_reference"
     ExtBufferReference2 "GL_EXT_buffer_reference2"
     ExtBufferReferenceUvec2 "GL_EXT_buffer_reference_uvec2"
     ExtControlFlowAttributes "GL_EXT_control_flow_attributes"
     ExtControlFlowAttributes2 "GL_EXT_control_flow_attributes2"
     ExtDebugPrintf "GL_EXT_debug_printf"
+    ExtFloatE2m1 "GL_EXT_float_e2m1"
+    ExtFloatE2m3 "GL_EXT_float_e2m3"
+    ExtFloatE3m2 "GL_EXT_float_e3m2"
+    ExtFloatE4m3 "GL_EXT_float_e4m3"
+    ExtFloatE5m2 "GL_EXT_float_e5m2"
+    ExtFloatMxint8 "GL_EXT_float_mxint8"
+    ExtFloatUe8m0 "GL_EXT_float_ue8m0"
     ExtGpuShader5 "GL_EXT_gpu_shader5"
     ExtIntegerDotProduct "GL_EXT_integer_dot_product"
     ExtMaximalReconvergence "GL_EXT_maximal_reconvergence"
@@ -132,30 +141,32 @@ impl Extension {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct ExtensionSet(u128);
+pub(crate) struct ExtensionSet([u64; 3]);
 
-const _: () = assert!(Extension::ALL.len() <= u128::BITS as usize);
+const _: () = assert!(Extension::ALL.len() <= 8 * size_of::<ExtensionSet>());
 
 impl ExtensionSet {
     pub(crate) const fn of(mut extensions: &[Extension]) -> Self {
-        let mut bits = 0;
+        let mut set = Self([0; 3]);
         while let [first, rest @ ..] = extensions {
-            bits |= 1 << *first as u32;
+            set.set(*first, true);
             extensions = rest;
         }
-        Self(bits)
+        set
     }
 
     pub(crate) fn contains(self, extension: Extension) -> bool {
-        self.0 >> extension as u32 & 1 != 0
+        self.0[extension as usize / 64] >> (extension as u32 % 64) & 1 != 0
     }
 
+    #[inline]
     pub(crate) fn intersects(self, other: Self) -> bool {
-        self.0 & other.0 != 0
+        self.0[0] & other.0[0] | self.0[1] & other.0[1] | self.0[2] & other.0[2] != 0
     }
 
-    pub(crate) fn set(&mut self, extension: Extension, is_member: bool) {
-        self.0 = self.0 & !(1 << extension as u32) | u128::from(is_member) << extension as u32;
+    pub(crate) const fn set(&mut self, extension: Extension, is_member: bool) {
+        let (word, bit) = (&mut self.0[extension as usize / 64], 1 << (extension as u32 % 64));
+        *word = if is_member { *word | bit } else { *word & !bit };
     }
 
     pub(crate) fn iter(self) -> impl Iterator<Item = Extension> {

@@ -62,6 +62,7 @@ fn any_component(intrinsic: Intrinsic, operands: &[Value], result: Scalar) -> Op
         (Intrinsic::Equal, &[x, y]) => component(BinaryOp::Equal, x, y),
         (Intrinsic::NotEqual, &[x, y]) => component(BinaryOp::NotEqual, x, y),
         (Intrinsic::Bitcast, &[x]) => match (x.scalar, result) {
+            _ if x.scalar.is_encoded() || result.is_encoded() => return None,
             (Scalar::Float, _) => Value::integer(result, (x.as_f64() as f32).to_bits().into()),
             (Scalar::Double, _) => Value::integer(result, x.as_f64().to_bits()),
             (_, Scalar::Float) => Value::float(result, f32::from_bits(x.as_u64() as u32).into()),

@@ -38,12 +38,15 @@ fn integer(text: &str, radix: u32) -> Result<Value, &'static str> {
 }
 
 fn float(text: &str) -> Result<Value, &'static str> {
-    let digits = text.trim_end_matches(['f', 'F', 'l', 'L', 'h', 'H']);
-    let scalar = match &text.as_bytes()[digits.len()..] {
+    let (digits, suffix) = text.split_at(text.find(['f', 'F', 'l', 'L', 'h', 'H']).unwrap_or(text.len()));
+    let scalar = match suffix.as_bytes() {
         [] | [b'f' | b'F'] => Scalar::Float,
         [b'l' | b'L', b'f' | b'F'] => Scalar::Double,
         [b'h' | b'H', b'f' | b'F'] => Scalar::Float16,
-        _ => return Err("its suffix is unknown"),
+        _ => Scalar::ALL
+            .into_iter()
+            .find(|scalar| scalar.is_microscaling() && scalar.prefix() == suffix)
+            .ok_or("its suffix is unknown")?,
     };
     digits.parse().map(|value| Value::float(scalar, value)).or(Err("its exponent has no digits"))
 }

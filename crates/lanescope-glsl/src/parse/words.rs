@@ -185,7 +185,7 @@ fn fixed_word(text: &str) -> Option<Word> {
 
 /// The scalar's name, what stands before `vec` and `mat`, the scalar, and when these are keywords.
 #[rustfmt::skip]
-const NUMERIC_TYPES: [(&str, &str, Scalar, Gate); 16] = [
+const NUMERIC_TYPES: [(&str, &str, Scalar, Gate); 24] = [
     ("float", "", Scalar::Float, Gate::Always),
     ("int", "i", Scalar::Int, Gate::Always),
     ("uint", "u", Scalar::Uint, Gate::Always),
@@ -202,6 +202,14 @@ const NUMERIC_TYPES: [(&str, &str, Scalar, Gate); 16] = [
     ("float16_t", "f16", Scalar::Float16, Gate::ElseName(&features::FLOAT16_STORAGE)),
     ("float32_t", "f32", Scalar::Float, Gate::ElseName(&features::FLOAT32_NAMES)),
     ("float64_t", "f64", Scalar::Double, Gate::ElseName(&features::FLOAT64_NAMES)),
+    ("bfloat16_t", "bf16", Scalar::BFloat16, Gate::ElseName(&features::BFLOAT16)),
+    ("floate5m2_t", "fe5m2", Scalar::E5M2, Gate::ElseName(&features::FLOAT_E5M2)),
+    ("floate4m3_t", "fe4m3", Scalar::E4M3, Gate::ElseName(&features::FLOAT_E4M3)),
+    ("floate2m1_t", "fe2m1", Scalar::E2M1, Gate::ElseName(&features::FLOAT_E2M1)),
+    ("floate3m2_t", "fe3m2", Scalar::E3M2, Gate::ElseName(&features::FLOAT_E3M2)),
+    ("floate2m3_t", "fe2m3", Scalar::E2M3, Gate::ElseName(&features::FLOAT_E2M3)),
+    ("floatue8m0_t", "fue8m0", Scalar::Ue8M0, Gate::ElseName(&features::UE8M0)),
+    ("floatmxint8_t", "fmxint8", Scalar::MxInt8, Gate::ElseName(&features::MXINT8)),
 ];
 
 /// The names that a misspelt type may have been meant as.
@@ -223,7 +231,8 @@ fn numeric_type(text: &str) -> Option<(Word, Gate)> {
     let &(.., scalar, gate) =
         NUMERIC_TYPES.iter().find(|row| prefix.map_or(row.0 == text, |prefix| prefix == row.1.as_bytes()))?;
     let gate = if columns > 1 && scalar == Scalar::Float16 { Gate::ElseName(&features::FLOAT16) } else { gate };
-    (columns == 1 || scalar.is_float()).then_some((Word::Type(TypeWord::Numeric { scalar, columns, rows }), gate))
+    (columns == 1 || scalar.is_float() && !scalar.is_encoded())
+        .then_some((Word::Type(TypeWord::Numeric { scalar, columns, rows }), gate))
 }
 
 fn opaque_type(text: &str) -> Option<(Word, Gate)> {

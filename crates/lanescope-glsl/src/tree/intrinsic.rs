@@ -21,6 +21,10 @@ pub(crate) enum Intrinsic {
     Bitcast,
     /// `pack32`, `unpack8`, `packUint2x32`, `packFloat2x16` and the others that only regroup bits.
     Regroup,
+    /// `bitcastExtractfe2m1EXT` and its like.
+    BitcastExtract,
+    /// `saturatedConvertEXT`
+    Saturate,
     PackSnorm2x16, UnpackSnorm2x16, PackUnorm2x16, UnpackUnorm2x16, PackSnorm4x8, UnpackSnorm4x8, PackUnorm4x8,
     UnpackUnorm4x8, PackHalf2x16, UnpackHalf2x16, PackDouble2x32, UnpackDouble2x32,
     Length, Distance, Dot, Cross, Normalize, FaceForward, Reflect, Refract,

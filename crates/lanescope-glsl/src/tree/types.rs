@@ -4,7 +4,7 @@ use cranelift_entity::{EntityRef, entity_impl};
 use lanescope_source::preprocess::{Location, Symbol};
 use rustc_hash::FxHashMap;
 
-use super::{ExprId, ExprKind, Qualifier, Tree};
+use super::{ExprId, ExprKind, Qualifier, Scalar, Tree};
 
 /// Equal ids are the same type. So may unequal ones be: see [`Tree::same_type`].
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -38,22 +38,6 @@ pub(crate) enum Type {
     Reference(StructId),
     Opaque(Opaque),
     CooperativeMatrix(CooperativeMatrix),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(crate) enum Scalar {
-    Bool,
-    Int8,
-    Uint8,
-    Int16,
-    Uint16,
-    Int,
-    Uint,
-    Int64,
-    Uint64,
-    Float16,
-    Float,
-    Double,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -205,59 +189,6 @@ impl Types {
     #[inline]
     pub(super) fn get(&self, ty: TypeId) -> &Type {
         &self.all[ty.index()]
-    }
-}
-
-impl Scalar {
-    #[rustfmt::skip]
-    pub(crate) const ALL: [Self; 12] = [
-        Self::Bool, Self::Int8, Self::Uint8, Self::Int16, Self::Uint16, Self::Int, Self::Uint, Self::Int64, Self::Uint64,
-        Self::Float16, Self::Float, Self::Double,
-    ];
-
-    pub(crate) fn integer(bits: u32, is_signed: bool) -> Self {
-        Self::ALL[1 + 2 * (bits / 8).ilog2() as usize + usize::from(!is_signed)]
-    }
-
-    /// 32 for a `bool`, as in a block.
-    pub(crate) fn bits(self) -> u32 {
-        match self {
-            Self::Int8 | Self::Uint8 => 8,
-            Self::Int16 | Self::Uint16 | Self::Float16 => 16,
-            Self::Bool | Self::Int | Self::Uint | Self::Float => 32,
-            Self::Int64 | Self::Uint64 | Self::Double => 64,
-        }
-    }
-
-    pub(crate) fn is_float(self) -> bool {
-        self >= Self::Float16
-    }
-
-    pub(crate) fn is_integer(self) -> bool {
-        self != Self::Bool && !self.is_float()
-    }
-
-    /// Whether it is a signed integer.
-    pub(crate) fn is_signed(self) -> bool {
-        matches!(self, Self::Int8 | Self::Int16 | Self::Int | Self::Int64)
-    }
-
-    pub(crate) fn is_unsigned(self) -> bool {
-        matches!(self, Self::Uint8 | Self::Uint16 | Self::Uint | Self::Uint64)
-    }
-
-    pub(crate) fn name(self) -> &'static str {
-        #[rustfmt::skip]
-        const NAMES: [&str; 12] = [
-            "bool", "int8_t", "uint8_t", "int16_t", "uint16_t", "int", "uint", "int64_t", "uint64_t", "float16_t",
-            "float", "double",
-        ];
-        NAMES[self as usize]
-    }
-
-    /// What stands before `vec` and `mat`.
-    pub(crate) fn prefix(self) -> &'static str {
-        ["b", "i8", "u8", "i16", "u16", "i", "u", "i64", "u64", "f16", "", "d"][self as usize]
     }
 }
 

@@ -1,11 +1,13 @@
 //! The built-in functions that only compute.
 
-use lanescope_spirv::spec::{Capability, GlslStd450Op as Std, MemoryAccess, Op, PackedVectorFormat, StorageClass};
+use lanescope_spirv::spec::{
+    Capability, Decoration, GlslStd450Op as Std, MemoryAccess, Op, PackedVectorFormat, StorageClass,
+};
 
 use super::Call;
 use super::table::Pair;
 use crate::emit::Emitter;
-use crate::emit::module::{Access, Id, Shape};
+use crate::emit::module::{Access, Id, MICROSCALING, Shape, Word};
 use crate::emit::operators::{by_kind, instruction};
 use crate::tree::{BinaryOp, Scalar, TypeId};
 
@@ -46,6 +48,9 @@ impl Emitter<'_> {
         let ty = self.type_of(call.expression);
         let op = if matches!(self.module.shape_of(call.operands[0]), Shape::Scalar(_)) { Op::FMul } else { op };
         let result = self.module.operation(op, ty, &call.operands);
+        if op == Op::Dot && call.scalar == Scalar::BFloat16 {
+            self.module.require(Capability::BFloat16DotProductKHR);
+        }
         self.mark(result, call.marks)
     }
 
@@ -70,6 +75,26 @@ impl Emitter<'_> {
         }
         let format = is_packed.then_some(PackedVectorFormat::PackedVectorFormat4x8Bit as u32);
         self.module.instruction(choices[usize::from(call.operands.len() == 3)], ty, &call.operands, format.as_slice())
+    }
+
+    pub(super) fn bitcast_extract(&mut self, call: &Call<'_>) -> Id {
+        const OPCODE: u16 = 4195;
+        const CAPABILITY: u32 = 4232;
+        let ty = self.type_of(call.expression);
+        self.module.extend(MICROSCALING);
+        self.module.require_number(CAPABILITY);
+        let result = self.module.numbered(OPCODE, Some(ty), &[0, 1].map(|index| Word::Id(call.operands[index])));
+        self.mark_call(call, result)
+    }
+
+    pub(super) fn saturate(&mut self, call: &Call<'_>) -> Id {
+        let (ty, [target, value]) = (self.type_of(call.expression), [call.operands[0], call.operands[1]]);
+        let from = self.module.scalar(self.module.part(self.module.type_of(value), 0)).unwrap_or(Scalar::Float);
+        let op = by_kind(from, [Op::FConvert, Op::ConvertSToF, Op::ConvertUToF]);
+        let result = self.module.operation(op, ty, &[value]);
+        self.module.decorate(result, Decoration::SaturatedToLargestFloat8NormalConversionEXT);
+        self.module.store(target, result, self.bare_access(target));
+        result
     }
 
     pub(super) fn mix(&mut self, call: &mut Call<'_>) -> Id {

@@ -85,6 +85,8 @@ impl Emitter<'_> {
             Family::Product(op) => self.product(call, op),
             Family::IntegerDot { is_packed } => self.integer_dot(call, is_packed),
             Family::Mix => self.mix(call),
+            Family::BitcastExtract => self.bitcast_extract(call),
+            Family::Saturate => self.saturate(call),
             Family::Pair(pair) => self.pair_call(call, pair),
             Family::Barrier(barrier) => self.barrier(call, barrier),
             Family::Atomic(op) => {

@@ -19,6 +19,8 @@ pub(super) enum Family {
     IntegerDot {
         is_packed: bool,
     },
+    BitcastExtract,
+    Saturate,
     Mix,
     Pair(Pair),
     Barrier(Barrier),
@@ -108,6 +110,8 @@ pub(super) fn family(intrinsic: Intrinsic, argument_count: usize) -> Family {
         I::Frexp => Family::Pair(Pair::Frexp),
         I::Ldexp => std(Std::Ldexp),
         I::Bitcast | I::Regroup => core(Op::Bitcast),
+        I::BitcastExtract => Family::BitcastExtract,
+        I::Saturate => Family::Saturate,
         I::PackSnorm2x16 => std(Std::PackSnorm2x16),
         I::UnpackSnorm2x16 => std(Std::UnpackSnorm2x16),
         I::PackUnorm2x16 => std(Std::PackUnorm2x16),
@@ -192,7 +196,7 @@ pub(super) fn family(intrinsic: Intrinsic, argument_count: usize) -> Family {
 /// The positions of the arguments that are passed by their pointer.
 pub(super) fn written_arguments(intrinsic: Intrinsic) -> Range<usize> {
     match intrinsic {
-        Intrinsic::Atomic(_) => 0..1,
+        Intrinsic::Atomic(_) | Intrinsic::Saturate => 0..1,
         Intrinsic::Modf | Intrinsic::Frexp => 1..2,
         Intrinsic::AddCarry | Intrinsic::SubBorrow | Intrinsic::UMulExtended | Intrinsic::IMulExtended => 2..4,
         _ => 0..0,

@@ -97,7 +97,7 @@ impl Builder {
         let version = u32::from(self.version.major) << 16 | u32::from(self.version.minor) << 8;
         words.extend([MAGIC_NUMBER, version, 0, bound as u32, 0]);
         for &capability in &self.features.capabilities {
-            write(words, Op::Capability, &[capability as u32]);
+            write(words, Op::Capability, &[capability]);
         }
         for extension in &self.features.extensions {
             write_text(words, Op::Extension, &[], extension.as_bytes());

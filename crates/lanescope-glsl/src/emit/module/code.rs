@@ -21,7 +21,41 @@ struct Repeat {
     operand: usize,
 }
 
+/// An operand of an instruction that mixes both kinds.
+#[derive(Clone, Copy)]
+pub(in crate::emit) enum Word {
+    Id(Id),
+    Literal(u32),
+}
+
+impl Word {
+    pub(super) fn bits(self) -> u32 {
+        match self {
+            Self::Id(id) => id.0,
+            Self::Literal(bits) => bits,
+        }
+    }
+}
+
 impl Builder {
+    /// An instruction by its number, with a result if it has a type.
+    pub(in crate::emit) fn numbered(&mut self, opcode: u16, ty: Option<Id>, operands: &[Word]) -> Id {
+        let (id, start) = (ty.map_or(Id::NONE, |ty| self.define_result(ty)), ty.map_or(0, |_| 2));
+        let ty = ty.unwrap_or_default();
+        self.write_line();
+        if self.features.has_narrow_types {
+            let ids = operands.iter().filter_map(|&word| if let Word::Id(id) = word { Some(id) } else { None });
+            let ids: Vec<Id> = ids.collect();
+            let op = Op::from_u32(opcode.into()).filter(|_| !ids.is_empty()).unwrap_or(Op::Nop);
+            self.note_narrow_types(op, ty, &ids);
+        }
+        let length = 1 + start + operands.len();
+        self.check_length(length);
+        let head = [(length as u32) << 16 | u32::from(opcode), ty.0, id.0];
+        self.flow.code.words.extend(head[..=start].iter().copied().chain(operands.iter().map(|word| word.bits())));
+        id
+    }
+
     /// An instruction with a result, or while specializing an `OpSpecConstantOp`.
     #[inline]
     pub(in crate::emit) fn operation(&mut self, op: Op, ty: Id, operands: &[Id]) -> Id {

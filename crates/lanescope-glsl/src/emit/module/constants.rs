@@ -4,6 +4,7 @@ use lanescope_spirv::spec::Op;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use super::formats::encode;
 use super::{Builder, Id, Kind};
 use crate::tree::{Scalar, Value};
 
@@ -84,7 +85,7 @@ impl Builder {
         // glslang takes the first literal of any constant for its value, and here that is the opcode.
         let id = self.define(ty, Kind::Specialized(op as u32));
         self.add_global(Op::SpecConstantOp, &[ty.0, id.0, op as u32], operands, literals);
-        self.require_arithmetic(self.narrow_scalars(ty));
+        self.require_arithmetic(self.narrow_scalars(ty).by_width());
         id
     }
 
@@ -140,31 +141,4 @@ impl Builder {
         self.add_global(op, &[ty.0, id.0], &[], &words[..length]);
         id
     }
-}
-
-/// The words of a constant. A signed integer is extended to a whole word.
-#[inline]
-fn encode(value: Value) -> u64 {
-    match value.scalar {
-        Scalar::Float16 => half_towards_zero(value.as_f64() as f32).into(),
-        Scalar::Float => (value.as_f64() as f32).to_bits().into(),
-        Scalar::Double => value.as_f64().to_bits(),
-        Scalar::Int64 | Scalar::Uint64 => value.as_u64(),
-        _ => (value.as_u64() as u32).into(),
-    }
-}
-
-/// glslang rounds a `float16_t` towards zero, but makes what is too large for its exponent infinite.
-fn half_towards_zero(value: f32) -> u16 {
-    const INFINITY: u32 = 0x7c00;
-    let bits = value.to_bits();
-    let (exponent, fraction) = ((bits >> 23 & 0xff) as i32 - 127, bits & 0x7f_ffff);
-    let magnitude = match exponent {
-        _ if value.is_nan() => INFINITY | (fraction >> 13).max(1),
-        16.. => INFINITY,
-        -14.. => ((exponent + 15) as u32) << 10 | fraction >> 13,
-        -24.. => (fraction | 1 << 23) >> (-1 - exponent),
-        _ => 0,
-    };
-    (bits >> 16 & 0x8000 | magnitude) as u16
 }

@@ -3,6 +3,8 @@
 //! Whether a module computes with 8- and 16-bit types, or only stores them, follows from its instructions. Each block
 //! collects what its own need, since some blocks are emptied in the end.
 
+use std::borrow::Cow;
+
 use bitflags::bitflags;
 use lanescope_spirv::spec::{Capability, Op, StorageClass};
 
@@ -17,6 +19,8 @@ bitflags! {
         const INT8 = 1;
         const INT16 = 1 << 1;
         const FLOAT16 = 1 << 2;
+const BFLOAT16 = 1 << 3;
+        const FLOAT8 = 1 << 4;
 
         const ANY16 = Self::INT16.bits() | Self::FLOAT16.bits();
     }
@@ -25,8 +29,8 @@ bitflags! {
 #[derive(Default)]
 pub(super) struct Features {
     /// Sorted, as are the extensions.
-    pub capabilities: Vec<Capability>,
-    pub extensions: Vec<&'static str>,
+    pub capabilities: Vec<u32>,
+    pub extensions: Vec<Cow<'static, str>>,
     pub has_narrow_types: bool,
 }
 
@@ -56,23 +60,36 @@ impl Narrow {
             Scalar::Int8 | Scalar::Uint8 => Self::INT8,
             Scalar::Int16 | Scalar::Uint16 => Self::INT16,
             Scalar::Float16 => Self::FLOAT16,
+            Scalar::BFloat16 => Self::BFLOAT16,
+            _ if scalar.bits() == 8 => Self::FLOAT8,
             _ => Self::empty(),
         }
+    }
+
+    /// Where glslang looks at SPIR-V types, it takes a `bfloat16_t` for a `float16_t`.
+    pub(super) fn by_width(self) -> Self {
+        if self.contains(Self::BFLOAT16) { self | Self::FLOAT16 } else { self }
     }
 }
 
 impl Builder {
     pub(in crate::emit) fn require(&mut self, capability: Capability) {
+        self.require_number(capability as u32);
+    }
+
+    /// For a capability that the `spirv` crate lacks, or that the source names.
+    pub(in crate::emit) fn require_number(&mut self, capability: u32) {
         if let Err(index) = self.features.capabilities.binary_search(&capability) {
             self.features.capabilities.insert(index, capability);
         }
     }
 
     pub(in crate::emit) fn has(&self, capability: Capability) -> bool {
-        self.features.capabilities.binary_search(&capability).is_ok()
+        self.features.capabilities.binary_search(&(capability as u32)).is_ok()
     }
 
-    pub(in crate::emit) fn extend(&mut self, extension: &'static str) {
+    pub(in crate::emit) fn extend(&mut self, extension: impl Into<Cow<'static, str>>) {
+        let extension = extension.into();
         if let Err(index) = self.features.extensions.binary_search(&extension) {
             self.features.extensions.insert(index, extension);
         }
@@ -127,6 +144,8 @@ impl Builder {
             match op {
                 Op::Load | Op::Store if facts.core == Core::Struct => uses.computed |= facts.holds,
                 Op::Load | Op::Store if self.points_into_buffer(operands[0]) => {}
+                // Also as in glslang, any 8 bits in other memory count as an integer.
+                Op::Load | Op::Store if core == Narrow::FLOAT8 => uses.computed |= Narrow::INT8,
                 Op::FConvert | Op::SConvert | Op::UConvert => uses.converted |= facts.holds,
                 Op::AccessChain if matches!(facts.shape, Shape::Pointer(..)) => {}
                 Op::CopyObject => {}
@@ -137,7 +156,7 @@ impl Builder {
     }
 
     pub(super) fn require_for(&mut self, uses: NarrowUses) {
-        let mut converted = uses.converted;
+        let mut converted = uses.converted.by_width();
         if !converted.is_empty() {
             for (types, storage) in [(Narrow::ANY16, &STORAGE_16[..]), (Narrow::INT8, &STORAGE_8)] {
                 if storage.iter().any(|&capability| self.has(capability)) {
@@ -145,7 +164,7 @@ impl Builder {
                 }
             }
         }
-        self.require_arithmetic(uses.computed | converted);
+        self.require_arithmetic(uses.computed.by_width() | converted);
     }
 
     fn points_into_buffer(&self, pointer: Id) -> bool {

@@ -10,6 +10,7 @@ mod constants;
 mod debug;
 mod facts;
 mod features;
+mod formats;
 mod memory;
 mod order;
 mod types;
@@ -20,9 +21,11 @@ use lanescope_spirv::spec::{Decoration, Op};
 
 pub(super) use self::assemble::EntryPoint;
 pub(super) use self::blocks::{Block, Construct, FunctionIndex};
+pub(super) use self::code::Word;
 pub(super) use self::debug::Line;
 pub(super) use self::facts::{Field, Shape};
 pub(super) use self::features::Narrow;
+pub(super) use self::formats::MICROSCALING;
 pub(super) use self::memory::Access;
 use crate::limits::{MAX_IDS, MAX_INSTRUCTION_WORDS, MAX_MODULE_WORDS};
 

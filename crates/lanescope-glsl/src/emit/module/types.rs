@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::facts::{Core, Facts, NO_FACTS};
+use super::formats::encoding;
 use super::{Builder, Field, Id, Kind, Shape};
 use crate::tree::Scalar;
 
@@ -123,7 +124,7 @@ impl Builder {
             self.facts_mut(pointer).shape = Shape::Pointer(class, pointee);
             self.types.short.entry([Op::TypePointer as u32, class as u32, pointee.0]).or_insert(pointer);
             self.add_global(Op::TypePointer, &[pointer.0, class as u32, pointee.0], &[], &[]);
-            self.require_storage(class, self.facts(pointee).holds);
+            self.require_storage(class, self.facts(pointee).holds.by_width());
         }
     }
 
@@ -166,6 +167,11 @@ impl Builder {
             let shape = Shape::Scalar(scalar);
             match scalar {
                 Scalar::Bool => self.add_type(Op::TypeBool, &[], shape),
+                _ if let Some((encoding, capability, extension)) = encoding(scalar) => {
+                    self.require_number(capability);
+                    self.extend(extension);
+                    self.add_type(Op::TypeFloat, &[scalar.bits(), encoding], shape)
+                }
                 _ if scalar.is_float() => self.add_type(Op::TypeFloat, &[scalar.bits()], shape),
                 _ => self.add_type(Op::TypeInt, &[scalar.bits(), scalar.is_signed().into()], shape),
             }
