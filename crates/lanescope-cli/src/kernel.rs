@@ -11,7 +11,7 @@ pub(crate) struct KernelArguments {
     #[arg(long, value_name = "X[,Y[,Z]]", value_parser = workgroup_size)]
     local: Option<[u32; 3]>,
     /// Set a specialization constant, a Metal function constant or a WGSL override, by id or by name
-    #[arg(long, value_name = "ID=VALUE", value_parser = assignment)]
+    #[arg(long, value_name = "ID=VALUE[,...]", value_delimiter = ',', value_parser = assignment)]
     spec: Vec<(String, String)>,
     /// Treat every function of the source as `optnone`: calls stay calls, and no arithmetic is fused
     #[arg(long)]

@@ -202,6 +202,8 @@ pub struct Specialization {
     /// The launch's images and samplers, in the order of their resources and elements. A program reads only the formats
     /// that it was lowered for, so without these it can be shown but not run.
     pub descriptors: Option<Vec<Descriptor>>,
+    /// Pairs of resources, of which the first is to be the very buffer that the second is.
+    pub aliases: Vec<(usize, usize)>,
     pub watch: Watch,
     pub target: Target,
 }

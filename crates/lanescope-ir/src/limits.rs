@@ -26,3 +26,6 @@ pub const RECORDED_SCALARS: usize = 64;
 
 /// Members of all blocks that are reflected for one kernel, nested ones included.
 pub const DESCRIBED_MEMBERS: usize = 1 << 17;
+
+/// Elements of one cooperative matrix.
+pub const MATRIX_ELEMENTS: u64 = 1 << 20;

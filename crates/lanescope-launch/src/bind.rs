@@ -31,6 +31,8 @@ pub struct Bound {
     pub launch: Launch,
     /// The images and samplers, in the order of their resources and elements. The texels are among the launch's bindings.
     pub descriptors: Vec<Descriptor>,
+    /// Each resource that has no binding because it is another's buffer, and that other.
+    pub aliases: Vec<(usize, usize)>,
     /// About data that is allowed, but probably not what was meant.
     pub warnings: Vec<Error>,
     interface: Interface,
@@ -53,6 +55,9 @@ pub fn bind(interface: Interface, request: Request) -> Result<Bound, Error> {
     for entry in slots.chain(push) {
         let (key @ (index, element), mut data) = entry?;
         let resource = &interface.resources[index];
+        if matches!(data.form, Form::Fields(_)) {
+            return Err(misuse(resource, Error::new("has no members that are known, so `fields:` does not fit it")));
+        }
         let is_repeated = if let Form::Sampler(sampler) = data.form {
             if !resource.holds.has_sampler() {
                 return Err(misuse(resource, Error::new("has no sampler, so `sampler:` does not fit it")));
@@ -73,6 +78,7 @@ pub fn bind(interface: Interface, request: Request) -> Result<Bound, Error> {
         }
     }
     check_all_bound(&interface, |index| given.range((index, 0)..=(index, u32::MAX)).next().is_some())?;
+    let aliases = take_aliases(&interface, &mut given)?;
     complete_push_constants(&interface, &mut given)?;
     let descriptors = described.into_iter().map(|((resource, element), (picture, sampler))| Descriptor {
         resource,
@@ -89,7 +95,30 @@ pub fn bind(interface: Interface, request: Request) -> Result<Bound, Error> {
         .into_iter()
         .map(|((resource, element), Data { contents, form })| (Binding { resource, element, contents }, form))
         .unzip();
-    Ok(Bound { launch: Launch { groups, bindings }, descriptors, warnings, interface, forms })
+    Ok(Bound { launch: Launch { groups, bindings }, descriptors, aliases, warnings, interface, forms })
+}
+
+fn take_aliases(interface: &Interface, given: &mut Given) -> Result<Vec<(usize, usize)>, Error> {
+    let is_plain_buffer = |index: usize| {
+        let Resource { place, holds, .. } = interface.resources[index];
+        holds == Holds::Bytes
+            && (matches!(place, Place::Binding { count: Count::One, .. }) || place.passing() == Some(Passing::Buffer))
+    };
+    let mut aliases = Vec::new();
+    for (&(index, _), data) in given.iter() {
+        let Form::Same(slot) = &data.form else { continue };
+        let (other, alias) = (slot.resolve(interface)?, describe(&interface.resources[index]));
+        if !is_plain_buffer(index) || !is_plain_buffer(other.0) {
+            return Err(Error::new(format!(
+                "{alias} cannot be the same as `{slot}`: only single buffers can be shared"
+            )));
+        } else if !given.get(&other).is_some_and(|data| data.form.has_bytes()) {
+            return Err(Error::new(format!("{alias} is to be the same as `{slot}`, which has no data of its own")));
+        }
+        aliases.push((index, other.0));
+    }
+    given.retain(|_, data| !matches!(data.form, Form::Same(_)));
+    Ok(aliases)
 }
 
 /// Refuses more workgroups than one dispatch may have.
@@ -149,7 +178,9 @@ impl Bound {
     }
 
     fn binding(&self, slot: &Slot) -> Result<(&Binding, &Form), Error> {
-        let (wanted, mut bindings) = (slot.resolve(&self.interface)?, self.launch.bindings.iter().zip(&self.forms));
+        let ((index, element), mut bindings) =
+            (slot.resolve(&self.interface)?, self.launch.bindings.iter().zip(&self.forms));
+        let wanted = (self.aliases.iter().find(|alias| alias.0 == index).map_or(index, |alias| alias.1), element);
         bindings
             .find(|(binding, _)| (binding.resource, binding.element) == wanted)
             .ok_or_else(|| Error::new(format!("slot `{slot}` is not bound, so there is nothing to read from it")))
@@ -252,7 +283,8 @@ fn complete_push_constants(interface: &Interface, given: &mut Given) -> Result<(
     Ok(())
 }
 
-fn push_constants(interface: &Interface) -> Option<usize> {
+/// Of several blocks of push constants, the one that the kernel uses.
+pub fn push_constants(interface: &Interface) -> Option<usize> {
     let all = interface.resources.iter().enumerate();
     let blocks = all.filter(|(_, resource)| matches!(resource.place, Place::PushConstants { .. }));
     blocks.min_by_key(|(_, resource)| !resource.used).map(|(index, _)| index)

@@ -6,9 +6,10 @@ use std::path::Path;
 
 use lanescope_ir::image::{Picture, Sampler};
 
+use crate::fields::{self, Field};
 use crate::image::{Spelling, png, sampler};
 use crate::number::{self, Number};
-use crate::{Contents, Error, generate, memory, npy};
+use crate::{Contents, Error, Slot, generate, memory, npy};
 
 /// The contents of a slot, and what their source said about them.
 #[derive(Clone, Debug, PartialEq)]
@@ -31,11 +32,26 @@ pub enum Form {
     Png(Picture),
     /// There are no bytes.
     Sampler(Sampler),
+    /// There are no bytes until these are [filled in](fields::fill).
+    Fields(Vec<Field>),
+    /// The very buffer of another slot.
+    Same(Slot),
+}
+
+impl Form {
+    /// Whether the data has bytes of its own.
+    pub fn has_bytes(&self) -> bool {
+        !matches!(self, Self::Sampler(_) | Self::Fields(_) | Self::Same(_))
+    }
 }
 
 impl Data {
     pub fn raw(bytes: Vec<u8>) -> Self {
         Self { contents: Contents::Bytes(bytes), form: Form::Raw }
+    }
+
+    fn without_bytes(form: Form) -> Self {
+        Self { form, ..Self::raw(Vec::new()) }
     }
 
     /// Reads DATA as the command line spells it. `-` is standard input.
@@ -71,7 +87,9 @@ impl Data {
                 }
                 Err(error) => Err(error),
             },
-            "sampler" => sampler::parse(rest).map(|it| Self { form: Form::Sampler(it), ..Self::raw(Vec::new()) }),
+            "fields" => fields::parse(rest).map(Form::Fields).map(Self::without_bytes),
+            "sampler" => sampler::parse(rest).map(Form::Sampler).map(Self::without_bytes),
+            "same" => rest.parse().map(Form::Same).map(Self::without_bytes),
             form => literal(number::named(form).ok()?, rest),
         })
     }
@@ -93,7 +111,7 @@ impl Data {
                 }
                 image => image.map_or(0, |image| image.bytes()),
             },
-            "sampler" => 0,
+            "fields" | "sampler" | "same" => 0,
             form => number::named(form).ok().map(|_| 8 * rest.split(',').count() as u64)?,
         })
     }
@@ -134,8 +152,8 @@ impl Data {
     }
 }
 
-const FORMS: &str = "data is a file, TYPE:v1,v2,..., zeros:BYTES, iota:TYPE:COUNT, random:TYPE:COUNT[:SEED], local:BYTES, \
-                     image:FORMAT:WxH[:DATA] or sampler:OPTIONS";
+const FORMS: &str = "data is a file, TYPE:v1,v2,..., fields:NAME=VALUE,..., zeros:BYTES, iota:TYPE:COUNT, random:TYPE:COUNT[:SEED], local:BYTES, \
+                     same:SLOT, image:FORMAT:WxH[:DATA] or sampler:OPTIONS";
 
 fn image(text: &str) -> Option<Spelling<'_>> {
     text.split_once(':').filter(|(form, _)| form.trim() == "image").and_then(|(_, rest)| Spelling::parse(rest).ok())

@@ -21,7 +21,7 @@ impl Error {
     }
 
     /// Puts the place in front of the cause.
-    pub(crate) fn within(self, place: impl Display) -> Self {
+    pub fn within(self, place: impl Display) -> Self {
         Self { message: format!("{place}: {}", self.message), ..self }
     }
 }

@@ -9,6 +9,7 @@ mod bind;
 pub mod compare;
 mod data;
 mod error;
+pub mod fields;
 mod finding;
 mod generate;
 pub mod image;
@@ -23,7 +24,7 @@ pub mod recording;
 mod slot;
 mod specialize;
 
-pub use bind::{Bound, MAX_WORKGROUPS, Request, bind, check_all_bound, check_groups, example_image};
+pub use bind::{Bound, MAX_WORKGROUPS, Request, bind, check_all_bound, check_groups, example_image, push_constants};
 pub use data::{Data, Form};
 pub use error::{Error, list};
 pub use finding::{Finding, FindingKind, Side};

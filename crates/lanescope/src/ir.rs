@@ -5,7 +5,7 @@ use lanescope_ir::interface::{Catalog, Specialization, Target};
 use lanescope_ir::passes::{self, Goal};
 use lanescope_ir::reflection::Reflection;
 use lanescope_ir::{Kernels, Program};
-use lanescope_launch::Integers;
+use lanescope_launch::{Bound, Integers};
 use lanescope_spirv::spec::{Capability, Op};
 
 use crate::run::sources::Sources;
@@ -82,6 +82,12 @@ impl<'m> Lowering<'m> {
             ..Specialization::default()
         };
         Ok(Self { module, kernels, catalog, specialization })
+    }
+
+    /// Makes the programs that follow fit the images of a launch, and the buffers that it binds twice.
+    pub(crate) fn fit(&mut self, bound: &Bound) {
+        self.specialization.descriptors = Some(bound.descriptors.clone());
+        self.specialization.aliases.clone_from(&bound.aliases);
     }
 
     pub(crate) fn program(&mut self, entry: Option<String>) -> Result<Program, Diagnostic> {

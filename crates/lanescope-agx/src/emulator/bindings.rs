@@ -106,6 +106,9 @@ impl Bindings {
     }
 
     fn bind(&mut self, slot: Registers, data: Data, grid: &Grid) -> Result<(), Diagnostic> {
+        if !data.form.has_bytes() {
+            return Err(Diagnostic::error(format!("`{slot}` is a register, so it takes numbers or a file")));
+        }
         let overlaps =
             |other: &Registers| other.file == slot.file && other.halves().any(|half| slot.halves().contains(&half));
         if let Some((other, _)) = self.forms.iter().find(|(other, _)| overlaps(other)) {

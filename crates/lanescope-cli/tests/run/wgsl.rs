@@ -1,5 +1,7 @@
 //! WGSL on the command line.
 
+use serde_json::json;
+
 use crate::Folder;
 
 const HISTOGRAM: &str = "examples/histogram.wgsl";

@@ -53,10 +53,7 @@ impl Lowerer<'_> {
             Spv::LogicalEqual => self.map(inst, |b, [x, y]| b.not(b.xor(x, y))),
             Spv::Select => self.map(inst, |b, [condition, x, y]| b.select(condition, x, y)),
             Spv::FmaKHR => self.map(inst, |b, args: [Value; 3]| b.scalar(S::Fma, &args)),
-            Spv::SMod => self.map(inst, |b, [x, y]| {
-                let rest = b.binary(S::SRem, x, y);
-                b.select(b.and(b.ne(rest, 0), b.slt(b.xor(rest, y), 0)), b.add(rest, y), rest)
-            }),
+            Spv::SMod => self.map(inst, |b, [x, y]| modulo(b, x, y)),
             // This is how GLSL defines `mod`, and what Vulkan measures its precision against.
             Spv::FMod => self.map(inst, |b, [x, y]| b.fsub(x, b.fmul(y, b.unary(S::Floor, b.fdiv(x, y))))),
             Spv::ShiftLeftLogical => self.map(inst, shift(S::Shl)),
@@ -133,6 +130,17 @@ impl Lowerer<'_> {
 
 pub(super) fn negate(b: &Builder, x: Value) -> Value {
     b.sub(b.like(x, 0), x)
+}
+
+/// The nearest of `count` places.
+pub(super) fn clamp_index(b: &Builder, at: Value, count: Value) -> Value {
+    b.binary(S::SMax, b.binary(S::SMin, at, b.sub(count, 1)), 0)
+}
+
+/// The remainder that has the sign of the divisor.
+pub(super) fn modulo(b: &Builder, x: Value, y: Value) -> Value {
+    let rest = b.binary(S::SRem, x, y);
+    b.select(b.and(b.ne(rest, 0), b.slt(b.xor(rest, y), 0)), b.add(rest, y), rest)
 }
 
 pub(super) fn is_infinite(b: &Builder, x: Value) -> Value {

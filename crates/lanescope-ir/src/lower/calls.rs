@@ -57,7 +57,7 @@ impl Lowerer<'_> {
         Ok(Handled::Yes)
     }
 
-    fn emit_call(&self, op: Op, args: &[Value], results: &[Type]) -> Vec<Value> {
+    pub(super) fn emit_call(&self, op: Op, args: &[Value], results: &[Type]) -> Vec<Value> {
         let call = self.b.emit(op, Type::Void, args);
         (0..).zip(results).map(|(index, &ty)| self.b.emit(Op::Result(index), ty, &[call])).collect()
     }

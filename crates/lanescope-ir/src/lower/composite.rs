@@ -18,8 +18,16 @@ impl Lowerer<'_> {
                 self.define_operand(inst, Operand { shape: self.shapes.of(inst.ty)?, ..source })?;
                 return Ok(Handled::Yes);
             }
-            Spv::CompositeConstruct | Spv::ConstantComposite | Spv::SpecConstantComposite => self.concatenated(inst)?,
-            Spv::CompositeConstructReplicateEXT
+            Spv::CompositeConstruct | Spv::ConstantComposite | Spv::SpecConstantComposite
+                if self.tile(self.shapes.of(inst.ty)?).is_none() =>
+            {
+                self.concatenated(inst)?
+            }
+            // A cooperative matrix is made from one scalar.
+            Spv::CompositeConstruct
+            | Spv::ConstantComposite
+            | Spv::SpecConstantComposite
+            | Spv::CompositeConstructReplicateEXT
             | Spv::ConstantCompositeReplicateEXT
             | Spv::SpecConstantCompositeReplicateEXT => {
                 self.scalars(inst, 0)?.iter().copied().cycle().take(self.result_length(inst)?).collect()

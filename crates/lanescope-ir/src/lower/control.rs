@@ -224,18 +224,29 @@ impl<'m> Lowerer<'m> {
     /// Runs `body` for a counter from `start` up to `end`, passing one value from round to round.
     pub(super) fn repeat(
         &mut self,
-        [start, end, step]: [Value; 3],
+        range: [Value; 3],
         initial: Value,
         body: impl FnOnce(&mut Self, Value, Value) -> Result<Value>,
     ) -> Result<Value> {
+        Ok(self.repeat_with(range, &[initial], |this, counter, carried| Ok(vec![body(this, counter, carried[0])?]))?[0])
+    }
+
+    /// The same for any number of values.
+    pub(super) fn repeat_with(
+        &mut self,
+        [start, end, step]: [Value; 3],
+        initial: &[Value],
+        body: impl FnOnce(&mut Self, Value, &[Value]) -> Result<Vec<Value>>,
+    ) -> Result<Vec<Value>> {
         let [header, round, done] = [(); 3].map(|()| self.b.new_block());
-        self.b.jump(header, &[start, initial]);
+        self.b.jump(header, &[&[start], initial].concat());
         self.b.switch_to(header);
-        let [counter, carried] = [start, initial].map(|value| self.b.add_param(header, self.b.ty(value)));
+        let counter = self.b.add_param(header, self.b.ty(start));
+        let carried: Vec<_> = initial.iter().map(|&value| self.b.add_param(header, self.b.ty(value))).collect();
         self.b.branch(self.b.ult(counter, end), round, done);
         self.b.switch_to(round);
-        let next = body(self, counter, carried)?;
-        self.b.jump(header, &[self.b.add(counter, step), next]);
+        let next = body(self, counter, &carried)?;
+        self.b.jump(header, &[&[self.b.add(counter, step)], &next[..]].concat());
         self.b.switch_to(done);
         Ok(carried)
     }

@@ -20,6 +20,9 @@ type Formula<'a> = dyn Fn(&Builder, Value, Type) -> Value + 'a;
 impl Lowerer<'_> {
     pub(super) fn conversion(&mut self, inst: &Inst) -> Result<Handled> {
         use Sign::{Signed, Unsigned};
+        if inst.op == Spv::Bitcast && self.shapes.has_small_floats() && self.bitcast_packed(inst)? {
+            return Ok(Handled::Yes);
+        }
         let (index, to) = (self.index, || self.result_component(inst));
         let mode = || index.decoration(inst.id, Decoration::FPRoundingMode).and_then(FPRoundingMode::from_u32);
         let saturates = || index.has(inst.id, Decoration::SaturatedConversion);

@@ -1,4 +1,4 @@
-//! Dot products of integers, as quantized matrix kernels use them.
+//! Dot products of integers and of narrow floats, as quantized matrix kernels use them.
 
 use lanescope_spirv::spec::Op as Spv;
 
@@ -33,6 +33,15 @@ impl Lowerer<'_> {
         };
         self.define(inst, [result])?;
         Ok(Handled::Yes)
+    }
+
+    /// The sum starts from the third operand, and is kept in `f32`.
+    pub(super) fn mixed_dot(&mut self, inst: &Inst) -> Result<()> {
+        let (products, start, ty) = (self.components::<2>(inst)?, self.scalar(inst, 2)?, self.result_component(inst)?);
+        let (b, wide) = (&self.b, |value| self.b.convert(ScalarOp::FConvert, value, Type::F32));
+        let sum =
+            products.into_iter().fold(wide(start), |sum, [x, y]| b.scalar(ScalarOp::Fma, &[wide(x), wide(y), sum]));
+        self.define(inst, [b.convert(ScalarOp::FConvert, sum, ty)])
     }
 
     /// An operand's components in the result's type. A scalar is a packed vector of bytes.

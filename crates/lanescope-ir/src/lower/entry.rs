@@ -193,8 +193,7 @@ impl Lowerer<'_> {
                 args.extend(self.zeros(shape)?);
                 continue;
             }
-            self.use_global(global)?;
-            let address = self.b.constant(Op::Global(global), Type::Ptr);
+            let address = self.reach_global(global)?;
             match (&self.shapes[shape].kind, self.holds(global)) {
                 (_, Holds::Sampler) => args.push(self.describe_handle(address, Property::Sampler)),
                 (Kind::Pointer { .. } | Kind::Opaque(_), _) => args.push(address),

@@ -10,7 +10,7 @@ use super::Result;
 use super::lines::Lines;
 use super::metal;
 use super::shapes::number;
-use crate::interface::SpecConstant;
+use crate::interface::{Number, SpecConstant};
 use crate::origin::SourcePosition;
 use crate::{Error, Type};
 
@@ -74,6 +74,7 @@ pub(super) struct SpirvFunction<'m> {
 type Target = (u32, Option<u32>);
 
 #[derive(Default)]
+#[expect(clippy::struct_excessive_bools, reason = "they are independent facts about the module")]
 pub(super) struct Index<'m> {
     /// Whether types without explicit layout follow OpenCL's rules.
     pub is_kernel: bool,
@@ -81,6 +82,7 @@ pub(super) struct Index<'m> {
     pub is_metal: bool,
     pub conventions: metal::Conventions,
     pub has_short_pointers: bool,
+    pub has_cooperative_matrices: bool,
     pub entries: Vec<Entry>,
     /// Types, constants and variables.
     pub declarations: Vec<Inst<'m>>,
@@ -146,6 +148,8 @@ impl<'m> Index<'m> {
         if let Some(function) = open {
             return Err(function.head.invalid("has no OpFunctionEnd"));
         }
+        let is_matrix = |inst: &Inst| matches!(inst.op, Spv::TypeCooperativeMatrixKHR | Spv::TypeCooperativeMatrixNV);
+        index.has_cooperative_matrices = index.declarations.iter().any(is_matrix);
         index.common = index.declarations.iter().filter(|inst| index.is_common(inst)).map(|inst| inst.id).collect();
         index.spec_constants = index.find_spec_constants().collect();
         index.conventions.observe_constants(&index.spec_constants);
@@ -312,6 +316,7 @@ impl<'m> Index<'m> {
                 (Spv::TypeFloat, &[bits]) => {
                     return numbers.insert(inst.id, number(Type::float(bits)?, false)).and(None);
                 }
+                (Spv::TypeFloat, [16, 0]) => return numbers.insert(inst.id, Some(Number::BF16)).and(None),
                 (Spv::SpecConstant, _) => *numbers.get(&inst.ty)?,
                 (Spv::SpecConstantTrue | Spv::SpecConstantFalse, _) => None,
                 _ => return None,

@@ -109,11 +109,12 @@ impl<'l> Describer<'l> {
         let struct_name = |id| index.name(id).unwrap_or_else(|| "struct".to_owned());
         let (element_name, element) = match shapes[shape].kind {
             Kind::Struct { id, .. } => (struct_name(id), Element::Struct(self.members(shape, offset)?)),
-            Kind::Scalar { ty, signed } => {
+            Kind::Scalar { .. } => {
                 if leaf.is_some_and(metal::is_array_in_spirv) {
                     inner.splice(0..0, arrays.pop());
                 }
-                let declared = number(ty, signed || leaf.is_some_and(metal::is_signed));
+                let declared =
+                    leaf.and_then(metal::number_in).or(shapes.number(shape, leaf.is_some_and(metal::is_signed)));
                 let stored = declared.or(number(self.lowerer.stored_bool(), false)).unwrap_or(Number::U8);
                 (
                     leaf.map_or_else(|| self.numbers_name(declared, &inner), str::to_owned),

@@ -26,7 +26,7 @@ impl Lowerer<'_> {
         match inst.op {
             Spv::Variable | Spv::UntypedVariableKHR => self.local_variable(inst)?,
             Spv::Load if self.operand(inst.word(0)?).is_ok_and(|pointer| self.is_descriptor_pointer(&pointer)) => {
-                self.load_descriptor(inst)?
+                self.load_descriptor(inst)?;
             }
             Spv::Load => {
                 let Pointer { address, mut access, pointee } = self.pointer(inst, 0)?;

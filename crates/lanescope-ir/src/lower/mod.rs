@@ -15,6 +15,7 @@ mod composite;
 mod constants;
 mod control;
 mod convert;
+mod cooperative;
 mod dot_product;
 mod entry;
 mod geometry;
@@ -35,6 +36,7 @@ mod reach;
 mod record;
 mod reflect;
 mod shapes;
+mod small_floats;
 mod subgroup;
 mod trace;
 mod undefined;
@@ -48,12 +50,14 @@ use lanescope_spirv::Module;
 use lanescope_spirv::spec::{Decoration, FunctionControl, Op as Spv};
 use rustc_hash::FxHashMap;
 
+use self::cooperative::Sharers;
 use self::index::{ExtendedSet, Index, Inst};
 use self::operand::Operand;
 use self::reach::Reach;
 use self::shapes::Shapes;
 use crate::builder::Builder;
 use crate::interface::{Catalog, Interface, Specialization, Target};
+use crate::op::Scope;
 use crate::origin::{SourceFile, SourcePosition};
 use crate::probe::Watch;
 use crate::program::{FunctionId, GlobalId, OriginData, Program};
@@ -108,7 +112,7 @@ impl<'m> Kernels<'m> {
         let entry = entry::choose(&self.index, choices)?;
         entry::refuse_modes(&self.index, entry)?;
         let reach = Reach::new(self.module, &self.index, entry);
-        let mut lowerer = Lowerer::new(self, &reach, choices.target, &choices.watch);
+        let mut lowerer = Lowerer::declaring(self, &reach, entry, choices, choices.target)?;
         for (id, function) in reach.functions.iter().filter(|_| choices.optnone) {
             // Where there are lines, a function without any is a built-in one.
             if self.files.is_empty() || function.blocks.iter().flatten().any(|inst| inst.source.is_some()) {
@@ -116,7 +120,7 @@ impl<'m> Kernels<'m> {
             }
         }
         lowerer.program.descriptors.clone_from(&choices.descriptors);
-        lowerer.declarations(entry, choices)?;
+        lowerer.alias_resources(&choices.aliases);
         lowerer.choose_traced(entry)?;
         lowerer.plan_recording(entry);
         lowerer.function_id(entry.function)?;
@@ -153,8 +157,10 @@ struct Lowerer<'m> {
     pending: Vec<FunctionId>,
     /// What is left of [`limits::PROGRAM_SCALARS`].
     budget: u64,
-    /// Shared memory for workgroup-wide operations, once one needs it.
+    /// Shared memory for workgroup-wide operations and for the elements of matrices, once one needs it.
     scratch: Option<GlobalId>,
+    matrix_scratch: FxHashMap<(Scope, u64), GlobalId>,
+    sharers: Option<Sharers>,
     /// By the label of a block whose branch has a constant condition: where it goes.
     decided: FxHashMap<u32, u32>,
     /// By the id of a pointer to a texel: whether the image has that texel.
@@ -212,6 +218,8 @@ impl<'m> Lowerer<'m> {
             pending: Vec::new(),
             budget: limits::PROGRAM_SCALARS,
             scratch: None,
+            matrix_scratch: FxHashMap::default(),
+            sharers: None,
             decided: FxHashMap::default(),
             texel_exists: FxHashMap::default(),
             b: Builder::new(Function::default()),
@@ -221,11 +229,25 @@ impl<'m> Lowerer<'m> {
     }
 
     /// All of a kernel but its code. Reflection starts here too, so it numbers the resources as a program does.
-    fn declarations(&mut self, entry: &index::Entry, choices: &Specialization) -> Result<()> {
-        self.module_scope(choices)?;
-        self.program.interface.entry.clone_from(&entry.name);
-        self.execution_modes(entry, choices)?;
-        self.declare_arguments(entry)
+    fn declaring(
+        kernels: &'m Kernels<'m>,
+        reach: &'m Reach<'m>,
+        entry: &index::Entry,
+        choices: &'m Specialization,
+        target: Target,
+    ) -> Result<Self> {
+        let with_sizes = |sharers| -> Result<_> {
+            let mut this = Self { sharers, ..Self::new(kernels, reach, target, &choices.watch) };
+            this.module_scope(choices)?;
+            this.program.interface.entry.clone_from(&entry.name);
+            this.execution_modes(entry, choices).map(|()| this)
+        };
+        let mut this = with_sizes(None)?;
+        // The type of a cooperative matrix depends on the sizes, which depend on constants that may come after it.
+        if kernels.index.has_cooperative_matrices {
+            this = with_sizes(Some(Sharers::of(&this.program)))?;
+        }
+        this.declare_arguments(entry).map(|()| this)
     }
 
     fn pending_functions(&mut self) -> Result<()> {
@@ -262,8 +284,16 @@ impl<'m> Lowerer<'m> {
 
     /// Lowers any instruction that is no part of control flow.
     fn instruction(&mut self, inst: &Inst) -> Result<()> {
+        if self.shapes.has_small_floats() && self.computes_with_floats(inst) {
+            self.widened(inst, Self::by_family)
+        } else {
+            self.by_family(inst)
+        }
+    }
+
+    fn by_family(&mut self, inst: &Inst) -> Result<()> {
         type Family<'m> = fn(&mut Lowerer<'m>, &Inst) -> Result<Handled>;
-        let families: [Family; 11] = [
+        let families: [Family; 12] = [
             Self::memory,
             Self::arithmetic,
             Self::composite,
@@ -274,13 +304,14 @@ impl<'m> Lowerer<'m> {
             Self::synchronization,
             Self::subgroup,
             Self::image_instruction,
+            Self::cooperative,
             Self::other,
         ];
         let before = self.b.function().nodes.len();
         if self.target == Target::Gpu {
             self.b.keep_roundings(self.is_exact(inst));
         }
-        for family in families.iter().filter(|_| inst.is_known) {
+        for family in if inst.is_known { &families[..] } else { &[Self::recent as Family] } {
             if family(self, inst).map_err(|error| error.or_at(inst.offset))? == Handled::Yes {
                 if self.current.is_some() {
                     self.watch_instruction(inst, before).map_err(|error| error.or_at(inst.offset))?;
@@ -301,6 +332,18 @@ impl<'m> Lowerer<'m> {
         let control = self.current.and_then(|id| self.reach.functions.get(id)?.head.word(0).ok()).unwrap_or(0);
         FunctionControl::from_bits_truncate(control).contains(FunctionControl::OPT_NONE_EXT)
             || self.current.is_some_and(|id| self.unoptimized.contains(id))
+    }
+
+    /// The instructions that the grammar has and the `spirv` crate does not name yet.
+    fn recent(&mut self, inst: &Inst) -> Result<Handled> {
+        match inst.name {
+            "OpBitcastExtractEXT" => self.extract_small_float(inst)?,
+            "OpFDot2MixAcc32VALVE" | "OpFDot2MixAcc16VALVE" | "OpFDot4MixAcc32VALVE" => {
+                self.widened(inst, Self::mixed_dot)?;
+            }
+            _ => return Ok(Handled::No),
+        }
+        Ok(Handled::Yes)
     }
 
     fn other(&mut self, inst: &Inst) -> Result<Handled> {

@@ -47,7 +47,7 @@ impl Lowerer<'_> {
     fn copy_from_scope(&mut self, value: Value, depth: u32) -> Result<Value> {
         let node = self.scope.nodes[value].clone();
         match node.op {
-            Op::Global(global) => self.use_global(global)?,
+            Op::Global(global) => return self.reach_global(global),
             Op::Function(function) => self.mention(function)?,
             Op::Const(_) => {}
             Op::Scalar(_) if depth < MAX_CONSTANT_DEPTH => {
@@ -59,6 +59,10 @@ impl Lowerer<'_> {
             _ => return Err(Error::unsupported("a constant that is computed in this way")),
         }
         Ok(self.b.constant(node.op, node.ty))
+    }
+
+    pub(super) fn used_ids(&self, inst: &Inst) -> impl Iterator<Item = u32> {
+        self.module.instruction_at(inst.offset as usize).into_iter().flat_map(lanescope_spirv::Instruction::used_ids)
     }
 
     /// The scalars of an instruction's operand.

@@ -18,8 +18,7 @@ impl Kernels<'_> {
     pub fn reflect(&self, choices: &Specialization) -> Result<Reflection> {
         let entry = entry::choose(&self.index, choices)?;
         let reach = Reach::new(self.module, &self.index, entry);
-        let mut lowerer = Lowerer::new(self, &reach, Target::Gpu, &choices.watch);
-        lowerer.declarations(entry, choices)?;
+        let lowerer = Lowerer::declaring(self, &reach, entry, choices, Target::Gpu)?;
         lowerer.reflection(entry, &reach::named_by(self.module, &self.index, entry))
     }
 }

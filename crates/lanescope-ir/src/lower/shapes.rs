@@ -4,12 +4,14 @@ use cranelift_entity::{PrimaryMap, entity_impl};
 use lanescope_spirv::spec::{Decoration, Op as Spv, StorageClass};
 use rustc_hash::FxHashMap;
 
+use super::cooperative::{TensorPart, Tile};
 use super::index::Inst;
+use super::small_floats::SmallFloat;
 use super::{Lowerer, Result};
 use crate::interface::{Holds, Number};
 use crate::{Error, Type, limits};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct ShapeId(u32);
 entity_impl!(ShapeId);
 
@@ -29,6 +31,8 @@ pub(super) enum Kind {
     Scalar {
         ty: Type,
         signed: bool,
+        /// What the bits of the integer stand for, if that is a float.
+        small: Option<SmallFloat>,
     },
     /// A runtime array has no count.
     Sequence {
@@ -60,6 +64,10 @@ pub(super) enum Role {
     Vector,
     Matrix,
     Array,
+    /// The elements that one invocation holds.
+    Cooperative(Tile),
+    /// The words of what addresses a cooperative matrix in memory.
+    Tensor(TensorPart),
 }
 
 #[derive(Clone, Copy)]
@@ -72,15 +80,22 @@ pub(super) struct Member {
 
 #[derive(Default)]
 pub(super) struct Shapes {
-    shapes: PrimaryMap<ShapeId, Shape>,
+    all: PrimaryMap<ShapeId, Shape>,
     of_type: FxHashMap<u32, Result<ShapeId>>,
+    /// For each scalar, vector and matrix of small floats: their format, and the same shape of `f32`.
+    small: FxHashMap<ShapeId, (SmallFloat, ShapeId)>,
+}
+
+/// An id that no module has, for the type of `f32` that stands in for a type of small floats.
+pub(super) fn widened_type(id: u32) -> u32 {
+    !id
 }
 
 impl std::ops::Index<ShapeId> for Shapes {
     type Output = Shape;
 
     fn index(&self, id: ShapeId) -> &Shape {
-        &self.shapes[id]
+        &self.all[id]
     }
 }
 
@@ -101,6 +116,23 @@ pub(super) fn number(ty: Type, signed: bool) -> Option<Number> {
 impl Shapes {
     pub(super) fn of(&self, id: u32) -> Result<ShapeId> {
         self.of_type.get(&id).cloned().unwrap_or_else(|| Err(Error::new(format!("%{id} is not a type"))))
+    }
+
+    pub(super) fn has_small_floats(&self) -> bool {
+        !self.small.is_empty()
+    }
+
+    pub(super) fn small_floats(&self, shape: ShapeId) -> Option<(SmallFloat, ShapeId)> {
+        self.small.get(&shape).copied()
+    }
+
+    /// The type in which to show a scalar, given whether the source says that it has a sign.
+    pub(super) fn number(&self, shape: ShapeId, is_signed: bool) -> Option<Number> {
+        match self[shape].kind {
+            Kind::Scalar { small: Some(SmallFloat::BFLOAT), .. } => Some(Number::BF16),
+            Kind::Scalar { ty, signed, .. } => number(ty, signed || is_signed),
+            _ => None,
+        }
     }
 
     /// The type and byte offset of each scalar.
@@ -130,7 +162,7 @@ impl Shapes {
             Kind::Opaque(Holds::Sampler) => leaves.push((Type::I64, offset)),
             Kind::Opaque(Holds::Combined(_)) => leaves.extend([(Type::Ptr, offset), (Type::I64, offset + 8)]),
             Kind::Pointer { .. } | Kind::Function { .. } | Kind::Opaque(_) | Kind::Void => {
-                leaves.push((Type::Ptr, offset))
+                leaves.push((Type::Ptr, offset));
             }
         }
     }
@@ -144,7 +176,9 @@ impl Shapes {
         match self[shape].kind {
             Kind::Scalar { ty, .. } => Ok(ty),
             Kind::Pointer { .. } => Ok(Type::Ptr),
-            Kind::Sequence { role: Role::Vector | Role::Matrix, element, .. } => self.component(element),
+            Kind::Sequence { role: Role::Vector | Role::Matrix | Role::Cooperative(_), element, .. } => {
+                self.component(element)
+            }
             _ => Err(Error::new("a scalar or vector type is needed here")),
         }
     }
@@ -174,7 +208,7 @@ impl Shapes {
     /// The type in which to show a buffer: that of a closing runtime array, else of the first member.
     pub(super) fn element_number(&self, shape: ShapeId) -> Option<Number> {
         match &self[shape].kind {
-            Kind::Scalar { ty, signed } => number(*ty, *signed),
+            Kind::Scalar { .. } => self.number(shape, false),
             Kind::Pointer { .. } => Some(Number::U64),
             Kind::Sequence { element, .. } => self.element_number(*element),
             Kind::Struct { members, .. } => {
@@ -198,17 +232,40 @@ impl Shapes {
             Kind::Opaque(Holds::Combined(_)) => 2,
             _ => 1,
         };
-        self.shapes.push(Shape { kind, size, align: size.max(1), scalars, depth: 0 })
+        self.all.push(Shape { kind, size, align: size.max(1), scalars, depth: 0 })
     }
 
-    fn sequence(&mut self, role: Role, element: ShapeId, count: Option<u64>, stride: Option<u64>) -> ShapeId {
+    pub(super) fn scalar(&mut self, ty: Type, signed: bool) -> ShapeId {
+        self.leaf(Kind::Scalar { ty, signed, small: None }, ty.bytes().into())
+    }
+
+    /// Notes a new type if it is of small floats.
+    fn add_widened(&mut self, id: u32, shape: ShapeId) {
+        let widened = match self[shape].kind {
+            Kind::Scalar { small: Some(format), .. } => Some((format, self.scalar(Type::F32, false))),
+            Kind::Sequence { role: role @ (Role::Vector | Role::Cooperative(_)), element, count, .. } => {
+                self.small_floats(element).map(|(format, element)| (format, self.sequence(role, element, count, None)))
+            }
+            _ => None,
+        };
+        self.small.extend(widened.map(|widened| (shape, widened)));
+        self.of_type.extend(widened.map(|(_, shape)| (widened_type(id), Ok(shape))));
+    }
+
+    pub(super) fn sequence(
+        &mut self,
+        role: Role,
+        element: ShapeId,
+        count: Option<u64>,
+        stride: Option<u64>,
+    ) -> ShapeId {
         let Shape { size, align, scalars, depth, .. } = self[element];
         let (length, stride) = (count.unwrap_or(0), stride.unwrap_or(size));
         // A column of a row-major matrix is longer than the stride between columns.
         let extent = length.checked_sub(1).map_or(0, |last| last.saturating_mul(stride).saturating_add(size));
         let size = if role == Role::Vector { extent } else { extent.max(length.saturating_mul(stride)) };
         let kind = Kind::Sequence { role, element, count, stride };
-        self.shapes.push(Shape { kind, size, align, scalars: scalars.saturating_mul(length), depth: depth + 1 })
+        self.all.push(Shape { kind, size, align, scalars: scalars.saturating_mul(length), depth: depth + 1 })
     }
 
     /// The shape of a struct's member that is a matrix, or an array of them, with a stride of its own.
@@ -241,7 +298,10 @@ impl Lowerer<'_> {
         if let (Some(&Ok(forward)), Ok(full), Spv::TypePointer) = (self.shapes.of_type.get(&id), &shape, inst.op)
             && matches!(self.shapes[forward].kind, Kind::Pointer { .. })
         {
-            self.shapes.shapes[forward] = self.shapes[*full].clone();
+            self.shapes.all[forward] = self.shapes[*full].clone();
+        }
+        if let Ok(shape) = shape {
+            self.shapes.add_widened(id, shape);
         }
         self.shapes.of_type.insert(id, shape);
         Ok(())
@@ -249,28 +309,33 @@ impl Lowerer<'_> {
 
     fn shape(&mut self, inst: &Inst) -> Result<ShapeId> {
         let stride = self.index.decoration(inst.id, Decoration::ArrayStride).map(u64::from);
-        let scalar =
-            |shapes: &mut Shapes, ty: Type, signed| shapes.leaf(Kind::Scalar { ty, signed }, ty.bytes().into());
         let pointer = |shapes: &mut Shapes, class, pointee| {
             shapes.leaf(Kind::Pointer { class: StorageClass::from_u32(class), pointee, stride }, 8)
         };
         Ok(match (inst.op, inst.words) {
             (Spv::TypeVoid, _) => self.shapes.leaf(Kind::Void, 0),
-            (Spv::TypeBool, _) => {
-                self.shapes.leaf(Kind::Scalar { ty: Type::Bool, signed: false }, self.stored_bool().bytes().into())
-            }
+            (Spv::TypeBool, _) => self
+                .shapes
+                .leaf(Kind::Scalar { ty: Type::Bool, signed: false, small: None }, self.stored_bool().bytes().into()),
             (Spv::TypeInt, &[bits, signed]) => {
                 let ty = Type::int(bits).ok_or_else(|| Error::unsupported(format!("OpTypeInt with {bits} bits")))?;
-                scalar(&mut self.shapes, ty, signed != 0)
+                self.shapes.scalar(ty, signed != 0)
             }
             (Spv::TypeFloat, &[bits]) => {
                 let ty =
                     Type::float(bits).ok_or_else(|| Error::unsupported(format!("OpTypeFloat with {bits} bits")))?;
-                scalar(&mut self.shapes, ty, false)
+                self.shapes.scalar(ty, false)
             }
-            (Spv::TypeFloat, _) => return Err(Error::unsupported("OpTypeFloat with an encoding, such as bfloat16,")),
+            (Spv::TypeFloat, &[bits, encoding]) => {
+                let unknown = || Error::unsupported(format!("OpTypeFloat with {bits} bits in the encoding {encoding}"));
+                let format = SmallFloat::new(bits, encoding).ok_or_else(unknown)?;
+                let ty = format.storage();
+                self.shapes.leaf(Kind::Scalar { ty, signed: false, small: Some(format) }, ty.bytes().into())
+            }
+            (Spv::TypeCooperativeMatrixKHR | Spv::TypeCooperativeMatrixNV, _) => self.cooperative_shape(inst)?,
+            (Spv::TypeTensorLayoutNV | Spv::TypeTensorViewNV, _) => self.tensor_shape(inst)?,
             // Copies finish at once, so an event says nothing.
-            (Spv::TypeEvent, _) => scalar(&mut self.shapes, Type::I64, false),
+            (Spv::TypeEvent, _) => self.shapes.scalar(Type::I64, false),
             (Spv::TypeVector, &[element, count]) => self.vector_shape(inst, element, count.into())?,
             (Spv::TypeMatrix, &[column, count]) => match self.shapes[self.shapes.of(column)?].kind {
                 Kind::Sequence { role: Role::Vector, count: Some(2..=4), .. } if (2..=4).contains(&count) => {
@@ -325,7 +390,7 @@ impl Lowerer<'_> {
         }
         let vector = self.shapes.sequence(Role::Vector, element, Some(count), None);
         if self.index.is_kernel {
-            let shape = &mut self.shapes.shapes[vector];
+            let shape = &mut self.shapes.all[vector];
             shape.size = shape.size.next_power_of_two();
             shape.align = shape.size;
         }
@@ -357,6 +422,6 @@ impl Lowerer<'_> {
             whole.depth = whole.depth.max(part.depth + 1);
         }
         whole.size = round_up(whole.size, whole.align);
-        Ok(self.shapes.shapes.push(Shape { kind: Kind::Struct { id: inst.id, members }, ..whole }))
+        Ok(self.shapes.all.push(Shape { kind: Kind::Struct { id: inst.id, members }, ..whole }))
     }
 }

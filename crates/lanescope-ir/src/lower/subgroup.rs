@@ -119,7 +119,7 @@ impl Lowerer<'_> {
         values.iter().map(combine).collect()
     }
 
-    fn combine_over(&mut self, scope: Scope, op: S, span: Span, value: Value) -> Result<Value> {
+    pub(super) fn combine_over(&mut self, scope: Scope, op: S, span: Span, value: Value) -> Result<Value> {
         if scope == Scope::Subgroup {
             Ok(self.combine(op, span, value))
         } else {

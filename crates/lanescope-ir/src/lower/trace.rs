@@ -146,30 +146,30 @@ impl Lowerer<'_> {
     }
 
     fn show(&mut self, place: Place, shape: Option<ShapeId>, values: &[Value]) {
-        let mut signs = Vec::new();
-        shape.inspect(|&shape| self.collect_signs(shape, place.is_signed, &mut signs));
+        let mut numbers = Vec::new();
+        shape.inspect(|&shape| self.collect_numbers(shape, place.is_signed, &mut numbers));
         let indices = place.indices.iter().map(|&index| (index, Some(Number::I64)));
-        let values = values.iter().zip(signs.into_iter().chain(std::iter::repeat(false))).take(limits::PROBE_VALUES);
+        let values = values.iter().zip(numbers.into_iter().chain(std::iter::repeat(None))).take(limits::PROBE_VALUES);
         let all: Vec<Shown> =
-            indices.chain(values.map(|(&value, sign)| (value, number(self.b.ty(value), sign)))).collect();
+            indices.chain(values.map(|(&value, stated)| (value, stated.or(number(self.b.ty(value), false))))).collect();
         self.probe(self.b.int(Type::Bool, 1), Purpose::Trace(place.path), &all);
     }
 
-    fn collect_signs(&self, shape: ShapeId, is_signed: bool, signs: &mut Vec<bool>) {
+    fn collect_numbers(&self, shape: ShapeId, is_signed: bool, numbers: &mut Vec<Option<Number>>) {
         match &self.shapes[shape].kind {
-            _ if self.shapes[shape].scalars == 0 || signs.len() >= limits::PROBE_VALUES => {}
-            Kind::Scalar { signed, .. } => signs.push(is_signed || *signed),
+            _ if self.shapes[shape].scalars == 0 || numbers.len() >= limits::PROBE_VALUES => {}
+            Kind::Scalar { .. } => numbers.push(self.shapes.number(shape, is_signed)),
             Kind::Sequence { element, count, .. } => {
                 for _ in 0..count.unwrap_or(0).min(limits::PROBE_VALUES as u64) {
-                    self.collect_signs(*element, is_signed, signs);
+                    self.collect_numbers(*element, is_signed, numbers);
                 }
             }
             Kind::Struct { id, members } => {
                 for (at, member) in members.iter().enumerate() {
-                    self.collect_signs(member.shape, self.is_signed_in_metal(*id, Some(at)), signs);
+                    self.collect_numbers(member.shape, self.is_signed_in_metal(*id, Some(at)), numbers);
                 }
             }
-            _ => signs.push(false),
+            _ => numbers.push(None),
         }
     }
 

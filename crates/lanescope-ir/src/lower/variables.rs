@@ -26,6 +26,8 @@ pub(super) struct Variables {
     pub volatile: EntitySet<GlobalId>,
     /// Whether an image is among them. Nothing tells which one a handle names.
     pub has_volatile_image: bool,
+    /// The resources that the launch binds to another's buffer.
+    aliases: FxHashMap<GlobalId, GlobalId>,
     /// Applied when the variable is first used.
     initializers: FxHashMap<GlobalId, (ShapeId, u32)>,
     pub bindings: FxHashMap<(u32, u32), GlobalId>,
@@ -251,8 +253,24 @@ impl Lowerer<'_> {
         Ok(self.add_resource(resource, variable))
     }
 
+    pub(super) fn alias_resources(&mut self, pairs: &[(usize, usize)]) {
+        let globals = &self.program.globals;
+        let global = |index| globals.keys().find(|&global| globals[global].storage == Storage::Resource(index));
+        self.variables.aliases = pairs.iter().filter_map(|&(alias, other)| global(alias).zip(global(other))).collect();
+    }
+
+    /// The address of a global that the kernel reaches.
+    pub(super) fn reach_global(&mut self, global: GlobalId) -> Result<Value> {
+        let actual = self.variables.aliases.get(&global).copied().unwrap_or(global);
+        if self.variables.volatile.contains(global) {
+            self.variables.volatile.insert(actual);
+        }
+        self.use_global(actual)?;
+        Ok(self.b.constant(Op::Global(actual), Type::Ptr))
+    }
+
     /// Notes that the kernel reaches a global, and through its initializer perhaps others.
-    pub(super) fn use_global(&mut self, global: GlobalId) -> Result<()> {
+    fn use_global(&mut self, global: GlobalId) -> Result<()> {
         let mut pending = vec![global];
         while let Some(global) = pending.pop() {
             match (&self.program.globals[global].storage, self.variables.initializers.remove(&global)) {

@@ -131,6 +131,7 @@ pub(crate) fn expanded(params: &[Type], body: impl FnOnce(&Builder, &[Value]) ->
         files: [].into(),
         probes: PrimaryMap::new(),
         filled_lanes: 32,
+        descriptors: None,
     };
     for pass in [formulas::expand, passes::simplify] {
         pass(&mut program.functions[entry]);

@@ -128,7 +128,9 @@ fn is_stored_as(layout: &Layout, picture: Picture) -> bool {
 
 /// The bytes of a picture, which may still lack its smaller levels. Files and arrays are converted, and all else is as it is.
 pub(super) fn texels_for(picture: Picture, data: Data) -> Result<Vec<u8>, Error> {
-    let Contents::Bytes(bytes) = data.contents else { return Err(Error::new("`local:` has no texels")) };
+    let (Contents::Bytes(bytes), true) = (data.contents, data.form.has_bytes()) else {
+        return Err(Error::new("this form of data has no texels"));
+    };
     let (format, texels) = (picture.format, picture.start_of(1));
     match data.form {
         Form::Image(given) | Form::Png(given) => converted(given, bytes, picture),

@@ -20,7 +20,7 @@ pub(super) struct MetalHost<'a> {
     pub(super) contraction: Contraction,
     header: Option<FileId>,
     /// Those that the built-in header has given.
-pub(super) header_tokens: Option<Range<usize>>,
+    pub(super) header_tokens: Option<Range<usize>>,
     counter: u32,
 }
 
@@ -94,11 +94,13 @@ impl Host for MetalHost<'_> {
 
     fn observe(&mut self, context: &mut Context<'_>, event: &Event<'_>) -> Result<(), Failure> {
         let here = context.tokens.len();
-match (event, &mut self.header_tokens) {
- (&Event::Enter { file, .. }, tokens @ None) if Some(file) == self.header => *tokens = Some(here..here),
- (&Event::Leave { file, .. }, Some(tokens)) if Some(file) == self.header && tokens.start == tokens.end => tokens.end = here,
- _ => {}
-}
+        match (event, &mut self.header_tokens) {
+            (&Event::Enter { file, .. }, tokens @ None) if Some(file) == self.header => *tokens = Some(here..here),
+            (&Event::Leave { file, .. }, Some(tokens)) if Some(file) == self.header && tokens.start == tokens.end => {
+                tokens.end = here
+            }
+            _ => {}
+        }
         Ok(())
     }
 

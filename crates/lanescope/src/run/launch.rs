@@ -186,8 +186,8 @@ fn vector_path(name: &str) -> Result<VectorPath, Diagnostic> {
 }
 
 impl Data {
-    /// Reads data as the command line spells it: `TYPE:v1,v2,...`, `zeros:BYTES`, `iota:TYPE:COUNT`,
-    /// `random:TYPE:COUNT[:SEED]`, `local:BYTES`, `image:FORMAT:WxH[:DATA]`, `sampler:OPTIONS`, the path of a `.npy`,
+    /// Reads data as the command line spells it: `TYPE:v1,v2,...`, `fields:NAME=VALUE,...`, `zeros:BYTES`, `iota:TYPE:COUNT`,
+    /// `random:TYPE:COUNT[:SEED]`, `local:BYTES`, `same:SLOT`, `image:FORMAT:WxH[:DATA]`, `sampler:OPTIONS`, the path of a `.npy`,
     /// `.png` or raw file, or `-` for standard input.
     pub fn load(text: &str) -> Result<Self, Diagnostic> {
         lanescope_launch::Data::load(text).map(Self).map_err(refusal)

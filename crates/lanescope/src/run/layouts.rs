@@ -5,9 +5,9 @@ use std::cell::OnceCell;
 use lanescope_ir::interface::{Count, Passing, Place, Resource};
 use lanescope_ir::reflection::{Member, Reflection};
 use lanescope_launch::number::{self, Number};
-use lanescope_launch::{FindingKind, describe, example_image, layout, spelling};
+use lanescope_launch::{FindingKind, Form, Slot, describe, example_image, fields, layout, push_constants, spelling};
 
-use super::Launch;
+use super::{Data, Launch};
 use crate::{Diagnostic, KernelChoice, Module, ir, reflect};
 
 const MOST_BLOCKS_SHOWN: usize = 8;
@@ -15,8 +15,7 @@ const MOST_ROWS_SHOWN: usize = 24;
 /// A longer list of zeros says less than a size does.
 const MOST_NUMBERS_SPELLED: usize = 16;
 
-const OTHER_DATA: &str =
-    "data may also be a file, such as a .npy array or a .png image, TYPE:v1,v2,... or random:TYPE:COUNT";
+const OTHER_DATA: &str = "data may also be a file, such as a .npy array or a .png image, TYPE:v1,v2,..., fields:NAME=VALUE,... or random:TYPE:COUNT";
 
 /// The module is reflected when a layout is first needed, so that a run which goes well never pays for that.
 pub(super) struct Layouts<'m> {
@@ -47,6 +46,24 @@ impl<'m> Layouts<'m> {
     pub(super) fn members(&self, resource: usize) -> Option<&[Member]> {
         let blocks = self.reflection()?.blocks.iter().filter(|block| block.resource == resource);
         blocks.min_by_key(|block| !block.used).map(|block| &block.members[..]).filter(|members| !members.is_empty())
+    }
+
+    /// Turns the data that names members into bytes. Where there is no layout, binding refuses it.
+    pub(super) fn fill_fields(&self, launch: &mut Launch) -> Result<(), Diagnostic> {
+        let bindings = launch.bindings.iter_mut().map(|(slot, data)| (Some(&*slot), data));
+        for (slot, Data(data)) in bindings.chain(launch.push_constants.iter_mut().map(|data| (None, data))) {
+            let Form::Fields(given) = &data.form else { continue };
+            let Some(Reflection { interface, .. }) = self.reflection() else { break };
+            let resource = match slot {
+                Some(slot) => slot.parse::<Slot>().and_then(|slot| slot.resolve(interface)).ok().map(|found| found.0),
+                None => push_constants(interface),
+            };
+            if let Some((resource, members)) = resource.and_then(|resource| Some((resource, self.members(resource)?))) {
+                let filled = fields::fill(members, given);
+                *data = filled.map_err(|error| ir::refusal(error.within(describe(&interface.resources[resource]))))?;
+            }
+        }
+        Ok(())
     }
 
     /// A refusal for slots that lack data gets their layouts, and flags that would do.

@@ -92,7 +92,11 @@ impl Dispatch<'_> {
         };
         let number = match data.form {
             Form::Raw => None,
-            Form::Sampler(_) => return Err(Diagnostic::error("`sampler:` has no values to compare with")),
+            Form::Sampler(_) | Form::Fields(_) | Form::Same(_) => {
+                return Err(Diagnostic::error(
+                    "`fields:`, `same:` and `sampler:` are not supported as data to compare with",
+                ));
+            }
             Form::Image(wanted) | Form::Png(wanted) => {
                 bytes = image::converted(wanted, bytes, buffer.picture.unwrap_or(wanted)).map_err(refusal)?;
                 None

@@ -40,7 +40,7 @@ use std::time::Duration;
 
 use lanescope_ir::image::descriptors_of;
 use lanescope_ir::interface::{Passing, Place};
-use lanescope_launch::{Contents, FindingKind, Output, memory};
+use lanescope_launch::{Contents, FindingKind, Form, Output, memory};
 
 pub use buffer::{Buffer, Value};
 pub(crate) use finding::plain_name;
@@ -159,9 +159,16 @@ impl<'m> Dispatch<'m> {
         prepare: impl FnOnce(Launch, &Layouts) -> Result<Prepared<'m>, Diagnostic>,
     ) -> Result<Self, Diagnostic> {
         launch.suit(runner, &[])?;
-        let total = launch.groups.iter().fold(u64::from(launch.repeats.get()), |all, &n| all.saturating_mul(n.into()));
-        let buffers = launch.bindings.iter().filter(|(_, data)| matches!(data.0.contents, Contents::Bytes(_)));
+        if runner != Runner::Cpu && launch.bindings.iter().any(|(_, Data(data))| matches!(data.form, Form::Same(_))) {
+            return Err(Diagnostic::error("`same:` is supported only with `--on cpu`"));
+        }
         let layouts = Layouts::new(module, &launch);
+        layouts.fill_fields(&mut launch).map_err(|error| error.in_file(name))?;
+        let total = launch.groups.iter().fold(u64::from(launch.repeats.get()), |all, &n| all.saturating_mul(n.into()));
+        let buffers = launch
+            .bindings
+            .iter()
+            .filter(|(_, Data(data))| matches!(data.contents, Contents::Bytes(_)) && data.form.has_bytes());
         Ok(Self {
             name: name.to_owned(),
             buffer_slots: buffers.map(|(slot, _)| slot.clone()).collect(),

@@ -80,9 +80,10 @@ impl<'m> Prepared<'m> {
         let mut program = lowering.program(entry.clone())?;
         let sources = Sources::new(name, Arc::clone(&program.files), std::mem::take(&mut launch.source_folders));
         let bound = launch.bind(program.interface.clone()).map_err(|error| layouts.refusal(error).in_file(name))?;
-        // Which images the kernel takes is known only from its program, and their formats only from the data.
-        if program.interface.resources.iter().any(|resource| resource.used && resource.holds != Holds::Bytes) {
-            lowering.specialization.descriptors = Some(bound.descriptors.clone());
+        // Binding needs the program's interface, and some of what is bound changes the program.
+        let has_images = program.interface.resources.iter().any(|it| it.used && it.holds != Holds::Bytes);
+        if has_images || !bound.aliases.is_empty() {
+            lowering.fit(&bound);
             program = lowering.program(entry)?;
         }
         let kernel = Kernel::new(program, &bound.launch, &settings)

@@ -21,10 +21,12 @@ u4 one value, r3 one for each lane.
 DATA is one of:
   a file           a NumPy .npy array, a .png image, else raw bytes; - is standard input
   TYPE:v1,v2,...   TYPE is u8 i8 u16 i16 u32 i32 u64 i64 f16 bf16 f32 f64, and may change: u32:4,f32:0.5
+  fields:NAME=VALUE,...  members of the block by name, as in fields:rows=4,scale=0.5; the others are 0
   zeros:BYTES
   iota:TYPE:COUNT  0, 1, 2, ...
   random:TYPE:COUNT[:SEED]  the same values on every run; floats lie in [-1, 1)
   local:BYTES      a Metal threadgroup or OpenCL local-memory argument
+  same:SLOT        the very buffer of another slot, as for an operation in place
   image:FORMAT:WxH[:DATA]  FORMAT as GLSL spells it, such as rgba8 or r32f; also W, WxHxD and WxH/LEVELS
   sampler:OPTIONS  such as nearest,repeat; a sampler that is not bound filters linearly and clamps to the edge
 

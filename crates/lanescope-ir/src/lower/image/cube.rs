@@ -9,8 +9,8 @@ pub(super) const FACES: u32 = 6;
 /// The face that a direction points to.
 #[derive(Clone, Copy)]
 pub(super) struct Face {
-    is_x: Value,
-    is_y: Value,
+    along_x: Value,
+    along_y: Value,
     is_negative: Value,
 }
 
@@ -18,14 +18,14 @@ impl Face {
     /// Of axes that are equally long, z wins over y, and y over x.
     pub(super) fn of(b: &Builder, direction: [Value; 3]) -> Self {
         let [x, y, z] = direction.map(|component| b.unary(S::FAbs, component));
-        let is_x = b.and(b.flt(y, x), b.flt(z, x));
-        let is_y = b.and(b.not(is_x), b.flt(z, y));
-        let major = b.select(is_x, direction[0], b.select(is_y, direction[1], direction[2]));
-        Self { is_x, is_y, is_negative: b.flt(major, 0.0) }
+        let along_x = b.and(b.flt(y, x), b.flt(z, x));
+        let along_y = b.and(b.not(along_x), b.flt(z, y));
+        let major = b.select(along_x, direction[0], b.select(along_y, direction[1], direction[2]));
+        Self { along_x, along_y, is_negative: b.flt(major, 0.0) }
     }
 
     pub(super) fn layer(self, b: &Builder) -> Value {
-        let first = b.select(self.is_x, b.int(Type::I32, 0), b.select(self.is_y, b.int(Type::I32, 2), 4));
+        let first = b.select(self.along_x, b.int(Type::I32, 0), b.select(self.along_y, b.int(Type::I32, 2), 4));
         b.add(first, b.resize(self.is_negative, Type::I32))
     }
 
@@ -34,9 +34,9 @@ impl Face {
         let flip = |value| self.flipped(b, value);
         let minus = |value| b.unary(S::FNeg, value);
         [
-            b.select(self.is_x, flip(minus(z)), b.select(self.is_y, x, flip(x))),
-            b.select(self.is_y, flip(z), minus(y)),
-            flip(b.select(self.is_x, x, b.select(self.is_y, y, z))),
+            b.select(self.along_x, flip(minus(z)), b.select(self.along_y, x, flip(x))),
+            b.select(self.along_y, flip(z), minus(y)),
+            flip(b.select(self.along_x, x, b.select(self.along_y, y, z))),
         ]
     }
 
@@ -53,9 +53,9 @@ impl Face {
         let [s, t] = at.map(|at| float(b.sub(b.add(b.shl(at, 1), 1), side)));
         let (major, minus) = (self.flipped(b, float(side)), |value| b.unary(S::FNeg, value));
         let direction = [
-            b.select(self.is_x, major, b.select(self.is_y, s, self.flipped(b, s))),
-            b.select(self.is_y, major, minus(t)),
-            b.select(self.is_x, self.flipped(b, minus(s)), b.select(self.is_y, self.flipped(b, t), major)),
+            b.select(self.along_x, major, b.select(self.along_y, s, self.flipped(b, s))),
+            b.select(self.along_y, major, minus(t)),
+            b.select(self.along_x, self.flipped(b, minus(s)), b.select(self.along_y, self.flipped(b, t), major)),
         ];
         let face = Self::of(b, direction);
         let texel =

@@ -10,6 +10,7 @@ use super::texel::Beyond;
 use super::{Level, Options, View};
 use crate::builder::Builder;
 use crate::image::{Address, Compare, Dimension, Filter, Property, Sampler};
+use crate::lower::arithmetic::{clamp_index, modulo};
 use crate::lower::geometry::length;
 use crate::lower::index::Inst;
 use crate::lower::{Lowerer, Result};
@@ -68,7 +69,7 @@ impl Lowerer<'_> {
         let layer = ty.is_array.then(|| {
             let (layers, each) = (self.level(&view, zero).size[usize::from(ty.sides())], face.map_or(1, |_| FACES));
             let wanted = b.convert(S::FToS, b.unary(S::RoundEven, given[count]), Type::I32);
-            b.mul(clamp(b, wanted, b.binary(S::UDiv, layers, each)), each)
+            b.mul(clamp_index(b, wanted, b.binary(S::UDiv, layers, each)), each)
         });
         given.truncate(count);
         let coordinates = face.map_or(given.clone(), |face| face.coordinates(b, [given[0], given[1], given[2]]).into());
@@ -148,7 +149,7 @@ impl Lowerer<'_> {
         let nearest = |this: &mut Self| {
             let corner = this.first_texel(lookup, level, 0.0).0;
             let at = if lookup.face.is_some() {
-                corner.iter().zip(level.size).map(|(&at, side)| clamp(&this.b, at, side)).collect()
+                corner.iter().zip(level.size).map(|(&at, side)| clamp_index(&this.b, at, side)).collect()
             } else {
                 corner
             };
@@ -216,7 +217,7 @@ impl Lowerer<'_> {
         let b = &self.b;
         if let (Some(face), Some(first), &[column, row]) = (lookup.face, lookup.layer, at) {
             let [column, row, face] = face.across_edge(b, [column, row], level.size[0]);
-            let [column, row] = [column, row].map(|at| clamp(b, at, level.size[0]));
+            let [column, row] = [column, row].map(|at| clamp_index(b, at, level.size[0]));
             return (self.texel_index(level, &[column, row, b.add(first, face)]), None);
         }
         let (mut inside, mut is_border) = (Vec::new(), b.int(Type::Bool, 0));
@@ -224,7 +225,7 @@ impl Lowerer<'_> {
             let is = |mode: Address| b.eq(self.state(lookup, field), mode as u32);
             let folded = |at| b.xor(at, b.ashr(at, 31));
             let mirrored = b.sub(b.sub(side, 1), folded(b.sub(modulo(b, at, b.shl(side, 1)), side)));
-            let clamped = clamp(b, b.select(is(Address::MirrorClamp), folded(at), at), side);
+            let clamped = clamp_index(b, b.select(is(Address::MirrorClamp), folded(at), at), side);
             inside.push(b.select(
                 is(Address::Repeat),
                 modulo(b, at, side),
@@ -269,16 +270,6 @@ impl Lowerer<'_> {
         let texels = self.texels(lookup, level, &places)?;
         Ok(order.map(|at| channel.map_or(texels[at][0], |channel| self.pick(&texels[at], channel))).into())
     }
-}
-
-/// The nearest of `count` places.
-fn clamp(b: &Builder, at: Value, count: Value) -> Value {
-    b.binary(S::SMax, b.binary(S::SMin, at, b.sub(count, 1)), 0)
-}
-
-fn modulo(b: &Builder, at: Value, count: Value) -> Value {
-    let rest = b.binary(S::SRem, at, count);
-    b.add(rest, b.and(b.ashr(rest, 31), count))
 }
 
 /// A texel that has no weight does not count, even if it is infinite.

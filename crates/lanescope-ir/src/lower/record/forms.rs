@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use crate::Type;
 use crate::interface::Number;
-use crate::lower::shapes::{Kind, Role, ShapeId, number};
+use crate::lower::shapes::{Kind, Role, ShapeId};
 use crate::lower::{Lowerer, metal};
 use crate::probe::{Field, Form, Leaf};
 
@@ -34,7 +34,7 @@ impl Lowerer<'_> {
     fn new_form(&mut self, shape: ShapeId, spelling: &str) -> Form {
         let bytes = self.shapes[shape].size;
         match self.shapes[shape].kind.clone() {
-            Kind::Scalar { ty, signed } => Form::Leaf(match number(ty, signed || metal::is_signed(spelling)) {
+            Kind::Scalar { ty, .. } => Form::Leaf(match self.shapes.number(shape, metal::is_signed(spelling)) {
                 Some(_) if ty == Type::I16 && spelling.contains("bfloat") => {
                     Leaf::Number { number: Number::BF16, bytes }
                 }

@@ -148,10 +148,6 @@ impl Lowerer<'_> {
         self.probe(self.b.int(Type::Bool, 1), Purpose::Record(event), &shown);
     }
 
-    fn used_ids(&self, inst: &Inst) -> impl Iterator<Item = u32> {
-        self.module.instruction_at(inst.offset as usize).into_iter().flat_map(lanescope_spirv::Instruction::used_ids)
-    }
-
     fn name_or_id(&self, id: u32) -> String {
         self.index.name(id).unwrap_or_else(|| self.module.id_text(id))
     }

@@ -69,7 +69,7 @@ pub fn record(module: &Module, mut launch: Launch, subgroup: Subgroup) -> Result
         subgroup: subgroup.index,
         endless_workgroup: endless.map(|finding| finding.site.workgroup),
     };
-    lowering.specialization.descriptors = Some(bound.descriptors.clone());
+    lowering.fit(bound);
     let probed = with_probes(lowering, entry, watch, kernel)?;
     let mut replay = kernel.record(probed, &mut untouched, subject).map_err(|error| in_module(error.to_string()))?;
     if replay.calls.is_empty() {
