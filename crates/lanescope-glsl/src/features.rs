@@ -21,6 +21,11 @@ impl Feature {
         Self { desktop: NEVER, es: NEVER, extensions }
     }
 
+    const fn or(mut self, extension: Extension) -> Self {
+        self.extensions.set(extension, true);
+        self
+    }
+
     /// The first version of the same profile that has it.
     pub(crate) fn since(&self, language: Language) -> u32 {
         if language.is_es { self.es } else { self.desktop }
@@ -63,20 +68,24 @@ pub(crate) const IMAGE_ATOMICS: Feature = since(0, 320, &[OesShaderImageAtomic])
 pub(crate) const UNFORMATTED_LOADS: Feature = with(&[ExtShaderImageLoadFormatted]);
 pub(crate) const SAMPLERLESS: Feature = with(&[ExtSamplerlessTextureFunctions]);
 
-pub(crate) const INT8: Feature = with(&[ALL_TYPES, ExtShaderExplicitArithmeticTypesInt8]);
-pub(crate) const INT16: Feature = with(&[ALL_TYPES, ExtShaderExplicitArithmeticTypesInt16]);
-pub(crate) const INT64: Feature = with(&[ALL_TYPES, ExtShaderExplicitArithmeticTypesInt64, ArbGpuShaderInt64]);
-pub(crate) const FLOAT16: Feature = with(&[ALL_TYPES, ExtShaderExplicitArithmeticTypesFloat16, AmdGpuShaderHalfFloat]);
-pub(crate) const INT8_STORAGE: Feature = with(&[ALL_TYPES, ExtShaderExplicitArithmeticTypesInt8, ExtShader8bitStorage]);
-pub(crate) const INT16_STORAGE: Feature =
-    with(&[ALL_TYPES, ExtShaderExplicitArithmeticTypesInt16, ExtShader16bitStorage]);
-pub(crate) const FLOAT16_STORAGE: Feature =
-    with(&[ALL_TYPES, ExtShaderExplicitArithmeticTypesFloat16, ExtShader16bitStorage, AmdGpuShaderHalfFloat]);
+pub(crate) const INT8: Feature = with(&[ALL_TYPES, ExtShaderExplicitArithmeticTypesInt8, NvGpuShader5]);
+pub(crate) const INT16: Feature =
+    with(&[ALL_TYPES, ExtShaderExplicitArithmeticTypesInt16, AmdGpuShaderInt16, NvGpuShader5]);
+pub(crate) const INT64: Feature =
+    with(&[ALL_TYPES, ExtShaderExplicitArithmeticTypesInt64, ArbGpuShaderInt64, NvGpuShader5]);
+pub(crate) const FLOAT16: Feature =
+    with(&[ALL_TYPES, ExtShaderExplicitArithmeticTypesFloat16, AmdGpuShaderHalfFloat, NvGpuShader5]);
+pub(crate) const INT8_STORAGE: Feature = INT8.or(ExtShader8bitStorage);
+pub(crate) const INT16_STORAGE: Feature = INT16.or(ExtShader16bitStorage);
+pub(crate) const FLOAT16_STORAGE: Feature = FLOAT16.or(ExtShader16bitStorage);
+pub(crate) const SHORT_CONVERSIONS: Feature = with(&[AmdGpuShaderInt16]);
+pub(crate) const NV_CONVERSIONS: Feature = with(&[NvGpuShader5]);
+pub(crate) const IMPLICIT_CONVERSIONS: Feature = since(0, NEVER, &[ExtShaderImplicitConversions]);
 /// AMD's extension widens a 16-bit float, and brings no other conversion.
-pub(crate) const HALF_CONVERSIONS: Feature = with(&[AmdGpuShaderHalfFloat]);
-pub(crate) const INT32_NAMES: Feature = with(&[ALL_TYPES, ExtShaderExplicitArithmeticTypesInt32]);
-pub(crate) const FLOAT32_NAMES: Feature = with(&[ALL_TYPES, ExtShaderExplicitArithmeticTypesFloat32]);
-pub(crate) const FLOAT64_NAMES: Feature = with(&[ALL_TYPES, ExtShaderExplicitArithmeticTypesFloat64]);
+pub(crate) const HALF_CONVERSIONS: Feature = with(&[AmdGpuShaderHalfFloat, NvGpuShader5]);
+pub(crate) const INT32_NAMES: Feature = with(&[ALL_TYPES, ExtShaderExplicitArithmeticTypesInt32, NvGpuShader5]);
+pub(crate) const FLOAT32_NAMES: Feature = with(&[ALL_TYPES, ExtShaderExplicitArithmeticTypesFloat32, NvGpuShader5]);
+pub(crate) const FLOAT64_NAMES: Feature = with(&[ALL_TYPES, ExtShaderExplicitArithmeticTypesFloat64, NvGpuShader5]);
 /// Any one of the explicit types brings the implicit conversions among all of them.
 pub(crate) const EXPLICIT_CONVERSIONS: Feature = with(&[
     ALL_TYPES,
@@ -104,7 +113,7 @@ pub(crate) const SUBGROUP_INT64: Feature = with(&[ExtShaderSubgroupExtendedTypes
 pub(crate) const SUBGROUP_FLOAT16: Feature = with(&[ExtShaderSubgroupExtendedTypesFloat16]);
 
 pub(crate) const MEMORY_SCOPES: Feature = with(&[KhrMemoryScopeSemantics]);
-pub(crate) const ATOMIC_INT64: Feature = with(&[ExtShaderAtomicInt64]);
+pub(crate) const ATOMIC_INT64: Feature = with(&[ExtShaderAtomicInt64, NvShaderAtomicInt64]);
 pub(crate) const ATOMIC_FLOAT: Feature = with(&[ExtShaderAtomicFloat]);
 pub(crate) const ATOMIC_FLOAT2: Feature = with(&[ExtShaderAtomicFloat2]);
 
@@ -133,3 +142,51 @@ pub(crate) const FLOAT_E3M2: Feature = with(&[ExtFloatE3m2]);
 pub(crate) const FLOAT_E2M3: Feature = with(&[ExtFloatE2m3]);
 pub(crate) const UE8M0: Feature = with(&[ExtFloatUe8m0]);
 pub(crate) const MXINT8: Feature = with(&[ExtFloatMxint8]);
+
+pub(crate) const NV_MATRIX: Feature = with(&[NvCooperativeMatrix]);
+pub(crate) const NV_INTEGER_MATRIX: Feature = with(&[NvIntegerCooperativeMatrix]);
+pub(crate) const MATRIX2: Feature = with(&[NvCooperativeMatrix2]);
+pub(crate) const DECODE_VECTOR: Feature = with(&[NvCooperativeMatrixDecodeVector]);
+pub(crate) const COOPERATIVE_VECTOR: Feature = with(&[NvCooperativeVector]);
+pub(crate) const LONG_VECTOR: Feature = with(&[ExtLongVector]);
+pub(crate) const TENSORS: Feature = with(&[ArmTensors]);
+pub(crate) const BFLOAT16_TENSORS: Feature = with(&[ArmTensorsBfloat16]);
+pub(crate) const E5M2_TENSORS: Feature = with(&[ArmTensorsFloatE5m2]);
+pub(crate) const E4M3_TENSORS: Feature = with(&[ArmTensorsFloatE4m3]);
+
+pub(crate) const RAY_QUERY: Feature = with(&[ExtRayQuery]);
+pub(crate) const RAY_TRACING: Feature = with(&[ExtRayTracing]);
+pub(crate) const ACCELERATION_STRUCTURES: Feature = with(&[ExtRayQuery, ExtRayTracing, NvDisplacementMicromap]);
+pub(crate) const PRIMITIVE_CULLING: Feature = with(&[ExtRayFlagsPrimitiveCulling]);
+pub(crate) const POSITION_FETCH: Feature = with(&[ExtRayTracingPositionFetch]);
+pub(crate) const OPACITY_MICROMAP: Feature = with(&[ExtOpacityMicromap]);
+pub(crate) const MICROMAP_MODE: Feature = with(&[ExtOpacityMicromapRayQueryMode]);
+pub(crate) const DISPLACEMENT_MICROMAP: Feature = with(&[NvDisplacementMicromap]);
+pub(crate) const CLUSTERS: Feature = with(&[NvClusterAccelerationStructure]);
+pub(crate) const SWEPT_SPHERES: Feature = with(&[NvLinearSweptSpheres]);
+
+pub(crate) const ARB_BALLOT: Feature = with(&[ArbShaderBallot]);
+pub(crate) const ARB_VOTE: Feature = with(&[ArbShaderGroupVote]);
+pub(crate) const NV_VOTE: Feature = with(&[NvGpuShader5]);
+pub(crate) const AMD_BALLOT: Feature = with(&[AmdShaderBallot]);
+pub(crate) const PARTITIONED: Feature = with(&[NvShaderSubgroupPartitioned]);
+pub(crate) const QUAD_CONTROL: Feature = with(&[ExtShaderQuadControl]);
+pub(crate) const SM_BUILT_INS: Feature = with(&[NvShaderSmBuiltins]);
+pub(crate) const CORE_BUILT_INS: Feature = with(&[ArmShaderCoreBuiltins]);
+pub(crate) const DEVICE_GROUP: Feature = with(&[ExtDeviceGroup]);
+pub(crate) const SPLIT_BARRIER: Feature = with(&[ExtSplitBarrier]);
+
+pub(crate) const GCN: Feature = with(&[AmdGcnShader]);
+pub(crate) const TRINARY: Feature = with(&[AmdShaderTrinaryMinmax]);
+pub(crate) const INTEGER_FUNCTIONS2: Feature = with(&[IntelShaderIntegerFunctions2]);
+pub(crate) const CLOCK: Feature = with(&[ArbShaderClock]);
+pub(crate) const REALTIME_CLOCK: Feature = with(&[ExtShaderRealtimeClock]);
+pub(crate) const EXPECT_ASSUME: Feature = with(&[ExtExpectAssume]);
+pub(crate) const NV_DERIVATIVES: Feature = with(&[NvComputeShaderDerivatives]);
+pub(crate) const KHR_DERIVATIVES: Feature = with(&[KhrComputeShaderDerivatives]);
+pub(crate) const DERIVATIVES: Feature = with(&[KhrComputeShaderDerivatives, NvComputeShaderDerivatives]);
+pub(crate) const WIDE_INDICES: Feature = with(&[ExtShader64bitIndexing]);
+pub(crate) const SPECIALIZED_COMPOSITES: Feature = with(&[ExtSpecConstantComposites]);
+pub(crate) const COMPUTED_GLOBALS: Feature = since(0, NEVER, &[ExtShaderNonConstantGlobalInitializers]);
+pub(crate) const SPIRV_INTRINSICS: Feature = with(&[ExtSpirvIntrinsics]);
+pub(crate) const STRINGS: Feature = DEBUG_PRINTF.or(ExtSpirvIntrinsics);

@@ -30,10 +30,11 @@ pub(crate) struct Placements(RefCell<FxHashMap<(StructId, Packing, MatrixOrder),
 pub(crate) fn place(tree: &Tree, ty: TypeId, packing: Packing, order: MatrixOrder) -> Placement {
     match tree[ty] {
         Type::Scalar(scalar) => vector(scalar, 1, packing),
-        Type::Vector(scalar, size) => vector(scalar, size, packing),
+        Type::Vector(scalar, size) => vector(scalar, size.into(), packing),
+        Type::LongVector(long) => vector(long.scalar, long.length.value, packing),
         Type::Matrix { scalar, columns, rows } => {
             let (size, count) = if order == MatrixOrder::RowMajor { (columns, rows) } else { (rows, columns) };
-            repeated(vector(scalar, size, packing), count.into(), packing)
+            repeated(vector(scalar, size.into(), packing), count.into(), packing)
         }
         Type::Array(element, size) => {
             let count = tree.extent(size).map_or(1, |extent| extent.value);
@@ -51,7 +52,7 @@ pub(crate) fn place(tree: &Tree, ty: TypeId, packing: Packing, order: MatrixOrde
         }
         Type::Reference(_) | Type::Opaque(_) => vector(Scalar::Uint64, 1, packing),
         Type::CooperativeMatrix(matrix) => vector(matrix.scalar, 1, packing),
-        Type::Void | Type::String => vector(Scalar::Uint, 1, packing),
+        _ => vector(Scalar::Uint, 1, packing),
     }
 }
 
@@ -85,10 +86,10 @@ pub(crate) fn round_up(offset: u32, alignment: u32) -> u32 {
     offset.checked_next_multiple_of(alignment.max(1)).unwrap_or(u32::MAX)
 }
 
-fn vector(scalar: Scalar, size: u8, packing: Packing) -> Placement {
+fn vector(scalar: Scalar, size: u32, packing: Packing) -> Placement {
     let bytes = scalar.bits().div_ceil(8);
-    let aligned_as = if packing == Packing::Scalar { 1 } else { size.next_power_of_two() };
-    Placement { alignment: bytes * u32::from(aligned_as), size: bytes * u32::from(size), stride: 0 }
+    let aligned_as = if packing == Packing::Scalar { 1 } else { size.min(4).next_power_of_two() };
+    Placement { alignment: bytes * aligned_as, size: bytes * size, stride: 0 }
 }
 
 fn repeated(element: Placement, count: u32, packing: Packing) -> Placement {

@@ -24,3 +24,6 @@ pub(crate) const MAX_MODULE_WORDS: usize = 1 << 26;
 pub(crate) const MAX_REFERENCE_DEPTH: u32 = 500;
 /// The members of one variable that `precise` is traced to. Beyond that, all of the variable counts as precise.
 pub(crate) const MAX_PRECISE_PLACES: u32 = 256;
+
+/// The components of a `vector` or `coopvecNV`, all of which one instruction may have to list.
+pub(crate) const MAX_VECTOR_LENGTH: u32 = 1 << 14;

@@ -31,7 +31,7 @@ pub(super) static ROWS: &[Row] = &[
     row("floatmxint8BitsToUintEXT", "floatBitsToUint", Bitcast, &MXINT8, &[each(&[MxInt8], U, &[T])]),
     row("intBitsToFloatmxint8EXT", "intBitsToFloat", Bitcast, &MXINT8, &[each(&[MxInt8], T, &[like(Int8)])]),
     row("uintBitsToFloatmxint8EXT", "uintBitsToFloat", Bitcast, &MXINT8, &[each(&[MxInt8], T, &[U])]),
-    row("saturatedConvertEXT", UNNAMED, Saturate, &FLOAT8, &[]),
+    
 
     row("bitcastExtractfe2m1EXT", UNNAMED, BitcastExtract, &FLOAT_E2M1, &[each(&[E2M1], T, &[U, UINT])]),
     row("bitcastExtractfe3m2EXT", UNNAMED, BitcastExtract, &FLOAT_E3M2, &[each(&[E3M2], T, &[U, UINT])]),
@@ -44,4 +44,16 @@ pub(super) static ROWS: &[Row] = &[
     row("packFloat4xfe2m1EXT", NAME, Regroup, &FLOAT_E2M1, &[one(fixed(Uint16, 1), &[fixed(E2M1, 4)])]),
     row("packFloat4xfe3m2EXT", NAME, Regroup, &FLOAT_E3M2, &[one(fixed(Uint8, 3), &[fixed(E3M2, 4)])]),
     row("packFloat4xfe2m3EXT", NAME, Regroup, &FLOAT_E2M3, &[one(fixed(Uint8, 3), &[fixed(E2M3, 4)])]),
+    row("unpackFloat8xfe2m1EXT", NAME, Regroup, &FLOAT_E2M1, &[one(long(E2M1, 8), &[UINT])]),
+    row("unpackFloat8xfe3m2EXT", NAME, Regroup, &FLOAT_E3M2, &[one(long(E3M2, 8), &[fixed(Uint16, 3)])]),
+    row("unpackFloat8xfe2m3EXT", NAME, Regroup, &FLOAT_E2M3, &[one(long(E2M3, 8), &[fixed(Uint16, 3)])]),
+    row("unpackFloat16xfe2m1EXT", NAME, Regroup, &FLOAT_E2M1, &[one(long(E2M1, 16), &[fixed(Uint, 2)])]),
+    row("unpackFloat16xfe3m2EXT", NAME, Regroup, &FLOAT_E3M2, &[one(long(E3M2, 16), &[fixed(Uint, 3)])]),
+    row("unpackFloat16xfe2m3EXT", NAME, Regroup, &FLOAT_E2M3, &[one(long(E2M3, 16), &[fixed(Uint, 3)])]),
+    row("packFloat8xfe2m1EXT", NAME, Regroup, &FLOAT_E2M1, &[one(UINT, &[long(E2M1, 8)])]),
+    row("packFloat8xfe3m2EXT", NAME, Regroup, &FLOAT_E3M2, &[one(fixed(Uint16, 3), &[long(E3M2, 8)])]),
+    row("packFloat8xfe2m3EXT", NAME, Regroup, &FLOAT_E2M3, &[one(fixed(Uint16, 3), &[long(E2M3, 8)])]),
+    row("packFloat16xfe2m1EXT", NAME, Regroup, &FLOAT_E2M1, &[one(fixed(Uint, 2), &[long(E2M1, 16)])]),
+    row("packFloat16xfe3m2EXT", NAME, Regroup, &FLOAT_E3M2, &[one(fixed(Uint, 3), &[long(E3M2, 16)])]),
+    row("packFloat16xfe2m3EXT", NAME, Regroup, &FLOAT_E2M3, &[one(fixed(Uint, 3), &[long(E2M3, 16)])]),
 ];

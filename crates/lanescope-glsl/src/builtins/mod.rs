@@ -1,16 +1,24 @@
 //! The built-in functions, variables and constants, as tables that need no work at start-up.
 
 mod formats;
+mod generic;
+mod long_vectors;
 mod opaque;
 mod patterns;
+mod rays;
 mod signature;
 mod table;
 mod variables;
+mod vendors;
 
 use smallvec::SmallVec;
 
+pub(crate) use self::long_vectors::long_overloads;
 use self::signature::Signature;
-pub(crate) use self::variables::{BuiltInValue, MAX_LOCAL_SIZE, TEXEL_OFFSETS, variable, variable_names};
+pub(crate) use self::table::UNNAMED;
+pub(crate) use self::variables::{
+    BuiltInValue, MAX_LOCAL_SIZE, MICROMAP_SWITCH, TEXEL_OFFSETS, variable, variable_names,
+};
 use crate::features::{Feature, NEVER};
 use crate::options::Language;
 use crate::tree::{BuiltIn, Flags, Precision, Storage, Tree, Type, TypeId};
@@ -19,7 +27,7 @@ use crate::tree::{BuiltIn, Flags, Precision, Storage, Tree, Type, TypeId};
 pub(crate) struct Row {
     pub function: BuiltIn,
     pub feature: &'static Feature,
-    /// Empty for the functions on images, textures and cooperative matrices, whose overloads follow from a rule.
+    /// Empty for the functions on images, textures and types with parameters, whose overloads follow from a rule.
     signatures: &'static [Signature],
 }
 
@@ -49,7 +57,7 @@ pub(crate) fn function_names() -> impl Iterator<Item = &'static str> {
 }
 
 fn rows() -> impl Iterator<Item = &'static Row> {
-    [table::ROWS, formats::ROWS].into_iter().flatten()
+    [table::ROWS, formats::ROWS, vendors::ROWS, rays::ROWS, generic::ROWS].into_iter().flatten()
 }
 
 impl Row {
@@ -70,10 +78,12 @@ impl Row {
     pub(crate) fn overloads(&self, tree: &mut Tree, language: Language, arguments: &[TypeId]) -> Vec<Overload> {
         match arguments.first().map(|&first| tree[first]) {
             _ if !self.follows_arguments() => {
-                self.signatures.iter().flat_map(|signature| signature.overloads(language)).collect()
+                let mut overloads = Vec::new();
+                self.signatures.iter().for_each(|it| it.add_overloads(&mut tree.types, language, &mut overloads));
+                overloads
             }
             Some(Type::Opaque(opaque)) => opaque::overloads(tree, self.function.intrinsic, opaque, language),
-            _ => signature::generic_overloads(tree, self.function.intrinsic, arguments),
+            _ => generic::overloads(tree, self, arguments).unwrap_or_default(),
         }
     }
 }

@@ -7,6 +7,7 @@ use crate::features::NEVER;
 use crate::tree::Precision::{High, Low};
 use crate::tree::Scalar::{self, *};
 use crate::tree::Storage::{InOut, Out};
+use crate::tree::TypeId;
 
 pub(super) const ANY: &[Scalar] = Scalar::ALL.split_at(12).0;
 pub(super) const NUMBERS: &[Scalar] = ANY.split_at(1).1;
@@ -14,7 +15,7 @@ pub(super) const FLOATS: &[Scalar] = &[Float16, Float, Double];
 pub(super) const SIGNED: &[Scalar] = &[Int8, Int16, Int, Int64];
 pub(super) const TO_32_BITS: &[Scalar] = &[Int8, Uint8, Int16, Uint16, Int, Uint];
 pub(super) const LATE_ATOMS: &[Scalar] = &[Int64, Uint64, Float16, Float, Double];
-const BITS: &[Scalar] = ANY.split_at(9).0;
+pub(super) const BITS: &[Scalar] = ANY.split_at(9).0;
 
 pub(super) const SCALAR: &[(u8, u8)] = &[(1, 1)];
 pub(super) const SQUARES: &[(u8, u8)] = &[(2, 2), (3, 3), (4, 4)];
@@ -30,7 +31,7 @@ pub(super) const TRANSPOSED: Slot = Slot::new(Component::Own, Shape::Transposed)
 pub(super) const BIT_INDEX: Slot = Slot::new(Component::Signed, Shape::Vector(1));
 pub(super) const WIDE: Slot = Slot::new(Component::WideSigned, Shape::Vector(1));
 pub(super) const WIDE_UNSIGNED: Slot = Slot::new(Component::WideUnsigned, Shape::Vector(1));
-pub(super) const VOID: Slot = Slot::new(Component::Void, Shape::Own);
+pub(super) const VOID: Slot = whole(TypeId::VOID);
 pub(super) const BOOL: Slot = fixed(Bool, 1);
 pub(super) const INT: Slot = fixed(Int, 1);
 pub(super) const UINT: Slot = fixed(Uint, 1);
@@ -66,6 +67,14 @@ pub(super) const CLUSTER_LOGIC: Signature = each(BITS, T, &[T, UINT]);
 /// The shape of `T`, with another scalar.
 pub(super) const fn like(scalar: Scalar) -> Slot {
     Slot::new(Component::Fixed(scalar), Shape::Own)
+}
+
+pub(super) const fn whole(ty: TypeId) -> Slot {
+    Slot::new(Component::Whole(ty), Shape::Own)
+}
+
+pub(super) const fn long(scalar: Scalar, length: u8) -> Slot {
+    Slot::new(Component::Fixed(scalar), Shape::Long(length))
 }
 
 pub(super) const fn fixed(scalar: Scalar, size: u8) -> Slot {

@@ -2,7 +2,7 @@
 
 use super::{Overload, Parameter};
 use crate::options::Language;
-use crate::tree::{Flags, Intrinsic, Precision, Scalar, Storage, Tree, Type, TypeId};
+use crate::tree::{ArraySize, Extent, LongVector, Precision, Scalar, Storage, Type, TypeId, Types};
 
 /// One overload for each of the scalars in each of the shapes.
 pub(super) struct Signature {
@@ -36,7 +36,8 @@ pub(super) enum Component {
     /// The same, but at least 32 bits wide.
     WideSigned,
     WideUnsigned,
-    Void,
+    /// A type that has none.
+    Whole(TypeId),
 }
 
 #[derive(Clone, Copy)]
@@ -46,6 +47,10 @@ pub(super) enum Shape {
     Transposed,
     Column,
     Row,
+    Matrix(u8, u8),
+    Long(u8),
+    /// The number of elements, and of their components.
+    Array(u8, u8),
 }
 
 impl Signature {
@@ -53,16 +58,15 @@ impl Signature {
         Self { desktop, es, ..self }
     }
 
-    pub(super) fn overloads(&self, language: Language) -> impl Iterator<Item = Overload> {
+    pub(super) fn add_overloads(&self, types: &mut Types, language: Language, overloads: &mut Vec<Overload>) {
         let exists = language.version >= if language.is_es { self.es } else { self.desktop };
-        let scalars = self.scalars.iter().filter(move |_| exists);
-        scalars.flat_map(move |&scalar| {
-            self.shapes.iter().map(move |&shape| {
-                let result = self.result.parameter(scalar, shape, language);
-                let parameters = self.parameters.iter().map(|slot| slot.parameter(scalar, shape, language)).collect();
+        for &scalar in self.scalars.iter().filter(|_| exists) {
+            overloads.extend(self.shapes.iter().map(|&shape| {
+                let mut parameter = |slot: &Slot| slot.parameter(types, scalar, shape, language);
+                let (result, parameters) = (parameter(&self.result), self.parameters.iter().map(parameter).collect());
                 Overload { result: result.ty, result_precision: result.precision, parameters }
-            })
-        })
+            }));
+        }
     }
 }
 
@@ -83,9 +87,9 @@ impl Slot {
         Self { es_precision, ..self }
     }
 
-    fn parameter(self, own: Scalar, (columns, rows): (u8, u8), language: Language) -> Parameter {
+    fn parameter(self, types: &mut Types, own: Scalar, (columns, rows): (u8, u8), language: Language) -> Parameter {
         let scalar = match self.component {
-            Component::Void => return Parameter::input(TypeId::VOID),
+            Component::Whole(ty) => return Parameter::input(ty),
             Component::Own => own,
             Component::Fixed(scalar) => scalar,
             Component::Signed => Scalar::integer(own.bits(), true),
@@ -99,44 +103,16 @@ impl Slot {
             Shape::Transposed => TypeId::matrix(scalar, rows, columns),
             Shape::Column => TypeId::vector(scalar, rows),
             Shape::Row => TypeId::vector(scalar, columns),
+            Shape::Matrix(columns, rows) => TypeId::matrix(scalar, columns, rows),
+            Shape::Long(length) => {
+                let length = Extent::fixed(length.into());
+                types.intern(Type::LongVector(LongVector { scalar, length, is_cooperative: false }))
+            }
+            Shape::Array(length, size) => {
+                types.intern(Type::Array(TypeId::vector(scalar, size), ArraySize::Known(Extent::fixed(length.into()))))
+            }
         };
         let precision = if language.is_es { self.es_precision } else { self.precision };
         Parameter { direction: self.direction, precision, ..Parameter::input(ty) }
-    }
-}
-
-/// The overloads of the functions that take cooperative matrices of any shape, or any arguments at all.
-pub(super) fn generic_overloads(tree: &Tree, intrinsic: Intrinsic, arguments: &[TypeId]) -> Vec<Overload> {
-    let is_matrix = |ty: TypeId| matches!(tree[ty], Type::CooperativeMatrix(_));
-    let is_buffer = |ty: TypeId| match tree[ty] {
-        Type::Array(element, _) => match tree[element] {
-            Type::Scalar(scalar) | Type::Vector(scalar, 2 | 4) => scalar != Scalar::Bool,
-            _ => false,
-        },
-        _ => false,
-    };
-    match (intrinsic, arguments) {
-        (Intrinsic::CooperativeMatrixLoad | Intrinsic::CooperativeMatrixStore, &[matrix, buffer, ..])
-            if is_matrix(matrix) && is_buffer(buffer) =>
-        {
-            let mut overload = Overload::of(TypeId::VOID, [matrix, buffer, TypeId::UINT, TypeId::UINT, TypeId::INT]);
-            overload.parameters[1].flags = Flags::COHERENT | Flags::VOLATILE;
-            if intrinsic == Intrinsic::CooperativeMatrixLoad {
-                overload.parameters[0].direction = Storage::Out;
-            }
-            vec![overload]
-        }
-        (Intrinsic::CooperativeMatrixMulAdd, &[a, b, c, ..]) if [a, b, c].into_iter().all(is_matrix) => {
-            vec![Overload::of(c, [a, b, c]), Overload::of(c, [a, b, c, TypeId::INT])]
-        }
-        (Intrinsic::Saturate, &[to, from]) => {
-            let mut overload = Overload::of(to, [to, from]);
-            overload.parameters[0].direction = Storage::Out;
-            vec![overload]
-        }
-        (Intrinsic::DebugPrintf, [TypeId::STRING, rest @ ..]) if !rest.contains(&TypeId::VOID) => {
-            vec![Overload::of(TypeId::VOID, arguments.iter().copied())]
-        }
-        _ => Vec::new(),
     }
 }

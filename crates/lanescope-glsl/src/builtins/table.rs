@@ -15,7 +15,7 @@ use crate::tree::{AtomicOp, BuiltIn, Combiner, Level, Span};
 /// For a label that is the function's name.
 pub(super) const NAME: &str = "";
 /// What glslang prints for an operation that it has no name for. One with a single operand has its own text.
-pub(super) const UNNAMED: &str = "ERROR: Bad aggregation op\n";
+pub(crate) const UNNAMED: &str = "ERROR: Bad aggregation op\n";
 
 pub(super) const fn row(
     name: &'static str,
@@ -336,9 +336,4 @@ pub(super) static ROWS: &[Row] = &[
     row("subgroupClusteredOr", NAME, SubgroupCombine(Combiner::Or, Span::Cluster), &SUBGROUP_CLUSTERED, &[CLUSTER_LOGIC]),
     row("subgroupClusteredXor", NAME, SubgroupCombine(Combiner::Xor, Span::Cluster), &SUBGROUP_CLUSTERED, &[CLUSTER_LOGIC]),
 
-    // Others
-    row("coopMatLoad", "Load cooperative matrix KHR", CooperativeMatrixLoad, &COOPERATIVE_MATRIX, &[]),
-    row("coopMatStore", "Store cooperative matrix KHR", CooperativeMatrixStore, &COOPERATIVE_MATRIX, &[]),
-    row("coopMatMulAdd", "MulAdd cooperative matrices KHR", CooperativeMatrixMulAdd, &COOPERATIVE_MATRIX, &[]),
-    row("debugPrintfEXT", "Debug printf", DebugPrintf, &DEBUG_PRINTF, &[]),
-];
+    ];

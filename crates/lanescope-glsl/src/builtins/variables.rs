@@ -2,7 +2,7 @@
 
 use crate::features::{self, Feature};
 use crate::options::Language;
-use crate::tree::{BuiltInVariable, Precision, Scalar, TypeId};
+use crate::tree::{ArbVariable, ArmVariable, BuiltInVariable, NvVariable, Precision, Scalar, TypeId};
 
 pub(crate) struct Predeclared {
     pub ty: TypeId,
@@ -22,6 +22,10 @@ pub(crate) fn variable(name: &str, language: Language) -> Option<Predeclared> {
     let name = name.strip_prefix("gl_")?;
     if let Some(&(_, variable, size, precision, feature)) = INPUTS.iter().find(|row| row.0 == name) {
         let ty = TypeId::vector(Scalar::Uint, size);
+        return Some(Predeclared { ty, precision, feature, value: BuiltInValue::Variable(variable) });
+    }
+    if let Some(&(_, variable, scalar, precision, feature)) = VENDOR_INPUTS.iter().find(|row| row.0 == name) {
+        let ty = TypeId::scalar(scalar);
         return Some(Predeclared { ty, precision, feature, value: BuiltInValue::Variable(variable) });
     }
     let constant = |size, values, precision, feature| {
@@ -44,16 +48,33 @@ pub(crate) fn variable(name: &str, language: Language) -> Option<Predeclared> {
                 among(table, &name[3..], on_es, &features::ALWAYS)
             }),
         _ => among(SCOPES_AND_SEMANTICS, name, Precision::None, &features::MEMORY_SCOPES)
-            .or_else(|| among(UNGATED, name, Precision::None, &features::ALWAYS)),
+            .or_else(|| among(UNGATED, name, Precision::None, &features::ALWAYS))
+            .or_else(|| vendor_constant(name)),
     }
+}
+
+fn vendor_constant(name: &str) -> Option<Predeclared> {
+    VENDOR_CONSTANTS.iter().find_map(|&(prefix, ty, feature, rest)| {
+        let wanted = name.strip_prefix(prefix)?;
+        let (_, value) = rest.split_ascii_whitespace().filter_map(|it| it.split_once('=')).find(|it| it.0 == wanted)?;
+        let value = BuiltInValue::Constant([value.parse().ok()?; 3]);
+        Some(Predeclared { ty, precision: Precision::None, feature, value })
+    })
 }
 
 /// The names that a misspelt one may have been meant as.
 pub(crate) fn variable_names() -> impl Iterator<Item = String> {
     let constants = SCOPES_AND_SEMANTICS.iter().chain(UNGATED).map(|row| row.0);
-    INPUTS.iter().map(|row| row.0).chain(constants).map(|name| format!("gl_{name}"))
+    INPUTS
+        .iter()
+        .map(|row| row.0)
+        .chain(VENDOR_INPUTS.iter().map(|row| row.0))
+        .chain(constants)
+        .map(|name| format!("gl_{name}"))
 }
 
+/// The one built-in name that a compute shader can declare again.
+pub(crate) const MICROMAP_SWITCH: &str = "gl_EnableOpacityMicromapEXT";
 pub(crate) const MAX_LOCAL_SIZE: [i32; 3] = [1024, 1024, 64];
 pub(crate) const TEXEL_OFFSETS: std::ops::RangeInclusive<i32> = -8..=7;
 
@@ -137,4 +158,55 @@ const DESKTOP_LIMITS: &[(&str, i32)] = &[
 #[rustfmt::skip]
 const ES_LIMITS: &[(&str, i32)] = &[
     ("FragmentInputVectors", 15), ("VertexOutputVectors", 16),
+];
+
+#[rustfmt::skip]
+const VENDOR_INPUTS: [(&str, BuiltInVariable, Scalar, Precision, &Feature); 17] = [
+    ("SubGroupSizeARB", BuiltInVariable::Arb(ArbVariable::Size), Scalar::Uint, Precision::None, &features::ARB_BALLOT),
+    ("SubGroupInvocationARB", BuiltInVariable::Arb(ArbVariable::Invocation), Scalar::Uint, Precision::None, &features::ARB_BALLOT),
+    ("SubGroupEqMaskARB", BuiltInVariable::Arb(ArbVariable::EqMask), Scalar::Uint64, Precision::None, &features::ARB_BALLOT),
+    ("SubGroupGeMaskARB", BuiltInVariable::Arb(ArbVariable::GeMask), Scalar::Uint64, Precision::None, &features::ARB_BALLOT),
+    ("SubGroupGtMaskARB", BuiltInVariable::Arb(ArbVariable::GtMask), Scalar::Uint64, Precision::None, &features::ARB_BALLOT),
+    ("SubGroupLeMaskARB", BuiltInVariable::Arb(ArbVariable::LeMask), Scalar::Uint64, Precision::None, &features::ARB_BALLOT),
+    ("SubGroupLtMaskARB", BuiltInVariable::Arb(ArbVariable::LtMask), Scalar::Uint64, Precision::None, &features::ARB_BALLOT),
+    ("DeviceIndex", BuiltInVariable::DeviceIndex, Scalar::Int, Precision::High, &features::DEVICE_GROUP),
+    ("WarpsPerSMNV", BuiltInVariable::Nv(NvVariable::WarpsPerSm), Scalar::Uint, Precision::High, &features::SM_BUILT_INS),
+    ("SMCountNV", BuiltInVariable::Nv(NvVariable::SmCount), Scalar::Uint, Precision::High, &features::SM_BUILT_INS),
+    ("WarpIDNV", BuiltInVariable::Nv(NvVariable::WarpId), Scalar::Uint, Precision::High, &features::SM_BUILT_INS),
+    ("SMIDNV", BuiltInVariable::Nv(NvVariable::SmId), Scalar::Uint, Precision::High, &features::SM_BUILT_INS),
+    ("CoreCountARM", BuiltInVariable::Arm(ArmVariable::CoreCount), Scalar::Uint, Precision::High, &features::CORE_BUILT_INS),
+    ("CoreIDARM", BuiltInVariable::Arm(ArmVariable::CoreId), Scalar::Uint, Precision::High, &features::CORE_BUILT_INS),
+    ("CoreMaxIDARM", BuiltInVariable::Arm(ArmVariable::CoreMaxId), Scalar::Uint, Precision::High, &features::CORE_BUILT_INS),
+    ("WarpIDARM", BuiltInVariable::Arm(ArmVariable::WarpId), Scalar::Uint, Precision::High, &features::CORE_BUILT_INS),
+    ("WarpMaxIDARM", BuiltInVariable::Arm(ArmVariable::WarpMaxId), Scalar::Uint, Precision::High, &features::CORE_BUILT_INS),
+];
+
+/// Each group is a prefix, and one text with the rest of each name and its value.
+#[rustfmt::skip]
+const VENDOR_CONSTANTS: [(&str, TypeId, &Feature, &str); 11] = [
+    ("CooperativeMatrix", TypeId::INT, &features::ALWAYS, "
+        LayoutRowBlockedInterleavedARM=4202 LayoutColumnBlockedInterleavedARM=4203
+        ReduceRowNV=1 ReduceColumnNV=2 ReduceRowAndColumnNV=3 Reduce2x2NV=4 ClampModeUndefinedNV=0 ClampModeConstantNV=1
+        ClampModeClampToEdgeNV=2 ClampModeRepeatNV=3 ClampModeMirrorRepeatNV=4"),
+    ("CooperativeVectorMatrixLayout", TypeId::INT, &features::ALWAYS, "
+        RowMajorNV=0 ColumnMajorNV=1 InferencingOptimalNV=2 TrainingOptimalNV=3"),
+    ("ComponentType", TypeId::INT, &features::ALWAYS, "
+        Float16NV=0 Float32NV=1 Float64NV=2 SignedInt8NV=3 SignedInt16NV=4 SignedInt32NV=5 SignedInt64NV=6
+        UnsignedInt8NV=7 UnsignedInt16NV=8 UnsignedInt32NV=9 UnsignedInt64NV=10 SignedInt8PackedNV=1000491000
+        UnsignedInt8PackedNV=1000491001 FloatE4M3NV=1000491002 FloatE5M2NV=1000491003"),
+    ("TensorOperands", TypeId::UINT, &features::ALWAYS, "NonTemporalARM=1 OutOfBoundsValueARM=2"),
+    ("RayFlags", TypeId::UINT, &features::ALWAYS, "
+        NoneEXT=0 OpaqueEXT=1 NoOpaqueEXT=2 TerminateOnFirstHitEXT=4 SkipClosestHitShaderEXT=8
+        CullBackFacingTrianglesEXT=16 CullFrontFacingTrianglesEXT=32 CullOpaqueEXT=64 CullNoOpaqueEXT=128
+        NoneNV=0 OpaqueNV=1 NoOpaqueNV=2 TerminateOnFirstHitNV=4 SkipClosestHitShaderNV=8 CullBackFacingTrianglesNV=16
+        CullFrontFacingTrianglesNV=32 CullOpaqueNV=64 CullNoOpaqueNV=128 SkipBuiltinPrimitivesNV=256"),
+    ("RayFlags", TypeId::UINT, &features::PRIMITIVE_CULLING, "SkipTrianglesEXT=256 SkipAABBEXT=512"),
+    ("RayFlags", TypeId::UINT, &features::OPACITY_MICROMAP, "ForceOpacityMicromap2StateEXT=1024"),
+    ("RayQuery", TypeId::UINT, &features::ALWAYS, "
+        CandidateIntersectionEXT=0 CommittedIntersectionEXT=1 CommittedIntersectionNoneEXT=0
+        CommittedIntersectionTriangleEXT=1 CommittedIntersectionGeneratedEXT=2 CandidateIntersectionTriangleEXT=0
+        CandidateIntersectionAABBEXT=1"),
+    ("HitKind", TypeId::UINT, &features::ALWAYS, "FrontFacingTriangleEXT=254 BackFacingTriangleEXT=255"),
+        ("ClusterID", TypeId::INT, &features::ALWAYS, "NoneNV=-1"),
+("Enable", TypeId::BOOL, &features::MICROMAP_MODE, "OpacityMicromapEXT=0"),
 ];

@@ -49,9 +49,7 @@ impl Checker<'_> {
         let ty = self.tree[target].ty;
         let value = match (self.tree[ty], self.tree[self.tree[value].ty]) {
             _ if op.converts_nothing() => value,
-            (Type::CooperativeMatrix(matrix), Type::Scalar(_)) => {
-                self.convert_to(value, TypeId::scalar(matrix.scalar))?
-            }
+            (own, Type::Scalar(_)) if own.is_cooperative() => self.convert_to(value, TypeId::scalar(own.scalar()?))?,
             _ => self.convert_components(value, ty)?,
         };
         let typed = operator_types::binary(self.tree, op, ty, self.tree[value].ty)?;
@@ -88,7 +86,7 @@ impl Checker<'_> {
         let what = match self.tree[ty] {
             Type::Scalar(_) | Type::Vector(..) | Type::Matrix { .. } => return Ok(()),
             _ if self.is_block(ty) => "a block",
-            _ if self.holds(ty, Holds::OPAQUE) => "an image or a sampler",
+            _ if self.holds(ty, Holds::OPAQUE) => "an image, a sampler or another opaque value",
             _ if self.holds(ty, Holds::SPECIALIZED_SIZE) => "an array whose size is a specialization constant",
             _ => return Ok(()),
         };
@@ -130,7 +128,7 @@ impl Checker<'_> {
     }
 
     fn has_opaque_type(&self, expression: ExprId) -> bool {
-        matches!(self.tree[self.tree.innermost(self.tree[expression].ty)], Type::Opaque(_))
+        self.tree[self.tree.innermost(self.tree[expression].ty)].is_opaque()
     }
 
     #[inline]

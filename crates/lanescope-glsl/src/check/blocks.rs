@@ -112,6 +112,10 @@ impl Checker<'_> {
             (self.holds(member.ty, Holds::OPAQUE), "a block cannot hold an image or a sampler"),
             (self.holds(member.ty, Holds::COOPERATIVE_MATRIX), "a block cannot hold a cooperative matrix"),
             (self.holds(member.ty, Holds::SUB_BYTE), "a block cannot hold a float of fewer than 8 bits"),
+            (
+                self.holds(member.ty, Holds::PRIVATE),
+                "a block cannot hold a cooperative vector, or a tensor's layout or view",
+            ),
             (own.packing.is_some(), "`std140`, `std430` and `scalar` apply to a whole block"),
             (own.location.is_some(), "a member cannot have a `location`"),
         ];

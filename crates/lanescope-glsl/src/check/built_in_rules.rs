@@ -5,7 +5,7 @@ use crate::builtins::TEXEL_OFFSETS;
 use crate::features::{self, Feature};
 use crate::tree::{
     AtomicOp, BuiltIn, Dimension, ExprId, ExprKind, Format, Intrinsic, Level, Opaque, OpaqueKind, Scalar, Span,
-    Storage, Type,
+    Storage, Type, TypeId,
 };
 
 impl Checker<'_> {
@@ -13,26 +13,34 @@ impl Checker<'_> {
         let first = arguments.first().map_or(Type::Void, |&first| self.tree[self.tree[first].ty]);
         match (function.intrinsic, first) {
             (Intrinsic::ImageAtomic(op), Type::Opaque(image)) => self.check_image_atomic(op, image, arguments, site),
-            (intrinsic, Type::Opaque(opaque)) => self.check_texture_access(intrinsic, opaque, arguments, site),
+            (intrinsic, Type::Opaque(opaque)) => {
+                if matches!(intrinsic, Intrinsic::Sample { level: Level::Implicit, .. } | Intrinsic::TextureQueryLod) {
+                    self.check_has_neighbours(function.name, site.at)?;
+                }
+                self.check_texture_access(intrinsic, opaque, arguments, site)
+            }
+            (Intrinsic::Derivative(_), _) => self.check_has_neighbours(function.name, site.at),
+            (Intrinsic::SplitBarrier { arrives }, Type::Scalar(_)) => {
+                self.check_split_barrier(arrives, arguments, site)
+            }
+            (Intrinsic::RayQuery(..), _) => {
+                let is_open = |&flag: &ExprId| self.tree[flag].ty == TypeId::BOOL && self.tree.constant(flag).is_none();
+                self.refuse_if(arguments.iter().any(is_open), site, "`committed` must be known while compiling")
+            }
             (Intrinsic::Atomic(op), Type::Scalar(scalar)) => self.check_atomic(op, scalar, arguments, site),
             (Intrinsic::Barrier | Intrinsic::MemoryBarrier, Type::Scalar(_)) => {
                 self.check_scoped_barrier(arguments, site)
             }
-            (Intrinsic::Saturate, _) => self.check_saturation(first, self.tree[self.tree[arguments[1]].ty], site),
+
             (Intrinsic::Fma, _) => self.require(&features::GPU_SHADER5, site, "`fma`"),
             (Intrinsic::Mix, _) if !first.scalar().is_some_and(Scalar::is_float) => {
                 self.require(&features::INTEGER_MIX, site, "`mix` of integers or booleans")
             }
-            (Intrinsic::CooperativeMatrixMulAdd, _) => self.check_matrix_product(arguments, site),
-            (Intrinsic::CooperativeMatrixLoad | Intrinsic::CooperativeMatrixStore, _) => self.refuse_if(
-                !self.is_shared_memory(arguments[1]),
-                site,
-                "the array must be in a buffer or be `shared`",
-            ),
+
             (intrinsic, _) if function.name.starts_with("subgroup") => {
                 self.check_subgroup(intrinsic, first, arguments, site)
             }
-            _ => Ok(()),
+            (intrinsic, _) => self.check_generic(intrinsic, arguments, site),
         }
     }
 
@@ -119,7 +127,7 @@ impl Checker<'_> {
     }
 
     /// Whether other invocations can see the place.
-    fn is_shared_memory(&self, mut place: ExprId) -> bool {
+    pub(super) fn is_shared_memory(&self, mut place: ExprId) -> bool {
         while let Some(base) = self.tree.selected_from(place) {
             if matches!(self.tree[self.tree[base].ty], Type::Reference(_)) {
                 return true;
@@ -153,40 +161,6 @@ impl Checker<'_> {
             _ => return Ok(()),
         };
         self.require(feature, site, &format!("a subgroup operation on `{}`", self.spell_type_of(arguments[0])))
-    }
-
-    fn check_saturation(&self, to: Type, from: Type, site: Site) -> Checked<()> {
-        let is_float8 = |ty: Type| matches!(ty.scalar(), Some(Scalar::E5M2 | Scalar::E4M3));
-        self.refuse_if(!is_float8(to), site, "the result must be of `floate5m2_t` or `floate4m3_t`")?;
-        let is_number = from.scalar().is_some_and(|scalar| scalar != Scalar::Bool);
-        self.refuse_if(is_float8(from) || !is_number, site, "the value must be of another type of number")?;
-        let is_alike = match (to, from) {
-            (Type::CooperativeMatrix(to), Type::CooperativeMatrix(from)) => {
-                to.extents().map(|extent| extent.value) == from.extents().map(|extent| extent.value)
-            }
-            _ => to.vector_size() == from.vector_size(),
-        };
-        self.refuse_if(!is_alike, site, "the value and the result must have the same shape")
-    }
-
-    fn check_matrix_product(&self, arguments: &[ExprId], site: Site) -> Checked<()> {
-        let [a, b, c] = [0, 1, 2].map(|index| match self.tree[self.tree[arguments[index]].ty] {
-            Type::CooperativeMatrix(matrix) => matrix,
-            _ => unreachable!("the overload takes cooperative matrices"),
-        });
-        let is_in_order = [a.usage, b.usage, c.usage] == [0, 1, 2];
-        self.refuse_if(!is_in_order, site, "the matrices must have the uses A, B and Accumulator, in this order")?;
-        self.refuse_if(
-            !(self.tree.same_extent(a.scope, b.scope) && self.tree.same_extent(a.scope, c.scope)),
-            site,
-            "the matrices must have the same scope",
-        )?;
-        let fit = [(a.columns, b.rows), (a.rows, c.rows), (b.columns, c.columns)];
-        self.refuse_if(
-            !fit.into_iter().all(|(first, second)| self.tree.same_extent(first, second)),
-            site,
-            "the sizes of the matrices must be MxK, KxN and MxN",
-        )
     }
 }
 

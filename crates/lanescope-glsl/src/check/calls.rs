@@ -9,7 +9,7 @@ use super::summary::Holds;
 use super::{Checked, Checker, Name, Site};
 use crate::builtins::{Overload, Parameter, Row};
 use crate::tree::{
-    Expr, ExprId, ExprKind, Flags, FunctionId, Intrinsic, Precision, Qualifier, Storage, Type, TypeId, Variable,
+    Expr, ExprId, ExprKind, Flags, FunctionId, Intrinsic, Precision, Qualifier, Storage, Type, TypeId, Value, Variable,
     VariableId,
 };
 use crate::{features, fold};
@@ -43,7 +43,16 @@ impl Checker<'_> {
                 *value = converted.ok_or_else(|| self.does_not_convert(self.tree[*value].ty, parameter.ty, site))?;
             }
         }
+        if let Callee::BuiltIn(row) = callee
+            && matches!(row.function.intrinsic, Intrinsic::TensorRead | Intrinsic::TensorWrite)
+            && values.len() == 3
+        {
+            values.push(self.folded(&[Value::int(0)], TypeId::UINT, Qualifier::default(), Location::NONE));
+        }
         let call = match callee {
+            Callee::User(function) if self.tree[function].instruction.is_some() => {
+                self.call_instruction(function, &overload, &values, site)?
+            }
             Callee::User(function) => self.call_own(function, &values, site)?,
             Callee::BuiltIn(row) => self.call_built_in(row, &overload, &values, site)?,
         };
@@ -54,6 +63,14 @@ impl Checker<'_> {
         let Expr { ty, qualifier, .. } = self.tree[value];
         if parameter.is_output() {
             self.check_writable(value, site)?;
+        }
+        if parameter.flags.contains(Flags::BY_REFERENCE) {
+            let has_pointer = ty == parameter.ty || self.tree.same_type(ty, parameter.ty);
+            self.refuse_if(
+                !has_pointer || !self.is_variable(value),
+                site,
+                "`spirv_by_reference` takes a variable of the parameter's own type",
+            )?;
         }
         if qualifier.has(Flags::MEMORY)
             && (self.holds(ty, Holds::OPAQUE) || matches!(self.tree[ty], Type::Reference(_)))
@@ -72,6 +89,16 @@ impl Checker<'_> {
                 )?;
                 self.check_no_sampler_constructor(value, site)
             }
+        }
+    }
+
+    /// Whether it is a variable or a part of one that a pointer can stand for.
+    fn is_variable(&self, value: ExprId) -> bool {
+        match self.tree[value].kind {
+            ExprKind::Variable(_) => !matches!(self.tree[value].qualifier.storage, Storage::Const | Storage::ReadOnly),
+            ExprKind::Member(base, _) if matches!(self.tree[self.tree[base].ty], Type::Reference(_)) => true,
+            ExprKind::Member(base, _) | ExprKind::Index(base, _) => self.is_variable(base),
+            _ => false,
         }
     }
 
@@ -125,12 +152,29 @@ impl Checker<'_> {
         }
         self.check_built_in(&row.function, values, site)?;
         let kind = ExprKind::BuiltIn(&row.function, self.tree.operands.add(values.iter().copied()), Precision::None);
-        let call = self.add(kind, overload.result, qualifier, at);
+        let ty = match row.function.intrinsic {
+            Intrinsic::CreateAddressing { is_view } => self.created_addressing(is_view, values, site)?,
+            _ => overload.result,
+        };
+        let call = self.add(kind, ty, qualifier, at);
         self.settle_built_in_precision(call, overload);
-        match row.function.intrinsic {
-            Intrinsic::CooperativeMatrixMulAdd => self.tree[call].qualifier = self.tree[values[2]].qualifier,
-            Intrinsic::Saturate => self.tree[call].qualifier = self.tree[values[0]].qualifier,
-            _ => {}
+        // A result that takes its type from an argument takes the qualifier too.
+        let is_long = |&value: &ExprId| matches!(self.tree[self.tree[value].ty], Type::LongVector(_));
+        let model = match row.function.intrinsic {
+            Intrinsic::CooperativeMatrixMulAdd => Some(values[2]),
+            Intrinsic::Saturate | Intrinsic::ChangeAddressing(..) => Some(values[0]),
+            _ if row.follows_arguments() => None,
+            _ => values.iter().copied().find(is_long),
+        };
+        if let Some(model) = model {
+            let is_alike =
+                !matches!(self.tree[ty], Type::Void | Type::Scalar(_) | Type::Vector(..)) || row.follows_arguments();
+            let own = self.tree[model].qualifier;
+            self.tree[call].qualifier = match own.is_constant() {
+                _ if !is_alike => Qualifier::default(),
+                true => Qualifier { flags: Flags::SEEMS_CONSTANT, ..Qualifier::default() },
+                false => own,
+            };
         }
         Ok(call)
     }
@@ -146,8 +190,11 @@ impl Checker<'_> {
         let mut steps = Vec::new();
         for (index, parameter) in overload.parameters.iter().enumerate() {
             let target = self.tree[arguments][index];
-            if parameter.is_output() && !self.tree.same_type(parameter.ty, self.tree[target].ty) {
-                let qualifier = Qualifier { precision: parameter.precision, ..Qualifier::default() };
+            // glslang declares its own functions for vectors of no length, so that no argument has their type.
+            let is_generic = matches!((self.tree[call].kind, self.tree[parameter.ty]), (ExprKind::BuiltIn(function, ..), Type::LongVector(_)) if !matches!(function.intrinsic, Intrinsic::Saturate | Intrinsic::Frexp));
+            if parameter.is_output() && (is_generic || !self.tree.same_type(parameter.ty, self.tree[target].ty)) {
+                let precision = if is_generic { Precision::None } else { parameter.precision };
+                let qualifier = Qualifier { precision, ..Qualifier::default() };
                 let temporary = self.temporary("tempArg", parameter.ty, qualifier);
                 let value = self.variable_node(temporary, at);
                 let copy = self.store(target, value, self.tree[target].at);

@@ -6,11 +6,11 @@ use smallvec::SmallVec;
 use super::operators::are_specialized;
 use super::summary::Holds;
 use super::{Arguments, Checked, Checker, Fault, Site, Specifier};
-use crate::fold;
 use crate::tree::{
-    ArraySize, CooperativeMatrix, Expr, ExprId, ExprKind, Extent, Flags, Opaque, OpaqueKind, Qualifier, Scalar,
-    Storage, Type, TypeId,
+    ArraySize, CooperativeMatrix, Expr, ExprId, ExprKind, Extent, Flags, LongVector, Opaque, OpaqueKind, Qualifier,
+    Scalar, Storage, Type, TypeId,
 };
+use crate::{features, fold};
 
 impl Checker<'_> {
     pub(crate) fn construct(&mut self, specifier: &Specifier, arguments: Arguments) -> Checked<ExprId> {
@@ -31,6 +31,8 @@ impl Checker<'_> {
                 self.construct_aggregate(ty, qualifier, &mut values, site, list_at)
             }
             (Type::CooperativeMatrix(matrix), &[value]) => self.construct_cooperative(matrix, qualifier, value, site),
+            (Type::LongVector(vector), _) => self.construct_long(vector, qualifier, &mut values, site, list_at),
+            (Type::AccelerationStructure, &[value]) => self.acceleration_structure_at(value, site),
             (_, &[value]) => self.construct_numeric(ty, qualifier, value, site.moved_to(list_at)),
             _ => self.construct_from_parts(ty, qualifier, &mut values, site, list_at),
         }
@@ -50,8 +52,10 @@ impl Checker<'_> {
         let wanted = match self.tree[ty] {
             Type::Array(_, size) => self.tree.extent(size).map_or(0, |extent| extent.value as usize),
             Type::Struct(id) => self.tree[id].members.len(),
-            Type::Reference(_) | Type::CooperativeMatrix(_) => 1,
-            Type::Void => return Err(self.error(site, "`void` has no constructor")),
+            Type::Reference(_) | Type::CooperativeMatrix(_) | Type::AccelerationStructure => 1,
+            other if other.scalar().is_none() => {
+                return Err(self.error(site, format!("`{}` has no constructor", self.tree.spell(ty))));
+            }
             _ => return self.check_component_count(ty, values, site),
         };
         self.require_arithmetic(ty, site, "constructing an array or struct")?;
@@ -85,6 +89,9 @@ impl Checker<'_> {
             }
             given += match self.tree[own] {
                 Type::Reference(_) if values.len() == 1 => return Ok(()),
+                Type::LongVector(vector) if matches!(self.tree[ty], Type::LongVector(_)) => {
+                    vector.length.value as usize
+                }
                 _ if self.plain_scalar(own).is_some() => self.tree.component_count(own),
                 _ => return Err(self.cannot_construct(ty, value, site)),
             };
@@ -109,6 +116,7 @@ impl Checker<'_> {
         let has =
             |test: fn(Scalar) -> bool| values.iter().any(|&it| self.tree.scalar_of(self.tree[it].ty).is_some_and(test));
         Qualifier::result(match self.tree[ty] {
+            Type::Struct(_) | Type::CooperativeMatrix(_) if self.has(&features::SPECIALIZED_COMPOSITES) => true,
             Type::Vector(Scalar::Float, _) => !has(Scalar::is_integer),
             Type::Scalar(scalar) | Type::Vector(scalar, _) => !scalar.is_float() && !has(Scalar::is_float),
             _ => false,
@@ -137,7 +145,7 @@ impl Checker<'_> {
         self.limit_constants(self.constant_components(values), site.at)?;
         let node = self.construct_node(ty, qualifier, values, site);
         if values.len() > 1 || qualifier.has(Flags::BRACED) {
-            self.settle_constructor_precision(node);
+            self.settle_constructor(node);
         }
         Ok(node)
     }
@@ -159,13 +167,57 @@ impl Checker<'_> {
             *value = self.convert_argument(ty, *value, site.moved_to(list_at))?;
         }
         let node = self.construct_node(ty, qualifier, values, site);
-        self.settle_constructor_precision(node);
+        self.settle_constructor(node);
         Ok(node)
     }
 
-    fn settle_constructor_precision(&mut self, node: ExprId) {
-        if matches!(self.tree[node].kind, ExprKind::Construct(_)) {
+    /// For a constructor with several arguments.
+    fn settle_constructor(&mut self, node: ExprId) {
+        let ExprKind::Construct(arguments) = self.tree[node].kind else { return };
+        if self.has(&features::SPECIALIZED_COMPOSITES) {
+            let parts: Vec<_> = self.tree[arguments].iter().map(|&part| self.tree[part].qualifier).collect();
+            if are_specialized(&parts) {
+                self.tree[node].qualifier = self.tree[node].qualifier.specialized();
+            }
+        }
+        if !matches!(self.tree[self.tree[node].ty], Type::LongVector(_)) {
             self.settle_precision(node);
+        }
+    }
+
+    fn construct_long(
+        &mut self,
+        vector: LongVector,
+        qualifier: Qualifier,
+        values: &mut [ExprId],
+        site: Site,
+        list_at: Location,
+    ) -> Checked<ExprId> {
+        let ty = self.tree.types.intern(Type::LongVector(vector));
+        self.limit_constants(vector.length.value as usize, site.at)?;
+        for value in &mut *values {
+            let converted = self.convert(*value, vector.scalar);
+            *value = converted.ok_or_else(|| self.cannot_construct(ty, *value, site.moved_to(list_at)))?;
+        }
+        let &mut [only] = values else {
+            let node = self.construct_node(ty, qualifier, values, site);
+            self.settle_constructor(node);
+            return Ok(node);
+        };
+        let Expr { kind, ty: own, at, .. } = self.tree[only];
+        if vector.is_cooperative && matches!(kind, ExprKind::Convert(_)) && self.tree.same_type(own, ty) {
+            return Ok(only);
+        }
+        Ok(self.construct_node(ty, qualifier, values, site.moved_to(at)))
+    }
+
+    fn acceleration_structure_at(&mut self, address: ExprId, site: Site) -> Checked<ExprId> {
+        let (ty, Expr { ty: own, at, .. }) = (TypeId::ACCELERATION_STRUCTURE, self.tree[address]);
+        match self.tree[own] {
+            Type::Scalar(Scalar::Uint64) | Type::Vector(Scalar::Uint, 2) => {
+                Ok(self.add(ExprKind::Convert(address), ty, Qualifier::default(), at))
+            }
+            _ => Err(self.cannot_construct(ty, address, site)),
         }
     }
 
@@ -244,10 +296,18 @@ impl Checker<'_> {
     ) -> Checked<ExprId> {
         let ty = self.tree.types.intern(Type::CooperativeMatrix(matrix));
         let Expr { ty: own, at, .. } = self.tree[value];
-        let shape = |matrix: CooperativeMatrix| (matrix.extents().map(|extent| extent.value), matrix.usage);
+        let shape = |matrix: CooperativeMatrix| (matrix.extents().map(|extent| extent.value), matrix.usage.is_some());
+        let fits = |from: CooperativeMatrix| {
+            shape(from) == shape(matrix) && (from.usage == matrix.usage || self.has(&features::MATRIX2))
+        };
         match self.tree[own] {
             _ if self.tree.same_type(own, ty) => Ok(value),
-            Type::CooperativeMatrix(from) if from.scalar != matrix.scalar && shape(from) == shape(matrix) => {
+            Type::CooperativeMatrix(from)
+                if fits(from) && from.scalar == matrix.scalar && from.usage != matrix.usage =>
+            {
+                Ok(self.construct_node(ty, qualifier, &[value], site.moved_to(at)))
+            }
+            Type::CooperativeMatrix(from) if fits(from) && from.scalar != matrix.scalar => {
                 Ok(match self.known_scalar(value) {
                     Some(known) => self.folded(&[known.to(matrix.scalar)], ty, Qualifier::default(), at),
                     None => self.add(ExprKind::Convert(value), ty, Qualifier::default(), at),

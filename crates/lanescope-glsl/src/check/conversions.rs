@@ -4,7 +4,9 @@ use smallvec::SmallVec;
 
 use super::Checker;
 use crate::features;
-use crate::tree::{CooperativeMatrix, Expr, ExprId, ExprKind, Flags, Qualifier, Scalar, Storage, Type, TypeId, Value};
+use crate::tree::{
+    CooperativeMatrix, Expr, ExprId, ExprKind, Flags, LongVector, Qualifier, Scalar, Storage, Type, TypeId, Value,
+};
 
 /// The kinds of implicit conversion of the explicit arithmetic types, the better one first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -44,11 +46,20 @@ impl Checker<'_> {
             _ if from.is_encoded() && rank(from, to).is_none() => !is_es && widens(from, to),
             _ if from.is_encoded() => !is_es || self.has(&features::EXPLICIT_CONVERSIONS),
             _ if rank(from, to).is_none() => false,
-            (Scalar::Int, Scalar::Uint) => !is_es,
+            (Scalar::Int, Scalar::Uint) => self.has(&features::IMPLICIT_CONVERSIONS),
+            (Scalar::Int | Scalar::Uint, Scalar::Float) if self.has(&features::IMPLICIT_CONVERSIONS) => true,
+            _ if from.is_integer() && from.bits() < 32 && !is_es && self.vendor_widens(from, to) => true,
             (Scalar::Float16, _) if !is_es && self.has(&features::HALF_CONVERSIONS) => true,
             (Scalar::Uint, Scalar::Int64) => self.has(&features::EXPLICIT_CONVERSIONS),
             _ => !is_es && from.bits() >= 32 || self.has(&features::EXPLICIT_CONVERSIONS),
         }
+    }
+
+    /// The conversions that AMD's and NVIDIA's extensions give to their narrow integers.
+    fn vendor_widens(&self, from: Scalar, to: Scalar) -> bool {
+        let is_brought = from.bits() == 16 && self.has(&features::SHORT_CONVERSIONS)
+            || to.bits() >= 32 && self.has(&features::NV_CONVERSIONS);
+        is_brought && (from.is_signed() || !to.is_signed())
     }
 
     /// The scalar that both operands of an operator become.
@@ -61,7 +72,8 @@ impl Checker<'_> {
             _ if higher.is_encoded() && first != second => return None,
             ordered => ordered,
         };
-        (first == second || !self.unit.language.is_es && self.converts_implicitly(lower, higher)).then_some(higher)
+        (first == second || self.has(&features::IMPLICIT_CONVERSIONS) && self.converts_implicitly(lower, higher))
+            .then_some(higher)
     }
 
     /// The expression with the components of `ty`, if it gets them implicitly. Its shape stays, and may differ.
@@ -76,13 +88,20 @@ impl Checker<'_> {
 
     /// The expression as a `ty`, if it becomes one implicitly.
     pub(super) fn convert_to(&mut self, expression: ExprId, ty: TypeId) -> Option<ExprId> {
-        self.convert_components(expression, ty).filter(|&converted| self.tree.same_type(self.tree[converted].ty, ty))
+        self.convert_components(expression, ty).filter(|&converted| self.stands_for(self.tree[converted].ty, ty))
+    }
+
+    /// A `vector<float, 4>` and a `vec4` are two types, but each does for the other.
+    #[inline]
+    fn stands_for(&self, own: TypeId, wanted: TypeId) -> bool {
+        let form = |ty: TypeId| self.tree[ty].scalar().zip(self.tree[ty].fixed_length());
+        self.tree.same_type(own, wanted) || form(own).is_some() && form(own) == form(wanted)
     }
 
     /// The type of the components of a scalar, vector or matrix.
     #[inline]
     pub(super) fn plain_scalar(&self, ty: TypeId) -> Option<Scalar> {
-        self.tree[ty].scalar().filter(|_| !matches!(self.tree[ty], Type::CooperativeMatrix(_)))
+        self.tree[ty].scalar().filter(|_| !self.tree[ty].is_cooperative())
     }
 
     /// Converts as a constructor does. None if that is arithmetic on a type that may only be stored.
@@ -113,6 +132,7 @@ impl Checker<'_> {
             Type::Vector(_, size) => Type::Vector(scalar, size),
             Type::Matrix { columns, rows, .. } => Type::Matrix { scalar, columns, rows },
             Type::CooperativeMatrix(matrix) => Type::CooperativeMatrix(CooperativeMatrix { scalar, ..matrix }),
+            Type::LongVector(vector) => Type::LongVector(LongVector { scalar, ..vector }),
             _ => Type::Scalar(scalar),
         })
     }

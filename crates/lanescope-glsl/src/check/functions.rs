@@ -4,13 +4,14 @@ use lanescope_source::preprocess::Location;
 use smallvec::SmallVec;
 
 use super::scopes::Meaning;
+use super::spirv::WORD_TYPES;
 use super::summary::Holds;
 use super::{Checked, Checker, Declared, Name, Qualifiers, Site, Specifier};
 use crate::builtins::Overload;
 use crate::features;
 use crate::tree::{
-    Definition, ExprId, Extent, Flags, Function, FunctionId, Item, Layout, Precision, Qualifier, StmtId, Storage,
-    TypeId, Variable, VariableId,
+    Definition, ExprId, Extent, Flags, Function, FunctionId, Instruction, Item, Layout, Precision, Qualifier, StmtId,
+    Storage, TypeId, Variable, VariableId,
 };
 
 /// A function's declaration, up to its closing parenthesis.
@@ -20,6 +21,7 @@ pub(crate) struct Header {
     result_qualifier: Qualifier,
     pub parameters: Vec<VariableId>,
     pub close: Location,
+    pub instruction: Option<Instruction>,
 }
 
 /// What is known of the function that is being read.
@@ -43,7 +45,14 @@ impl Checker<'_> {
         if self.text(name.symbol) == self.options.source_entry {
             name.symbol = self.tree.names.intern(&self.options.entry);
         }
-        Ok(Header { name, result: ty, result_qualifier: result.qualifier, parameters: Vec::new(), close: name.at })
+        Ok(Header {
+            name,
+            result: ty,
+            result_qualifier: result.qualifier,
+            parameters: Vec::new(),
+            close: name.at,
+            instruction: None,
+        })
     }
 
     pub(crate) fn parameter(
@@ -64,7 +73,11 @@ impl Checker<'_> {
             Some(storage @ (Storage::In | Storage::Out | Storage::InOut | Storage::ReadOnly)) => storage,
             Some(_) => return Err(self.error(qualifiers.at, "a parameter can only be `in`, `out`, `inout` or `const`")),
         };
-        let has_layout = qualifiers.layout != Layout::default() || qualifiers.has_local_size();
+        let is_misfit = qualifiers.flags.contains(Flags::LITERAL) && !WORD_TYPES.contains(&ty);
+        self.refuse_if(is_misfit, name.at, "a `spirv_literal` must be a `bool`, `int`, `uint` or `float`")?;
+        let has_layout = qualifiers.layout.proper() != Layout::default()
+            || qualifiers.has_local_size()
+            || !qualifiers.modes.is_empty();
         self.refuse_if(has_layout, qualifiers.at, "a parameter cannot have a layout")?;
         let is_output = matches!(storage, Storage::Out | Storage::InOut);
         self.refuse_if(
@@ -90,12 +103,20 @@ impl Checker<'_> {
         if !self.is_global() {
             self.require(&features::DESKTOP, at, "a declaration of a function inside another")?;
         }
+        let has_literal = header.parameters.iter().any(|&it| self.tree[it].qualifier.has(Flags::LITERAL));
+        self.refuse_if(
+            has_literal && header.instruction.is_none(),
+            at,
+            "only a `spirv_instruction` takes a `spirv_literal`",
+        )?;
         let types: SmallVec<[TypeId; 4]> = header.parameters.iter().map(|&parameter| self.tree[parameter].ty).collect();
         let signature = self.signature(name.symbol, types.iter().copied());
         let signature = self.tree.names.intern(&signature);
         self.declare(Name { at, ..name }, Meaning::Function)?;
         if let Some(&earlier) = self.signatures.get(&signature) {
-            return match self.disagreement(header, &self.overload_of(earlier)) {
+            let is_other = header.instruction != self.tree[earlier].instruction;
+            return match self.disagreement(header, &self.overload_of(earlier)).or(is_other.then_some("its instruction"))
+            {
                 Some(what) => {
                     let fault = self.error(at, format!("this declaration differs from an earlier one in {what}"));
                     Err(self.pointing_at(fault, self.tree[earlier].at, "first declared here"))
@@ -103,7 +124,9 @@ impl Checker<'_> {
                 None => Ok(earlier),
             };
         }
-        self.check_against_built_ins(header, &types)?;
+        if header.instruction.is_none() {
+            self.check_against_built_ins(header, &types)?;
+        }
         let function = self.tree.functions.push(Function {
             name: name.symbol,
             signature,
@@ -111,6 +134,7 @@ impl Checker<'_> {
             result_qualifier: header.result_qualifier,
             parameters: header.parameters.clone(),
             definition: None,
+            instruction: header.instruction,
             at: name.at,
         });
         self.signatures.insert(signature, function);

@@ -29,6 +29,9 @@ impl Checker<'_> {
             (Initializer::List(items), _) if items.is_empty() => {
                 return self.initialize_to_zero(variable, at).map(|()| None);
             }
+            _ if self.holds(ty, Holds::OPAQUE) => {
+                return Err(self.error(at, "a ray query starts with `rayQueryInitializeEXT`, not with a value"));
+            }
             (_, Storage::Shared) => {
                 let fault = self.error(at, "a `shared` variable cannot have an initializer");
                 return Err(fault.note("with GL_EXT_null_initializer, `= {}` clears it"));
@@ -50,7 +53,7 @@ impl Checker<'_> {
             self.require(&features::DESKTOP, at, "a `const` whose value is no constant")?;
             self.tree[variable].qualifier.storage = Storage::ReadOnly;
         } else if self.is_global() && !is_constant {
-            self.require(&features::DESKTOP, at, "a global whose first value is no constant")?;
+            self.require(&features::COMPUTED_GLOBALS, at, "a global whose first value is no constant")?;
         }
         let (ty, value_type) = (self.tree[variable].ty, self.tree[value].ty);
         self.refuse_if(
@@ -100,6 +103,7 @@ impl Checker<'_> {
             Type::Array(..) if !items.is_empty() => items.len(),
             Type::Struct(id) => self.tree[id].members.len(),
             Type::Matrix { columns: count, .. } | Type::Vector(_, count) => count.into(),
+            Type::LongVector(_) => self.tree.component_count(ty),
             _ => {
                 return Err(
                     self.error(at, format!("`{}` cannot be initialized with these braces", self.tree.spell(ty)))

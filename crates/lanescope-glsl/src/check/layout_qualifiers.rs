@@ -2,6 +2,7 @@
 
 use lanescope_source::preprocess::Location;
 
+use super::stage_modes::MODE_WORDS;
 use super::suggestions::did_you_mean;
 use super::{Checked, Checker, Fault, Name, Qualifiers};
 use crate::features;
@@ -43,6 +44,10 @@ impl Checker<'_> {
                 self.require(&features::REFERENCES, name.at, "`buffer_reference`")?;
                 self.use_physical_storage();
                 layout.is_buffer_reference = true;
+            }
+            _ if let Some(&(_, feature, modes)) = MODE_WORDS.iter().find(|row| row.0 == word) => {
+                self.require_for_name(feature, name.at.into(), name.symbol)?;
+                qualifiers.modes |= modes;
             }
             _ => {
                 layout.format = Some(Format::named(&word).ok_or_else(|| self.unknown_layout(&word, name.at))?);
@@ -127,11 +132,14 @@ impl Checker<'_> {
             || layout.packing.is_some()
             || layout.offset.is_some()
             || layout.align.is_some();
-        if storage == Storage::Shared && *layout != Layout::default() {
+        if storage == Storage::Shared && layout.proper() != Layout::default() {
             self.require(&features::SHARED_BLOCKS, at, "a layout of `shared` memory")?;
         }
         let rules = [
-            (layout.location.is_some() && !is_bound, "only a uniform can have a `location`"),
+            (
+                layout.location.is_some() && !is_bound && storage != Storage::Spirv,
+                "only a uniform can have a `location`",
+            ),
             (layout.binding.is_some() && !is_bound, "only a uniform or a buffer can have a `binding`"),
             (
                 places_members && !is_bound && storage != Storage::Shared,
@@ -159,7 +167,10 @@ impl Checker<'_> {
         let rules = [
             (is_block && layout.location.is_some(), "a block cannot have a `location`"),
             (is_block && layout.offset.is_some(), "`offset` applies to the members of a block"),
-            (!is_resource && layout.binding.is_some(), "only a block, an image or a sampler can have a `binding`"),
+            (
+                !is_resource && !element.is_opaque() && !matches!(element, Type::Spirv(_)) && layout.binding.is_some(),
+                "only a block, an image or a sampler can have a `binding`",
+            ),
             (layout.is_push_constant && (!is_block || element != self.tree[ty]), "push constants are one block"),
             (layout.is_buffer_reference && !is_block, "only a block can be a `buffer_reference`"),
             (

@@ -33,7 +33,7 @@ impl Checker<'_> {
     }
 
     pub(crate) fn string(&mut self, text: &str, at: Location) -> Checked<ExprId> {
-        self.require(&features::DEBUG_PRINTF, at, "a string")?;
+        self.require(&features::STRINGS, at, "a string")?;
         let kind = ExprKind::String(self.tree.names.intern(text));
         Ok(self.add(kind, TypeId::STRING, Qualifier::new(Storage::Const), at))
     }

@@ -43,6 +43,16 @@ impl Checker<'_> {
         self.refuse_if(arguments.len() == 3 && own.bits & ORDERS == 0, site, "a memory barrier must acquire or release")
     }
 
+    pub(super) fn check_split_barrier(&mut self, arrives: bool, arguments: &[ExprId], site: Site) -> Checked<()> {
+        let own = self.semantics(arguments, 2, site)?[0];
+        let (order, optional, rule) = if arrives {
+            (RELEASE, MAKE_AVAILABLE, "an arrival can only release and make available")
+        } else {
+            (ACQUIRE, MAKE_VISIBLE, "a wait can only acquire and make visible")
+        };
+        self.refuse_if(own.storage != 0 && own.bits & !optional != order || own.bits & VOLATILE != 0, site, rule)
+    }
+
     /// Reads the pairs of storage and semantics that follow the scopes.
     fn semantics(&mut self, arguments: &[ExprId], scopes: usize, site: Site) -> Checked<Vec<Semantics>> {
         self.require(&features::MEMORY_SCOPES, site, "a scope and semantics")?;

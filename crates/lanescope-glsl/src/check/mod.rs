@@ -13,6 +13,8 @@ mod constructors;
 mod conversions;
 mod fault;
 mod functions;
+mod generic_rules;
+mod generic_types;
 mod initializers;
 mod layout_qualifiers;
 mod literals;
@@ -29,6 +31,8 @@ mod requirements;
 mod scopes;
 mod selection;
 mod signature;
+mod spirv;
+mod stage_modes;
 mod statements;
 mod struct_layout;
 mod suggestions;
@@ -47,6 +51,7 @@ pub(crate) use self::attributes::Attribute;
 pub(crate) use self::calls::Arguments;
 pub(crate) use self::fault::{Checked, Fault, Site};
 pub(crate) use self::functions::Header;
+pub(crate) use self::generic_rules::OUT_OF_BOUNDS_VALUE;
 pub(crate) use self::initializers::Initializer;
 pub(crate) use self::qualifiers::Qualifiers;
 pub(crate) use self::statements::Construct;
@@ -110,6 +115,7 @@ impl<'a> Checker<'a> {
             processes: Vec::new(),
             needs_spirv: Version::new(1, 0),
             global_calls: Vec::new(),
+            micromap_switch: None,
         };
         Self {
             scopes: scopes::Scopes::new(tree.names.len()),
@@ -137,7 +143,10 @@ impl<'a> Checker<'a> {
         }
     }
 
-    pub(crate) fn finish(self) -> (Unit, Vec<Diagnostic>) {
+    pub(crate) fn finish(mut self, end: Location) -> (Unit, Vec<Diagnostic>) {
+        if self.log.faults() == 0 {
+            self.check_derivative_groups(end).unwrap_or_else(|fault| self.report(fault));
+        }
         for (function, result) in self.redefined_results {
             self.tree[function].result_qualifier = result;
         }

@@ -3,12 +3,12 @@
 use lanescope_source::preprocess::Location;
 
 use super::scopes::Meaning;
-use super::{Checked, Checker, Name};
+use super::{Checked, Checker, Fault, Name};
 use crate::builtins::{self, BuiltInValue};
 use crate::features;
 use crate::tree::{
-    BuiltInVariable, ConstantValue, ExprId, ExprKind, Flags, Qualifier, Scalar, Storage, Type, Value, Variable,
-    VariableId,
+    BuiltInVariable, ConstantValue, ExprId, ExprKind, Flags, Modes, Qualifier, Scalar, Storage, Type, TypeId, Value,
+    Variable, VariableId,
 };
 
 impl Checker<'_> {
@@ -20,11 +20,24 @@ impl Checker<'_> {
                 let variable = self.predeclared(name)?;
                 return Ok(self.use_variable(variable, name.at));
             }
+            Some(Meaning::Function) if self.has(&features::MATRIX2) && self.body.is_some() => {
+                return self.function_name(name);
+            }
             Some(Meaning::Function) => "a function",
             Some(Meaning::Type(_)) => "a type",
             Some(Meaning::Block(_)) => "the name of a block",
         };
         Err(self.error(name.at, format!("`{}` is {what}, not a variable", self.text(name.symbol))))
+    }
+
+    /// As in glslang, a name with several overloads means the first in the order of their signatures.
+    fn function_name(&mut self, name: Name) -> Checked<ExprId> {
+        let overloads = self.overloads.get(&name.symbol).into_iter().flatten().copied();
+        let first = overloads.min_by_key(|&function| self.text(self.tree[function].signature));
+        let kind = ExprKind::Function(first.ok_or(Fault::ALREADY_REPORTED)?);
+        let node = self.add(kind, TypeId::FUNCTION, Qualifier::default(), name.at);
+        self.body.iter_mut().for_each(|body| body.calls.push(node));
+        Ok(node)
     }
 
     /// A node for the variable, or for its value if that is known.
@@ -75,12 +88,18 @@ impl Checker<'_> {
             }
             BuiltInValue::Variable(input) => (Storage::Input, Some(input), None),
             BuiltInValue::Constant(values) => {
-                let values = values.map(Value::int).into_iter().take(self.tree.component_count(row.ty));
+                let scalar = self.tree[row.ty].scalar().unwrap_or(Scalar::Int);
+                let values = values
+                    .map(|value| Value::int(value).to(scalar))
+                    .into_iter()
+                    .take(self.tree.component_count(row.ty));
                 (Storage::Const, None, Some(self.tree.values.add(values)))
             }
         };
-        if built_in.is_some() && row.feature.extensions != features::COMPUTE.extensions {
-            self.prefer_spirv(3);
+        match self.text(name.symbol) {
+            "gl_RayFlagsForceOpacityMicromap2StateEXT" => self.unit.modes |= Modes::TWO_STATE_MICROMAPS,
+            text if built_in.is_some() && text.contains("Subgroup") => self.prefer_spirv(3),
+            _ => {}
         }
         let variable = self.tree.variables.push(Variable {
             name: name.symbol,

@@ -14,14 +14,15 @@ pub(super) struct Typed {
 pub(super) fn binary(tree: &Tree, op: BinaryOp, left: TypeId, right: TypeId) -> Option<Typed> {
     let gives = |op, ty| Some(Typed { op, ty, follows_right: false });
     if matches!(op, BinaryOp::Equal | BinaryOp::NotEqual) {
-        return gives(op, TypeId::BOOL)
-            .filter(|_| tree.same_type(left, right) && ![TypeId::VOID, TypeId::STRING].contains(&left));
+        let has_no_parts = matches!(tree[left], Type::Void | Type::String | Type::Addressing { .. } | Type::Spirv(_));
+        return gives(op, TypeId::BOOL).filter(|_| tree.same_type(left, right) && !has_no_parts);
     }
     let (scalar, other) = (tree[left].scalar()?, tree[right].scalar()?);
-    let is_cooperative = |ty| matches!(tree[ty], Type::CooperativeMatrix(_));
+    let is_cooperative = |ty: TypeId| tree[ty].is_cooperative();
+    let is_matrix = |ty| matches!(tree[ty], Type::CooperativeMatrix(_));
     let is_scalar = |ty| matches!(tree[ty], Type::Scalar(_));
-    let are_integers = scalar.is_integer() && other.is_integer() && !is_cooperative(left) && !is_cooperative(right);
-    let is_limited = scalar.is_encoded() && (is_cooperative(left) || is_cooperative(right));
+    let are_integers = scalar.is_integer() && other.is_integer() && !is_matrix(left) && !is_matrix(right);
+    let is_limited = scalar.is_encoded() && (is_matrix(left) || is_matrix(right));
     let are_alike_numbers = scalar == other && scalar != Scalar::Bool && !is_limited;
     match op {
         BinaryOp::LogicalAnd | BinaryOp::LogicalOr | BinaryOp::LogicalXor => {
@@ -31,7 +32,13 @@ pub(super) fn binary(tree: &Tree, op: BinaryOp, left: TypeId, right: TypeId) -> 
             gives(op, TypeId::BOOL).filter(|_| are_alike_numbers && is_scalar(left) && is_scalar(right))
         }
         BinaryOp::ShiftLeft | BinaryOp::ShiftRight => {
-            let fits = is_scalar(right) || tree[left].vector_size() == tree[right].vector_size();
+            let fits = match (tree[left], tree[right]) {
+                (Type::LongVector(first), Type::LongVector(second)) => {
+                    (first.length.value, first.is_cooperative) == (second.length.value, second.is_cooperative)
+                }
+                _ if is_scalar(right) => !is_cooperative(left),
+                (first, second) => first.vector_size() == second.vector_size(),
+            };
             gives(op, left).filter(|_| are_integers && fits)
         }
         BinaryOp::Modulo | BinaryOp::BitwiseAnd | BinaryOp::BitwiseOr | BinaryOp::BitwiseXor if !are_integers => None,
@@ -57,8 +64,11 @@ fn product(tree: &Tree, left: TypeId, right: TypeId) -> Option<Typed> {
         }
         (Type::Matrix { .. } | Type::CooperativeMatrix(_), Type::Scalar(_)) => (BinaryOp::MatrixTimesScalar, left),
         (Type::Scalar(_), Type::Matrix { .. } | Type::CooperativeMatrix(_)) => (BinaryOp::MatrixTimesScalar, right),
-        (Type::Vector(..), Type::Scalar(_)) => (BinaryOp::VectorTimesScalar, left),
-        (Type::Scalar(_), Type::Vector(..)) => (BinaryOp::VectorTimesScalar, right),
+        (Type::LongVector(vector), Type::Scalar(_)) if !vector.is_cooperative => (BinaryOp::Multiply, left),
+        (Type::Scalar(_), Type::LongVector(vector)) if !vector.is_cooperative => (BinaryOp::Multiply, right),
+        (Type::Vector(..) | Type::LongVector(_), Type::Scalar(_)) => (BinaryOp::VectorTimesScalar, left),
+        (Type::Scalar(_), Type::Vector(..) | Type::LongVector(_)) => (BinaryOp::VectorTimesScalar, right),
+        (matrix, _) if matrix.is_nv_matrix() => return None,
         _ => tree.same_type(left, right).then_some((BinaryOp::Multiply, left))?,
     };
     Some(Typed { op, ty, follows_right: false })

@@ -92,9 +92,13 @@ impl Checker<'_> {
 
     /// Gives two numbers the same type of component. Other operands stay as they are.
     fn convert_pair(&mut self, left: ExprId, right: ExprId) -> Option<(ExprId, ExprId)> {
-        match (self.plain_scalar(self.tree[left].ty), self.plain_scalar(self.tree[right].ty)) {
-            (Some(first), Some(second)) if first != second => {
+        let types = [left, right].map(|operand| self.tree[self.tree[operand].ty]);
+        match types.map(|ty| ty.scalar().filter(|_| !matches!(ty, Type::CooperativeMatrix(_)))) {
+            [Some(first), Some(second)] if first != second => {
                 let common = self.common_scalar(first, second)?;
+                if types.iter().any(|ty| ty.is_cooperative() && ty.scalar() != Some(common)) {
+                    return None;
+                }
                 Some((self.convert(left, common)?, self.convert(right, common)?))
             }
             _ => Some((left, right)),
@@ -115,7 +119,8 @@ impl Checker<'_> {
         let arms = self.convert_pair(then, otherwise).filter(|&(then, otherwise)| {
             let ty = self.tree[then].ty;
             self.tree.same_type(ty, self.tree[otherwise].ty)
-                && !matches!(self.tree[self.tree.innermost(ty)], Type::Opaque(_) | Type::String)
+                && !self.tree[self.tree.innermost(ty)].is_opaque()
+                && ty != TypeId::STRING
         });
         let Some((then, otherwise)) = arms else {
             let (first, second) = (self.spell_type_of(then), self.spell_type_of(otherwise));
@@ -143,7 +148,7 @@ impl Checker<'_> {
             return Err(self.error(arguments.site, "`nonuniformEXT` takes one value"));
         };
         let Expr { ty, qualifier: own, at, .. } = self.tree[value];
-        let is_value = !matches!(self.tree[ty], Type::Void | Type::String | Type::Array(..));
+        let is_value = !matches!(self.tree[ty], Type::Void | Type::String | Type::Array(..) | Type::Function);
         self.refuse_if(!is_value, arguments.site, "`nonuniformEXT` does not take a value of this type")?;
         self.check_readable(value, arguments.site)?;
         let qualifier = Qualifier { flags: Flags::NON_UNIFORM, precision: own.precision, ..Qualifier::default() };

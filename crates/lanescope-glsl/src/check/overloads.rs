@@ -9,7 +9,7 @@ use super::conversions::rank;
 use super::{Checked, Checker, Fault, Name, Site};
 use crate::builtins::{self, Overload, Parameter, Row};
 use crate::features;
-use crate::tree::{FunctionId, Scalar, Storage, Type, TypeId};
+use crate::tree::{FunctionId, Intrinsic, Scalar, Storage, Type, TypeId};
 
 /// The most candidates that an error lists.
 const MAX_CANDIDATES: usize = 6;
@@ -74,7 +74,15 @@ impl Checker<'_> {
                 builtins::function(tree.names.text(name)).map(|row| (row, row.overloads(tree, language, &[]).into()))
             })
             .clone()?;
-        Some((row, if row.follows_arguments() { row.overloads(tree, language, arguments).into() } else { fixed }))
+        if row.follows_arguments() {
+            return Some((row, row.overloads(tree, language, arguments).into()));
+        }
+        let long =
+            arguments.iter().find_map(|&ty| if let Type::LongVector(long) = tree[ty] { Some(long) } else { None });
+        Some(match long.filter(|_| row.function.intrinsic != Intrinsic::Regroup) {
+            Some(long) => (row, builtins::long_overloads(tree, row.function.intrinsic, &fixed, long, arguments).into()),
+            None => (row, fixed),
+        })
     }
 
     pub(super) fn overload_of(&self, function: FunctionId) -> Overload {
@@ -124,8 +132,9 @@ impl Checker<'_> {
 
     fn scalars_of_one_shape(&self, first: TypeId, second: TypeId) -> Option<(Scalar, Scalar)> {
         let shape = |ty| match self.tree[ty] {
-            Type::Matrix { columns, rows, .. } => Some((columns, rows)),
-            other => Some((1, other.vector_size()?)),
+            Type::Matrix { columns, rows, .. } => Some((columns, rows.into())),
+            Type::Scalar(_) => Some((0, 1)),
+            other => Some((1, other.fixed_length()?)),
         };
         (shape(first)? == shape(second)?).then_some((self.tree[first].scalar()?, self.tree[second].scalar()?))
     }

@@ -47,7 +47,10 @@ impl Checker<'_> {
     /// The precision that is written, or else the default.
     pub(super) fn declared_precision(&self, written: Precision, of: &Specifier) -> Checked<Precision> {
         let default = match self.tree[of.element] {
-            Type::CooperativeMatrix(_) => return Ok(written),
+            Type::CooperativeMatrix(matrix) if matrix.usage.is_some() || matrix.scalar.bits() != 32 => {
+                return Ok(written);
+            }
+            Type::LongVector(_) | Type::Tensor(..) | Type::Addressing { .. } => return Ok(written),
             Type::Opaque(opaque) => self.opaque_default(default_key(opaque)),
             _ if self.has_precision(of.element) => {
                 let key =
@@ -113,8 +116,12 @@ impl Checker<'_> {
     /// Gives the precision to an expression that has none, and so on down.
     #[inline]
     pub(super) fn hand_down(&mut self, expression: ExprId, precision: Precision) {
-        // A `float16_t` has no precision of its own, but takes one.
-        let takes_it = |ty| self.has_precision(ty) || self.tree.scalar_of(ty) == Some(Scalar::Float16);
+        // A `float16_t` and a tensor have no precision of their own, but take one.
+        let takes_it = |ty| {
+            let scalar =
+                if let Type::Tensor(scalar, _) = self.tree[ty] { Some(scalar) } else { self.tree.scalar_of(ty) };
+            matches!(scalar, Some(Scalar::Int | Scalar::Uint | Scalar::Float | Scalar::Float16))
+        };
         if self.precision_of(expression) == Precision::None && takes_it(self.tree[expression].ty) {
             self.tree[expression].qualifier.precision = precision;
             self.hand_to_operands(self.tree[expression].kind, precision);
@@ -124,7 +131,7 @@ impl Checker<'_> {
     fn hand_to_operands(&mut self, kind: ExprKind, precision: Precision) {
         match kind {
             _ if precision == Precision::None => {}
-            ExprKind::Constant(..) | ExprKind::String(_) | ExprKind::Variable(_) => {}
+            ExprKind::Constant(..) | ExprKind::String(_) | ExprKind::Variable(_) | ExprKind::Function(_) => {}
             ExprKind::Unary(_, a) | ExprKind::Convert(a) | ExprKind::Member(a, _) | ExprKind::Swizzle(a, _) => {
                 self.hand_down(a, precision);
             }
@@ -138,6 +145,7 @@ impl Checker<'_> {
             ExprKind::Construct(list)
             | ExprKind::Comma(list)
             | ExprKind::Call(_, list)
+            | ExprKind::Instruction(_, list, _)
             | ExprKind::BuiltIn(_, list, _) => {
                 (0..list.len()).for_each(|index| self.hand_down(self.tree[list][index], precision));
             }
@@ -146,32 +154,43 @@ impl Checker<'_> {
 
     /// A built-in function computes at the precision of its arguments, and its result may have another.
     pub(super) fn settle_built_in_precision(&mut self, call: ExprId, overload: &Overload) {
-        let ExprKind::BuiltIn(function, arguments, _) = self.tree[call].kind else { return };
-        let counted = match function.intrinsic {
-            Intrinsic::BitfieldExtract => 1,
-            Intrinsic::BitfieldInsert => 2,
-            Intrinsic::DebugPrintf => 0,
+        let (intrinsic, arguments) = match self.tree[call].kind {
+            ExprKind::BuiltIn(function, arguments, _) => (Some(function.intrinsic), arguments),
+            ExprKind::Instruction(_, arguments, _) => (None, arguments),
+            _ => return,
+        };
+        let counted = match intrinsic {
+            Some(Intrinsic::BitfieldExtract) => 1,
+            Some(Intrinsic::BitfieldInsert) => 2,
+            Some(Intrinsic::DebugPrintf | Intrinsic::CooperativePerElement | Intrinsic::Saturate) => 0,
             _ => arguments.len(),
         };
         let pairs = self.tree[arguments].iter().zip(&overload.parameters).take(counted);
         let highest = pairs.map(|(&argument, parameter)| self.precision_of(argument).max(parameter.precision)).max();
         let operation = highest.unwrap_or_default();
-        let result = match function.intrinsic {
-            Intrinsic::Sample { .. }
-            | Intrinsic::TexelFetch
-            | Intrinsic::TexelFetchOffset
-            | Intrinsic::TextureGather
-            | Intrinsic::TextureGatherOffset
-            | Intrinsic::TextureGatherOffsets
-            | Intrinsic::ImageLoad
-            | Intrinsic::ImageStore => self.precision_of(self.tree[arguments][0]),
+        let result = match intrinsic {
+            Some(
+                Intrinsic::Sample { .. }
+                | Intrinsic::TexelFetch
+                | Intrinsic::TexelFetchOffset
+                | Intrinsic::TextureGather
+                | Intrinsic::TextureGatherOffset
+                | Intrinsic::TextureGatherOffsets
+                | Intrinsic::ImageLoad
+                | Intrinsic::ImageStore,
+            ) => self.precision_of(self.tree[arguments][0]),
             _ if self.tree.scalar_of(overload.result) == Some(Scalar::Bool) => Precision::None,
             _ if overload.result_precision == Precision::None => operation,
             _ => overload.result_precision,
         };
         self.tree[call].qualifier.precision = Precision::None;
-        self.hand_down(call, operation);
+        // To glslang such a result has no type of component yet.
+        if !matches!(self.tree[overload.result], Type::LongVector(_)) {
+            self.hand_down(call, operation);
+        }
         self.tree[call].qualifier.precision = result;
-        self.tree[call].kind = ExprKind::BuiltIn(function, arguments, operation);
+        if let ExprKind::BuiltIn(.., precision) | ExprKind::Instruction(.., precision) = &mut self.tree[call].kind {
+            *precision = operation;
+        }
     }
 }

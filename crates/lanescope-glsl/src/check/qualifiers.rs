@@ -4,6 +4,7 @@ use lanescope_source::preprocess::Location;
 
 use super::scopes::Meaning;
 use super::{Checked, Checker, Name};
+use crate::builtins::MICROMAP_SWITCH;
 use crate::features;
 use crate::tree::{Flags, Layout, Modes, Packing, Precision, Qualifier, Stated, Storage, Variable};
 
@@ -17,6 +18,7 @@ pub(crate) struct Qualifiers {
     pub(super) layout: Layout,
     pub(super) local_size: [Option<Stated>; 3],
     pub(super) local_size_ids: [Option<Stated>; 3],
+    pub(super) modes: Modes,
     /// The first qualifier, which for a layout is the first word in it.
     pub at: Location,
 }
@@ -32,6 +34,7 @@ impl Qualifiers {
             layout: Layout::default(),
             local_size: [None; 3],
             local_size_ids: [None; 3],
+            modes: Modes::empty(),
             at,
         }
     }
@@ -90,6 +93,9 @@ impl Checker<'_> {
             return Err(fault.note("put the data in a `buffer` block"));
         }
         self.refuse_if(qualifiers.has_local_size(), at, "the local size is declared by `layout(...) in;` alone")?;
+        self.refuse_if(!qualifiers.modes.is_empty(), at, "this layout stands without a declaration")?;
+        let is_for_parameter = qualifiers.flags.intersects(Flags::BY_REFERENCE | Flags::LITERAL);
+        self.refuse_if(is_for_parameter, at, "only a parameter can be `spirv_by_reference` or `spirv_literal`")?;
         let is_misplaced = qualifiers.flags.contains(Flags::NON_UNIFORM) && qualifiers.storage.is_some();
         self.refuse_if(is_misplaced, at, "only plain variables and parameters can be `nonuniformEXT`")?;
         self.check_uniform_packing(qualifiers)?;
@@ -110,6 +116,7 @@ impl Checker<'_> {
         let Qualifiers { layout, at, .. } = *qualifiers;
         self.check_uniform_packing(qualifiers)?;
         self.set_local_size(qualifiers)?;
+        self.set_modes(qualifiers)?;
         let defaults = Layout { matrix_order: layout.matrix_order, packing: layout.packing, ..Layout::default() };
         let needs_more = qualifiers.precision != Precision::None
             || qualifiers.flags.intersects(Flags::MEMORY)
@@ -122,6 +129,7 @@ impl Checker<'_> {
                 Ok(())
             }
             Some(storage @ (Storage::In | Storage::Out)) => self.check_layout_for_storage(&layout, storage, at),
+            None if qualifiers.modes == Modes::PRIMITIVE_CULLING => Ok(()),
             _ => Err(self.error(at, "qualifiers that stand alone need `in`, `uniform`, `buffer` or `shared`")),
         }
     }
@@ -146,6 +154,9 @@ impl Checker<'_> {
             self.tree[variable].qualifier.layout = self.tree.layouts.intern(qualifiers.layout);
             self.refuse_if(!qualifier.is_known(), name.at, "only a plain constant can be given a `constant_id`")?;
             self.check_layout_for_type(ty, self.tree[variable].qualifier, name.at)?;
+            if self.text(name.symbol) == MICROMAP_SWITCH {
+                self.unit.micromap_switch = Some(variable);
+            }
         }
         Ok(())
     }

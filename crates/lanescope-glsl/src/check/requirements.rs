@@ -11,14 +11,39 @@ use crate::options::Target;
 use crate::preprocess::Directive;
 use crate::tree::{Modes, Scalar, TypeId};
 
+const MODE_PRAGMAS: [(&str, Modes); 6] = [
+    ("use_storage_buffer", Modes::STORAGE_BUFFER),
+    ("use_vulkan_memory_model", Modes::VULKAN_MEMORY_MODEL),
+    ("use_variable_pointers", Modes::VARIABLE_POINTERS),
+    ("use_replicated_composites", Modes::REPLICATED_COMPOSITES),
+    ("shader_64bit_indexing", Modes::WIDE_INDICES),
+    ("promote_uint32_indices", Modes::PROMOTED_INDICES),
+];
+
 impl Checker<'_> {
     pub(crate) fn directive(&mut self, directive: &Directive, at: Location) {
         match directive {
             Directive::Extensions { enabled, warned } => {
+                self.check_targets(*enabled, *warned, at).unwrap_or_else(|fault| self.report(fault));
                 (self.extensions, self.warned_extensions) = (*enabled, *warned);
             }
             Directive::Pragma(words) => self.pragma(words, at).unwrap_or_else(|fault| self.report(fault)),
         }
+    }
+
+    /// Some extensions cannot even be turned on for an early version of SPIR-V.
+    fn check_targets(&mut self, enabled: ExtensionSet, warned: ExtensionSet, at: Location) -> Checked<()> {
+        const LATE: [(Extension, u8); 3] = [
+            (Extension::ExtRayTracing, 4),
+            (Extension::NvCooperativeMatrix2, 6),
+            (Extension::NvCooperativeMatrixDecodeVector, 6),
+        ];
+        for (extension, minor) in LATE {
+            if enabled.contains(extension) && !warned.contains(extension) && !self.extensions.contains(extension) {
+                self.require_spirv(minor, at, extension.name())?;
+            }
+        }
+        Ok(())
     }
 
     #[inline]
@@ -104,8 +129,8 @@ impl Checker<'_> {
         let suffix = if self.unit.language.is_es { " es" } else { "" };
         let since = feature.since(self.unit.language);
         let version = (since != NEVER).then(|| format!("`#version {since}{suffix}`"));
-        // The narrowest of the extensions comes last, but for one that is a sequel.
-        let narrowest = feature.extensions.iter().filter(|&it| it != Extension::ExtControlFlowAttributes2).last();
+        // The narrowest of the extensions comes last.
+        let narrowest = feature.extensions.iter().max_by_key(|extension| !extension.is_second_choice());
         match (version, narrowest.map(Extension::name)) {
             (Some(version), None) => self.error(site, format!("{what} needs {version}")),
             (version, Some(extension)) => self
@@ -128,17 +153,19 @@ impl Checker<'_> {
     fn pragma(&mut self, words: &[Symbol], at: Location) -> Checked<()> {
         let words: Vec<&str> = words.iter().map(|&word| self.tree.names.text(word)).collect();
         match words[..] {
-            ["use_storage_buffer"] => self.unit.modes |= Modes::STORAGE_BUFFER,
-            ["use_vulkan_memory_model"] => self.use_vulkan_memory_model(),
-            ["use_variable_pointers"] => {
-                self.require_spirv(3, at, "`#pragma use_variable_pointers`")?;
-                self.unit.modes |= Modes::VARIABLE_POINTERS;
-                self.unit.processes.push("use-variable-pointers");
+            [name, ref rest @ ..] if let Some(&(_, mode)) = MODE_PRAGMAS.iter().find(|row| row.0 == name) => {
+                self.refuse_if(!rest.is_empty(), at, &format!("nothing may follow `#pragma {name}`"))?;
+                match mode {
+                    Modes::VULKAN_MEMORY_MODEL => self.use_vulkan_memory_model(),
+                    Modes::VARIABLE_POINTERS => {
+                        self.require_spirv(3, at, "`#pragma use_variable_pointers`")?;
+                        self.unit.processes.push("use-variable-pointers");
+                    }
+                    _ => {}
+                }
+                self.unit.modes |= mode;
             }
-            [name @ ("use_storage_buffer" | "use_vulkan_memory_model" | "use_variable_pointers"), ..] => {
-                return Err(self.error(at, format!("nothing may follow `#pragma {name}`")));
-            }
-            [name @ ("use_replicated_composites" | "glslang_binary_double_output" | "shader_64bit_indexing"), ..] => {
+            [name @ "glslang_binary_double_output", ..] => {
                 return Err(self.error(at, format!("`#pragma {name}` is not supported")));
             }
             ["STDGL"] => return Err(self.error(at, "`#pragma STDGL` needs something after it")),

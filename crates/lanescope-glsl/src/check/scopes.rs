@@ -4,6 +4,7 @@ use lanescope_source::preprocess::{Location, Symbol};
 
 use super::{Checked, Checker, Fault, Name};
 use crate::builtins::{self, Row};
+use crate::features;
 use crate::tree::{Storage, TypeId, VariableId};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -130,6 +131,9 @@ impl Checker<'_> {
 
     pub(super) fn check_not_reserved(&mut self, name: Name) -> Checked<()> {
         let text = self.text(name.symbol);
+        if self.has(&features::SPIRV_INTRINSICS) {
+            return Ok(());
+        }
         if text.starts_with("gl_") {
             return Err(
                 self.error(name.at, format!("`{text}` cannot be declared: names that start with `gl_` are reserved"))

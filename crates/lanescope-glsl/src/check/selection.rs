@@ -18,7 +18,10 @@ pub(super) const INHERITED: Flags =
 
 impl Checker<'_> {
     pub(crate) fn index(&mut self, base: ExprId, index: ExprId, site: Site) -> Checked<ExprId> {
-        self.expect_integer(index, site.moved_to(self.tree[index].at), "an index")?;
+        let is_wide = matches!(self.tree[self.tree[index].ty], Type::Scalar(Scalar::Int64 | Scalar::Uint64));
+        if !(is_wide && self.has(&features::WIDE_INDICES)) {
+            self.expect_integer(index, site.moved_to(self.tree[index].at), "an index")?;
+        }
         let Expr { ty, qualifier: own, .. } = self.tree[base];
         let element = match self.tree[ty] {
             Type::Array(element, _) => element,
@@ -28,12 +31,15 @@ impl Checker<'_> {
             }
             Type::Matrix { scalar, rows, .. } => TypeId::vector(scalar, rows),
             Type::CooperativeMatrix(matrix) => TypeId::scalar(matrix.scalar),
+            Type::LongVector(vector) => TypeId::scalar(vector.scalar),
             Type::Reference(_) => return self.index_reference(base, index, site),
             _ => return Err(self.error(site, format!("`{}` has no elements to index", self.tree.spell(ty)))),
         };
         if let Some(known) = self.known_scalar(index) {
-            let position = self.check_position(ty, known.as_i64() as i32, site)?;
-            if let Some(part) = self.constant_part(base, position * self.tree.component_count(element), element) {
+            let position = self.check_position(ty, known.as_i64(), site)?;
+            if let Some(part) =
+                self.constant_part(base, position.saturating_mul(self.tree.component_count(element)), element)
+            {
                 return Ok(self.constant(part, element, own, site.at));
             }
         } else {
@@ -64,10 +70,11 @@ impl Checker<'_> {
     }
 
     /// Checks a constant index. It tells how long an open array is at least.
-    fn check_position(&mut self, ty: TypeId, position: i32, site: Site) -> Checked<usize> {
+    fn check_position(&mut self, ty: TypeId, position: i64, site: Site) -> Checked<usize> {
         let length = match self.tree[ty] {
             Type::Array(_, ArraySize::Open(open)) if self.tree[open].settled.is_none() => {
-                self.tree[open].reached = self.tree[open].reached.max(position.max(0) as u32 + 1);
+                self.tree[open].reached =
+                    self.tree[open].reached.max(position.clamp(0, i64::from(i32::MAX) - 1) as u32 + 1);
                 None
             }
             // An expression of specialization constants has no default to go by.
@@ -76,9 +83,11 @@ impl Checker<'_> {
                 is_plain.then_some(extent.value)
             }),
             Type::Vector(_, length) | Type::Matrix { columns: length, .. } => Some(length.into()),
+            Type::LongVector(vector) => Some(vector.length.value).filter(|_| vector.length.specialized.is_none()),
             _ => None,
         };
-        if position < 0 || length.is_some_and(|length| position as u32 >= length) {
+        let limit = if self.has(&features::WIDE_INDICES) { i64::MAX } else { 1 << 31 };
+        if !(0..length.map_or(limit, i64::from)).contains(&position) {
             return Err(self.error(site, format!("the index {position} is outside `{}`", self.tree.spell(ty))));
         }
         Ok(position as usize)
@@ -87,7 +96,7 @@ impl Checker<'_> {
     fn check_variable_index(&mut self, base: ExprId, site: Site) -> Checked<()> {
         let Expr { ty, qualifier, .. } = self.tree[base];
         let Type::Array(element, size) = self.tree[ty] else { return Ok(()) };
-        let is_resource = matches!(self.tree[self.tree.innermost(element)], Type::Opaque(_)) || self.is_block(element);
+        let is_resource = self.tree[self.tree.innermost(element)].is_opaque() || self.is_block(element);
         if let ArraySize::Open(open) = size
             && self.tree[open].settled.is_none()
         {
@@ -132,7 +141,8 @@ impl Checker<'_> {
         let ExprKind::Constant(values, _) = self.tree[base].kind else { return None };
         // Every component of a constant cooperative matrix is its one value.
         let start = if matches!(self.tree[self.tree[base].ty], Type::CooperativeMatrix(_)) { 0 } else { start };
-        Some(values.slice(start, self.tree.component_count(ty)))
+        let count = self.tree.component_count(ty);
+        (start.saturating_add(count) <= values.len()).then(|| values.slice(start, count))
     }
 
     /// `base.name`
@@ -230,7 +240,7 @@ impl Checker<'_> {
 
     pub(crate) fn has_length(&mut self, base: ExprId, at: Location) -> Checked<()> {
         match self.tree[self.tree[base].ty] {
-            Type::Array(..) | Type::CooperativeMatrix(_) => Ok(()),
+            Type::Array(..) | Type::CooperativeMatrix(_) | Type::LongVector(_) => Ok(()),
             Type::Vector(..) | Type::Matrix { .. } => {
                 self.require(&features::DESKTOP, at, "the length of a vector or matrix")
             }
@@ -238,7 +248,8 @@ impl Checker<'_> {
         }
     }
 
-    pub(crate) fn length(&mut self, base: ExprId, site: Site) -> Checked<ExprId> {
+    /// `ty` is that of an array's length at run time.
+    pub(crate) fn length(&mut self, base: ExprId, ty: TypeId, site: Site) -> Checked<ExprId> {
         let length = match self.tree[self.tree[base].ty] {
             Type::Vector(_, length) | Type::Matrix { columns: length, .. } => Some(length.into()),
             Type::Array(_, size) => match self.tree.extent(size) {
@@ -254,7 +265,8 @@ impl Checker<'_> {
         Ok(match length {
             Some(length) => self.scalar_constant(Value::int(length as i32), site.at),
             None => {
-                self.add(ExprKind::Unary(UnaryOp::Length, base), TypeId::INT, Qualifier::default(), self.tree[base].at)
+                let ty = if matches!(self.tree[self.tree[base].ty], Type::Array(..)) { ty } else { TypeId::INT };
+                self.add(ExprKind::Unary(UnaryOp::Length, base), ty, Qualifier::default(), self.tree[base].at)
             }
         })
     }

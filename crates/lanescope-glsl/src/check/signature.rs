@@ -25,8 +25,24 @@ impl Checker<'_> {
             Type::Opaque(opaque) => write!(out, "{}1", opaque_code(opaque)),
             Type::CooperativeMatrix(matrix) => {
                 let [scope, rows, columns] = matrix.extents().map(|it| self.extent_code(it));
-                write!(out, "{}1<{scope}><{rows}><{columns}><{}>", code(matrix.scalar), matrix.usage)
+                let code = code(matrix.scalar);
+                match matrix.usage {
+                    Some(usage) => write!(out, "{code}1<{scope}><{rows}><{columns}><{usage}>"),
+                    None => write!(out, "{code}1<{}><{scope}><{rows}><{columns}>", matrix.scalar.bits()),
+                }
             }
+            Type::LongVector(vector) => {
+                let kind = if vector.is_cooperative { "coopvec" } else { "" };
+                write!(out, "{kind}{}1<{}>", code(vector.scalar), self.extent_code(vector.length))
+            }
+            Type::Tensor(scalar, rank) => write!(out, "T{}1<{}>", code(scalar), self.extent_code(rank)),
+            Type::Addressing { is_view, parameters } => {
+                out.push_str(if is_view { "tv1" } else { "tl1" });
+                self.tree[parameters].iter().try_for_each(|&it| write!(out, "<{}>", self.extent_code(it)))
+            }
+            Type::RayQuery => write!(out, "rq1"),
+            Type::AccelerationStructure => write!(out, "as1"),
+            Type::Spirv(_) => write!(out, "spv-t1"),
             Type::Struct(id) => {
                 let kind = if self.tree[id].block.is_some() { "block" } else { "struct" };
                 let _ = write!(out, "{kind}-{}", self.text(self.tree[id].name));

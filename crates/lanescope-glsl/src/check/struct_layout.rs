@@ -64,7 +64,7 @@ impl Checker<'_> {
             member.qualifier.layout = self.tree.layouts.intern(Layout {
                 matrix_order: has_order.then_some(order),
                 packing: packing.filter(|_| is_packed),
-                ..Layout::default()
+                ..self.tree[member.qualifier.layout]
             });
         }
         let key =

@@ -15,7 +15,7 @@ bitflags! {
         const INT8 = 1;
         const INT16 = 1 << 1;
         const FLOAT16 = 1 << 2;
-        /// Anything but images and samplers.
+        /// Anything that is not opaque.
         const DATA = 1 << 3;
         const OPAQUE = 1 << 4;
         const REFERENCE = 1 << 5;
@@ -24,6 +24,10 @@ bitflags! {
         const OPEN_SIZE = 1 << 8;
 /// A float of fewer than eight bits.
 const SUB_BYTE = 1 << 9;
+/// What is opaque and must be a `uniform`.
+const DESCRIPTOR = 1 << 10;
+/// What has no layout in a block, besides a cooperative matrix.
+const PRIVATE = 1 << 11;
     }
 }
 
@@ -53,7 +57,10 @@ impl Checker<'_> {
         let holds = match self.tree[ty] {
             Type::Array(element, size) => return self.array_summary(element, size),
             Type::Struct(id) => return self.struct_summary(id),
-            Type::Opaque(_) => Holds::OPAQUE,
+            Type::Opaque(_) | Type::Tensor(..) | Type::AccelerationStructure => Holds::OPAQUE | Holds::DESCRIPTOR,
+            Type::RayQuery | Type::Function => Holds::OPAQUE,
+            Type::Addressing { .. } => Holds::DATA | Holds::PRIVATE,
+            Type::LongVector(vector) if vector.is_cooperative => scalar_holds(vector.scalar) | Holds::PRIVATE,
             Type::Reference(_) => Holds::DATA | Holds::REFERENCE,
             Type::CooperativeMatrix(matrix) => scalar_holds(matrix.scalar) | Holds::COOPERATIVE_MATRIX,
             other => other.scalar().map_or(Holds::empty(), scalar_holds),

@@ -1,4 +1,4 @@
-//! Types as they are declared: arrays, structs and cooperative matrices.
+//! Types as they are declared: arrays and structs.
 
 use lanescope_source::preprocess::Location;
 use smallvec::SmallVec;
@@ -7,8 +7,8 @@ use super::scopes::Meaning;
 use super::{Checked, Checker, Name, Qualifiers, Site};
 use crate::features;
 use crate::tree::{
-    ArraySize, ConstantValue, CooperativeMatrix, Expr, ExprId, ExprKind, Extent, Flags, LayoutId, Member, OpenSize,
-    Qualifier, Scalar, Storage, Struct, Type, TypeId,
+    ArraySize, ConstantValue, Expr, ExprId, ExprKind, Extent, Flags, Form, Layout, Member, OpenSize, Qualifier,
+    Storage, Struct, Type, TypeId, UnaryOp,
 };
 
 /// The sizes in brackets, the outermost first. `[]` is `None`.
@@ -43,11 +43,17 @@ impl Checker<'_> {
         Ok(extent)
     }
 
-    fn extent(&self, size: ExprId) -> Option<Extent> {
-        let Expr { kind, ty, qualifier, .. } = self.tree[size];
+    pub(super) fn extent(&self, size: ExprId) -> Option<Extent> {
+        self.constant_extent(size).filter(|_| [TypeId::INT, TypeId::UINT].contains(&self.tree[size].ty))
+    }
+
+    pub(super) fn constant_extent(&self, size: ExprId) -> Option<Extent> {
+        let Expr { kind, qualifier, .. } = self.tree[size];
         let specialized = |value| Some(Extent { value, specialized: Some(size) });
         match kind {
-            _ if ty != TypeId::INT && ty != TypeId::UINT => None,
+            ExprKind::Unary(UnaryOp::Length, matrix) if self.tree[self.tree[matrix].ty].is_nv_matrix() => {
+                specialized(1)
+            }
             ExprKind::Constant(values, _) => Some(Extent::fixed(self.tree[values][0].as_u64() as u32)),
             ExprKind::Variable(variable) if let Some(ConstantValue::Known(default)) = self.tree[variable].value => {
                 specialized(self.tree[default][0].as_u64() as u32)
@@ -113,38 +119,6 @@ impl Checker<'_> {
         if self.unit.language.is_es && !may_be_open_on_es { self.expect_sized(ty, at) } else { Ok(()) }
     }
 
-    pub(crate) fn cooperative_matrix(
-        &mut self,
-        component: &Specifier,
-        parameters: &[ExprId],
-        site: Site,
-    ) -> Checked<TypeId> {
-        let scalar = match self.tree[component.element] {
-            Type::Scalar(scalar)
-                if scalar != Scalar::Bool
-                    && scalar.bits() < 64
-                    && !scalar.is_microscaling()
-                    && component.dimensions.is_empty() =>
-            {
-                scalar
-            }
-            _ => return Err(self.error(site, "the components of a `coopmat` must be numbers of 8 to 32 bits")),
-        };
-        let extents: Option<Vec<Extent>> =
-            parameters.iter().map(|&it| self.extent(it).filter(|it| it.value as i32 >= 0)).collect();
-        let Some(&[scope, rows, columns, usage]) = extents.as_deref() else {
-            return Err(self.error(site, "`coopmat` takes a type and four constants: the scope, rows, columns and use"));
-        };
-        self.refuse_if(
-            usage.value > 2,
-            site,
-            "the use of a `coopmat` is gl_MatrixUseA, gl_MatrixUseB or gl_MatrixUseAccumulator",
-        )?;
-        self.prefer_spirv(3);
-        let matrix = CooperativeMatrix { scalar, scope, rows, columns, usage: usage.value };
-        Ok(self.tree.types.intern(Type::CooperativeMatrix(matrix)))
-    }
-
     /// A member of a struct or block.
     pub(crate) fn member(
         &mut self,
@@ -159,6 +133,9 @@ impl Checker<'_> {
             qualifiers.at,
             "a member cannot be `nonuniformEXT`",
         )?;
+        let decorations = qualifiers.layout.decorations.map_or(&[][..], |id| &self.tree.spirv.decorations[id]);
+        let has_ids = decorations.iter().any(|decoration| decoration.form == Form::Ids);
+        self.refuse_if(has_ids, name.at, "a member cannot have a `spirv_decorate_id`")?;
         let precision = self.declared_precision(qualifiers.precision, specifier)?;
         let qualifier = Qualifier { precision, ..self.qualifier(qualifiers)? };
         Ok(Member { name: name.symbol, ty: self.array_type(specifier, dimensions)?, qualifier, at: name.at })
@@ -171,7 +148,7 @@ impl Checker<'_> {
             self.expect_sized(member.ty, member.at)?;
             let is_plain = matches!(member.qualifier.storage, Storage::Global | Storage::Temporary)
                 && !member.qualifier.has(Flags::MEMORY)
-                && member.qualifier.layout == LayoutId::default();
+                && self.tree[member.qualifier.layout].proper() == Layout::default();
             self.refuse_if(!is_plain, member.at, "a member of a struct can have no qualifier but a precision")?;
         }
         let ty = self.tree.types.intern(Type::Struct(id));

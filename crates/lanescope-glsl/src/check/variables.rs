@@ -3,6 +3,7 @@
 use super::scopes::Meaning;
 use super::summary::Holds;
 use super::{Checked, Checker, Initializer, Name, Qualifiers, Specifier};
+use crate::builtins::MICROMAP_SWITCH;
 use crate::tree::{
     ArraySize, ExprId, Extent, Flags, Layout, LayoutId, Modes, Opaque, OpaqueKind, Qualifier, Storage, Type, TypeId,
     Variable, VariableId,
@@ -25,7 +26,9 @@ impl Checker<'_> {
                 "a `buffer` must be a block, with its members in braces",
             )?;
             let takes_them = match self.tree[specifier.element] {
-                Type::Reference(_) | Type::Opaque(Opaque { kind: OpaqueKind::Image, .. }) => Flags::MEMORY,
+                Type::Reference(_) | Type::Tensor(..) | Type::Opaque(Opaque { kind: OpaqueKind::Image, .. }) => {
+                    Flags::MEMORY
+                }
                 Type::Opaque(_) => Flags::NON_PRIVATE,
                 _ => Flags::empty(),
             };
@@ -45,19 +48,26 @@ impl Checker<'_> {
     ) -> Checked<Option<ExprId>> {
         let (ty, qualifier) = (self.array_type(&declared.specifier, dimensions)?, declared.qualifier);
         self.check_storage_of(ty, qualifier.storage, name)?;
-        self.check_not_reserved(name)?;
+        let is_switch = self.text(name.symbol) == MICROMAP_SWITCH;
+        if !is_switch {
+            self.check_not_reserved(name)?;
+        }
         self.check_hides_no_built_in(name)?;
         if initializer.is_none() {
             self.refuse_if(qualifier.storage == Storage::Const, name.at, "a `const` needs a value")?;
             self.check_array_sizes(ty, qualifier.storage, false, name.at)?;
         }
         // As in glslang, a variable asks for these modes, and the type alone does not.
-        if matches!(self.tree[self.tree.innermost(ty)], Type::CooperativeMatrix(_)) {
+        let element = self.tree[self.tree.innermost(ty)];
+        if matches!(element, Type::CooperativeMatrix(_) | Type::LongVector(_) | Type::Tensor(..)) {
             self.unit.modes |= Modes::STORAGE_BUFFER;
-            self.use_vulkan_memory_model();
+            if element.is_cooperative() {
+                self.use_vulkan_memory_model();
+            }
         }
         let variable = match self.redeclare_array(name, ty)? {
             Some(earlier) => earlier,
+            None if is_switch => self.redeclare_micromap_switch(name, ty, qualifier)?,
             None => self.add_variable(name, ty, qualifier)?,
         };
         let assignment = initializer.map(|initializer| self.initialize(variable, initializer, name.at)).transpose()?;
@@ -90,7 +100,10 @@ impl Checker<'_> {
             return Err(fault.note("put it in `layout(push_constant) uniform Constants { ... };`"));
         }
         let rules = [
-            (storage != Storage::Uniform && self.holds(ty, Holds::OPAQUE), "an image or a sampler must be a `uniform`"),
+            (
+                storage != Storage::Uniform && self.holds(ty, Holds::DESCRIPTOR),
+                "an image, a sampler or another resource must be a `uniform`",
+            ),
             (storage == Storage::Const && self.holds(ty, Holds::REFERENCE), "a reference cannot be `const`"),
             (
                 storage == Storage::Shared && self.holds(ty, Holds::COOPERATIVE_MATRIX),

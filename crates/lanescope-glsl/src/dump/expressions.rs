@@ -5,14 +5,24 @@ use std::fmt::{self, Write};
 use lanescope_source::preprocess::Location;
 
 use super::{Dump, labels};
-use crate::tree::{ConstantValue, Expr, ExprId, ExprKind, Precision, Qualifier, Scalar, TypeId, Value, VariableId};
+use crate::tree::{
+    ConstantValue, Expr, ExprId, ExprKind, Precision, Qualifier, Scalar, Type, TypeId, Value, VariableId,
+};
 
 impl Dump<'_> {
     pub(super) fn expression(&mut self, expression: ExprId, depth: usize) -> fmt::Result {
         let (tree, Expr { kind, ty, qualifier, at, .. }) = (self.tree, self.tree[expression]);
         match kind {
+            ExprKind::Constant(..) if matches!(tree[ty], Type::LongVector(vector) if vector.length.value == 0) => {
+                return self.constant(&[], at, depth);
+            }
             ExprKind::Constant(values, _) => return self.constant(&tree[values], at, depth),
             ExprKind::Variable(variable) => return self.variable(variable, ty, qualifier, at, depth),
+            ExprKind::Function(function) => {
+                self.start(at, depth)?;
+                write!(self, "'{}'", tree.names.text(tree[function].name))?;
+                return self.end_with_type(ty, qualifier);
+            }
             ExprKind::String(text) => {
                 self.line(at, depth, "Constant:")?;
                 return self.line(at, depth + 1, &format!("\"{}\"", tree.names.text(text)));
@@ -23,7 +33,7 @@ impl Dump<'_> {
         self.write_str(&labels::label(tree, expression))?;
         self.write_str(" (")?;
         self.qualified_type(ty, qualifier)?;
-        if let ExprKind::BuiltIn(_, _, operation) = kind
+        if let ExprKind::BuiltIn(.., operation) | ExprKind::Instruction(.., operation) = kind
             && ![Precision::None, qualifier.precision].contains(&operation)
         {
             write!(self, ", operation at{}", operation.text())?;

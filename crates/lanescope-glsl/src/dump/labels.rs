@@ -2,7 +2,10 @@
 
 use std::borrow::Cow;
 
-use crate::tree::{BinaryOp, ExprId, ExprKind, Flags, Scalar, Tree, Type, TypeId, UnaryOp};
+use crate::builtins::UNNAMED;
+use crate::tree::{BinaryOp, ExprId, ExprKind, Flags, Intrinsic, Scalar, Tree, Type, TypeId, UnaryOp};
+
+const UNNAMED_UNARY: &str = "ERROR: Bad unary op\n";
 
 pub(super) fn label(tree: &Tree, expression: ExprId) -> Cow<'static, str> {
     let ty = tree[expression].ty;
@@ -26,20 +29,30 @@ pub(super) fn label(tree: &Tree, expression: ExprId) -> Cow<'static, str> {
             format!("Construct {}", constructed(tree, ty, has_one_argument)).into()
         }
         ExprKind::Call(function, _) => format!("Function Call: {}", tree.names.text(tree[function].signature)).into(),
-        ExprKind::BuiltIn(function, ..) => function.label.into(),
+        ExprKind::BuiltIn(function, arguments, _) => match (function.intrinsic, arguments.len()) {
+            (Intrinsic::CreateAddressing { .. }, 1) => function.name,
+            (_, 1) if function.label == UNNAMED => UNNAMED_UNARY,
+            _ => function.label,
+        }
+        .into(),
+        ExprKind::Instruction(..) => "spirv_instruction".into(),
         ExprKind::Conditional(..) => "Test condition and select".into(),
         ExprKind::Comma(_) => "Comma".into(),
-        ExprKind::Constant(..) | ExprKind::String(_) | ExprKind::Variable(_) => unreachable!("a leaf is no operation"),
+        ExprKind::Constant(..) | ExprKind::String(_) | ExprKind::Variable(_) | ExprKind::Function(_) => {
+            unreachable!("a leaf is no operation")
+        }
     }
 }
 
 fn conversion(from: Type, to: Type) -> Cow<'static, str> {
     match (from, to, from.scalar().zip(to.scalar())) {
         (.., Some((from, to))) => format!("Convert {} to {}", from.name(), to.name()).into(),
+        (Type::Scalar(_), Type::AccelerationStructure, _) => "Convert uint64_t to acceleration structure".into(),
+        (_, Type::AccelerationStructure, _) => "Convert uvec2 to acceleration strucuture ".into(),
         (Type::Scalar(_), ..) => "Convert uint64_t to pointer".into(),
         (_, Type::Scalar(_), _) => "Convert pointer to uint64_t".into(),
         // glslang's printer has no name for the conversions between a reference and a `uvec2`.
-        _ => "ERROR: Bad unary op\n".into(),
+        _ => UNNAMED_UNARY.into(),
     }
 }
 
@@ -53,7 +66,9 @@ fn constructed(tree: &Tree, ty: TypeId, has_one_argument: bool) -> String {
         Type::Reference(_) if element == ty => "reference type",
         Type::Reference(_) => "reference",
         Type::Opaque(_) => "combined texture-sampler",
+        matrix if matrix.is_nv_matrix() => "cooperative matrix NV",
         Type::CooperativeMatrix(_) => "cooperative matrix KHR",
+        Type::LongVector(_) => "cooperative vector NV",
         _ => return tree.spell(element),
     }
     .to_owned()

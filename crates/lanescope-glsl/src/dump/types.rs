@@ -4,12 +4,13 @@ use std::fmt::{self, Write};
 
 use super::Dump;
 use crate::tree::{
-    ArraySize, BuiltInVariable, Flags, Format, Layout, MatrixOrder, OpaqueKind, Packing, Precision, Qualifier, Storage,
-    StructId, Type, TypeId,
+    Annotation, ArraySize, BuiltInVariable, CooperativeMatrix, ExprKind, Flags, Format, Layout, LongVector,
+    MatrixOrder, OpaqueKind, Operand, Packing, Precision, Qualifier, Storage, StructId, Type, TypeId,
+    addressing_keyword,
 };
 
 /// In the order of printing.
-const FLAGS: [(Flags, &str); 14] = [
+const FLAGS: [(Flags, &str); 16] = [
     (Flags::PRECISE, " noContraction"),
     (Flags::COHERENT, " coherent"),
     (Flags::DEVICE_COHERENT, " devicecoherent"),
@@ -24,6 +25,8 @@ const FLAGS: [(Flags, &str); 14] = [
     (Flags::SPECIALIZED, " specialization-constant"),
     (Flags::NON_UNIFORM, " nonuniform"),
     (Flags::ZEROED, " null-init"),
+    (Flags::BY_REFERENCE, " spirv_by_reference"),
+    (Flags::LITERAL, " spirv_literal"),
 ];
 
 impl Dump<'_> {
@@ -35,9 +38,10 @@ impl Dump<'_> {
 
     pub(super) fn qualified_type(&mut self, mut ty: TypeId, qualifier: Qualifier) -> fmt::Result {
         let tree = self.tree;
-        self.layout(&tree[qualifier.layout])?;
+        tree[qualifier.layout].decorations.map_or(Ok(()), |id| self.decorations(&tree.spirv.decorations[id]))?;
+        self.layout(&tree[qualifier.layout].proper())?;
         FLAGS.iter().filter(|(flag, _)| qualifier.has(*flag)).try_for_each(|(_, text)| self.write_str(text))?;
-        self.write_str(storage(qualifier.storage))?;
+        self.write_str(storage(if qualifier.has(Flags::SEEMS_CONSTANT) { Storage::Const } else { qualifier.storage }))?;
         while let Type::Array(element, size) = tree[ty] {
             match (size, tree.extent(size)) {
                 (ArraySize::Open(open), None) if tree[open].is_variably_indexed => {
@@ -50,14 +54,53 @@ impl Dump<'_> {
             }
             ty = element;
         }
-        if let Type::CooperativeMatrix(matrix) = tree[ty] {
-            let [scope, rows, columns] = matrix.extents().map(|extent| extent.value);
-            write!(self, " coopmat<{scope}, {rows}, {columns}, {}>", matrix.usage)?;
-        }
+        self.type_parameters(tree[ty])?;
         self.write_str(qualifier.precision.text())?;
         self.element(tree[ty])?;
         qualifier.built_in.map_or(Ok(()), |variable| write!(self, " {}", built_in(variable)))?;
         if let Type::Struct(id) = tree[ty] { self.members(id) } else { Ok(()) }
+    }
+
+    fn type_parameters(&mut self, ty: Type) -> fmt::Result {
+        let (keyword, values): (_, Vec<u32>) = match ty {
+            Type::CooperativeMatrix(matrix) => {
+                let [scope, rows, columns] = matrix.extents().map(|extent| extent.value);
+                match matrix.usage {
+                    Some(usage) => ("coopmat", vec![scope, rows, columns, usage]),
+                    None => ("", vec![matrix.scalar.bits(), scope, rows, columns]),
+                }
+            }
+            Type::LongVector(vector) => (vector.keyword(), vec![vector.length.value]),
+            Type::Tensor(_, rank) => ("", vec![rank.value]),
+            Type::Addressing { is_view, parameters } => {
+                (addressing_keyword(is_view), self.tree[parameters].iter().map(|extent| extent.value).collect())
+            }
+            _ => return Ok(()),
+        };
+        let values: Vec<_> = values.iter().map(u32::to_string).collect();
+        write!(self, "{}{keyword}<{}>", if keyword.is_empty() { "" } else { " " }, values.join(", "))
+    }
+
+    fn decorations(&mut self, decorations: &[Annotation]) -> fmt::Result {
+        let tree = self.tree;
+        for decoration in decorations {
+            write!(self, "spirv_decorate{}({}", ["", "_id", "_string"][decoration.form as usize], decoration.number)?;
+            for &operand in &decoration.operands {
+                match operand {
+                    Operand::Literal(value) | Operand::Constant(value) if value.scalar.is_float() => {
+                        write!(self, ", {:.6}", value.as_f64() as f32)?;
+                    }
+                    Operand::Literal(value) | Operand::Constant(value) => write!(self, ", {}", value.as_i64())?,
+                    Operand::Text(text) => write!(self, ", {}", tree.names.text(text))?,
+                    Operand::Node(node) if let ExprKind::Variable(variable) = tree[node].kind => {
+                        write!(self, ", {}", tree.names.text(tree[variable].name))?;
+                    }
+                    Operand::Node(_) | Operand::Type(_) => {}
+                }
+            }
+            self.write_str(") ")?;
+        }
+        Ok(())
     }
 
     fn element(&mut self, ty: Type) -> fmt::Result {
@@ -72,7 +115,16 @@ impl Dump<'_> {
             Type::Reference(_) => write!(self, " reference"),
             Type::Opaque(opaque) if opaque.kind == OpaqueKind::Sampler => write!(self, " sampler"),
             Type::Opaque(opaque) => write!(self, " {opaque}"),
-            Type::CooperativeMatrix(matrix) => write!(self, " {}", matrix.scalar.name()),
+            Type::CooperativeMatrix(CooperativeMatrix { scalar, .. })
+            | Type::LongVector(LongVector { scalar, .. })
+            | Type::Tensor(scalar, _) => {
+                write!(self, " {}", scalar.name())
+            }
+            Type::Addressing { is_view, .. } => write!(self, " {}", addressing_keyword(is_view)),
+            Type::RayQuery => write!(self, " rayQueryEXT"),
+            Type::AccelerationStructure => write!(self, " accelerationStructureNV"),
+            Type::Function => write!(self, " unknown type"),
+            Type::Spirv(_) => write!(self, " spirv_type"),
             Type::Array(..) => unreachable!("the dimensions have been printed"),
         }
     }
@@ -144,12 +196,18 @@ fn storage(storage: Storage) -> &'static str {
         Storage::Shared => " shared",
         Storage::InOut => " inout",
         Storage::ReadOnly => " const (read only)",
+        Storage::Spirv => " spirv_storage_class",
     }
 }
 
 fn built_in(variable: BuiltInVariable) -> String {
     match variable {
         BuiltInVariable::SubgroupLocalInvocationId => "SubgroupInvocationID".to_owned(),
+        BuiltInVariable::Arb(variable) => format!("SubGroup{variable:?}"),
+        BuiltInVariable::Nv(variable) => {
+            ["WarpsPerSMNV", "SMCountNV", "WarpIDNV", "SMIDNV"][variable as usize].to_owned()
+        }
+        BuiltInVariable::Arm(_) => "unknown built-in variable".to_owned(),
         _ => format!("{variable:?}").replace("Id", "ID"),
     }
 }

@@ -7,7 +7,9 @@ use smallvec::SmallVec;
 use super::Emitter;
 use super::module::{Id, Narrow};
 use crate::options::DebugInfo;
-use crate::tree::{BuiltInVariable, ConstantValue, ExprId, Qualifier, Scalar, Type, TypeId, Value, Variable};
+use crate::tree::{
+    BuiltInVariable, ConstantValue, ExprId, LongVector, Qualifier, Scalar, Type, TypeId, Value, Variable,
+};
 
 /// The arrays and structs, by SPIR-V type and the address of their components, with the number of those. Each use of a
 /// table's name is a constant of its own, and must not cost the table's size.
@@ -81,6 +83,13 @@ impl Emitter<'_> {
         let mut parts = SmallVec::<[Id; 4]>::new();
         match tree[ty] {
             Type::Vector(scalar, size) => parts.extend((0..size).map(|_| self.scalar_constant(scalar, take(scalar)))),
+            Type::LongVector(vector) if vector.length.value == 0 && !self.repairs => {
+                take(vector.scalar);
+                return self.module.empty_constant(converted);
+            }
+            Type::LongVector(LongVector { scalar, .. }) => {
+                parts.extend((0..tree.component_count(ty)).map(|_| self.scalar_constant(scalar, take(scalar))));
+            }
             Type::CooperativeMatrix(matrix) => parts.push(self.scalar_constant(matrix.scalar, take(matrix.scalar))),
             Type::Matrix { scalar, columns, rows } => {
                 parts.extend((0..columns).map(|_| self.take_constant(TypeId::vector(scalar, rows), qualifier, values)));

@@ -1,6 +1,6 @@
 //! Constructors.
 
-use lanescope_spirv::spec::Op;
+use lanescope_spirv::spec::{Capability, Op};
 use smallvec::SmallVec;
 
 use super::Emitter;
@@ -20,9 +20,17 @@ impl Emitter<'_> {
             }
             (Type::Opaque(_), &[texture, ..]) => texture,
             (Type::Reference(_), _) => self.module.operation(Op::Bitcast, ty, &values),
-            (Type::Scalar(_) | Type::Vector(..), _) => self.construct_vector(ty, &values, precision),
+            (Type::Scalar(_) | Type::Vector(..) | Type::LongVector(_), _) => {
+                self.construct_vector(ty, &values, precision)
+            }
             (Type::Matrix { scalar, .. }, &[_, ..]) => self.construct_matrix(ty, scalar, &values, precision),
             (Type::CooperativeMatrix(_), &[only]) if self.module.type_of(only) == ty => only,
+            (Type::CooperativeMatrix(_), &[only])
+                if matches!(self.module.shape_of(only), Shape::CooperativeMatrix(..)) =>
+            {
+                self.require_matrix2(Capability::CooperativeMatrixConversionsNV);
+                self.module.instruction(Op::CooperativeMatrixConvertNV, ty, &[only], &[])
+            }
             _ => self.construct_aggregate(ty, &mut values),
         };
         let is_non_uniform = self.is_non_uniform(expression.qualifier);
@@ -32,15 +40,21 @@ impl Emitter<'_> {
     /// Also makes a scalar.
     fn construct_vector(&mut self, ty: Id, values: &[Id], precision: Precision) -> Id {
         let size = self.module.part_count(ty) as usize;
-        let components = match *values {
-            [only] if self.module.type_of(only) == ty => return only,
-            [only] if matches!(self.module.shape_of(only), Shape::Scalar(_)) => SmallVec::from_elem(only, size),
-            _ => self.components(values, size, precision),
+        let (shape, first) = (self.module.shape(ty), self.module.type_of(values[0]));
+        let vector = match (values.len(), self.module.shape(first)) {
+            (1, _) if first == ty => return values[0],
+            (1, Shape::Scalar(_)) if shape.is_vector() => self.module.spread(values[0], ty),
+            (1, own) if own.is_vector() && shape.is_vector() && self.module.part_count(first) as usize == size => {
+                return self.module.operation(Op::Bitcast, ty, values);
+            }
+            _ => {
+                let components = self.components(values, size, precision);
+                if !shape.is_vector() {
+                    return components[0];
+                }
+                self.module.construct(ty, &components)
+            }
         };
-        if let [only] = components[..] {
-            return only;
-        }
-        let vector = self.module.construct(ty, &components);
         self.relax(vector, precision)
     }
 
@@ -50,10 +64,12 @@ impl Emitter<'_> {
         for &value in values {
             let missing = count - components.len();
             match self.module.shape_of(value) {
-                Shape::Vector(_, size) => components.extend((0..size).take(missing).map(|index| {
-                    let component = self.module.extract(value, &[index]);
-                    self.relax(component, precision)
-                })),
+                shape if shape.is_vector() => components.extend(
+                    (0..self.module.part_count(self.module.type_of(value))).take(missing).map(|index| {
+                        let component = self.module.extract(value, &[index]);
+                        self.relax(component, precision)
+                    }),
+                ),
                 Shape::Matrix(column, columns) => {
                     let rows = self.module.part_count(column);
                     let indices = (0..columns * rows).take(missing);

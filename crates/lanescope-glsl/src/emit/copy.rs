@@ -63,19 +63,18 @@ impl Emitter<'_> {
 
     /// Converts a scalar or vector between `bool` and the `uint` that stands for it in a block.
     pub(super) fn convert_bool(&mut self, value: Id, to: Id) -> Id {
-        let size = self.module.part_count(to);
-        if to == self.module.vector_type(Scalar::Bool, size) {
+        if to == self.module.with_components(to, Scalar::Bool) {
             if self.module.type_of(value) == to {
                 return value;
             }
-            let zero = self.splat(Scalar::Uint, 0, size);
+            let zero = self.splat(Scalar::Uint, 0, to);
             return self.module.operation(Op::INotEqual, to, &[value, zero]);
         }
         // As in glslang, a value that is a `uint` already is selected on all the same.
         if self.repairs && self.module.type_of(value) == to {
             return value;
         }
-        let [one, zero] = [1, 0].map(|number| self.splat(Scalar::Uint, number, size));
+        let [one, zero] = [1, 0].map(|number| self.splat(Scalar::Uint, number, to));
         self.module.operation(Op::Select, to, &[value, one, zero])
     }
 
@@ -109,10 +108,14 @@ impl Emitter<'_> {
         self.module.construct(ty, parts)
     }
 
-    /// A constant with the number in each of its components.
-    pub(super) fn splat(&mut self, scalar: Scalar, number: i32, size: u32) -> Id {
+    /// A constant of the same form as the type `like`, with the number in each of its components.
+    pub(super) fn splat(&mut self, scalar: Scalar, number: i32, like: Id) -> Id {
         let constant = self.module.number(scalar, number);
-        self.module.spread_constant(scalar, constant, size)
+        if !self.module.shape(like).is_vector() {
+            return constant;
+        }
+        let ty = self.module.with_components(like, scalar);
+        self.module.spread_constant(constant, ty)
     }
 
     pub(super) fn declared_part_count(&self, ty: TypeId) -> u32 {

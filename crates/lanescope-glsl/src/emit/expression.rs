@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::Emitter;
 use super::marks::Marks;
-use super::module::{Access, Id};
+use super::module::{Access, Id, Shape};
 use crate::tree::{BinaryOp, Expr, ExprId, ExprKind, Scalar, Storage, Type, TypeId, UnaryOp};
 
 impl Emitter<'_> {
@@ -67,6 +67,10 @@ impl Emitter<'_> {
         let value = match expression.kind {
             ExprKind::Constant(values, _) => self.constant(expression.ty, expression.qualifier, &tree[values]),
             ExprKind::String(text) => self.module.string_operand(tree.names.text(text)),
+            ExprKind::Function(function) => self.function_id(function),
+            ExprKind::Instruction(function, arguments, _) => {
+                self.stated_instruction(expression, function, &tree[arguments])
+            }
             ExprKind::Unary(op, operand) => self.unary(expression, op, operand),
             ExprKind::Convert(operand) => self.conversion(expression, operand),
             ExprKind::Binary(op, left, right) => self.binary(expression, op, left, right),
@@ -163,7 +167,9 @@ impl Emitter<'_> {
         self.locate(expression.at);
         let is_float = self.tree.scalar_of(expression.ty).is_some_and(Scalar::is_float);
         let op = match op {
-            UnaryOp::Length => return self.length(&self.tree[operand]),
+            UnaryOp::Length => {
+                return self.length(&self.tree[operand], self.tree.scalar_of(expression.ty).unwrap_or(Scalar::Int));
+            }
             UnaryOp::PreIncrement => return self.step(expression, BinaryOp::Add, operand)[1],
             UnaryOp::PreDecrement => return self.step(expression, BinaryOp::Subtract, operand)[1],
             UnaryOp::PostIncrement => return self.step(expression, BinaryOp::Add, operand)[0],
@@ -200,25 +206,37 @@ impl Emitter<'_> {
         [old, new]
     }
 
-    fn length(&mut self, operand: &Expr) -> Id {
-        let length = if let (Type::Array(..), ExprKind::Member(block, member)) = (self.tree[operand.ty], operand.kind) {
-            let mut place = self.place(block);
-            let pointer = if matches!(self.tree[self.tree[block].ty], Type::Reference(_)) {
-                self.load(&mut place, &self.tree[block])
-            } else {
-                self.pointer_to(&mut place)
-            };
-            let uint = self.ty(TypeId::UINT);
-            self.module.instruction(Op::ArrayLength, uint, &[pointer], &[member])
-        } else {
-            let (matrix, uint) = (self.type_of(operand), self.ty(TypeId::UINT));
-            self.module.operation(Op::CooperativeMatrixLengthKHR, uint, &[matrix])
+    fn length(&mut self, operand: &Expr, result: Scalar) -> Id {
+        let unsigned = TypeId::scalar(Scalar::integer(result.bits(), false));
+        let length = match (self.tree[operand.ty], operand.kind) {
+            (Type::Array(..), ExprKind::Member(block, member)) => {
+                let mut place = self.place(block);
+                let pointer = if matches!(self.tree[self.tree[block].ty], Type::Reference(_)) {
+                    self.load(&mut place, &self.tree[block])
+                } else {
+                    self.pointer_to(&mut place)
+                };
+                let unsigned = self.ty(unsigned);
+                self.module.instruction(Op::ArrayLength, unsigned, &[pointer], &[member])
+            }
+            (Type::LongVector(vector), _) => match self.type_of(operand) {
+                ty if let Shape::VectorById(_, length) = self.module.shape(ty) => length,
+                _ => self.module.int(vector.length.value),
+            },
+            (matrix, _) => {
+                let (ty, unsigned) = (self.type_of(operand), self.ty(unsigned));
+                // The caller takes this back.
+                self.module.is_specializing |= matrix.is_nv_matrix();
+                let op =
+                    if matrix.is_nv_matrix() { Op::CooperativeMatrixLengthNV } else { Op::CooperativeMatrixLengthKHR };
+                self.module.operation(op, unsigned, &[ty])
+            }
         };
         if self.module.is_specializing {
-            let (zero, int) = (self.module.int(0), self.ty(TypeId::INT));
+            let (zero, int) = (self.module.int(0), self.module.scalar_type(result));
             return self.module.operation(Op::IAdd, int, &[length, zero]);
         }
-        let int = self.ty(TypeId::INT);
+        let int = self.module.scalar_type(result);
         self.module.operation(Op::Bitcast, int, &[length])
     }
 }

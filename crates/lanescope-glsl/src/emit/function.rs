@@ -7,7 +7,7 @@ use super::Emitter;
 use super::marks::is_relaxed;
 use super::module::{Access, FunctionIndex, Id, Shape};
 use super::place::Place;
-use crate::tree::{Expr, ExprId, ExprKind, Flags, FunctionId, Item, Precision, Storage, TypeId};
+use crate::tree::{Expr, ExprId, ExprKind, Flags, FunctionId, Item, Precision, Qualifier, Storage, TypeId};
 
 /// A function of the module.
 #[derive(Clone, Copy)]
@@ -43,6 +43,7 @@ impl<'a> Emitter<'a> {
             let ty = self.type_of(parameter);
             self.module.require_arithmetic(self.narrow_scalars(parameter.ty, ty));
             types.push(match parameter.qualifier.storage {
+                _ if self.is_ray_query(parameter.ty) => self.module.pointer_type(StorageClass::Private, ty),
                 _ if self.module.holds_opaque(ty) => self.module.pointer_type(StorageClass::UniformConstant, ty),
                 Storage::ReadOnly | Storage::Const => ty,
                 _ => self.module.pointer_type(StorageClass::Function, ty),
@@ -96,14 +97,19 @@ impl<'a> Emitter<'a> {
         self.adapted(value, expression, (head.result, head.precision), None)
     }
 
+    pub(super) fn function_id(&self, function: FunctionId) -> Id {
+        self.module.function_id(self.functions[&self.tree[function].signature].index)
+    }
+
     #[inline(never)]
     pub(super) fn call(&mut self, expression: &Expr, function: FunctionId, arguments: &[ExprId]) -> Id {
         let tree = self.tree;
         self.locate(expression.at);
         let head = self.functions[&tree[function].signature];
         let mut evaluated = SmallVec::<[Argument; 4]>::new();
+        let stated = |position: usize| tree[tree[function].parameters[position]].qualifier;
         for (position, &argument) in arguments.iter().enumerate() {
-            evaluated.push(match self.passing(self.module.parameter(head.index, position)) {
+            evaluated.push(match self.passing(self.module.parameter(head.index, position), stated(position)) {
                 Passing::Value => Argument::Value(self.value(argument)),
                 Passing::Opaque | Passing::Copy => Argument::Place(self.place(argument)),
             });
@@ -111,14 +117,16 @@ impl<'a> Emitter<'a> {
         self.locate(expression.at);
 
         // The directions are those of the caller's declaration, and all else is as the body has it.
-        let direction = |position: usize| tree[tree[function].parameters[position]].qualifier.storage;
+        let direction = |position: usize| stated(position).storage;
         let mut passed = SmallVec::<[Id; 8]>::new();
         for (position, parameter) in self.parameters(head.function.unwrap_or(function)).enumerate() {
             let (id, argument) = (self.module.parameter(head.index, position), &tree[arguments[position]]);
             let wanted = (self.module.type_of(id), parameter.qualifier.precision);
             passed.push(match &mut evaluated[position] {
                 Argument::Value(value) => self.adapted(*value, argument, wanted, Some("arg")),
-                Argument::Place(place) if self.passing(id) == Passing::Opaque => self.pointer_to(place),
+                Argument::Place(place) if self.passing(id, stated(position)) == Passing::Opaque => {
+                    self.pointer_to(place)
+                }
                 Argument::Place(place) => self.copy_in(place, argument, direction(position), wanted),
             });
         }
@@ -129,7 +137,7 @@ impl<'a> Emitter<'a> {
         for (position, evaluated) in evaluated.iter_mut().enumerate() {
             if let Argument::Place(place) = evaluated
                 && matches!(direction(position), Storage::Out | Storage::InOut)
-                && self.passing(passed[position]) == Passing::Copy
+                && self.passing(passed[position], stated(position)) == Passing::Copy
             {
                 let (argument, value) = (&tree[arguments[position]], self.module.load(passed[position], Access::PLAIN));
                 let is_non_uniform = self.is_non_uniform(argument.qualifier);
@@ -170,9 +178,10 @@ impl<'a> Emitter<'a> {
             .map(|&parameter| &tree[parameter])
     }
 
-    fn passing(&self, parameter: Id) -> Passing {
+    fn passing(&self, parameter: Id, qualifier: Qualifier) -> Passing {
         match self.module.shape_of(parameter) {
-            Shape::Pointer(StorageClass::UniformConstant, _) => Passing::Opaque,
+            Shape::Pointer(StorageClass::UniformConstant | StorageClass::Private, _) => Passing::Opaque,
+            Shape::Pointer(StorageClass::Function, _) if qualifier.has(Flags::BY_REFERENCE) => Passing::Opaque,
             Shape::Pointer(StorageClass::Function, _) => Passing::Copy,
             _ => Passing::Value,
         }
@@ -185,7 +194,7 @@ impl<'a> Emitter<'a> {
             self.module.name(id, self.tree.names.text(self.tree[variable].name));
         }
         self.relax(id, qualifier.precision);
-        let aliasing = match (self.passing(id), qualifier.has(Flags::RESTRICT)) {
+        let aliasing = match (self.passing(id, qualifier), qualifier.has(Flags::RESTRICT)) {
             _ if !self.is_reference(parameter.ty) => None,
             (Passing::Copy, true) => Some(Decoration::RestrictPointer),
             (Passing::Copy, false) => Some(Decoration::AliasedPointer),

@@ -3,7 +3,7 @@
 use lanescope_spirv::spec::{Op, SelectionControl};
 
 use super::Emitter;
-use super::module::{Id, Shape};
+use super::module::Id;
 use super::place::Place;
 use crate::tree::{BinaryOp, Expr, ExprId, ExprKind, Intrinsic, Storage, Type, TypeId, UnaryOp};
 
@@ -82,7 +82,7 @@ impl Emitter<'_> {
             _ if self.module.is_at_least(4) => true,
             // glslang takes an array of vectors for a vector.
             Type::Array(..) => !self.repairs && matches!(self.tree[self.tree.innermost(ty)], Type::Vector(..)),
-            Type::Matrix { .. } | Type::Struct(_) => false,
+            Type::Matrix { .. } | Type::Struct(_) | Type::LongVector(_) => false,
             _ => true,
         }
     }
@@ -91,10 +91,8 @@ impl Emitter<'_> {
         let ty = self.type_of_choice(expression);
         let values = arms.map(|arm| self.value(arm));
         self.locate(expression.at);
-        if let Shape::Vector(_, size) = self.module.shape_of(values[0])
-            && !self.module.is_at_least(4)
-        {
-            condition = self.module.spread(condition, size);
+        if self.module.shape_of(values[0]).is_vector() && !self.module.is_at_least(4) {
+            condition = self.module.spread(condition, self.module.type_of(values[0]));
         }
         let [then, otherwise] = values.map(|value| self.change_layout(value, ty));
         self.module.operation(Op::Select, ty, &[condition, then, otherwise])

@@ -13,6 +13,7 @@ mod convert;
 mod copy;
 mod expression;
 mod function;
+mod generic_types;
 mod intrinsics;
 mod logic;
 mod marks;
@@ -21,6 +22,8 @@ mod operators;
 mod place;
 mod select;
 mod source;
+mod spirv;
+mod stage;
 mod statement;
 mod types;
 mod variables;
@@ -28,13 +31,13 @@ mod variables;
 use cranelift_entity::SecondaryMap;
 use lanescope_source::preprocess::{Location, Symbol};
 use lanescope_source::{Diagnostic, Severity};
-use lanescope_spirv::spec::{Capability, Decoration, ExecutionMode, ExecutionModel, Op};
+
 use rustc_hash::FxHashMap;
 
 use self::module::{Builder, EntryPoint, FunctionIndex, Id, Overflow};
 use crate::limits::{MAX_IDS, MAX_INSTRUCTION_WORDS, MAX_MODULE_WORDS, MAX_REFERENCE_DEPTH};
-use crate::options::{DebugInfo, Options, Stage, Target};
-use crate::tree::{Item, Modes, Scalar, Tree, TypeId, Unit, Value, VariableId};
+use crate::options::{DebugInfo, Options, Target};
+use crate::tree::{Item, Modes, Tree, TypeId, Unit, VariableId};
 
 /// The module of a linked unit.
 pub(crate) fn emit(tree: &Tree, unit: &Unit, options: &Options, target: Target) -> Result<Vec<u32>, Diagnostic> {
@@ -45,7 +48,9 @@ pub(crate) fn emit(tree: &Tree, unit: &Unit, options: &Options, target: Target) 
     let void = emitter.ty(TypeId::VOID);
     let entry = emitter.module.declare_function(&[void], &options.entry);
     let model = emitter.declare_stage();
+    emitter.stated_requirements();
     emitter.program(tree.names.get(&format!("{}(", options.entry)), entry);
+    emitter.declare_micromap_mode();
     let entry = EntryPoint { model, name: &options.entry };
     emitter.module.finish(entry).map_err(|(overflow, at)| too_large(tree, overflow, at))
 }
@@ -61,7 +66,7 @@ struct Emitter<'a> {
     /// The name of the first file, with `-g`.
     main_file: Id,
     glsl: Id,
-    printf: Option<Id>,
+
     types: types::Known,
     constants: constants::Known,
     variables: SecondaryMap<VariableId, Id>,
@@ -88,7 +93,7 @@ impl<'a> Emitter<'a> {
             repairs,
             main_file: Id::NONE,
             glsl: Id::NONE,
-            printf: None,
+
             types: types::Known::default(),
             constants: constants::Known::default(),
             variables: SecondaryMap::with_capacity(tree.variables.len()),
@@ -97,62 +102,6 @@ impl<'a> Emitter<'a> {
             current: None,
             exits: statement::Exits::default(),
         }
-    }
-
-    fn require_modes(&mut self) {
-        if self.modes.contains(Modes::PHYSICAL_STORAGE_BUFFER) {
-            self.module.extend_before(5, "SPV_KHR_physical_storage_buffer");
-            self.module.require(Capability::PhysicalStorageBufferAddresses);
-        }
-        if self.has_memory_model() {
-            self.module.require(Capability::VulkanMemoryModel);
-        }
-        if self.modes.contains(Modes::VARIABLE_POINTERS) {
-            self.module.require(Capability::VariablePointers);
-        }
-    }
-
-    fn declare_stage(&mut self) -> ExecutionModel {
-        self.module.require(Capability::Shader);
-        for (asked, extension, mode) in [
-            (
-                Modes::UNIFORM_CONTROL_FLOW,
-                "SPV_KHR_subgroup_uniform_control_flow",
-                ExecutionMode::SubgroupUniformControlFlowKHR,
-            ),
-            (Modes::MAXIMAL_RECONVERGENCE, "SPV_KHR_maximal_reconvergence", ExecutionMode::MaximallyReconvergesKHR),
-        ] {
-            if self.modes.contains(asked) {
-                self.module.extend(extension);
-                self.module.execution_mode(Op::ExecutionMode, mode, &[]);
-            }
-        }
-        match self.unit.stage {
-            Stage::Compute if self.module.is_at_least(6) && self.unit.local_size_ids.iter().any(Option::is_some) => {
-                let sizes = self.local_size_constants().map(Id::word);
-                self.module.execution_mode(Op::ExecutionModeId, ExecutionMode::LocalSizeId, &sizes);
-                ExecutionModel::GLCompute
-            }
-            Stage::Compute => {
-                self.module.execution_mode(Op::ExecutionMode, ExecutionMode::LocalSize, &self.local_size());
-                ExecutionModel::GLCompute
-            }
-        }
-    }
-
-    fn local_size(&self) -> [u32; 3] {
-        self.unit.local_size.map(|size| size.map_or(1, |size| size.value))
-    }
-
-    /// Those that can be specialized are new each time.
-    fn local_size_constants(&mut self) -> [Id; 3] {
-        let sizes = self.local_size();
-        std::array::from_fn(|axis| {
-            let Some(id) = self.unit.local_size_ids[axis] else { return self.module.uint(sizes[axis]) };
-            let constant = self.module.specialization_constant(Value::integer(Scalar::Uint, sizes[axis].into()));
-            self.module.decorate_with(constant, Decoration::SpecId, id.value);
-            constant
-        })
     }
 
     /// The heads of the functions, the initializers of globals, the bodies, and the globals that nothing has used.

@@ -23,7 +23,10 @@ impl Emitter<'_> {
         }
         let [first, second] = operands;
         let (op, operands) = match (op, shapes) {
-            (BinaryOp::VectorTimesScalar, [Shape::Vector(..), _]) if scalar.is_float() => {
+            (BinaryOp::VectorTimesScalar, [Shape::Scalar(_), Shape::VectorById(..)]) if !scalar.is_float() => {
+                (Op::IMul, self.match_sizes([second, first], marks.precision))
+            }
+            (BinaryOp::VectorTimesScalar, [left, _]) if scalar.is_float() && left.is_vector() => {
                 (Op::VectorTimesScalar, operands)
             }
             (BinaryOp::VectorTimesScalar, _) if scalar.is_float() => (Op::VectorTimesScalar, [second, first]),
@@ -51,12 +54,18 @@ impl Emitter<'_> {
 
     /// Spreads a scalar that meets a vector.
     pub(super) fn match_sizes(&mut self, mut operands: [Id; 2], precision: Precision) -> [Id; 2] {
-        let (index, size) = match [self.module.shape_of(operands[0]), self.module.shape_of(operands[1])] {
-            [Shape::Scalar(_), Shape::Vector(_, size)] => (0, size),
-            [Shape::Vector(_, size), Shape::Scalar(_)] => (1, size),
+        let index = match operands.map(|operand| self.module.shape_of(operand)) {
+            [Shape::Scalar(_), right] if right.is_vector() => 0,
+            [left, Shape::Scalar(_)] if left.is_vector() => 1,
             _ => return operands,
         };
-        let spread = self.module.spread(operands[index], size);
+        let like = self.module.type_of(operands[1 - index]);
+        // glslang goes by the default of a specialized length, even where that leaves no component.
+        let spread = if self.module.part_count(like) == 0 && !self.repairs {
+            self.module.construct(like, &[])
+        } else {
+            self.module.spread(operands[index], like)
+        };
         operands[index] = self.relax(spread, precision);
         operands
     }
@@ -67,7 +76,7 @@ impl Emitter<'_> {
         let mut sources = SmallVec::<[Id; 2]>::from_slice(operands);
         for source in &mut sources {
             if matches!(self.module.shape_of(*source), Shape::Scalar(_)) {
-                let spread = self.module.spread(*source, self.module.part_count(column_type));
+                let spread = self.module.spread(*source, column_type);
                 *source = self.relax(spread, marks.precision);
             }
         }
@@ -98,9 +107,10 @@ impl Emitter<'_> {
             }
             let scalar = self.module.scalar(ty).unwrap_or(Scalar::Int);
             let precision = if scalar == Scalar::Bool { Precision::None } else { precision };
-            let each = self.module.vector_type(Scalar::Bool, count);
+            let each =
+                if self.module.shape(ty).is_vector() { self.module.with_components(ty, Scalar::Bool) } else { boolean };
             let mut result = self.module.operation(instruction(op, scalar), each, &operands);
-            if count > 1 {
+            if each != boolean {
                 self.relax(result, precision);
                 result = self.module.operation(reduce, boolean, &[result]);
             }

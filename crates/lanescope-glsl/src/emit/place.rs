@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use super::Emitter;
 use super::coherence::{Coherence, Direction};
-use super::module::{Access, Id, Shape};
+use super::module::{Access, Id};
 use crate::tree::{Expr, Modes, Precision, Qualifier, Scalar, Swizzle, Type, TypeId};
 
 #[derive(Clone)]
@@ -250,6 +250,10 @@ impl Emitter<'_> {
             return self.relax(part, precision);
         }
         let (value, ty) = (place.base, self.module.type_of(place.base));
+        if self.module.shape(ty).is_vector() {
+            let component = self.extract_dynamic(value, place.indices[0]);
+            return self.relax(component, precision);
+        }
         if self.module.is_at_least(4) && self.module.is_constant(value) {
             place.base = self.module.temporary(ty, Some("indexable"), Some(value));
             self.module.decorate(place.base, Decoration::NonWritable);
@@ -264,7 +268,7 @@ impl Emitter<'_> {
     }
 
     fn extract_dynamic(&mut self, vector: Id, index: Id) -> Id {
-        let ty = if let Shape::Vector(component, _) = self.module.shape_of(vector) { component } else { Id::NONE };
+        let ty = self.module.part(self.module.type_of(vector), 0);
         self.module.instruction(Op::VectorExtractDynamic, ty, &[vector, index], &[])
     }
 }

@@ -3,9 +3,11 @@
 use lanescope_spirv::spec::{Capability, Op, StorageClass};
 
 use super::Emitter;
-use super::module::{Id, Shape};
+use super::module::{Access, Id, Shape};
 use super::place::Place;
-use crate::tree::{Dimension, Expr, ExprId, ExprKind, OpaqueKind, Scalar, Storage, Swizzle, Type, TypeId};
+use crate::tree::{
+    BuiltInVariable, Dimension, Expr, ExprId, ExprKind, Modes, OpaqueKind, Scalar, Storage, Swizzle, Type, TypeId,
+};
 
 impl Emitter<'_> {
     /// Evaluates an expression up to, but without, the load.
@@ -30,6 +32,13 @@ impl Emitter<'_> {
                         place.start_at(id, pointee);
                     }
                     _ => *place = self.place_of_value(id),
+                }
+                if let Some(BuiltInVariable::Arb(_)) = expression.qualifier.built_in
+                    && expression.ty == TypeId::scalar(Scalar::Uint64)
+                {
+                    let ballot = self.module.load(id, Access::PLAIN);
+                    let mask = self.low_half_of_ballot(ballot);
+                    *place = self.place_of_value(mask);
                 }
             }
             ExprKind::Index(base, _) | ExprKind::Member(base, _) | ExprKind::Swizzle(base, _) => {
@@ -63,7 +72,12 @@ impl Emitter<'_> {
                     let address = self.load(place, base);
                     *place = self.place_at(address);
                 }
-                let index = self.module.int(member);
+                let is_unnamed = matches!(base.kind, ExprKind::Variable(block) if tree[block].is_anonymous_block);
+                let index = if is_unnamed && self.promotes(Scalar::Uint) && !self.repairs {
+                    self.module.number(Scalar::Int64, member as i32)
+                } else {
+                    self.module.int(member)
+                };
                 self.push_index(place, index);
             }
             ExprKind::Swizzle(_, swizzle) => {
@@ -77,7 +91,12 @@ impl Emitter<'_> {
                     self.push_swizzle(place, Swizzle::new(&[value.as_u64() as u8]));
                 }
                 Some(&[value, ..]) => {
-                    let index = self.module.int(value.as_u64() as u32);
+                    let is_wide = value.scalar.bits() == 64 || self.promotes(value.scalar);
+                    let index = if is_wide {
+                        self.module.constant(value.to(Scalar::Int64))
+                    } else {
+                        self.module.int(value.as_u64() as u32)
+                    };
                     self.push_index(place, index);
                 }
                 _ => {
@@ -88,6 +107,10 @@ impl Emitter<'_> {
                     if is_vector {
                         self.type_of(base);
                         place.set_component(value);
+                    } else if tree[index].ty == TypeId::UINT && self.promotes(Scalar::Uint) {
+                        let [_, wide] = [Scalar::Int64, Scalar::Uint64].map(|scalar| self.module.scalar_type(scalar));
+                        let value = self.module.operation(Op::UConvert, wide, &[value]);
+                        self.push_index(place, value);
                     } else {
                         self.push_index(place, value);
                     }
@@ -96,6 +119,11 @@ impl Emitter<'_> {
             _ => {}
         }
         place.coherence = place.coherence.join(coherence);
+    }
+
+    #[inline]
+    fn promotes(&self, index: Scalar) -> bool {
+        self.modes.contains(Modes::PROMOTED_INDICES) && index == Scalar::Uint
     }
 
     /// SPIR-V reads an index as signed, so a narrow unsigned one is widened.

@@ -1,6 +1,6 @@
 //! The tree's types as SPIR-V types. One of them has a SPIR-V type for each layout that it is used in.
 
-use lanescope_spirv::spec::{Capability, Decoration, Dim};
+use lanescope_spirv::spec::{Capability, Decoration, Dim, Op};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -10,8 +10,8 @@ use super::module::{Field, Id, Narrow, Overflow};
 use crate::layout::{member_order, place, round_up};
 use crate::limits::MAX_REFERENCE_DEPTH;
 use crate::tree::{
-    CooperativeMatrix, Dimension, Expr, ExprKind, Extent, Flags, Format, MatrixOrder, Member, Modes, Opaque,
-    OpaqueKind, Packing, Qualifier, Scalar, Storage, StructId, Type, TypeId,
+    Dimension, Expr, ExprKind, Extent, Flags, Format, LongVector, MatrixOrder, Member, Modes, Opaque, OpaqueKind,
+    Packing, Qualifier, Scalar, Storage, StructId, Type, TypeId,
 };
 
 #[derive(Default)]
@@ -19,6 +19,7 @@ pub(super) struct Known {
     structs: FxHashMap<StructKey, Id>,
     references: FxHashMap<StructId, Id>,
     reference_depth: u32,
+    pub has_cooperative: bool,
 }
 
 /// With the packing, order and owner of its setting.
@@ -90,9 +91,9 @@ impl Emitter<'_> {
     /// Also those of a cooperative matrix. `converted` is the SPIR-V type.
     pub(super) fn narrow_scalars(&self, ty: TypeId, converted: Id) -> Narrow {
         // The other narrow components of such a matrix have their capability from its type.
-        let is_short = |ty| matches!(ty, Type::CooperativeMatrix(matrix) if Narrow::of(matrix.scalar) == Narrow::INT16);
+        let is_short = |ty: Type| ty.is_cooperative() && ty.scalar().map(Narrow::of) == Some(Narrow::INT16);
         let mut narrow = self.module.narrow_scalars(converted);
-        if self.module.has(Capability::CooperativeMatrixKHR) && self.tree.contains(ty, &is_short) {
+        if self.types.has_cooperative && self.tree.contains(ty, &is_short) {
             narrow |= Narrow::INT16;
         }
         narrow
@@ -122,7 +123,7 @@ impl Emitter<'_> {
         let stored = |scalar| if scalar == Scalar::Bool && setting.packing.is_some() { Scalar::Uint } else { scalar };
         match self.tree[ty] {
             Type::Void => self.module.void_type(),
-            Type::String => Id::NONE,
+            Type::String | Type::Function => Id::NONE,
             Type::Scalar(scalar) => self.module.scalar_type(stored(scalar)),
             Type::Vector(scalar, size) => self.module.vector_type(stored(scalar), size.into()),
             Type::Matrix { scalar, columns, rows } => self.module.matrix_type(scalar, columns.into(), rows.into()),
@@ -135,6 +136,12 @@ impl Emitter<'_> {
             Type::Reference(block) => self.reference_type(block),
             Type::Opaque(opaque) => self.opaque_type(opaque, setting.format),
             Type::CooperativeMatrix(matrix) => self.cooperative_matrix_type(matrix),
+            Type::LongVector(vector) => self.long_vector_type(LongVector { scalar: stored(vector.scalar), ..vector }),
+            Type::Tensor(scalar, rank) => self.tensor_type(scalar, rank),
+            Type::Addressing { is_view, parameters } => self.addressing_type(is_view, &self.tree[parameters]),
+            Type::RayQuery => self.ray_type(Op::TypeRayQueryKHR),
+            Type::AccelerationStructure => self.ray_type(Op::TypeAccelerationStructureKHR),
+            Type::Spirv(id) => self.stated_type(id),
         }
     }
 
@@ -152,7 +159,7 @@ impl Emitter<'_> {
     }
 
     /// As in glslang, an expression of specialization constants is evaluated anew each time, and so makes a new type.
-    fn extent(&mut self, extent: Extent) -> Id {
+    pub(super) fn extent(&mut self, extent: Extent) -> Id {
         match extent.specialized {
             Some(formula) => self.formula(formula),
             None => self.module.uint(extent.value),
@@ -232,6 +239,7 @@ impl Emitter<'_> {
             for decoration in stated.into_iter().filter(|&(holds, _)| holds).map(|(_, it)| it).chain(memory) {
                 self.module.decorate_member(ty, index, decoration);
             }
+            self.stated_decorations(ty, Some(index), member.qualifier);
         }
         if is_block {
             let is_old_buffer = is_buffer && !self.has_storage_buffers();
@@ -297,24 +305,6 @@ impl Emitter<'_> {
     /// From SPIR-V 1.6 on, a `samplerBuffer` is a bare image.
     pub(super) fn has_sampler(&self, opaque: Opaque) -> bool {
         opaque.kind == OpaqueKind::Combined && !(opaque.dimension == Dimension::Buffer && self.module.is_at_least(6))
-    }
-
-    fn cooperative_matrix_type(&mut self, matrix: CooperativeMatrix) -> Id {
-        let component = self.module.scalar_type(matrix.scalar);
-        self.module.require(Capability::CooperativeMatrixKHR);
-        self.module.extend("SPV_KHR_cooperative_matrix");
-        if self.repairs {
-            self.module.require(Capability::VulkanMemoryModel);
-        }
-        self.module.require_arithmetic(Narrow::of(matrix.scalar) - Narrow::INT16);
-        match Narrow::of(matrix.scalar) {
-            Narrow::BFLOAT16 => self.module.require(Capability::BFloat16CooperativeMatrixKHR),
-            Narrow::FLOAT8 => self.module.require(Capability::Float8CooperativeMatrixEXT),
-            _ => {}
-        }
-        let parameters = [matrix.scope, matrix.rows, matrix.columns, Extent::fixed(matrix.usage)];
-        let parameters = parameters.map(|extent| self.extent(extent));
-        self.module.cooperative_matrix_type(component, parameters)
     }
 }
 

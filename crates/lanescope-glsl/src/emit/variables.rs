@@ -5,7 +5,7 @@ use lanescope_spirv::spec::{BuiltIn, Capability, Decoration, StorageClass};
 use super::Emitter;
 use super::module::{Id, Narrow};
 use crate::tree::{
-    ArraySize, BuiltInVariable, Expr, Flags, LayoutId, Precision, Storage, Type, TypeId, Variable, VariableId,
+    ArraySize, BuiltInVariable, Expr, Flags, LayoutId, Precision, Scalar, Storage, Type, TypeId, Variable, VariableId,
 };
 
 impl Emitter<'_> {
@@ -49,6 +49,7 @@ impl Emitter<'_> {
             self.module
                 .decorate(made, if is_restrict { Decoration::RestrictPointer } else { Decoration::AliasedPointer });
         }
+        self.stated_decorations(made, None, variable.qualifier);
         made
     }
 
@@ -73,7 +74,15 @@ impl Emitter<'_> {
 
     fn allocate(&mut self, variable: &Variable) -> Id {
         let class = self.storage_class(variable);
-        let ty = self.qualified_type(variable.ty, variable.qualifier);
+        let ty = if matches!(variable.qualifier.built_in, Some(BuiltInVariable::Arb(_))) && variable.ty != TypeId::UINT
+        {
+            // SPIR-V has the masks as four words.
+            let words = self.module.vector_type(Scalar::Uint, 4);
+            self.ty(variable.ty);
+            words
+        } else {
+            self.qualified_type(variable.ty, variable.qualifier)
+        };
         let narrow = self.narrow_scalars(variable.ty, ty);
         if !narrow.is_empty() {
             self.require_narrow_storage(variable, class, narrow);
@@ -89,7 +98,12 @@ impl Emitter<'_> {
 
     fn storage_class(&mut self, variable: &Variable) -> StorageClass {
         match variable.qualifier.storage {
+            _ if self.is_ray_query(variable.ty) => StorageClass::Private,
             Storage::Input => StorageClass::Input,
+            Storage::Spirv => {
+                let class = self.tree[variable.qualifier.layout].storage_class;
+                class.and_then(StorageClass::from_u32).unwrap_or(StorageClass::Private)
+            }
             Storage::Buffer if self.has_storage_buffers() => {
                 self.module.extend_before(3, "SPV_KHR_storage_buffer_storage_class");
                 StorageClass::StorageBuffer
@@ -135,7 +149,7 @@ impl Emitter<'_> {
             return;
         }
         let is_block = self.is_block(variable.ty);
-        let is_opaque = matches!(self.tree[self.tree.innermost(variable.ty)], Type::Opaque(_));
+        let is_opaque = self.tree[self.tree.innermost(variable.ty)].is_opaque();
         let default = (is_external && !layout.is_push_constant && (is_block || is_opaque)).then_some(0);
         let stated = [
             (Decoration::SpecId, layout.constant_id),
@@ -176,6 +190,36 @@ impl Emitter<'_> {
             BuiltInVariable::SubgroupGtMask => (BuiltIn::SubgroupGtMask, BALLOT),
             BuiltInVariable::SubgroupLeMask => (BuiltIn::SubgroupLeMask, BALLOT),
             BuiltInVariable::SubgroupLtMask => (BuiltIn::SubgroupLtMask, BALLOT),
+            BuiltInVariable::DeviceIndex => {
+                self.module.extend_before(3, "SPV_KHR_device_group");
+                (BuiltIn::DeviceIndex, &[Capability::DeviceGroup])
+            }
+            BuiltInVariable::Arb(variable) => {
+                use BuiltIn as B;
+                const ALL: [B; 7] = [
+                    B::SubgroupSize,
+                    B::SubgroupLocalInvocationId,
+                    B::SubgroupEqMask,
+                    B::SubgroupGeMask,
+                    B::SubgroupGtMask,
+                    B::SubgroupLeMask,
+                    B::SubgroupLtMask,
+                ];
+                self.module.extend("SPV_KHR_shader_ballot");
+                (ALL[variable as usize], &[Capability::SubgroupBallotKHR])
+            }
+            BuiltInVariable::Nv(variable) => {
+                const ALL: [BuiltIn; 4] =
+                    [BuiltIn::WarpsPerSMNV, BuiltIn::SMCountNV, BuiltIn::WarpIDNV, BuiltIn::SMIDNV];
+                self.module.extend("SPV_NV_shader_sm_builtins");
+                (ALL[variable as usize], &[Capability::ShaderSMBuiltinsNV])
+            }
+            BuiltInVariable::Arm(variable) => {
+                use BuiltIn as B;
+                const ALL: [B; 5] = [B::CoreCountARM, B::CoreIDARM, B::CoreMaxIDARM, B::WarpIDARM, B::WarpMaxIDARM];
+                self.module.extend("SPV_ARM_core_builtins");
+                (ALL[variable as usize], &[Capability::CoreBuiltinsARM])
+            }
         };
         for &capability in capabilities {
             self.module.require(capability);

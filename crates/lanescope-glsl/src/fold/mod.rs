@@ -17,6 +17,7 @@ pub(crate) type Values = SmallVec<[Value; 4]>;
 pub(crate) fn construct(tree: &Tree, ty: TypeId, arguments: &[ExprId]) -> Option<Values> {
     let parts = constants(tree, arguments)?;
     let all = parts.iter().flat_map(|part| part.iter().copied());
+
     let Some(scalar) = tree[ty].scalar() else { return Some(all.collect()) };
     let (count, first) = (tree.component_count(ty), parts.first()?);
     let (zero, one) = (Value::int(0).to(scalar), Value::int(1).to(scalar));

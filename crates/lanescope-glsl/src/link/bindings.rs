@@ -65,7 +65,9 @@ fn resource(tree: &Tree, variable: &Variable) -> Option<Resource> {
             OpaqueKind::Image => Resource::Image,
             OpaqueKind::Sampler => Resource::Sampler,
         }),
-        (Storage::Uniform, Type::Struct(_)) => Some(Resource::UniformBlock),
+        (Storage::Uniform, Type::Struct(_) | Type::AccelerationStructure | Type::Tensor(..)) => {
+            Some(Resource::UniformBlock)
+        }
         (Storage::Buffer, _) => block_of(tree, variable).map(|_| Resource::Buffer),
         _ => None,
     }

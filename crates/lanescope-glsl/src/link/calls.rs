@@ -121,7 +121,7 @@ impl Search<'_> {
     /// The body that a call leads to.
     fn callee(&mut self, call: ExprId, report: &mut Report) -> Option<FunctionId> {
         let (tree, at) = (self.tree, self.tree[call].at);
-        let ExprKind::Call(declared, _) = tree[call].kind else { return None };
+        let (ExprKind::Call(declared, _) | ExprKind::Function(declared)) = tree[call].kind else { return None };
         let body = self.bodies.get(&tree[declared].signature).copied();
         if body == Some(declared) || !self.is_kept || !self.checked.insert(declared) {
             return body;

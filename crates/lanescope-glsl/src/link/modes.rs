@@ -21,6 +21,7 @@ pub(super) fn merge(tree: &Tree, program: &mut Unit, unit: &Unit, index: usize, 
     program.language.version = first.version.max(later.version);
     program.needs_spirv = program.needs_spirv.max(unit.needs_spirv);
     program.modes |= unit.modes;
+    program.micromap_switch = program.micromap_switch.or(unit.micromap_switch);
     program.extensions.extend_from_slice(&unit.extensions);
     program.extensions.sort_unstable();
     program.extensions.dedup();

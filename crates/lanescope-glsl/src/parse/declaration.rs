@@ -1,6 +1,6 @@
 //! Declarations of variables, blocks and functions.
 
-use lanescope_source::preprocess::{Location, Punct};
+use lanescope_source::preprocess::Punct;
 
 use super::Parser;
 use super::words::{Keyword, QualifierWord, Word};
@@ -24,8 +24,11 @@ impl Parser<'_> {
 
     /// Gives the assignments that its initializers make.
     pub(super) fn declaration(&mut self) -> Checked<Option<StmtId>> {
-        if let Some(at) = self.eat_keyword(Keyword::Precision) {
-            return self.default_precision(at).map(|()| None);
+        match self.word() {
+            Some(Word::Keyword(Keyword::Precision)) => return self.default_precision().map(|()| None),
+            Some(Word::Keyword(Keyword::SpirvInstruction)) => return self.instruction_declaration().map(|()| None),
+            Some(Word::Keyword(Keyword::SpirvMode(form))) => return self.execution_mode(form).map(|()| None),
+            _ => {}
         }
         let qualifiers = self.qualifiers()?;
         if qualifiers.is_written {
@@ -50,7 +53,8 @@ impl Parser<'_> {
         }
     }
 
-    fn default_precision(&mut self, at: Location) -> Checked<()> {
+    fn default_precision(&mut self) -> Checked<()> {
+        let at = self.advance().at;
         let Some(Word::Qualifier(QualifierWord::Precision(precision))) = self.word() else {
             return Err(self.unexpected("`highp`, `mediump` or `lowp`"));
         };
@@ -141,6 +145,15 @@ impl Parser<'_> {
         let (attributes, qualifiers, specifier) = (self.attributes()?, self.qualifiers()?, self.type_specifier()?);
         let (result, name) = (self.check.declared_type(&qualifiers, specifier)?, self.name()?);
         self.function(&result, name, attributes)
+    }
+
+    fn instruction_declaration(&mut self) -> Checked<()> {
+        let (instruction, qualifiers, specifier) = (self.instruction()?, self.qualifiers()?, self.type_specifier()?);
+        let (result, name) = (self.check.declared_type(&qualifiers, specifier)?, self.name()?);
+        let mut header = self.header(&result, name)?;
+        header.instruction = Some(instruction);
+        self.expect(Punct::Semicolon)?;
+        self.check.declare_function(&header).map(drop)
     }
 
     fn function(&mut self, result: &Declared, name: Name, mut attributes: Vec<Attribute>) -> Checked<()> {

@@ -6,7 +6,8 @@ use smallvec::SmallVec;
 use super::words::{Keyword, QualifierWord, Word};
 use super::{Parser, number};
 use crate::check::{Arguments, Checked, Name};
-use crate::tree::{BinaryOp, ExprId, Flags, UnaryOp, Value};
+use crate::features;
+use crate::tree::{BinaryOp, ExprId, Flags, Scalar, TypeId, UnaryOp, Value};
 
 impl Parser<'_> {
     pub(super) fn expression(&mut self) -> Checked<ExprId> {
@@ -102,13 +103,18 @@ impl Parser<'_> {
     /// What follows a dot.
     fn selection(&mut self, base: ExprId, first: Location) -> Checked<ExprId> {
         let name = self.name()?;
-        if self.check.tree.names.text(name.symbol) != "length" {
-            return self.check.select(base, name);
-        }
+        let ty = match self.check.tree.names.text(name.symbol) {
+            "length" => TypeId::INT,
+            "length64" if self.is(Punct::LeftParen) => {
+                self.check.require(&features::WIDE_INDICES, name.at, "`.length64()`")?;
+                TypeId::scalar(Scalar::Int64)
+            }
+            _ => return self.check.select(base, name),
+        };
         self.check.has_length(base, name.at)?;
         self.expect(Punct::LeftParen)?;
         let at = self.expect(Punct::RightParen)?;
-        self.check.length(base, self.site(first, at))
+        self.check.length(base, ty, self.site(first, at))
     }
 
     fn primary(&mut self) -> Checked<ExprId> {
@@ -123,7 +129,7 @@ impl Parser<'_> {
                 let arguments = self.arguments(token.at)?;
                 self.check.call(name, arguments)
             }
-            Some(Word::Name | Word::Type(_) | Word::Keyword(Keyword::CooperativeMatrix)) => {
+            Some(Word::Name | Word::Type(_) | Word::Keyword(Keyword::Generic(_))) => {
                 let specifier = self.nested(Self::type_specifier)?;
                 let arguments = self.arguments(token.at)?;
                 self.check.construct(&specifier, arguments)

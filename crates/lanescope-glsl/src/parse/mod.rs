@@ -8,6 +8,7 @@ mod declaration;
 mod expression;
 mod number;
 mod qualifiers;
+mod spirv;
 mod statement;
 mod types;
 pub(crate) mod words;
@@ -44,7 +45,8 @@ pub(crate) fn parse_unit(tree: &mut Tree, source: &Preprocessed, options: &Optio
     if let Some(error) = &source.error {
         parser.check.report(error.clone().into());
     }
-    parser.check.finish()
+    let end = parser.token().at;
+    parser.check.finish(end)
 }
 
 struct Parser<'a> {

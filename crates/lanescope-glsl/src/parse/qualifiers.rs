@@ -23,6 +23,14 @@ impl Parser<'_> {
                 QualifierWord::Storage(storage) => self.check.add_storage(&mut qualifiers, storage, name)?,
                 QualifierWord::Precision(precision) => self.check.add_precision(&mut qualifiers, precision)?,
                 QualifierWord::Flag(flag) => self.check.add_flag(&mut qualifiers, flag, name)?,
+                QualifierWord::SpirvDecoration(form) => {
+                    let decoration = self.annotation(form)?;
+                    self.check.add_decoration(&mut qualifiers, decoration, name.at)?;
+                }
+                QualifierWord::SpirvStorage => {
+                    let class = self.storage_class()?;
+                    self.check.add_storage_class(&mut qualifiers, class, name)?;
+                }
             }
         }
         Ok(qualifiers)

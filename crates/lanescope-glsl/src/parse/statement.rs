@@ -95,8 +95,11 @@ impl Parser<'_> {
         let token = self.token();
         Ok(match self.word() {
             Some(Word::Qualifier(QualifierWord::Flag(Flags::NON_UNIFORM))) => !self.next_is(Punct::LeftParen),
-            Some(Word::Qualifier(_) | Word::Keyword(Keyword::Struct | Keyword::Precision)) => true,
-            Some(Word::Keyword(Keyword::CooperativeMatrix)) => !self.is_at_constructor(true),
+            Some(
+                Word::Qualifier(_)
+                | Word::Keyword(Keyword::Struct | Keyword::Precision | Keyword::SpirvType | Keyword::SpirvInstruction),
+            ) => true,
+            Some(Word::Keyword(Keyword::Generic(_))) => !self.is_at_constructor(true),
             Some(Word::Type(_)) => !self.is_at_constructor(false),
             Some(Word::Name) if self.check.names_type(token.symbol) => !self.is_at_constructor(false),
             Some(Word::Name) if !self.check.is_declared(token.symbol) => {

@@ -3,7 +3,7 @@
 use lanescope_source::preprocess::{Punct, TokenKind};
 
 use super::Parser;
-use super::words::{Keyword, TypeWord, Word};
+use super::words::{Generic, Keyword, TypeWord, Word};
 use crate::check::{Checked, Dimensions, Name, Qualifiers, Specifier};
 use crate::limits::MAX_TYPE_DEPTH;
 use crate::tree::{Member, TypeId};
@@ -22,7 +22,8 @@ impl Parser<'_> {
                 self.check.named_type(Name { symbol: token.symbol, at: token.at })?
             }
             Some(Word::Keyword(Keyword::Struct)) => self.struct_definition()?,
-            Some(Word::Keyword(Keyword::CooperativeMatrix)) => self.cooperative_matrix()?,
+            Some(Word::Keyword(Keyword::Generic(generic))) => self.generic_type(generic)?,
+            Some(Word::Keyword(Keyword::SpirvType)) => self.spirv_type()?,
             _ => return Err(self.unexpected("a type")),
         };
         Ok(Specifier { element, dimensions: self.dimensions()?, at: token.at })
@@ -77,16 +78,20 @@ impl Parser<'_> {
         after.is_some_and(|token| token.is(Punct::LeftParen))
     }
 
-    fn cooperative_matrix(&mut self) -> Checked<TypeId> {
+    fn generic_type(&mut self, generic: Generic) -> Checked<TypeId> {
         let first = self.advance().at;
         self.expect(Punct::Less)?;
-        let component = self.nested(Self::type_specifier)?;
-        let mut parameters = Vec::new();
+        let (mut component, mut parameters) = (None, Vec::new());
+        if matches!(generic, Generic::NvMatrix(_) | Generic::Addressing { .. }) {
+            parameters.push(self.nested(Self::unary)?);
+        } else {
+            component = Some(self.nested(Self::type_specifier)?);
+        }
         while self.eat(Punct::Comma).is_some() {
             parameters.push(self.nested(Self::unary)?);
         }
         self.expect(Punct::Greater)?;
-        self.check.cooperative_matrix(&component, &parameters, self.site(first, first))
+        self.check.generic_type(generic, component.as_ref(), &parameters, self.site(first, first))
     }
 
     fn struct_definition(&mut self) -> Checked<TypeId> {

@@ -5,7 +5,7 @@ use lanescope_source::preprocess::Symbol;
 use crate::check::Checker;
 use crate::extension::{Extension, ExtensionSet};
 use crate::features::{self, Feature};
-use crate::tree::{Dimension, Flags, Opaque, OpaqueKind, Precision, Scalar, Storage, Type};
+use crate::tree::{Dimension, Flags, Form, Opaque, OpaqueKind, Precision, Scalar, Storage, Type};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Word {
@@ -34,7 +34,25 @@ pub(crate) enum Keyword {
     Switch,
     True,
     While,
-    CooperativeMatrix,
+    Generic(Generic),
+    SpirvInstruction,
+    SpirvMode(Form),
+    SpirvType,
+}
+
+/// A type that takes parameters in angle brackets.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Generic {
+    Matrix,
+    /// With the 32-bit type of its kind of component.
+    NvMatrix(Scalar),
+    Vector {
+        is_cooperative: bool,
+    },
+    Tensor,
+    Addressing {
+        is_view: bool,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,6 +61,8 @@ pub(crate) enum QualifierWord {
     Storage(Storage),
     Precision(Precision),
     Flag(Flags),
+    SpirvDecoration(Form),
+    SpirvStorage,
 }
 
 /// A smaller [`Type`], for the types that have a keyword.
@@ -51,6 +71,8 @@ pub(crate) enum TypeWord {
     Void,
     Numeric { scalar: Scalar, columns: u8, rows: u8 },
     Opaque(Opaque),
+    RayQuery,
+    AccelerationStructure,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -108,6 +130,8 @@ impl TypeWord {
             Self::Void => Type::Void,
             Self::Numeric { scalar, columns, rows } => Type::Matrix { scalar, columns, rows },
             Self::Opaque(opaque) => Type::Opaque(opaque),
+            Self::RayQuery => Type::RayQuery,
+            Self::AccelerationStructure => Type::AccelerationStructure,
         }
     }
 }
@@ -118,13 +142,47 @@ pub(crate) fn classify(text: &str) -> (Word, Gate) {
         "buffer" => (Word::Qualifier(QualifierWord::Storage(Storage::Buffer)), Gate::ElseName(&features::BUFFERS)),
         "precise" => (flag(Flags::PRECISE), Gate::ElseReserved(&features::GPU_SHADER5)),
         "nonuniformEXT" => (flag(Flags::NON_UNIFORM), Gate::ElseName(&features::NON_UNIFORM)),
-        "coopmat" => (Word::Keyword(Keyword::CooperativeMatrix), Gate::ElseName(&features::COOPERATIVE_MATRIX)),
+
         _ => fixed_word(text)
             .map(|word| (word, Gate::Always))
             .or_else(|| numeric_type(text))
             .or_else(|| opaque_type(text))
+            .or_else(|| extension_word(text).map(|(word, feature)| (word, Gate::ElseName(feature))))
             .unwrap_or((Word::Name, Gate::Always)),
     }
+}
+
+#[rustfmt::skip]
+fn extension_word(text: &str) -> Option<(Word, &'static Feature)> {
+    let generic = |generic| Word::Keyword(Keyword::Generic(generic));
+    let spirv = |word| (word, &features::SPIRV_INTRINSICS);
+    Some(match text {
+        "coopmat" => (generic(Generic::Matrix), &features::COOPERATIVE_MATRIX),
+        "fcoopmatNV" => (generic(Generic::NvMatrix(Scalar::Float)), &features::NV_MATRIX),
+        "icoopmatNV" => (generic(Generic::NvMatrix(Scalar::Int)), &features::NV_INTEGER_MATRIX),
+        "ucoopmatNV" => (generic(Generic::NvMatrix(Scalar::Uint)), &features::NV_INTEGER_MATRIX),
+        "coopvecNV" => (generic(Generic::Vector { is_cooperative: true }), &features::COOPERATIVE_VECTOR),
+        "vector" => (generic(Generic::Vector { is_cooperative: false }), &features::LONG_VECTOR),
+        "tensorARM" => (generic(Generic::Tensor), &features::TENSORS),
+        "tensorLayoutNV" => (generic(Generic::Addressing { is_view: false }), &features::MATRIX2),
+        "tensorViewNV" => (generic(Generic::Addressing { is_view: true }), &features::MATRIX2),
+        "rayQueryEXT" => (Word::Type(TypeWord::RayQuery), &features::RAY_QUERY),
+        "accelerationStructureEXT" => (Word::Type(TypeWord::AccelerationStructure), &features::ACCELERATION_STRUCTURES),
+        "rayPayloadEXT" | "rayPayloadInEXT" | "hitAttributeEXT" | "callableDataEXT" | "callableDataInEXT" => {
+            (Word::Unsupported(Reason::Graphics), &features::RAY_TRACING)
+        }
+        "spirv_instruction" => spirv(Word::Keyword(Keyword::SpirvInstruction)),
+        "spirv_execution_mode" => spirv(Word::Keyword(Keyword::SpirvMode(Form::Literals))),
+        "spirv_execution_mode_id" => spirv(Word::Keyword(Keyword::SpirvMode(Form::Ids))),
+        "spirv_type" => spirv(Word::Keyword(Keyword::SpirvType)),
+        "spirv_decorate" => spirv(Word::Qualifier(QualifierWord::SpirvDecoration(Form::Literals))),
+        "spirv_decorate_id" => spirv(Word::Qualifier(QualifierWord::SpirvDecoration(Form::Ids))),
+        "spirv_decorate_string" => spirv(Word::Qualifier(QualifierWord::SpirvDecoration(Form::Strings))),
+        "spirv_storage_class" => spirv(Word::Qualifier(QualifierWord::SpirvStorage)),
+        "spirv_by_reference" => spirv(Word::Qualifier(QualifierWord::Flag(Flags::BY_REFERENCE))),
+        "spirv_literal" => spirv(Word::Qualifier(QualifierWord::Flag(Flags::LITERAL))),
+        _ => return None,
+    })
 }
 
 #[rustfmt::skip]

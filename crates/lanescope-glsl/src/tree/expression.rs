@@ -27,8 +27,10 @@ pub(crate) enum ExprKind {
     /// The text between the quotes, with its escapes resolved.
     String(Symbol),
     Variable(VariableId),
+    /// The name of a function as an argument.
+    Function(FunctionId),
     Unary(UnaryOp, ExprId),
-    /// Between types of component, or between a reference and a `uint64_t` or `uvec2`.
+    /// Between types of component, or between an address and a reference or acceleration structure.
     Convert(ExprId),
     Binary(BinaryOp, ExprId, ExprId),
     /// `=`, or with an operation `+=` and its like. The target comes first.
@@ -43,6 +45,8 @@ pub(crate) enum ExprKind {
     Call(FunctionId, List<ExprId>),
     /// A call of a built-in function, and the precision that it computes in.
     BuiltIn(&'static BuiltIn, List<ExprId>, Precision),
+    /// A call of a function that is a `spirv_instruction`, with the same precision.
+    Instruction(FunctionId, List<ExprId>, Precision),
     /// The condition, then the two arms.
     Conditional(ExprId, ExprId, ExprId),
     /// Two operands in the source. A call whose `out` arguments need converting becomes one with more.
@@ -65,7 +69,7 @@ pub(crate) enum UnaryOp {
     PreDecrement,
     PostIncrement,
     PostDecrement,
-    /// Of an array that is sized at run time, or of a cooperative matrix.
+    /// Of an array that is sized at run time, of a cooperative matrix or of a long vector.
     Length,
     /// `nonuniformEXT(x)`
     Copy,
@@ -132,7 +136,9 @@ impl Tree {
     /// The operands in the order of the source. The value of a specialization constant is none.
     pub(crate) fn children(&self, kind: ExprKind) -> impl Iterator<Item = ExprId> + use<'_> {
         let (fixed, listed): (_, &[ExprId]) = match kind {
-            ExprKind::Constant(..) | ExprKind::String(_) | ExprKind::Variable(_) => ([None; 3], &[]),
+            ExprKind::Constant(..) | ExprKind::String(_) | ExprKind::Variable(_) | ExprKind::Function(_) => {
+                ([None; 3], &[])
+            }
             ExprKind::Unary(_, a) | ExprKind::Convert(a) | ExprKind::Member(a, _) | ExprKind::Swizzle(a, _) => {
                 ([Some(a), None, None], &[])
             }
@@ -143,6 +149,7 @@ impl Tree {
             ExprKind::Construct(list)
             | ExprKind::Comma(list)
             | ExprKind::Call(_, list)
+            | ExprKind::Instruction(_, list, _)
             | ExprKind::BuiltIn(_, list, _) => ([None; 3], &self[list]),
         };
         fixed.into_iter().flatten().chain(listed.iter().copied())

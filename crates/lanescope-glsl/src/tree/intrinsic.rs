@@ -1,5 +1,7 @@
 //! What the built-in functions compute. Their names and overloads are in [`crate::builtins`].
 
+use lanescope_spirv::spec::{Capability, Op};
+
 /// A built-in function, as the tree refers to it.
 #[derive(Debug)]
 pub(crate) struct BuiltIn {
@@ -8,6 +10,10 @@ pub(crate) struct BuiltIn {
     pub label: &'static str,
     pub intrinsic: Intrinsic,
 }
+
+/// What a module has to declare for an instruction.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct Needs(pub &'static str, pub &'static [Capability]);
 
 /// The types and number of the arguments tell the overloads apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,8 +67,39 @@ pub(crate) enum Intrinsic {
     SubgroupClusteredRotate, SubgroupCombine(Combiner, Span),
     SubgroupQuadBroadcast, SubgroupQuadSwapHorizontal, SubgroupQuadSwapVertical, SubgroupQuadSwapDiagonal,
 
+    SubgroupPartition,
+    /// `ballotARB`, `readInvocationARB` and `readFirstInvocationARB`.
+    Ballot, ReadInvocation, ReadFirstInvocation,
+    /// `addInvocationsAMD` and its like.
+    CombineInvocations { combiner: Combiner, span: Span, is_uniform: bool },
+    SplitBarrier { arrives: bool },
+
+    /// For either kind of matrix.
     CooperativeMatrixLoad, CooperativeMatrixStore, CooperativeMatrixMulAdd,
+    CooperativeTensorLoad, CooperativeTensorStore, CooperativeReduce, CooperativePerElement, CooperativeTranspose,
+    CreateAddressing { is_view: bool },
+    /// Makes a new layout or view from an old one and as many numbers as the range allows, in steps of its start.
+    ChangeAddressing(Op, u8, u8),
+    VectorLoad, VectorStore, VectorMatMul { has_bias: bool }, VectorOuterProduct, VectorReduceSum,
+    TensorRead, TensorWrite, TensorSize,
+
+    /// The query is passed by its pointer, and a `bool` after it becomes an `int`.
+    RayQuery(Op, &'static Needs),
+    Derivative(Op),
+    Clock { is_realtime: bool },
+    Expect,
+    /// From one of AMD's instruction sets, with the numbers for floats, signed integers and unsigned integers.
+    Amd(AmdSet, [u8; 3]),
+    /// One instruction that takes the values of the arguments. There is one for signed integers, and one for the rest.
+    Single([Op; 2], &'static Needs),
     DebugPrintf,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum AmdSet {
+    Ballot,
+    Gcn,
+    Trinary,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -105,4 +142,8 @@ pub(crate) enum Span {
     Inclusive,
     Exclusive,
     Cluster,
+    /// The first three again, among the lanes of a ballot.
+    Partition,
+    PartitionInclusive,
+    PartitionExclusive,
 }

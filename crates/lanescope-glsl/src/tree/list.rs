@@ -1,5 +1,6 @@
 //! Short lists that live side by side in one vector.
 
+use std::hash::{Hash, Hasher};
 use std::marker::PhantomData;
 use std::ops::{Index, IndexMut, Range};
 
@@ -35,6 +36,20 @@ impl<T> Clone for List<T> {
 }
 
 impl<T> Copy for List<T> {}
+
+impl<T> PartialEq for List<T> {
+    fn eq(&self, other: &Self) -> bool {
+        self.range() == other.range()
+    }
+}
+
+impl<T> Eq for List<T> {}
+
+impl<T> Hash for List<T> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.range().hash(state);
+    }
+}
 
 impl<T> Pool<T> {
     pub(crate) fn add(&mut self, items: impl IntoIterator<Item = T>) -> List<T> {

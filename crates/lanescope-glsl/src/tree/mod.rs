@@ -13,6 +13,7 @@ mod list;
 mod qualifier;
 mod scalar;
 mod spelling;
+mod spirv;
 mod statement;
 mod types;
 mod unit;
@@ -28,6 +29,8 @@ pub(crate) use self::intrinsic::*;
 pub(crate) use self::list::{List, Pool};
 pub(crate) use self::qualifier::*;
 pub(crate) use self::scalar::Scalar;
+pub(crate) use self::spelling::addressing_keyword;
+pub(crate) use self::spirv::*;
 pub(crate) use self::statement::*;
 pub(crate) use self::types::*;
 pub(crate) use self::unit::*;
@@ -49,6 +52,8 @@ pub(crate) struct Tree {
     pub values: Pool<Value>,
     pub operands: Pool<ExprId>,
     pub sequences: Pool<StmtId>,
+    pub extents: Pool<Extent>,
+    pub spirv: Spirv,
     pub linkage: Linkage,
     pub placements: crate::layout::Placements,
 }
@@ -85,6 +90,7 @@ index_by! {
     values: List<Value> => [Value],
     operands: List<ExprId> => [ExprId],
     sequences: List<StmtId> => [StmtId],
+    extents: List<Extent> => [Extent],
 }
 
 impl Index<TypeId> for Tree {

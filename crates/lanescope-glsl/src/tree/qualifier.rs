@@ -4,7 +4,7 @@ use bitflags::bitflags;
 use cranelift_entity::{EntityRef, entity_impl};
 use rustc_hash::FxHashMap;
 
-use super::{Scalar, Tree};
+use super::{DecorationsId, Scalar, Tree};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Qualifier {
@@ -34,6 +34,8 @@ pub(crate) enum Storage {
     InOut,
     /// A `const` parameter, or a `const` local whose value is no constant.
     ReadOnly,
+    /// That which [`Layout::storage_class`] names.
+    Spirv,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -47,7 +49,7 @@ pub(crate) enum Precision {
 
 bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-    pub(crate) struct Flags: u16 {
+    pub(crate) struct Flags: u32 {
         const COHERENT = 1;
         const DEVICE_COHERENT = 1 << 1;
         const QUEUE_FAMILY_COHERENT = 1 << 2;
@@ -67,6 +69,12 @@ bitflags! {
         const ZEROED = 1 << 13;
         /// A constructor that was written as braces.
         const BRACED = 1 << 14;
+/// A parameter that gets the argument's own pointer, and the argument of one in a `spirv_instruction`.
+        const BY_REFERENCE = 1 << 15;
+        /// The same for a constant that is a word of the instruction.
+        const LITERAL = 1 << 16;
+/// A call that glslang prints as `const`, though it is computed at run time.
+const SEEMS_CONSTANT = 1 << 17;
 
         const ANY_COHERENT = (1 << 5) - 1;
         const MEMORY = (1 << 10) - 1;
@@ -91,6 +99,39 @@ pub(crate) enum BuiltInVariable {
     SubgroupGtMask,
     SubgroupLeMask,
     SubgroupLtMask,
+    /// One of `GL_ARB_shader_ballot`, whose masks are 64-bit numbers.
+    Arb(ArbVariable),
+    DeviceIndex,
+    Nv(NvVariable),
+    Arm(ArmVariable),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum NvVariable {
+    WarpsPerSm,
+    SmCount,
+    WarpId,
+    SmId,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum ArbVariable {
+    Size,
+    Invocation,
+    EqMask,
+    GeMask,
+    GtMask,
+    LeMask,
+    LtMask,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum ArmVariable {
+    CoreCount,
+    CoreId,
+    CoreMaxId,
+    WarpId,
+    WarpMaxId,
 }
 
 /// The default id is that of the empty layout.
@@ -113,6 +154,9 @@ pub(crate) struct Layout {
     /// In bytes.
     pub buffer_reference_align: Option<u32>,
     pub constant_id: Option<u32>,
+    /// These two are kept here, though the source has them outside `layout(...)`.
+    pub decorations: Option<DecorationsId>,
+    pub storage_class: Option<u32>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -169,6 +213,13 @@ impl Qualifier {
     /// Whether it is known while compiling or is specialized.
     pub(crate) fn is_constant(self) -> bool {
         self.storage == Storage::Const || self.is_specialized()
+    }
+}
+
+impl Layout {
+    /// What stands in `layout(...)`.
+    pub(crate) fn proper(self) -> Self {
+        Self { decorations: None, storage_class: None, ..self }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Write};
 
-use super::{Dimension, Extent, Opaque, OpaqueKind, Tree, Type, TypeId};
+use super::{Dimension, Extent, LongVector, Opaque, OpaqueKind, Tree, Type, TypeId};
 
 impl Tree {
     /// Such as `uvec3` or `Particle[4][]`.
@@ -21,9 +21,31 @@ impl Tree {
             Type::Opaque(opaque) => opaque.to_string(),
             Type::CooperativeMatrix(matrix) => {
                 let [scope, rows, columns] = matrix.extents().map(|it| self.spell_extent(it));
-                let usage = ["A", "B", "Accumulator"][matrix.usage as usize];
-                format!("coopmat<{}, {scope}, {rows}, {columns}, gl_MatrixUse{usage}>", matrix.scalar.name())
+                match matrix.usage {
+                    Some(usage) => {
+                        let usage = ["A", "B", "Accumulator"][usage as usize];
+                        format!("coopmat<{}, {scope}, {rows}, {columns}, gl_MatrixUse{usage}>", matrix.scalar.name())
+                    }
+                    None => {
+                        let (letter, bits) = (&matrix.scalar.name()[..1], matrix.scalar.bits());
+                        format!("{letter}coopmatNV<{bits}, {scope}, {rows}, {columns}>")
+                    }
+                }
             }
+            Type::LongVector(vector) => {
+                format!("{}<{}, {}>", vector.keyword(), vector.scalar.name(), self.spell_extent(vector.length))
+            }
+            Type::Tensor(scalar, rank) => format!("tensorARM<{}, {}>", scalar.name(), self.spell_extent(rank)),
+            Type::Addressing { is_view, parameters } => {
+                let stated = if is_view { 2 + self[parameters][0].value as usize } else { 2 };
+                let parameters: Vec<_> =
+                    self[parameters].iter().take(stated).map(|&it| self.spell_extent(it)).collect();
+                format!("{}<{}>", addressing_keyword(is_view), parameters.join(", "))
+            }
+            Type::RayQuery => "rayQueryEXT".to_owned(),
+            Type::AccelerationStructure => "accelerationStructureEXT".to_owned(),
+            Type::Function => "function".to_owned(),
+            Type::Spirv(id) => format!("spirv_type(id = {})", self.spirv.types[id].opcode),
             Type::Array(..) => unreachable!("the innermost type is no array"),
         };
         let mut rest = ty;
@@ -40,6 +62,16 @@ impl Tree {
             Some(super::ExprKind::Variable(constant)) => self.names.text(self[constant].name).to_owned(),
             Some(_) => "...".to_owned(),
         }
+    }
+}
+
+pub(crate) fn addressing_keyword(is_view: bool) -> &'static str {
+    if is_view { "tensorViewNV" } else { "tensorLayoutNV" }
+}
+
+impl LongVector {
+    pub(crate) fn keyword(self) -> &'static str {
+        if self.is_cooperative { "coopvecNV" } else { "vector" }
     }
 }
 

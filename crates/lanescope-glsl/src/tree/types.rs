@@ -4,7 +4,7 @@ use cranelift_entity::{EntityRef, entity_impl};
 use lanescope_source::preprocess::{Location, Symbol};
 use rustc_hash::FxHashMap;
 
-use super::{ExprId, ExprKind, Qualifier, Scalar, Tree};
+use super::{ExprId, ExprKind, List, Qualifier, Scalar, SpirvTypeId, Tree};
 
 /// Equal ids are the same type. So may unequal ones be: see [`Tree::same_type`].
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -38,6 +38,27 @@ pub(crate) enum Type {
     Reference(StructId),
     Opaque(Opaque),
     CooperativeMatrix(CooperativeMatrix),
+    LongVector(LongVector),
+    /// `tensorARM`, with its rank.
+    Tensor(Scalar, Extent),
+    /// `tensorLayoutNV` or `tensorViewNV`, with all of its parameters.
+    Addressing {
+        is_view: bool,
+        parameters: List<Extent>,
+    },
+    RayQuery,
+    AccelerationStructure,
+    /// That of a function's name, which a few built-in functions take.
+    Function,
+    Spirv(SpirvTypeId),
+}
+
+/// `vector<float, 8>`, or `coopvecNV<float, 8>`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct LongVector {
+    pub scalar: Scalar,
+    pub length: Extent,
+    pub is_cooperative: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -47,7 +68,7 @@ pub(crate) enum ArraySize {
     Open(OpenSizeId),
 }
 
-/// The length of an array, or a parameter of a cooperative matrix.
+/// The length of an array, or a parameter of a type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Extent {
     /// With `specialized`, the default of a plain specialization constant, and 1 for any other expression.
@@ -124,8 +145,8 @@ pub(crate) struct CooperativeMatrix {
     pub scope: Extent,
     pub rows: Extent,
     pub columns: Extent,
-    /// 0 for A, 1 for B and 2 for an accumulator.
-    pub usage: u32,
+    /// 0 for A, 1 for B and 2 for an accumulator. The matrices of NVIDIA's first extension have none.
+    pub usage: Option<u32>,
 }
 
 /// The interner of types. Scalars, vectors and matrices have ids that are computed, so they need no look-up.
@@ -134,9 +155,15 @@ pub(crate) struct Types {
     ids: FxHashMap<Type, TypeId>,
 }
 
+/// The types with the first ids.
+const SINGLETONS: [Type; 5] = [Type::Void, Type::String, Type::RayQuery, Type::AccelerationStructure, Type::Function];
+
 impl TypeId {
     pub(crate) const VOID: Self = Self(0);
     pub(crate) const STRING: Self = Self(1);
+    pub(crate) const RAY_QUERY: Self = Self(2);
+    pub(crate) const ACCELERATION_STRUCTURE: Self = Self(3);
+    pub(crate) const FUNCTION: Self = Self(4);
     pub(crate) const BOOL: Self = Self::scalar(Scalar::Bool);
     pub(crate) const INT: Self = Self::scalar(Scalar::Int);
     pub(crate) const UINT: Self = Self::scalar(Scalar::Uint);
@@ -153,7 +180,7 @@ impl TypeId {
 
     /// One column gives the vector.
     pub(crate) const fn matrix(scalar: Scalar, columns: u8, rows: u8) -> Self {
-        Self(2 + scalar as u32 * 16 + (columns as u32 - 1) * 4 + (rows as u32 - 1))
+        Self(SINGLETONS.len() as u32 + scalar as u32 * 16 + (columns as u32 - 1) * 4 + (rows as u32 - 1))
     }
 }
 
@@ -166,7 +193,7 @@ impl Default for Types {
                 (columns, rows) => Type::Matrix { scalar, columns, rows },
             })
         });
-        Self { all: [Type::Void, Type::String].into_iter().chain(numeric).collect(), ids: FxHashMap::default() }
+        Self { all: SINGLETONS.into_iter().chain(numeric).collect(), ids: FxHashMap::default() }
     }
 }
 
@@ -176,6 +203,9 @@ impl Types {
         match ty {
             Type::Void => TypeId::VOID,
             Type::String => TypeId::STRING,
+            Type::RayQuery => TypeId::RAY_QUERY,
+            Type::AccelerationStructure => TypeId::ACCELERATION_STRUCTURE,
+            Type::Function => TypeId::FUNCTION,
             Type::Scalar(scalar) => TypeId::scalar(scalar),
             Type::Vector(scalar, size) => TypeId::vector(scalar, size),
             Type::Matrix { scalar, columns, rows } => TypeId::matrix(scalar, columns, rows),
@@ -193,11 +223,39 @@ impl Types {
 }
 
 impl Type {
-    /// The type of the components of a scalar, vector, matrix or cooperative matrix.
+    /// The type of the components of a scalar, or of any kind of vector or matrix.
     pub(crate) fn scalar(self) -> Option<Scalar> {
         match self {
             Self::Scalar(scalar) | Self::Vector(scalar, _) | Self::Matrix { scalar, .. } => Some(scalar),
             Self::CooperativeMatrix(matrix) => Some(matrix.scalar),
+            Self::LongVector(vector) => Some(vector.scalar),
+            _ => None,
+        }
+    }
+
+    /// Whether it can only be named and passed on.
+    pub(crate) fn is_opaque(self) -> bool {
+        matches!(
+            self,
+            Self::Opaque(_) | Self::Tensor(..) | Self::RayQuery | Self::AccelerationStructure | Self::Function
+        )
+    }
+
+    pub(crate) fn is_nv_matrix(self) -> bool {
+        matches!(self, Self::CooperativeMatrix(CooperativeMatrix { usage: None, .. }))
+    }
+
+    pub(crate) fn is_cooperative(self) -> bool {
+        matches!(self, Self::CooperativeMatrix(_) | Self::LongVector(LongVector { is_cooperative: true, .. }))
+    }
+
+    /// The number of components of a vector, or of a long one that no specialization constant sizes.
+    pub(crate) fn fixed_length(self) -> Option<u32> {
+        match self {
+            Self::Vector(_, size) => Some(size.into()),
+            Self::LongVector(LongVector { length, is_cooperative: false, .. }) if length.specialized.is_none() => {
+                Some(length.value)
+            }
             _ => None,
         }
     }
@@ -256,10 +314,12 @@ impl Tree {
             }
     }
 
-    /// How many values a constant of the type has. A cooperative matrix has one.
+    /// How many values a constant of the type has. A cooperative matrix has one, and so has a vector whose
+    /// specialized length is 0 by default.
     pub(crate) fn component_count(&self, ty: TypeId) -> usize {
         match self[ty] {
             Type::Vector(_, size) => size.into(),
+            Type::LongVector(vector) => vector.length.value.max(1) as usize,
             Type::Matrix { columns, rows, .. } => (columns * rows).into(),
             Type::Array(element, size) => {
                 self.component_count(element).saturating_mul(self.extent(size).map_or(0, |size| size.value as usize))
@@ -296,16 +356,32 @@ impl Tree {
             // Only by name, since a reference can be a member of its own block.
             (Type::Reference(first), Type::Reference(second)) => self[first].name == self[second].name,
             (Type::CooperativeMatrix(first), Type::CooperativeMatrix(second)) => {
-                // Here two expressions are different even if they are written alike.
-                let is_named =
-                    |extent: Extent| extent.specialized.is_none_or(|it| matches!(self[it].kind, ExprKind::Variable(_)));
-                let mut pairs = first.extents().into_iter().zip(second.extents());
                 (first.scalar, first.usage) == (second.scalar, second.usage)
-                    && pairs
-                        .all(|(first, second)| first == second || is_named(first) && self.same_extent(first, second))
+                    && self.same_parameters(&first.extents(), &second.extents())
+            }
+            (Type::LongVector(first), Type::LongVector(second)) => {
+                (first.scalar, first.is_cooperative) == (second.scalar, second.is_cooperative)
+                    && self.same_parameters(&[first.length], &[second.length])
+            }
+            (Type::Tensor(scalar, first), Type::Tensor(other, second)) => {
+                scalar == other && self.same_parameters(&[first], &[second])
+            }
+            // Their numbers of parameters tell a layout from a view.
+            (Type::Addressing { parameters: first, .. }, Type::Addressing { parameters: second, .. }) => {
+                first.len() == second.len() && self.same_parameters(&self[first], &self[second])
             }
             _ => false,
         }
+    }
+
+    /// Here two expressions are different even if they are written alike.
+    fn same_parameters(&self, first: &[Extent], second: &[Extent]) -> bool {
+        let is_named =
+            |extent: Extent| extent.specialized.is_none_or(|it| matches!(self[it].kind, ExprKind::Variable(_)));
+        first
+            .iter()
+            .zip(second)
+            .all(|(&first, &second)| first == second || is_named(first) && self.same_extent(first, second))
     }
 
     pub(crate) fn same_extent(&self, first: Extent, second: Extent) -> bool {

@@ -6,7 +6,8 @@ use lanescope_source::preprocess::{Location, Symbol};
 use lanescope_spirv::Version;
 use rustc_hash::FxHashMap;
 
-use super::{ExprId, List, Qualifier, StmtId, TypeId, Value};
+use super::{ExprId, Instruction, List, Qualifier, StmtId, TypeId, Value};
+use crate::extension::Extension;
 use crate::options::Stage;
 use crate::preprocess::Language;
 
@@ -40,6 +41,15 @@ pub(crate) struct Unit {
     pub needs_spirv: Version,
     /// The calls in the initializers of globals.
     pub global_calls: Vec<ExprId>,
+    /// `gl_EnableOpacityMicromapEXT`, if the source gives it a value or an id.
+    pub micromap_switch: Option<VariableId>,
+}
+
+impl Unit {
+    /// Whether any `#extension` line has turned it on.
+    pub(crate) fn requests(&self, extension: Extension) -> bool {
+        self.extensions.iter().any(|name| name == extension.name())
+    }
 }
 
 /// What linking has found out.
@@ -78,13 +88,25 @@ pub(crate) enum Item {
 bitflags! {
     /// Choices for the whole module, which a pragma or the use of a feature makes.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-    pub(crate) struct Modes: u8 {
+    pub(crate) struct Modes: u16 {
         const STORAGE_BUFFER = 1;
         const PHYSICAL_STORAGE_BUFFER = 1 << 1;
         const VULKAN_MEMORY_MODEL = 1 << 2;
         const VARIABLE_POINTERS = 1 << 3;
         const UNIFORM_CONTROL_FLOW = 1 << 4;
         const MAXIMAL_RECONVERGENCE = 1 << 5;
+const REPLICATED_COMPOSITES = 1 << 6;
+        const WIDE_INDICES = 1 << 7;
+        /// An index that is a `uint` is made 64 bits wide.
+        const PROMOTED_INDICES = 1 << 8;
+        const QUAD_DERIVATIVES = 1 << 9;
+        const LINEAR_DERIVATIVES = 1 << 10;
+        /// The layout of the derivatives has Khronos' name, not NVIDIA's.
+        const KHR_DERIVATIVES = 1 << 11;
+        const PRIMITIVE_CULLING = 1 << 12;
+        const TWO_STATE_MICROMAPS = 1 << 13;
+
+        const DERIVATIVES = Self::QUAD_DERIVATIVES.bits() | Self::LINEAR_DERIVATIVES.bits();
     }
 }
 
@@ -119,6 +141,7 @@ pub(crate) struct Function {
     pub result_qualifier: Qualifier,
     pub parameters: Vec<VariableId>,
     pub definition: Option<Definition>,
+    pub instruction: Option<Instruction>,
     /// The name in the first declaration.
     pub at: Location,
 }

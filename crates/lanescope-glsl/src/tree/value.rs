@@ -3,7 +3,7 @@
 use super::Scalar;
 
 /// An integer is kept extended to 64 bits. A float of any width is kept as a double, and is rounded only when emitted.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Value {
     pub scalar: Scalar,
     bits: u64,

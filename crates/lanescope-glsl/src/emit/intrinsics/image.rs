@@ -7,7 +7,9 @@ use super::Call;
 use crate::emit::Emitter;
 use crate::emit::coherence::Direction;
 use crate::emit::module::{Id, Shape};
-use crate::tree::{AtomicOp, Dimension, ExprId, Flags, Intrinsic, Level, Opaque, Qualifier, Scalar, Type, TypeId};
+use crate::tree::{
+    AtomicOp, Dimension, ExprId, Flags, Intrinsic, Level, Modes, Opaque, Qualifier, Scalar, Type, TypeId,
+};
 
 /// The first argument of a call.
 #[derive(Clone, Copy)]
@@ -158,20 +160,22 @@ impl Emitter<'_> {
         let explicit: SmallVec<[Id; 2]> = explicit.collect();
         let offset = has_offset.then(|| rest.next()).flatten();
         extras.add(ImageOperands::BIAS, rest.next());
+        let is_implicit = level == Level::Implicit && self.modes.intersects(Modes::DERIVATIVES);
         match level {
-            // Only a fragment shader has neighbours to take the level from.
+            Level::Implicit if is_implicit => {}
+            // Without groups there are no neighbours to take the level from.
             Level::Implicit => extras.add(ImageOperands::LOD, [self.module.number(Scalar::Float, 0)]),
             Level::Lod => extras.add(ImageOperands::LOD, explicit),
             Level::Gradient => extras.add(ImageOperands::GRAD, explicit),
         }
         self.add_offset(&mut extras, offset);
-        let op = match (is_projected, opaque.is_shadow) {
-            (false, false) => Op::ImageSampleExplicitLod,
-            (false, true) => Op::ImageSampleDrefExplicitLod,
-            (true, false) => Op::ImageSampleProjExplicitLod,
-            (true, true) => Op::ImageSampleProjDrefExplicitLod,
+        let ops = match (is_projected, opaque.is_shadow) {
+            (false, false) => [Op::ImageSampleExplicitLod, Op::ImageSampleImplicitLod],
+            (false, true) => [Op::ImageSampleDrefExplicitLod, Op::ImageSampleDrefImplicitLod],
+            (true, false) => [Op::ImageSampleProjExplicitLod, Op::ImageSampleProjImplicitLod],
+            (true, true) => [Op::ImageSampleProjDrefExplicitLod, Op::ImageSampleProjDrefImplicitLod],
         };
-        self.module.image_instruction(op, ty, &operands, &extras.words())
+        self.module.image_instruction(ops[usize::from(is_implicit)], ty, &operands, &extras.words())
     }
 
     fn gather_texels(&mut self, call: &Call<'_>, intrinsic: Intrinsic, image: Image) -> Id {

@@ -135,7 +135,7 @@ impl Emitter<'_> {
         if bits == 16 {
             self.module.extend("SPV_AMD_gpu_shader_int16");
         }
-        self.module.vector_type(Scalar::integer(bits, true), self.module.part_count(ty))
+        self.module.with_components(ty, Scalar::integer(bits, true))
     }
 
     fn store_half(&mut self, both: Id, index: u32, pointer: Id) {
@@ -153,7 +153,7 @@ impl Emitter<'_> {
     }
 
     /// As in glslang, only a function of one argument or an operator's twin is marked `NoContraction` or `NonUniform`.
-    fn mark_call(&mut self, call: &Call<'_>, result: Id) -> Id {
+    pub(super) fn mark_call(&mut self, call: &Call<'_>, result: Id) -> Id {
         if call.operands.len() == 1 { self.mark(result, call.marks) } else { self.relax(result, call.marks.precision) }
     }
 }

@@ -3,20 +3,24 @@
 mod atomic;
 mod barrier;
 mod cooperative;
+mod generic;
 mod image;
 mod math;
+mod rays;
 mod subgroup;
 mod table;
+mod vendors;
 
+use lanescope_spirv::spec::Op;
 use smallvec::SmallVec;
 
 use self::table::Family;
 use super::Emitter;
 use super::coherence::Coherence;
 use super::marks::Marks;
-use super::module::{Access, Id};
+use super::module::{Access, Id, Word};
 use super::place::Place;
-use crate::tree::{Expr, ExprId, Intrinsic, Precision, Scalar};
+use crate::tree::{Expr, ExprId, Intrinsic, Needs, Precision, Scalar, TypeId};
 
 /// A call whose arguments are evaluated.
 struct Call<'a> {
@@ -49,8 +53,10 @@ impl Emitter<'_> {
         match family {
             Family::Image => return self.image_call(call, intrinsic, arguments),
             Family::CooperativeMemory => return self.cooperative_memory(call, intrinsic, arguments),
+            Family::RayQuery(op, needs) => return self.ray_query(call, op, needs, arguments),
+            Family::Generic(Intrinsic::TensorRead) => return self.tensor_read(call, arguments),
             // glslang's tree has nodes of several kinds for calls, and each moves the line at other times.
-            Family::Operator(_) | Family::Product(_) => {
+            Family::Operator(_) | Family::Product(_) | Family::Expect => {
                 call.operands.extend(arguments.iter().map(|&argument| self.value(argument)));
                 self.locate(expression.at);
             }
@@ -97,7 +103,12 @@ impl Emitter<'_> {
             Family::Subgroup(intrinsic) => self.subgroup(call, intrinsic),
             Family::CooperativeMulAdd => self.cooperative_multiply_add(call),
             Family::Printf => self.printf(call),
-            Family::Image | Family::CooperativeMemory => unreachable!("these evaluate their own arguments"),
+            Family::Generic(intrinsic) => self.generic_call(call, intrinsic),
+            Family::Expect => self.expect(call),
+            Family::Vendor(intrinsic) => self.vendor_call(call, intrinsic),
+            Family::Image | Family::CooperativeMemory | Family::RayQuery(..) => {
+                unreachable!("these evaluate their own arguments")
+            }
         }
     }
 
@@ -121,11 +132,35 @@ impl Emitter<'_> {
         }
     }
 
+    fn require_all(&mut self, &Needs(extension, capabilities): &Needs) {
+        capabilities.iter().for_each(|&capability| self.module.require_from(extension, capability));
+    }
+
+    /// An instruction on the operands, with a result unless the call has none.
+    fn plain_call(&mut self, call: &Call<'_>, op: Op) -> Id {
+        if call.expression.ty == TypeId::VOID {
+            self.module.effect(op, &call.operands, &[]);
+            return Id::NONE;
+        }
+        self.core_call(call, [op; 3])
+    }
+
+    /// Stores the result of an instruction to the argument that stands for it.
+    fn store_result(&mut self, op: Op, target: Id, operands: &[Word]) -> Id {
+        let result = self.module.numbered(op as u16, Some(self.module.pointee_of(target)), operands);
+        self.module.store(target, result, self.bare_access(target));
+        Id::NONE
+    }
+
     fn printf(&mut self, call: &Call<'_>) -> Id {
         const DEBUG_PRINTF: u32 = 1;
-        let set = *self.printf.get_or_insert_with(|| self.module.import("NonSemantic.DebugPrintf"));
+        let set = self.module.import("NonSemantic.DebugPrintf");
         self.module.extend("SPV_KHR_non_semantic_info");
         let void = self.module.void_type();
         self.module.extended(set, DEBUG_PRINTF, void, &call.operands)
     }
+}
+
+fn ids(ids: &[Id]) -> Vec<Word> {
+    ids.iter().copied().map(Word::Id).collect()
 }

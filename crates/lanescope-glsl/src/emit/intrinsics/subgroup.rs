@@ -19,11 +19,18 @@ impl Emitter<'_> {
     pub(super) fn subgroup(&mut self, call: &mut Call<'_>, intrinsic: Intrinsic) -> Id {
         let ty = self.type_of(call.expression);
         let (op, capability) = instruction(intrinsic, call.scalar);
+        if op == Op::GroupNonUniformPartitionEXT {
+            self.module.require_from("SPV_NV_shader_subgroup_partitioned", capability);
+            return self.core_call(call, [op; 3]);
+        }
         self.module.require(capability);
         if op == Op::GroupNonUniformRotateKHR {
             self.module.extend("SPV_KHR_subgroup_rotate");
         } else {
             self.module.require(Capability::GroupNonUniform);
+        }
+        if capability == Capability::GroupNonUniformPartitionedEXT {
+            self.module.extend("SPV_NV_shader_subgroup_partitioned");
         }
         let scope = self.module.uint(Scope::Subgroup as u32);
         let direction = match intrinsic {
@@ -67,7 +74,10 @@ fn instruction(intrinsic: Intrinsic, scalar: Scalar) -> (Op, Capability) {
         I::SubgroupShuffleDown => (Op::GroupNonUniformShuffleDown, Relative),
         I::SubgroupRotate | I::SubgroupClusteredRotate => (Op::GroupNonUniformRotateKHR, Rotate),
         I::SubgroupCombine(combiner, Span::Cluster) => (combination(combiner, scalar), Clustered),
-        I::SubgroupCombine(combiner, _) => (combination(combiner, scalar), Arithmetic),
+                I::SubgroupCombine(combiner, Span::Partition | Span::PartitionInclusive | Span::PartitionExclusive)
+            => (combination(combiner, scalar), Capability::GroupNonUniformPartitionedEXT),
+        I::SubgroupPartition => (Op::GroupNonUniformPartitionEXT, Capability::GroupNonUniformPartitionedEXT),
+I::SubgroupCombine(combiner, _) => (combination(combiner, scalar), Arithmetic),
         I::SubgroupQuadBroadcast => (Op::GroupNonUniformQuadBroadcast, Quad),
         I::SubgroupQuadSwapHorizontal | I::SubgroupQuadSwapVertical | I::SubgroupQuadSwapDiagonal
             => (Op::GroupNonUniformQuadSwap, Quad),
@@ -89,11 +99,14 @@ fn combination(combiner: Combiner, scalar: Scalar) -> Op {
     by_kind(scalar, choices)
 }
 
-fn group_operation(span: Span) -> GroupOperation {
+pub(super) fn group_operation(span: Span) -> GroupOperation {
     match span {
         Span::All => GroupOperation::Reduce,
         Span::Inclusive => GroupOperation::InclusiveScan,
         Span::Exclusive => GroupOperation::ExclusiveScan,
         Span::Cluster => GroupOperation::ClusteredReduce,
+        Span::Partition => GroupOperation::PartitionedReduceEXT,
+        Span::PartitionInclusive => GroupOperation::PartitionedInclusiveScanEXT,
+        Span::PartitionExclusive => GroupOperation::PartitionedExclusiveScanEXT,
     }
 }

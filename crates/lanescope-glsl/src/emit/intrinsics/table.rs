@@ -1,10 +1,8 @@
 //! The instruction, or the family of instructions, of each built-in function.
 
-use std::ops::Range;
-
 use lanescope_spirv::spec::{GlslStd450Op as Std, MemorySemantics, Op, Scope};
 
-use crate::tree::{AtomicOp, BinaryOp, Intrinsic};
+use crate::tree::{AtomicOp, BinaryOp, Intrinsic, Needs};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Family {
@@ -30,6 +28,12 @@ pub(super) enum Family {
     Image,
     CooperativeMemory,
     CooperativeMulAdd,
+    /// The other functions on cooperative matrices and vectors, and those on tensors.
+    Generic(Intrinsic),
+    RayQuery(Op, &'static Needs),
+    Expect,
+    /// What one of the vendors' extensions has an instruction or a few for.
+    Vendor(Intrinsic),
     Printf,
 }
 
@@ -184,21 +188,36 @@ pub(super) fn family(intrinsic: Intrinsic, argument_count: usize) -> Family {
         | I::SubgroupBallotBitExtract | I::SubgroupBallotBitCount(_) | I::SubgroupBallotFindLsb | I::SubgroupBallotFindMsb
         | I::SubgroupShuffle | I::SubgroupShuffleXor | I::SubgroupShuffleUp | I::SubgroupShuffleDown
         | I::SubgroupRotate | I::SubgroupClusteredRotate | I::SubgroupCombine(..) | I::SubgroupQuadBroadcast
-        | I::SubgroupQuadSwapHorizontal | I::SubgroupQuadSwapVertical | I::SubgroupQuadSwapDiagonal
+        | I::SubgroupQuadSwapHorizontal | I::SubgroupQuadSwapVertical | I::SubgroupQuadSwapDiagonal | I::SubgroupPartition
             => Family::Subgroup(intrinsic),
 
-        I::CooperativeMatrixLoad | I::CooperativeMatrixStore => Family::CooperativeMemory,
+        I::CooperativeMatrixLoad | I::CooperativeMatrixStore | I::CooperativeTensorLoad | I::CooperativeTensorStore
+        | I::VectorLoad | I::VectorStore
+            => Family::CooperativeMemory,
+        I::CooperativeReduce | I::CooperativePerElement | I::CooperativeTranspose | I::CreateAddressing { .. }
+        | I::ChangeAddressing(..) | I::VectorMatMul { .. } | I::VectorOuterProduct | I::VectorReduceSum
+        | I::TensorRead | I::TensorWrite | I::TensorSize
+            => Family::Generic(intrinsic),
+        I::RayQuery(op, needs) => Family::RayQuery(op, needs),
+        I::Expect => Family::Expect,
+        I::Ballot | I::ReadInvocation | I::ReadFirstInvocation | I::CombineInvocations { .. } | I::SplitBarrier { .. }
+        | I::Derivative(_) | I::Clock { .. } | I::Amd(..) | I::Single(..)
+            => Family::Vendor(intrinsic),
         I::CooperativeMatrixMulAdd => Family::CooperativeMulAdd,
         I::DebugPrintf => Family::Printf,
     }
 }
 
 /// The positions of the arguments that are passed by their pointer.
-pub(super) fn written_arguments(intrinsic: Intrinsic) -> Range<usize> {
+pub(super) fn written_arguments(intrinsic: Intrinsic) -> &'static [usize] {
+    use Intrinsic as I;
     match intrinsic {
-        Intrinsic::Atomic(_) | Intrinsic::Saturate => 0..1,
-        Intrinsic::Modf | Intrinsic::Frexp => 1..2,
-        Intrinsic::AddCarry | Intrinsic::SubBorrow | Intrinsic::UMulExtended | Intrinsic::IMulExtended => 2..4,
-        _ => 0..0,
+        I::Atomic(_) | I::Saturate | I::CooperativeReduce | I::CooperativePerElement | I::CooperativeTranspose => &[0],
+        I::Modf | I::Frexp | I::VectorReduceSum => &[1],
+        I::VectorOuterProduct => &[2],
+        I::AddCarry | I::SubBorrow | I::UMulExtended | I::IMulExtended => &[2, 3],
+        I::VectorMatMul { has_bias: false } => &[0, 3],
+        I::VectorMatMul { has_bias: true } => &[0, 3, 6],
+        _ => &[],
     }
 }

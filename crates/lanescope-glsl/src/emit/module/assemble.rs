@@ -2,7 +2,7 @@
 
 use lanescope_source::preprocess::Location;
 use lanescope_spirv::spec::{
-    AddressingModel, Capability, Decoration, ExecutionMode, ExecutionModel, MAGIC_NUMBER, MemoryModel, Op, StorageClass,
+    AddressingModel, Capability, Decoration, ExecutionModel, MAGIC_NUMBER, MemoryModel, Op, StorageClass,
 };
 
 use super::order::{Fate, Order, order};
@@ -15,9 +15,10 @@ pub(in crate::emit) struct EntryPoint<'a> {
 }
 
 impl Builder {
-    pub(in crate::emit) fn execution_mode(&mut self, op: Op, mode: ExecutionMode, operands: &[u32]) {
+    pub(in crate::emit) fn execution_mode(&mut self, op: Op, mode: u32, operands: &[u32]) {
+        self.check_length(3 + operands.len());
         let entry = self.function_id(FunctionIndex::default());
-        self.modes.extend([first_word(op, 3 + operands.len()), entry.0, mode as u32]);
+        self.modes.extend([first_word(op, 3 + operands.len()), entry.0, mode]);
         self.modes.extend_from_slice(operands);
     }
 
@@ -115,12 +116,26 @@ impl Builder {
         self.check_length(words.len() - start);
     }
 
-    fn write_decorations(&self, words: &mut Vec<u32>) {
+    fn write_decorations(&mut self, words: &mut Vec<u32>) {
+        let mut long = std::mem::take(&mut self.long_decorations);
+        let is_mixed = !long.is_empty();
         for mark in &self.decorations {
             let op = if mark.member.is_some() { Op::MemberDecorate } else { Op::Decorate };
-            let length = 3 + usize::from(mark.member.is_some()) + usize::from(mark.value.is_some());
-            words.extend([first_word(op, length), mark.target]);
-            words.extend(mark.member.into_iter().chain([mark.decoration]).chain(mark.value));
+            let operands = mark.member.into_iter().chain([mark.decoration]).chain(mark.value);
+            if is_mixed {
+                long.push([mark.target, op as u32].into_iter().chain(operands).collect());
+            } else {
+                let length = 3 + usize::from(mark.member.is_some()) + usize::from(mark.value.is_some());
+                words.extend([first_word(op, length), mark.target]);
+                words.extend(operands);
+            }
+        }
+        long.sort_unstable();
+        long.dedup();
+        for decoration in long {
+            words.extend(
+                [(decoration.len() as u32) << 16 | decoration[1], decoration[0]].iter().chain(&decoration[2..]),
+            );
         }
     }
 

@@ -29,7 +29,7 @@ pub(in crate::emit) enum Word {
 }
 
 impl Word {
-    pub(super) fn bits(self) -> u32 {
+    pub(in crate::emit) fn bits(self) -> u32 {
         match self {
             Self::Id(id) => id.0,
             Self::Literal(bits) => bits,
@@ -131,7 +131,10 @@ impl Builder {
 
     pub(in crate::emit) fn construct(&mut self, ty: Id, parts: &[Id]) -> Id {
         if !self.is_specializing {
-            self.instruction(Op::CompositeConstruct, ty, parts, &[])
+            match self.replicated(ty, parts) {
+                Some(only) => self.instruction(Op::CompositeConstructReplicateEXT, ty, only, &[]),
+                None => self.instruction(Op::CompositeConstruct, ty, parts, &[]),
+            }
         } else if parts.iter().any(|&part| self.is_specialized(part)) {
             self.specialized_composite(ty, parts)
         } else {
@@ -139,11 +142,11 @@ impl Builder {
         }
     }
 
-    /// A vector of `size` components, each of which is the scalar.
-    pub(in crate::emit) fn spread(&mut self, scalar: Id, size: u32) -> Id {
+    /// A vector of the same form as the type `like`, each of whose components is the scalar.
+    pub(in crate::emit) fn spread(&mut self, scalar: Id, like: Id) -> Id {
         let Some(component) = self.scalar(self.type_of(scalar)) else { return scalar };
-        let ty = self.vector_type(component, size);
-        self.construct(ty, &[scalar; 4][..size as usize])
+        let ty = self.with_components(like, component);
+        self.construct(ty, &self.copies(scalar, ty))
     }
 
     /// A vector of at least two components of another.

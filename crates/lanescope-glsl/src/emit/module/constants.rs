@@ -1,11 +1,11 @@
 //! Constants. Plain ones are shared, and each specialization constant is new.
 
-use lanescope_spirv::spec::Op;
+use lanescope_spirv::spec::{Capability, Op};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::formats::encode;
-use super::{Builder, Id, Kind};
+use super::{Builder, Id, Kind, Shape};
 use crate::tree::{Scalar, Value};
 
 /// The `int` and `uint` constants below this, which index every access chain, are found without hashing.
@@ -47,17 +47,26 @@ impl Builder {
     }
 
     pub(in crate::emit) fn composite_constant(&mut self, ty: Id, parts: &[Id]) -> Id {
+        match self.replicated(ty, parts) {
+            Some(only) => self.shared_constant(Op::ConstantCompositeReplicateEXT, ty, only),
+            None => {
+                self.shared_constant(if parts.is_empty() { Op::ConstantNull } else { Op::ConstantComposite }, ty, parts)
+            }
+        }
+    }
+
+    /// glslang's constant for a vector whose specialized length is 0 by default.
+    pub(in crate::emit) fn empty_constant(&mut self, ty: Id) -> Id {
+        self.shared_constant(Op::ConstantComposite, ty, &[])
+    }
+
+    fn shared_constant(&mut self, op: Op, ty: Id, parts: &[Id]) -> Id {
         let key: SmallVec<_> = std::iter::once(ty).chain(parts.iter().copied()).collect();
         if let Some(&known) = self.constants.composites.get(&key) {
             return known;
         }
         let id = self.define(ty, Kind::Constant);
-        self.add_global(
-            if parts.is_empty() { Op::ConstantNull } else { Op::ConstantComposite },
-            &[ty.0, id.0],
-            parts,
-            &[],
-        );
+        self.add_global(op, &[ty.0, id.0], parts, &[]);
         self.constants.composites.insert(key, id);
         id
     }
@@ -66,18 +75,35 @@ impl Builder {
         self.composite_constant(ty, &[])
     }
 
-    /// A vector with the constant in each component. A size of 1 gives the constant.
-    pub(in crate::emit) fn spread_constant(&mut self, scalar: Scalar, constant: Id, size: u32) -> Id {
-        if size == 1 {
-            return constant;
+    /// A value of the type with the constant in each component.
+    pub(in crate::emit) fn spread_constant(&mut self, constant: Id, ty: Id) -> Id {
+        if self.shape(ty).is_vector() { self.composite_constant(ty, &self.copies(constant, ty)) } else { constant }
+    }
+
+    /// The parts of a vector that is full of one scalar.
+    pub(super) fn copies(&self, scalar: Id, vector: Id) -> SmallVec<[Id; 4]> {
+        SmallVec::from_elem(scalar, if let Shape::Vector(_, size) = self.shape(vector) { size as usize } else { 1 })
+    }
+
+    /// The one part that stands for all, if the composite is to be written so.
+    #[inline]
+    pub(super) fn replicated<'p>(&mut self, ty: Id, parts: &'p [Id]) -> Option<&'p [Id]> {
+        if !self.replicates && !matches!(self.shape(ty), Shape::VectorById(..)) {
+            return None;
         }
-        let ty = self.vector_type(scalar, size);
-        self.composite_constant(ty, &[constant; 4][..size as usize])
+        let only = parts.get(..1).filter(|only| parts.iter().all(|&part| part == only[0]))?;
+        self.extend("SPV_EXT_replicated_composites");
+        self.require(Capability::ReplicatedCompositesEXT);
+        Some(only)
     }
 
     pub(in crate::emit) fn specialized_composite(&mut self, ty: Id, parts: &[Id]) -> Id {
+        let (op, parts) = match self.replicated(ty, parts) {
+            Some(only) => (Op::SpecConstantCompositeReplicateEXT, only),
+            None => (Op::SpecConstantComposite, parts),
+        };
         let id = self.define(ty, Kind::Specialized(0));
-        self.add_global(Op::SpecConstantComposite, &[ty.0, id.0], parts, &[]);
+        self.add_global(op, &[ty.0, id.0], parts, &[]);
         id
     }
 

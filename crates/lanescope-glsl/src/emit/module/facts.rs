@@ -23,9 +23,19 @@ pub(in crate::emit) enum Shape {
     },
     SampledImage(Id),
     Sampler,
-    /// The type of the components, then the scope, rows, columns and use.
+    /// The type of the components, and the constant that holds their number.
+    VectorById(Id, Id),
+    /// A tensor, a ray query or an acceleration structure.
+    Handle,
+    /// The type of the components, then the scope, rows, columns and use. NVIDIA's kind has no use.
     CooperativeMatrix(Id, [Id; 4]),
     Other,
+}
+
+impl Shape {
+    pub(in crate::emit) fn is_vector(self) -> bool {
+        matches!(self, Self::Vector(..) | Self::VectorById(..))
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -96,6 +106,7 @@ impl Builder {
             | Shape::Matrix(part, _)
             | Shape::Array(part, _)
             | Shape::Pointer(_, part)
+            | Shape::VectorById(part, _)
             | Shape::CooperativeMatrix(part, _) => part,
             Shape::Struct(..) => self.fields(ty).get(index as usize).map_or(Id::NONE, |field| field.ty),
             _ => ty,
@@ -107,7 +118,7 @@ impl Builder {
     pub(in crate::emit) fn part_count(&self, ty: Id) -> u32 {
         match self.shape(ty) {
             Shape::Vector(_, count) | Shape::Matrix(_, count) | Shape::Struct(_, count) => count,
-            Shape::Array(_, Some(length)) => self.low_word(length),
+            Shape::Array(_, Some(length)) | Shape::VectorById(_, length) => self.low_word(length),
             _ => 1,
         }
     }
@@ -116,6 +127,7 @@ impl Builder {
     pub(in crate::emit) fn scalar(&self, ty: Id) -> Option<Scalar> {
         match self.facts(ty).core {
             Core::Scalar(scalar) => Some(scalar),
+            Core::Other if let Shape::VectorById(component, _) = self.shape(ty) => self.scalar(component),
             Core::Struct | Core::Other => None,
         }
     }
@@ -186,10 +198,10 @@ impl Builder {
             Shape::Pointer(_, pointee) => {
                 Facts { core: self.facts(pointee).core, contents: Contents::POINTER, largest_scalar_bytes: 8, ..facts }
             }
-            Shape::Image { .. } | Shape::SampledImage(_) | Shape::Sampler => {
+            Shape::Image { .. } | Shape::SampledImage(_) | Shape::Sampler | Shape::Handle => {
                 Facts { contents: Contents::OPAQUE, ..facts }
             }
-            Shape::CooperativeMatrix(..) | Shape::Other => facts,
+            Shape::CooperativeMatrix(..) | Shape::VectorById(..) | Shape::Other => facts,
         }
     }
 }

@@ -95,6 +95,11 @@ impl Builder {
         }
     }
 
+    pub(in crate::emit) fn require_from(&mut self, extension: &'static str, capability: Capability) {
+        self.extend(extension);
+        self.require(capability);
+    }
+
     /// For an extension that is part of SPIR-V from 1.`minor` on.
     pub(in crate::emit) fn extend_before(&mut self, minor: u8, extension: &'static str) {
         if !self.is_at_least(minor) {

@@ -18,6 +18,7 @@ mod types;
 use lanescope_source::preprocess::Location;
 use lanescope_spirv::Version;
 use lanescope_spirv::spec::{Decoration, Op};
+use rustc_hash::FxHashMap;
 
 pub(super) use self::assemble::EntryPoint;
 pub(super) use self::blocks::{Block, Construct, FunctionIndex};
@@ -38,8 +39,11 @@ pub(super) struct Builder {
     /// Types, constants and global variables, in the order of making.
     globals: Vec<u32>,
     imports: Vec<u32>,
+    sets: FxHashMap<Box<str>, Id>,
     modes: Vec<u32>,
     decorations: Vec<Mark>,
+    /// Those with another opcode or with several operands: the target, the opcode and the operands.
+    long_decorations: Vec<Vec<u32>>,
     types: types::Types,
     constants: constants::Constants,
     features: features::Features,
@@ -49,6 +53,8 @@ pub(super) struct Builder {
     samplers: code::Samplers,
     /// While this is set, operations make specialization constants.
     pub is_specializing: bool,
+    /// Whether every composite whose parts are all the same names the part only once.
+    pub replicates: bool,
     /// The place that is blamed if a limit is passed.
     pub at: Location,
     overflow: Option<(Overflow, Location)>,
@@ -113,8 +119,10 @@ impl Builder {
             definitions,
             globals: Vec::with_capacity(size),
             imports: Vec::new(),
+            sets: FxHashMap::default(),
             modes: Vec::new(),
             decorations: Vec::new(),
+            long_decorations: Vec::new(),
             types: types::Types::default(),
             constants: constants::Constants::default(),
             features: features::Features::default(),
@@ -123,6 +131,7 @@ impl Builder {
             memory: memory::Memory::default(),
             samplers: code::Samplers::default(),
             is_specializing: false,
+            replicates: false,
             at: Location::NONE,
             overflow: None,
         }
@@ -138,9 +147,15 @@ impl Builder {
         self.definitions[value.0 as usize].ty
     }
 
+    /// An extended instruction set, which is imported at its first use.
     pub(super) fn import(&mut self, name: &str) -> Id {
+        if let Some(&known) = self.sets.get(name) {
+            return known;
+        }
         let id = self.define(Id::NONE, Kind::Other);
-        write_text(&mut self.imports, Op::ExtInstImport, &[id.0], name.as_bytes());
+        let length = write_text(&mut self.imports, Op::ExtInstImport, &[id.0], name.as_bytes());
+        self.check_length(length);
+        self.sets.insert(name.into(), id);
         id
     }
 
@@ -154,6 +169,11 @@ impl Builder {
 
     pub(super) fn decorate_member(&mut self, target: Id, member: u32, decoration: Decoration) {
         self.mark(target, Some(member), decoration, None);
+    }
+
+    pub(super) fn decorate_fully(&mut self, op: Op, target: Id, operands: &[u32]) {
+        self.check_length(2 + operands.len());
+        self.long_decorations.push([&[target.0, op as u32], operands].concat());
     }
 
     /// Whether a limit has been passed. A loop whose length the input merely states has to ask in each round.

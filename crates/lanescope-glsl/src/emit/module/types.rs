@@ -151,7 +151,48 @@ impl Builder {
     pub(in crate::emit) fn cooperative_matrix_type(&mut self, component: Id, parameters: [Id; 4]) -> Id {
         let [scope, rows, columns, usage] = parameters.map(Id::word);
         let shape = Shape::CooperativeMatrix(component, parameters);
-        self.long_type(Op::TypeCooperativeMatrixKHR, &[component.0, scope, rows, columns, usage], shape)
+        match parameters[3] {
+            Id::NONE => self.long_type(Op::TypeCooperativeMatrixNV, &[component.0, scope, rows, columns], shape),
+            _ => self.long_type(Op::TypeCooperativeMatrixKHR, &[component.0, scope, rows, columns, usage], shape),
+        }
+    }
+
+    /// A vector even if the size is 1.
+    pub(in crate::emit) fn long_vector_type(&mut self, scalar: Scalar, size: u32) -> Id {
+        if (2..=4).contains(&size) {
+            return self.vector_type(scalar, size);
+        }
+        let component = self.scalar_type(scalar);
+        self.short_type(Op::TypeVector, [component.0, size], Shape::Vector(component, size))
+    }
+
+    pub(in crate::emit) fn vector_type_by_id(&mut self, scalar: Scalar, length: Id) -> Id {
+        let component = self.scalar_type(scalar);
+        self.short_type(Op::TypeVectorIdEXT, [component.0, length.0], Shape::VectorById(component, length))
+    }
+
+    /// The scalar, vector or cooperative matrix of the same form with other components.
+    pub(in crate::emit) fn with_components(&mut self, ty: Id, scalar: Scalar) -> Id {
+        let component = self.scalar_type(scalar);
+        match self.shape(ty) {
+            Shape::Vector(_, size) => self.long_vector_type(scalar, size),
+            Shape::VectorById(_, length) => self.vector_type_by_id(scalar, length),
+            Shape::CooperativeMatrix(_, parameters) => self.cooperative_matrix_type(component, parameters),
+            _ => component,
+        }
+    }
+
+    /// A type by the number of its instruction. It is shared with all that have the same operands.
+    pub(in crate::emit) fn numbered_type(&mut self, opcode: u16, operands: &[u32], shape: Shape) -> Id {
+        let key: SmallVec<[u32; 16]> = std::iter::once(opcode.into()).chain(operands.iter().copied()).collect();
+        if let Some(&known) = self.types.long.get(&*key) {
+            return known;
+        }
+        let ty = self.define_type(self.derive_facts(shape));
+        self.check_length(2 + operands.len());
+        self.globals.extend([(2 + operands.len() as u32) << 16 | key[0], ty.0].iter().chain(operands));
+        self.types.long.insert(key.as_slice().into(), ty);
+        ty
     }
 
     #[cold]
@@ -201,13 +242,7 @@ impl Builder {
     }
 
     fn long_type(&mut self, op: Op, operands: &[u32], shape: Shape) -> Id {
-        let key: SmallVec<[u32; 16]> = std::iter::once(op as u32).chain(operands.iter().copied()).collect();
-        if let Some(&known) = self.types.long.get(&*key) {
-            return known;
-        }
-        let ty = self.add_type(op, operands, shape);
-        self.types.long.insert(key.as_slice().into(), ty);
-        ty
+        self.numbered_type(op as u16, operands, shape)
     }
 
     fn add_type(&mut self, op: Op, operands: &[u32], shape: Shape) -> Id {
