@@ -1,6 +1,7 @@
+use lanescope_ir::reflection::{self, Dimension, Member};
 use lanescope_launch::npy::{self, Element, Layout};
 use lanescope_launch::number::{self, Number, Value};
-use lanescope_launch::{Contents, Data, Form, Slot};
+use lanescope_launch::{Contents, Data, Form, Slot, fields};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -45,6 +46,22 @@ proptest! {
         prop_assert_eq!(bytes(&short), &bytes(&long)[..count * number::size(number)]);
         for value in bytes(&long).chunks(number::size(number)).map(|bytes| Value::read(number, bytes)) {
             prop_assert!(value.to_integer().is_some() || (-1.0..1.0).contains(&value.to_f64()));
+        }
+    }
+
+    #[test]
+    fn any_fields_fill_their_block_or_are_refused(text in r"(((a|b|x|é)(\[[0-9]?\]?)?\.?){1,3}=)?([0-9]{0,3},){0,8}") {
+        let pair = Dimension { length: Some(2), stride: 1 };
+        let member = |name: &str, size, arrays, element| {
+            Member { name: name.to_owned(), type_name: String::new(), offset: 0, size, arrays, element }
+        };
+        let inner = member("b", 2, Vec::new(), reflection::Element::Numbers(Number::U8, vec![pair]));
+        let block = [member("a", 6, vec![Dimension { length: Some(3), stride: 2 }], reflection::Element::Struct(vec![inner]))];
+        if let Ok(Data { form: Form::Fields(given), .. }) = Data::load(&format!("fields:{text}")) {
+            match fields::fill(&block, &given) {
+                Ok(data) => prop_assert_eq!(bytes(&data).len(), 6),
+                Err(error) => prop_assert!(error.message.contains(&given[0].0)),
+            }
         }
     }
 
