@@ -14,6 +14,8 @@ pub struct Interface {
     pub resources: Vec<Resource>,
     /// The Metal function constants that the kernel uses as 0, because nothing sets them.
     pub unset_constants: Vec<SpecConstant>,
+    /// The ids that nothing sets, although they belong to constants with different defaults.
+    pub divided_constants: Vec<u32>,
 }
 
 impl Interface {

@@ -9,7 +9,6 @@ use crate::error::{Error, list};
 use crate::npy::{Element, Layout};
 use crate::number::{self, Class, Number};
 use crate::slot::{describe, spelling};
-use crate::specialize::unset_warning;
 use crate::{Binding, Contents, Data, Finding, Form, Launch, Slot, image, members, memory};
 
 /// The most workgroups in one dispatch.
@@ -90,7 +89,7 @@ pub fn bind(interface: Interface, request: Request) -> Result<Bound, Error> {
     members::complete(&interface, &mut given, &descriptors)?;
 
     let warnings = given.iter().filter_map(|(&(index, _), data)| misfit(&interface.resources[index], data));
-    let warnings = unset_warning(&interface).into_iter().chain(warnings).collect();
+    let warnings = crate::specialize::warnings(&interface).chain(warnings).collect();
     let (bindings, forms) = given
         .into_iter()
         .map(|((resource, element), Data { contents, form })| (Binding { resource, element, contents }, form))

@@ -36,8 +36,17 @@ pub fn specialize(
     Ok(values)
 }
 
+/// About the constants that should have been set.
+pub(crate) fn warnings(interface: &Interface) -> impl Iterator<Item = Error> {
+    let divided = interface.divided_constants.iter().map(|id| {
+        Error::new(format!("specialization constant {id} is not set, and has different defaults in different places"))
+            .with_help(format!("a `local_size_x_id` has its own default, which is usually 1; use --spec {id}=VALUE"))
+    });
+    unset_warning(interface).into_iter().chain(divided)
+}
+
 /// Metal makes such constants 0, where a device would refuse the kernel or give it any value.
-pub(crate) fn unset_warning(interface: &Interface) -> Option<Error> {
+fn unset_warning(interface: &Interface) -> Option<Error> {
     let message = match (&interface.unset_constants[..], list(interface.unset_constants.iter().map(describe))) {
         ([], _) => return None,
         ([_], name) => format!("function constant {name} is not set, so it is 0"),

@@ -48,7 +48,14 @@ impl<'b> Reader<'b> {
         let (resources, variables) = (self.list(Self::resource)?, self.list(Self::variable)?);
         let (constants, unset_constants) = (self.list(Self::fixed_constant)?, self.list(Self::unset_constant)?);
         Ok(Kernel {
-            interface: Interface { entry, workgroup_size, subgroup_size: 32, resources, unset_constants },
+            interface: Interface {
+                entry,
+                workgroup_size,
+                subgroup_size: 32,
+                resources,
+                unset_constants,
+                divided_constants: Vec::new(),
+            },
             variables,
             constants,
             arguments: self.list(|it| Ok(Argument { offset: it.u32()?, content: it.content()? }))?,

@@ -19,7 +19,7 @@ fn kernel(resources: &[(&str, Place)], contents: &[Content]) -> Kernel {
         workgroup_size: [1; 3],
         subgroup_size: 32,
         resources: resources.iter().map(resource).collect(),
-        unset_constants: Vec::new(),
+        ..Interface::default()
     };
     let mut end = 0u32;
     let argument = |&content: &Content| {

@@ -1,4 +1,4 @@
-//! Data that names members, and buffers that are bound twice.
+//! What real kernels need of a launch: data that names members, buffers that are bound twice, and many constants.
 
 use serde_json::json;
 
@@ -78,4 +78,19 @@ fn a_buffer_that_is_bound_twice_is_one_memory() {
     ] {
         folder.run(&format!("{run} --bind args=fields: {flags}")).with_status(1).saying(words);
     }
+}
+
+#[test]
+fn a_constant_with_two_defaults_gets_a_warning_until_a_list_sets_it() {
+    let folder = Folder::new();
+    let source = "#version 450
+        layout(constant_id = 0) const uint WIDTH = 32;
+        layout(constant_id = 1) const uint STEP = 1;
+        layout(local_size_x_id = 0) in;
+        layout(binding = 0) buffer Out { uint sum; };
+        void main() { atomicAdd(sum, WIDTH * STEP); }";
+    folder.write("a.comp", source);
+    folder.run("run a.comp --bind sum=zeros:4").with_status(0).saying("warning: specialization constant 0 is not set");
+    let set = folder.run("run a.comp --bind sum=zeros:4 --spec WIDTH=4,STEP=2 --print sum --json").with_status(0);
+    assert_eq!(json!([set.stderr, set.json()["values"]["sum"]]), json!(["", [32]]));
 }

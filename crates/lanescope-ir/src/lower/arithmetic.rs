@@ -39,6 +39,10 @@ fn swapped(op: Spv) -> Option<S> {
 
 impl Lowerer<'_> {
     pub(super) fn arithmetic(&mut self, inst: &Inst) -> Result<Handled> {
+        // Only a cooperative matrix can be one of integers.
+        if inst.op == Spv::MatrixTimesScalar && self.result_component(inst)?.is_int() {
+            return self.map(inst, |b, [x, y]| b.mul(x, y)).map(|()| Handled::Yes);
+        }
         if let Some(op) = binary(inst.op) {
             return self.map(inst, |b, [x, y]| b.binary(op, x, y)).map(|()| Handled::Yes);
         }

@@ -32,6 +32,7 @@ impl Lowerer<'_> {
             | Spv::SpecConstantCompositeReplicateEXT => {
                 self.scalars(inst, 0)?.iter().copied().cycle().take(self.result_length(inst)?).collect()
             }
+            Spv::CompositeExtract | Spv::CompositeInsert if let Some(scalars) = self.beyond_share(inst)? => scalars,
             Spv::CompositeExtract => {
                 let whole = self.operand(inst.word(0)?)?;
                 whole.scalars[self.part(&whole, &inst.from(1))?].to_vec()

@@ -77,6 +77,16 @@ impl Lowerer<'_> {
         }
     }
 
+    /// GLSL gives a `local_size_x_id` a constant of its own, which is 1 whatever the `constant_id` of that number says.
+    pub(super) fn divided_constants(&self) -> Vec<u32> {
+        let constants = self.index.spec_constants.iter().filter(|_| !self.index.is_kernel);
+        let mut values: Vec<_> =
+            constants.filter_map(|it| Some((it.id, self.scope_numbers(it.result).ok()?))).collect();
+        values.sort_unstable();
+        values.dedup();
+        values.chunk_by(|a, b| a.0 == b.0).filter(|alike| alike.len() > 1).map(|alike| alike[0].0).collect()
+    }
+
     /// The components of a constant, once the module scope is complete.
     pub(super) fn scope_numbers(&self, id: u32) -> Result<Vec<u64>> {
         let not_constant = || Error::new(format!("%{id} must be a constant"));

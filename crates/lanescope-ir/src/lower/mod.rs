@@ -30,6 +30,7 @@ mod metal_resources;
 mod not_finite;
 mod opencl;
 mod operand;
+mod partition;
 mod printf;
 mod probes;
 mod reach;
@@ -128,6 +129,7 @@ impl<'m> Kernels<'m> {
         lowerer.entry_wrapper(entry)?;
         lowerer.pending_functions()?;
         crate::verify(&lowerer.program)?;
+        lowerer.program.interface.divided_constants = lowerer.divided_constants();
         if self.index.is_metal {
             lowerer.program.interface.unset_constants = lowerer.unset_constants(entry, choices);
         }

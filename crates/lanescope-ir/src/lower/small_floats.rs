@@ -182,15 +182,18 @@ impl Lowerer<'_> {
         if from.min(to) >= 8 {
             return Ok(false);
         }
-        let (b, total) = (&self.b, from * source.scalars.len() as u32);
-        let (Some(int), 1..=64, 1..) = (Type::int(ty.bits()), total, to) else {
-            return Err(inst.invalid("needs at most 64 bits of numbers"));
+        let (b, total) = (&self.b, u64::from(from) * source.scalars.len() as u64);
+        let (Some(int), 1..) = (Type::int(ty.bits()), from) else { return Err(inst.invalid("needs numbers")) };
+        let [from, to] = [from, to].map(u64::from);
+        let piece = |first: u64| {
+            let parts = (first / from..=(first + to - 1) / from).map(|at| {
+                let bits = b.resize(b.as_int(source.scalars[at as usize]), Type::I64);
+                if at * from < first { b.lshr(bits, first - at * from) } else { b.shl(bits, at * from - first) }
+            });
+            let whole = parts.fold(b.int(Type::I64, 0), |whole, part| b.or(whole, part));
+            b.bitcast(b.resize(b.and(whole, u64::MAX >> (64 - to)), int), ty)
         };
-        let pieces =
-            (0..).zip(source.scalars.iter()).map(|(at, &it)| b.shl(b.resize(b.as_int(it), Type::I64), at * from));
-        let whole = pieces.fold(b.int(Type::I64, 0), |whole, piece| b.or(whole, piece));
-        let piece = |at| b.bitcast(b.resize(b.and(b.lshr(whole, at * to), u64::MAX >> (64 - to)), int), ty);
-        self.define(inst, (0..total / to).map(piece).collect::<Vec<_>>()).map(|()| true)
+        self.define(inst, (0..total / to).map(|at| piece(at * to)).collect::<Vec<_>>()).map(|()| true)
     }
 
     /// `OpBitcastExtractEXT`: the float that lies at some bit of each integer.

@@ -32,14 +32,24 @@ fn combining(op: Spv) -> Option<S> {
 
 impl Lowerer<'_> {
     pub(super) fn subgroup(&mut self, inst: &Inst) -> Result<Handled> {
-        let is_group = inst.name.starts_with("OpGroup") && inst.op != Spv::GroupNonUniformPartitionEXT;
+        let is_group = inst.name.starts_with("OpGroup");
         if !is_group && !inst.name.starts_with("OpSubgroup") {
             return Ok(Handled::No);
         }
         // The older extensions and the quad votes take no scope.
-        let has_scope = is_group && !matches!(inst.op, Spv::GroupNonUniformQuadAllKHR | Spv::GroupNonUniformQuadAnyKHR);
+        let has_scope = is_group
+            && !matches!(
+                inst.op,
+                Spv::GroupNonUniformQuadAllKHR | Spv::GroupNonUniformQuadAnyKHR | Spv::GroupNonUniformPartitionEXT
+            );
         let (scope, inst) = if has_scope { (self.scope(inst, 0)?, &inst.from(1)) } else { (Scope::Subgroup, inst) };
         let results = match (inst.op, combining(inst.op)) {
+            (_, Some(op)) if let Some(span) = self.partitioned_span(inst) => {
+                let size = self.b.int(Type::I32, self.program.interface.subgroup_size.into());
+                let partition = self.ballot_below(inst, 2, size)?;
+                self.among_equals(&partition, |this| this.combine_all(&inst.from(1), Scope::Subgroup, op, span))?
+            }
+            (Spv::GroupNonUniformPartitionEXT, _) => self.partition(inst)?,
             (_, Some(op)) => {
                 let span = self.span(inst, scope)?;
                 self.combine_all(&inst.from(1), scope, op, span)?
@@ -152,6 +162,16 @@ impl Lowerer<'_> {
         self.as_number(value, |value| self.b.emit(Op::First, self.b.ty(value), &[value]))
     }
 
+    /// Whether the lowest active lane has the same values.
+    pub(super) fn equals_first(&self, values: &[Value]) -> Value {
+        let b = &self.b;
+        let same = |value| match b.ty(value) {
+            Type::Bool => b.not(b.xor(value, self.first(value))),
+            ty => b.binary(if ty.is_float() { S::FEq } else { S::Eq }, value, self.first(value)),
+        };
+        values.iter().fold(b.int(Type::Bool, 1), |all, &value| b.and(all, same(value)))
+    }
+
     pub(super) fn elect(&self) -> Value {
         let lane = self.lane();
         self.b.eq(lane, self.first(lane))
@@ -169,27 +189,11 @@ impl Lowerer<'_> {
             Spv::GroupNonUniformQuadAllKHR => self.scalar(inst, 0).map(|holds| self.combine(S::And, quad, holds))?,
             Spv::GroupNonUniformQuadAnyKHR => self.scalar(inst, 0).map(|holds| self.combine(S::Or, quad, holds))?,
             Spv::GroupNonUniformAllEqual | Spv::SubgroupAllEqualKHR => {
-                let (values, b) = (self.scalars(inst, 0)?, &self.b);
-                let same = |value| match b.ty(value) {
-                    Type::Bool => b.not(b.xor(value, self.first(value))),
-                    ty => b.binary(if ty.is_float() { S::FEq } else { S::Eq }, value, self.first(value)),
-                };
-                self.combine(
-                    S::And,
-                    self.whole(),
-                    values.iter().fold(b.int(Type::Bool, 1), |all, &value| b.and(all, same(value))),
-                )
+                self.scalars(inst, 0).map(|values| self.combine(S::And, self.whole(), self.equals_first(&values)))?
             }
             Spv::GroupNonUniformBallot | Spv::SubgroupBallotKHR => {
-                let (holds, b) = (self.scalar(inst, 0)?, &self.b);
-                let word = |word| {
-                    if u32::from(word) * 32 < size {
-                        b.emit(Op::Ballot { word }, Type::I32, &[holds])
-                    } else {
-                        b.int(Type::I32, 0)
-                    }
-                };
-                return Ok(Some((0..4).map(word).collect()));
+                let words = self.scalar(inst, 0).map(|holds| self.ballot(holds))?;
+                return Ok(Some(words));
             }
             Spv::GroupNonUniformInverseBallot | Spv::GroupNonUniformBallotBitExtract => {
                 let words = self.vector::<4>(inst, 0)?;
@@ -229,6 +233,18 @@ impl Lowerer<'_> {
             }
             _ => return Ok(None),
         }]))
+    }
+
+    pub(super) fn ballot(&self, holds: Value) -> Vec<Value> {
+        let has_lanes = |word: u8| u32::from(word) * 32 < self.program.interface.subgroup_size;
+        let word = |word| {
+            if has_lanes(word) {
+                self.b.emit(Op::Ballot { word }, Type::I32, &[holds])
+            } else {
+                self.b.int(Type::I32, 0)
+            }
+        };
+        (0..4).map(word).collect()
     }
 
     fn ballot_below(&mut self, inst: &Inst, index: usize, end: Value) -> Result<[Value; 4]> {

@@ -65,6 +65,9 @@ void test() {
     EXPECT(floats[own] == 23.0 && floats[own + 1] == 71.0 && floats[own + 14] == 137.0);
     subgroupBarrier();
 
+    C(int, 8, 8) tripled = C(int, 8, 8)(2) * 3;
+    EXPECT(tripled[0] == 6 && (tripled.length() < 16 || tripled[15] == 6));
+
     A(int8_t, 2, 2) most = A(int8_t, 2, 2)(int8_t(127));
     C(int, 2, 2) start = C(int, 2, 2)(0x7ffffff0);
     coopMatStore(coopMatMulAdd(most, B(int8_t, 2, 2)(int8_t(1)), start, gl_MatrixOperandsSaturatingAccumulation), ints, own, 2, ROWS);

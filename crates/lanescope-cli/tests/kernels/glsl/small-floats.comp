@@ -3,6 +3,7 @@
 #extension GL_EXT_bfloat16 : require
 #extension GL_EXT_float_e4m3 : require
 #extension GL_EXT_float_e5m2 : require
+#extension GL_EXT_float_e2m1 : require
 #include "expect.glsl"
 layout(local_size_x = 1) in;
 // run: --bind 0=bf16:1.5,-2,0.25,3 --spec 0=2.5
@@ -32,4 +33,8 @@ void test() {
     floate4m3_t held;
     saturatedConvertEXT(held, V(1e6));
     EXPECT(float(held) == 448.0);
+
+    EXPECT(vec4(unpackFloat4xfe2m1EXT(uint16_t(0xf721 + zero))) == vec4(0.5, 1, 6, -6));
+    EXPECT(vec2(bitcastExtractfe2m1EXT(u8vec2(0x30 + zero, 0xd0), 4)) == vec2(1.5, -3));
+    EXPECT(vec4(fe2m1vec4(V(vec4(0.25, 0.75, 5, -99)))) == vec4(0, 1, 4, -6));
 }

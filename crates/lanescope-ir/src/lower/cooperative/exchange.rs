@@ -2,11 +2,11 @@
 
 use lanescope_spirv::spec::CooperativeMatrixReduce as Reduce;
 
-use super::{Matrix, Tile};
+use super::{Matrix, Tile, matrix_variable};
 use crate::lower::index::Inst;
 use crate::lower::{Lowerer, Result};
 use crate::op::{Access, Scope, Space};
-use crate::program::{Global, Storage, Variable};
+use crate::program::{Global, Storage};
 use crate::scalar::ScalarOp as S;
 use crate::{Op, Type, Value, limits};
 
@@ -54,8 +54,7 @@ impl Lowerer<'_> {
         }
         // Subgroups do not wait for each other, so each size needs memory of its own.
         let global = *self.matrix_scratch.entry((scope, size)).or_insert_with(|| {
-            let variable =
-                Variable { name: "(cooperative matrix)".to_owned(), size: size * count, members: Vec::new() };
+            let variable = matrix_variable(size * count);
             self.program.globals.push(Global { variable, storage: Storage::Shared { zeroed: false } })
         });
         self.b.advance(self.b.constant(Op::Global(global), Type::Ptr), index, size)

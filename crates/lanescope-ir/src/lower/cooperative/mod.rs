@@ -192,11 +192,7 @@ impl Lowerer<'_> {
     ) -> Result<Vec<Value>> {
         const STRIDE: u64 = 8;
         let private = Access::plain(Space::Private);
-        let variable = Variable {
-            name: "(cooperative matrix)".to_owned(),
-            size: STRIDE * u64::from(tile.share()),
-            members: Vec::new(),
-        };
+        let variable = matrix_variable(STRIDE * u64::from(tile.share()));
         let spill = |matrix: &Matrix| {
             let slot = self.new_slot(variable.clone());
             (0..)
@@ -216,6 +212,28 @@ impl Lowerer<'_> {
         })?;
         let load = |ty, at| self.load_scalar(self.b.offset(results, STRIDE * u64::from(at)), ty, private);
         Ok(result_type.map_or(Vec::new(), |ty| (0..tile.share()).map(|at| load(ty, at)).collect()))
+    }
+
+    /// The result of an extraction or an insertion whose constant index is past an invocation's share of a matrix.
+    ///
+    /// The share depends on the launch, so that is no fault of the module. An access to memory reports it if it is reached.
+    pub(super) fn beyond_share(&mut self, inst: &Inst) -> Result<Option<Vec<Value>>> {
+        let (&[.., whole, index], is_insert) = (inst.words, inst.op == Spv::CompositeInsert) else { return Ok(None) };
+        if inst.words.len() != 2 + usize::from(is_insert) {
+            return Ok(None);
+        }
+        let whole = self.operand(whole)?;
+        if self.tile(whole.shape).is_none_or(|tile| index < tile.share()) {
+            return Ok(None);
+        }
+        let (ty, private) = (self.b.ty(whole.scalars[0]), Access::plain(Space::Private));
+        let slot = self.new_slot(matrix_variable(self.shapes[whole.shape].size));
+        let address = self.b.offset(slot, u64::from(index) * u64::from(ty.bytes()));
+        if !is_insert {
+            return Ok(Some(vec![self.load_scalar(address, ty, private)]));
+        }
+        self.scalar(inst, 0).map(|value| self.store_scalar(address, value, private))?;
+        Ok(Some(whole.scalars.to_vec()))
     }
 
     /// Calls a function of the module that gives one scalar.
@@ -297,4 +315,8 @@ impl Lowerer<'_> {
             this.call_back(function, &args, ty).map(Some)
         })
     }
+}
+
+fn matrix_variable(size: u64) -> Variable {
+    Variable { name: "(cooperative matrix)".to_owned(), size, members: Vec::new() }
 }
