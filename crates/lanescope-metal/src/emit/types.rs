@@ -63,7 +63,7 @@ impl Emitter<'_> {
     pub(super) fn scalar(&self, ty: TypeId) -> Scalar {
         match self.types[ty] {
             Type::Atomic(scalar) | Type::Matrix { scalar, .. } => scalar,
-            _ => self.types.lanes(ty).map_or(Scalar::Ulong, |(scalar, _)| scalar),
+            _ => self.types.lanes(ty).map_or(Scalar::Ulong, |(scalar, _)| scalar.listed()),
         }
     }
 

@@ -44,7 +44,7 @@ pub(crate) fn find_type(name: &str) -> Option<BuiltinType> {
         "matrix" => return template(BuiltinTemplate::Matrix),
         "atomic" | "_atomic" => return template(BuiltinTemplate::Atomic),
         "nullptr_t" => return Some(BuiltinType::Type(Type::Null)),
-        "int8_t" => Scalar::Char,
+        "int8_t" => Scalar::Schar,
         "uint8_t" => Scalar::Uchar,
         "int16_t" => Scalar::Short,
         "uint16_t" => Scalar::Ushort,

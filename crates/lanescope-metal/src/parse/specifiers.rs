@@ -8,7 +8,7 @@ use super::path::{Form, Place};
 use super::scopes::{Kind, ScopeId, ScopeKind};
 use super::words::{FORBIDDEN, Key, Qualifier, Specifier, TypeWord, Word};
 use crate::fault::{Fault, Result};
-use crate::program::{Qualifiers, Scalar};
+use crate::program::{Qualifiers, Scalar, Space};
 use crate::syntax::{Specifiers, Type, TypeKind};
 use crate::text::Span;
 
@@ -99,7 +99,10 @@ impl<'a> Parser<'a, '_> {
             Qualifier::Restrict => {}
             Qualifier::Forbidden(index) => into.forbidden = Some(FORBIDDEN[usize::from(index)]),
             Qualifier::Space(space) => {
-                if let Some(other) = into.qualifiers.space.replace(space).filter(|&other| other != space) {
+                // `thread` is what no address space means, so it gives way to any other.
+                let other = into.qualifiers.unplaced().space;
+                into.qualifiers.space = other.or(Some(space));
+                if let Some(other) = other.filter(|&other| other != space && space != Space::Thread) {
                     let message = format!("a type cannot be both `{}` and `{}`", other.name(), space.name());
                     return Err(Fault::wrong(Span::at(self.here()), message));
                 }
@@ -205,6 +208,7 @@ impl Spelling {
         let integer =
             |signed, unsigned| TypeKind::Scalar(if self.sign == Some(TypeWord::Unsigned) { unsigned } else { signed });
         Some(match (self.base.unwrap_or(TypeWord::Scalar(Scalar::Int)), self.shorts, self.longs) {
+            (TypeWord::Scalar(Scalar::Char), 0, 0) if self.sign.is_some() => integer(Scalar::Schar, Scalar::Uchar),
             (TypeWord::Scalar(Scalar::Char), 0, 0) => integer(Scalar::Char, Scalar::Uchar),
             (TypeWord::Scalar(Scalar::Int), 0, 0) => integer(Scalar::Int, Scalar::Uint),
             (TypeWord::Scalar(Scalar::Int), 1, 0) => integer(Scalar::Short, Scalar::Ushort),

@@ -3,8 +3,10 @@
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Scalar {
     Bool,
-    /// Signed. `signed char` and `int8_t` are this type too.
+    /// Signed.
     Char,
+    /// `signed char` and `int8_t`, which differ from `char` only for overloads and templates.
+    Schar,
     Uchar,
     Short,
     Ushort,
@@ -19,18 +21,36 @@ pub(crate) enum Scalar {
 
 impl Scalar {
     #[rustfmt::skip]
-    pub(crate) const ALL: [Self; 12] = [
-        Self::Bool, Self::Char, Self::Uchar, Self::Short, Self::Ushort, Self::Int, Self::Uint, Self::Long, Self::Ulong,
-        Self::Half, Self::Bfloat, Self::Float,
+    pub(crate) const ALL: [Self; 13] = [
+        Self::Bool, Self::Char, Self::Schar, Self::Uchar, Self::Short, Self::Ushort, Self::Int, Self::Uint, Self::Long,
+        Self::Ulong, Self::Half, Self::Bfloat, Self::Float,
     ];
 
     pub(crate) fn name(self) -> &'static str {
-        ["bool", "char", "uchar", "short", "ushort", "int", "uint", "long", "ulong", "half", "bfloat", "float"]
-            [self as usize]
+        [
+            "bool",
+            "char",
+            "signed char",
+            "uchar",
+            "short",
+            "ushort",
+            "int",
+            "uint",
+            "long",
+            "ulong",
+            "half",
+            "bfloat",
+            "float",
+        ][self as usize]
     }
 
     pub(crate) fn bytes(self) -> u32 {
-        [1, 1, 1, 2, 2, 4, 4, 8, 8, 2, 2, 4][self as usize]
+        [1, 1, 1, 1, 2, 2, 4, 4, 8, 8, 2, 2, 4][self as usize]
+    }
+
+    /// The type that holds the same numbers, among those that Metal's specification lists.
+    pub(crate) fn listed(self) -> Self {
+        if self == Self::Schar { Self::Char } else { self }
     }
 
     pub(crate) fn is_float(self) -> bool {
@@ -44,7 +64,7 @@ impl Scalar {
 
     /// Whether it is a signed integer.
     pub(crate) fn is_signed(self) -> bool {
-        matches!(self, Self::Char | Self::Short | Self::Int | Self::Long)
+        matches!(self, Self::Char | Self::Schar | Self::Short | Self::Int | Self::Long)
     }
 
     /// The number that the bits of an integer or a `bool` stand for.

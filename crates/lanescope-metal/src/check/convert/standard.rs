@@ -22,6 +22,16 @@ impl Checker<'_> {
             return Ok(Some(Converted { expr: value, rank: Rank { binding, ..Rank::EXACT } }));
         }
         let rank = match (self.ty(source), self.ty(target)) {
+            (&Type::Pointer(from), &Type::Pointer(to))
+                if self.differ_as_chars(from.ty, to.ty)
+                    && from.space() == to.space()
+                    && to.qualifiers.includes(from.qualifiers) =>
+            {
+                Rank::of(Level::Conversion)
+            }
+            (Type::Vector { .. }, Type::Vector { .. }) if self.differ_as_chars(source, target) => {
+                Rank::of(Level::Conversion)
+            }
             (&Type::Pointer(from), &Type::Pointer(to)) => return self.pointer_conversion(value, from, to, span),
             (_, Type::Pointer(_)) if self.is_null(value) => {
                 let expr = self.constant_expr(Constant::Bits(0), target, span);
@@ -48,6 +58,13 @@ impl Checker<'_> {
             _ => return Ok(None),
         };
         Ok(Some(Converted { expr: self.retyped(value, target), rank }))
+    }
+
+    /// Whether one has `char` where the other has `signed char`.
+    fn differ_as_chars(&self, a: TypeId, b: TypeId) -> bool {
+        let types = &self.program.types;
+        let (Some((x, m)), Some((y, n))) = (types.lanes(a), types.lanes(b)) else { return false };
+        x != y && (x.listed(), m) == (y.listed(), n) && types.layout(a) == types.layout(b)
     }
 
     /// What a scalar or an unscoped enum counts as in arithmetic.

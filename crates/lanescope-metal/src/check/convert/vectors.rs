@@ -42,9 +42,13 @@ impl<'a> Checker<'a> {
         }
         let plain = self.program.types.vector(scalar, length);
         let value = match parts[..] {
-            // SPIRV-Cross writes `uint4(x, uint2(0))`, which Apple's compiler takes: the scalar fills two lanes.
+            // Projects write `uint4(x, uint2(0))` or the reverse, which Apple's compiler takes: the scalar fills two lanes.
             [first, rest] if (count, length) == (3, 4) && self.type_of(first) == TypeId::of(scalar) => {
                 let parts = vec![self.spread(first, scalar, 2), rest];
+                self.node(ExprKind::Compose(parts), plain, span)
+            }
+            [first, rest] if (count, length) == (3, 4) => {
+                let parts = vec![first, self.spread(rest, scalar, 2)];
                 self.node(ExprKind::Compose(parts), plain, span)
             }
             [only] if count == 1 => self.node(ExprKind::Splat(only), plain, span),

@@ -14,6 +14,14 @@ use crate::text::Span;
 
 impl<'a> Checker<'a> {
     pub(in crate::check) fn name_operand(&mut self, path: &'a Path<'a>) -> Result<Operand<'a>> {
+        if let Some(function) = self.frame.function
+            && matches!(self.name(path.last().name), "__func__" | "__FUNCTION__")
+        {
+            return Ok(Operand::place(
+                self.string(self.name(self.program.functions[function].name), path.span),
+                path.span,
+            ));
+        }
         let named = self.resolve(path, Wanted::Anything)?;
         Ok(Operand { span: path.span, ..self.named_operand(named, path.last(), None)? })
     }

@@ -7,7 +7,7 @@ use crate::library::BuiltinTemplate;
 use crate::program::{Constant, Qualifiers, Type, TypeId};
 use std::fmt::Write;
 
-const SCALARS: [&str; 12] = ["b", "c", "h", "s", "t", "i", "j", "l", "m", "Dh", "DF16b", "f"];
+const SCALARS: [&str; 13] = ["b", "c", "a", "h", "s", "t", "i", "j", "l", "m", "Dh", "DF16b", "f"];
 
 impl Mangler<'_, '_> {
     pub(super) fn qualifiers(&mut self, qualifiers: Qualifiers) {

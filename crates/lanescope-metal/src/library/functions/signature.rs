@@ -136,7 +136,7 @@ fn usual(a: Scalar, b: Scalar) -> Scalar {
 
 fn unsigned(scalar: Scalar) -> Scalar {
     match scalar {
-        Scalar::Char => Scalar::Uchar,
+        Scalar::Char | Scalar::Schar => Scalar::Uchar,
         Scalar::Short => Scalar::Ushort,
         Scalar::Int => Scalar::Uint,
         Scalar::Long => Scalar::Ulong,

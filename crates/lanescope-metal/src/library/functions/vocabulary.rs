@@ -8,14 +8,18 @@ use super::signature::Slot::{
     self, Deduced, Each, Expected, Fixed, Flags, Given, IntOutput, Lane, Matrix, Order, Output, ReadAtomic, Scope,
     SquareMatrix, T, Transposed, Unsigned, Void, WrittenAtomic,
 };
-use crate::program::Scalar::{self, Bfloat, Bool, Char, Float, Half, Int, Long, Short, Uchar, Uint, Ulong, Ushort};
+use crate::program::Scalar::{
+    self, Bfloat, Bool, Char, Float, Half, Int, Long, Schar, Short, Uchar, Uint, Ulong, Ushort,
+};
 
 pub(super) const FLOATS: &[Scalar] = &[Float, Half];
 pub(super) const WORDS: &[Scalar] = &[Int, Uint];
-pub(super) const INTEGERS: &[Scalar] = &[Int, Uint, Long, Ulong, Short, Ushort, Char, Uchar];
-pub(super) const NUMBERS: &[Scalar] = &[Float, Half, Int, Uint, Long, Ulong, Short, Ushort, Char, Uchar];
-pub(super) const SUMMABLE: &[Scalar] = &[Float, Half, Bfloat, Int, Uint, Long, Ulong, Short, Ushort, Char, Uchar];
-pub(super) const ANY: &[Scalar] = &[Float, Half, Bfloat, Int, Uint, Long, Ulong, Short, Ushort, Char, Uchar, Bool];
+pub(super) const INTEGERS: &[Scalar] = &[Int, Uint, Long, Ulong, Short, Ushort, Char, Schar, Uchar];
+pub(super) const NUMBERS: &[Scalar] = &[Float, Half, Int, Uint, Long, Ulong, Short, Ushort, Char, Schar, Uchar];
+pub(super) const SUMMABLE: &[Scalar] =
+    &[Float, Half, Bfloat, Int, Uint, Long, Ulong, Short, Ushort, Char, Schar, Uchar];
+pub(super) const ANY: &[Scalar] =
+    &[Float, Half, Bfloat, Int, Uint, Long, Ulong, Short, Ushort, Char, Schar, Uchar, Bool];
 pub(super) const ATOMICS: &[Scalar] = &[Int, Uint, Bool, Float];
 
 pub(super) const BOOL: Slot = Fixed(Bool, 1);

@@ -101,7 +101,8 @@ template <class _T, class _A, class _B, class _C, class _D> constexpr constant b
 _TEST(is_void, is_same_v<_bare<_T>, void>)
 // A vector passes the tests for numbers as its scalar does.
 _TEST(is_floating_point, _is_one_of<make_scalar_t<_T>, float, half, bfloat, float>)
-_TEST(is_signed, _is_one_of<make_scalar_t<_T>, char, short, int, long> || is_floating_point_v<_T>)
+_TEST(is_signed, _is_one_of<make_scalar_t<_T>, char, short, int, long> || is_floating_point_v<_T> ||
+    is_same_v<make_scalar_t<_T>, signed char>)
 _TEST(is_unsigned, _is_one_of<make_scalar_t<_T>, uchar, ushort, uint, ulong> || is_same_v<make_scalar_t<_T>, bool>)
 _TEST(is_arithmetic, is_signed_v<_T> || is_unsigned_v<_T>)
 _TEST(is_integral, is_arithmetic_v<_T> && !is_floating_point_v<_T>)
