@@ -47,6 +47,8 @@ pub(crate) const BUFFERS: u32 = 31;
 /// The textures and the samplers of a kernel. These are Apple's limits.
 pub(crate) const TEXTURES: u32 = 128;
 pub(crate) const SAMPLERS: u32 = 16;
+/// The parameters of a kernel, where each field of a struct counts as one.
+pub(crate) const KERNEL_ARGUMENTS: usize = 1024;
 /// The pointers, textures and samplers in a kernel's argument buffers that get names. Further ones get none.
 pub(crate) const RESOURCES: usize = 4096;
 /// The pointers that may lead, one after another, to an argument buffer whose contents get names.

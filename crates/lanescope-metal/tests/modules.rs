@@ -61,6 +61,45 @@ fn parameters_follow_the_indices_and_say_what_they_hold() {
 }
 
 #[test]
+fn resources_are_described_with_their_places_and_names() {
+    let source = "struct Node { device Node *next; sampler s; };
+        struct Args { char flag; array<texturecube<half>, 2> maps; constant Node *list; device void *raw; };
+        kernel void k(sampler, array<texture1d<int>, 2> rows [[texture(3)]], constant Args &args [[buffer(1)]],
+                      threadgroup float *scratch) {}";
+    let resources = [
+        "3 - 1d int rows[0],texture3",
+        "4 - 1d int rows[1],texture4",
+        "5 - sampler - sampler0",
+        "1 8 cube half args.maps[0]",
+        "1 16 cube half args.maps[1]",
+        "1 24 buffer ulong args.list",
+        "1 32 buffer - args.raw",
+        "args.list 0 buffer ulong args.list.next",
+        "args.list 8 sampler - args.list.s",
+    ];
+    let listing = listing(source, DebugInfo::Names);
+    let described = listing.lines().filter_map(|line| line.split_once("\"metal_resource ")?.1.strip_suffix(" k\""));
+    assert_eq!(described.collect::<Vec<_>>(), resources);
+}
+
+#[test]
+fn only_so_many_resources_are_described() {
+    let wide = "struct Args { device int *all[1 << 27]; }; kernel void k(constant Args &args) {}";
+    check(wide, &[(4096, "metal_resource")]);
+    let links = lines(9, |this, last| format!("struct S{this} {{ constant S{last} *p; }};"));
+    check(&format!("struct S0; {links} kernel void k(constant S9 &s) {{}}"), &[(5, "metal_resource")]);
+}
+
+#[test]
+fn only_a_kernel_with_matrices_demands_a_size_of_subgroup() {
+    let source =
+        "float corner(device float *a) { simdgroup_float8x8 m; simdgroup_load(m, a); return m.thread_elements()[0]; }
+        kernel void with(device float *a) { *a = corner(a); }
+        kernel void without(device float *a) { *a = simd_sum(*a); }";
+    check(source, &[(1, "OpExecutionMode"), (1, "OpExecutionMode %with SubgroupSize 32")]);
+}
+
+#[test]
 fn attributes_reach_functions_and_kernels() {
     let source = "[[clang::optnone]] float exact(float x) { return x; }
         __attribute__((always_inline)) float always(float x) { return x; }

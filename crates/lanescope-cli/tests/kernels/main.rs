@@ -4,6 +4,7 @@
 //! Each file is a test. `// run:` lines give the flags of its launch. It either states its results with `EXPECT`,
 //! all of which must be reached and hold with no finding, or marks the lines of its mistake with `// finding: KIND`.
 //! The results must also hold as Apple GPU code, unless an `// agx refuses:` line has words of the error.
+//! They must hold for other sizes of subgroup too, or after `// needs 32 lanes`, those must be refused.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -102,6 +103,7 @@ struct Kernel {
     /// The kinds and lines that a finding may have.
     mistake: Vec<(String, u64)>,
     agx_refusal: Option<String>,
+    needs_32_lanes: bool,
 }
 
 impl Kernel {
@@ -112,12 +114,15 @@ impl Kernel {
             expectations: Vec::new(),
             mistake: Vec::new(),
             agx_refusal: None,
+            needs_32_lanes: false,
         };
         for (number, line) in (1..).zip(fs::read_to_string(path).unwrap().lines()) {
             if let Some(flags) = line.strip_prefix("// run:") {
                 kernel.flags.extend(flags.split_whitespace().map(str::to_owned));
             } else if let Some(reason) = line.strip_prefix("// agx refuses: ") {
                 kernel.agx_refusal = Some(reason.to_owned());
+            } else if line == "// needs 32 lanes" {
+                kernel.needs_32_lanes = true;
             } else if let Some((_, kind)) = line.split_once("// finding: ") {
                 kernel.mistake.push((kind.to_owned(), number as u64));
             } else if line.contains("EXPECT") {
@@ -165,7 +170,14 @@ impl Kernel {
         // Probes must change no result, whatever they find.
         let probed = "--nan --undefined --allow not-finite --allow undefined-result";
         for flags in on_cpu.into_iter().chain([probed]).chain(on_agx.into_iter().flatten()) {
-            let report = self.run(module, &format!("{harness} {flags}"))?;
+            let outcome = self.run(module, &format!("{harness} {flags}"));
+            if self.needs_32_lanes && flags.contains("--subgroup") {
+                if outcome.is_err_and(|error| error.message().unwrap().contains("32")) {
+                    continue;
+                }
+                return Err(format!("`{flags}` is not refused").into());
+            }
+            let report = outcome?;
             if let Some(finding) = report["findings"].get(0) {
                 return Err(format!("with `{flags}` there is a false alarm: {finding}").into());
             }

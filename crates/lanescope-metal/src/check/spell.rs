@@ -83,6 +83,15 @@ impl Checker<'_> {
             Argument::Value(_, Constant::Function(function)) => {
                 text.push_str(self.name(self.program.functions[function].name));
             }
+            Argument::Value(ty, Constant::Bits(bits))
+                if let Type::Enum(id) = *self.ty(ty)
+                    && let Some(&(name, _)) = self.enums[id].enumerators.iter().find(|&&(_, own)| own == bits) =>
+            {
+                if self.enums[id].is_scoped {
+                    text.extend([self.name(self.enums[id].name), "::"]);
+                }
+                text.push_str(self.name(name));
+            }
             Argument::Value(ty, Constant::Bits(bits)) => text.push_str(&match self.program.types.lanes(ty) {
                 Some((Scalar::Bool, _)) => (bits != 0).to_string(),
                 Some((scalar, _)) if scalar.is_float() => float_value(scalar, bits).to_string(),

@@ -1,6 +1,6 @@
 //! Variables outside functions, function constants, and the constants that are computed from them.
 
-use lanescope_spirv::spec::{BuiltIn, Decoration, StorageClass};
+use lanescope_spirv::spec::{BuiltIn, Capability, Decoration, StorageClass};
 use rustc_hash::FxHashMap;
 
 use super::module::{Id, Shape};
@@ -171,6 +171,18 @@ impl Emitter<'_> {
         m.repoint(variable, ty)
     }
 
+    /// Comes last. A level in a write implies the `Shader` capability, with which `WorkgroupSize` cannot be a variable.
+    pub(super) fn decorate_builtins(&self) {
+        let mut builtins: Vec<_> =
+            self.globals.builtins.iter().map(|(&builtin, &variable)| (variable, builtin)).collect();
+        builtins.sort_unstable();
+        for (variable, builtin) in builtins {
+            let is_barred = builtin == BuiltIn::WorkgroupSize && self.m.requires(Capability::ImageReadWriteLodAMD);
+            let builtin = if is_barred { BuiltIn::EnqueuedWorkgroupSize } else { builtin };
+            self.m.decorate(variable, Decoration::BuiltIn, &[builtin as u32]);
+        }
+    }
+
     pub(super) fn builtin(&mut self, builtin: BuiltIn) -> Id {
         let m = self.m;
         let ty = match builtin {
@@ -183,7 +195,7 @@ impl Emitter<'_> {
         };
         let variable = *self.globals.builtins.entry(builtin).or_insert_with(|| {
             let variable = m.global_variable(StorageClass::Input, ty, None);
-            m.decorate(variable, Decoration::BuiltIn, &[builtin as u32]);
+
             m.name(variable, &format!("{builtin:?}"));
             variable
         });

@@ -1,4 +1,4 @@
-//! The strings that tell a launch what a kernel takes. docs/metal.md has their grammar.
+//! The strings that tell a launch what a kernel takes. docs/run.md has their grammar.
 
 use super::Emitter;
 use crate::program::{Argument, Handle, Holder, Input, Kernel, Scalar, Type, TypeId};

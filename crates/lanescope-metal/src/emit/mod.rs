@@ -61,6 +61,7 @@ pub(crate) fn emit(program: &Program, text: &Text, debug: DebugInfo) -> Result<V
     for (kernel, entry) in program.kernels.iter().zip(entries) {
         emitter.entry_point(kernel, entry);
     }
+    emitter.decorate_builtins();
     module.finish()
 }
 

@@ -97,11 +97,12 @@ pub(crate) fn find_missing(name: &str) -> Option<Missing> {
         "visible_function_table" => template("visible function tables"),
         "mesh" | "patch_control_point" | "interpolant" => template("graphics stages"),
         "mesh_grid_properties" => ty("graphics stages"),
-        "dfdx" | "dfdy" | "fwidth" | "discard_fragment" => other("graphics stages"),
+        "dfdx" | "dfdy" | "fwidth" | "discard_fragment" | "get_sample_position" | "get_num_samples" => {
+            other("graphics stages")
+        }
         "command_buffer" | "compute_command" | "render_command" | "compute_pipeline_state" => {
             ty("indirect command buffers")
         }
-        "array_ref" => template("references to arrays of resources"),
 
         _ => None,
     }

@@ -25,6 +25,7 @@ impl<'a> Parser<'a, '_> {
             let stated = if parser.is(Punct::Less) { parser.angled(Self::template_parameter)? } else { &[] };
             let result = parser.qualified(TypeKind::Auto, Qualification::default(), span);
             let mut attributes = Vec::new();
+            parser.attributes(&mut attributes)?;
             let mut call = parser.call(&mut attributes)?;
             call.qualifiers.is_const = !call.is_mutable;
             parser.declare_parameters(call.parameters);

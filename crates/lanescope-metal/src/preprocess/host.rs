@@ -97,7 +97,7 @@ impl Host for MetalHost<'_> {
         match (event, &mut self.header_tokens) {
             (&Event::Enter { file, .. }, tokens @ None) if Some(file) == self.header => *tokens = Some(here..here),
             (&Event::Leave { file, .. }, Some(tokens)) if Some(file) == self.header && tokens.start == tokens.end => {
-                tokens.end = here
+                tokens.end = here;
             }
             _ => {}
         }

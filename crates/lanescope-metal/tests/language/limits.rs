@@ -56,6 +56,16 @@ fn endless_constants() {
 }
 
 #[test]
+fn arguments_that_double() {
+    let pairs = lines(20, "struct S# { S@ a, b; };");
+    check(
+        &format!("struct S0 {{ device int *p; }}; {pairs} kernel void other(S20 s) {{}}"),
+        "",
+        "more than 1024 arguments",
+    );
+}
+
+#[test]
 fn open_namespaces() {
     check(&lines(129, "namespace n# {} using namespace n#;"), "", "more than 128 namespaces");
 }

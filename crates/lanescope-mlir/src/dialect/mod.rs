@@ -27,7 +27,7 @@ pub(crate) use vocabulary::{IMAGE_FIELDS, Vocabulary, enumerant, enumerant_text}
 pub(crate) const SETS: [(&str, Scope, &str); 2] =
     [("GL.", Scope::Glsl, "GLSL.std.450"), ("CL.", Scope::OpenCl, "OpenCL.std")];
 
-/// A module's attributes for `OpMemberName`, `OpSourceExtension` and OpenCL's `kernel_arg_type` strings.
+/// A module's attributes for `OpMemberName`, `OpSourceExtension`, and the strings that describe a kernel's arguments.
 pub(crate) const MEMBER_NAMES: &str = "lanescope.member_names";
 pub(crate) const SOURCE_EXTENSIONS: &str = "lanescope.source_extensions";
 pub(crate) const ARGUMENT_TYPES: &str = "lanescope.argument_types";

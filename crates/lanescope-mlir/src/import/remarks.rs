@@ -14,7 +14,7 @@ impl Importer<'_> {
         for instruction in self.module.instructions().take_while(|next| !next.is(Op::Function)) {
             match (instruction.op(), instruction.operands()) {
                 (Some(Op::SourceExtension), text) => extensions.push(self.tree.string_attribute(&string_bytes(text))),
-                (Some(Op::String), text) if string_bytes(text).starts_with(b"kernel_arg_type.") => {
+                (Some(Op::String), text) if describes_arguments(&string_bytes(text)) => {
                     strings.push(self.tree.string_attribute(&string_bytes(text)));
                 }
                 (Some(Op::TypeStruct), types) => members.extend(self.member_names(instruction.words()[1], types.len())),
@@ -37,4 +37,8 @@ impl Importer<'_> {
         items.extend(given.iter().map(|name| self.tree.string_attribute(name)));
         given.iter().any(|name| !name.is_empty()).then(|| self.tree.list_attribute(items))
     }
+}
+
+fn describes_arguments(text: &[u8]) -> bool {
+    text.starts_with(b"kernel_arg_type.") || text.starts_with(b"metal_resource ")
 }

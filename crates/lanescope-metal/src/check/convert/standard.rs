@@ -63,8 +63,8 @@ impl Checker<'_> {
     /// Whether one has `char` where the other has `signed char`.
     fn differ_as_chars(&self, a: TypeId, b: TypeId) -> bool {
         let types = &self.program.types;
-        let (Some((x, m)), Some((y, n))) = (types.lanes(a), types.lanes(b)) else { return false };
-        x != y && (x.listed(), m) == (y.listed(), n) && types.layout(a) == types.layout(b)
+        let listed = |ty| types.lanes(ty).map(|(scalar, length)| (scalar.listed(), length, types.layout(ty)));
+        types.lanes(a) != types.lanes(b) && listed(a) == listed(b)
     }
 
     /// What a scalar or an unscoped enum counts as in arithmetic.

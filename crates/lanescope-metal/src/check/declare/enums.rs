@@ -15,6 +15,8 @@ pub(in crate::check) struct EnumInfo {
     pub is_scoped: bool,
     /// What it becomes in arithmetic, before the promotion to `int`.
     pub promoted: Scalar,
+    /// Each with its bits.
+    pub enumerators: Vec<(Symbol, u64)>,
     is_defined: bool,
 }
 
@@ -46,7 +48,15 @@ impl<'a> Checker<'a> {
             let (home, promoted) = (self.home(), fixed.unwrap_or(Scalar::Int));
             let scope = self.scopes.open(ScopeKind::Enum, self.scope);
             let (is_scoped, is_defined) = (syntax.is_scoped, false);
-            self.enums.push(EnumInfo { name: name.unwrap_or_default(), home, scope, is_scoped, promoted, is_defined });
+            self.enums.push(EnumInfo {
+                name: name.unwrap_or_default(),
+                home,
+                scope,
+                is_scoped,
+                promoted,
+                enumerators: Vec::new(),
+                is_defined,
+            });
             let id = self.program.types.enums.push(promoted);
             if let Some(name) = name {
                 let ty = self.program.types.intern(Type::Enum(id));
@@ -101,6 +111,7 @@ impl<'a> Checker<'a> {
         let ty = self.program.types.intern(Type::Enum(id));
         for (enumerator, number) in enumerators.iter().zip(numbers) {
             let entity = Entity::Value(ty, Constant::Bits(held.wrap(number)));
+            self.enums[id].enumerators.push((enumerator.name, held.wrap(number)));
             self.scopes.replace(scope, enumerator.name, entity.clone());
             if !self.enums[id].is_scoped {
                 self.enter(enumerator.name, entity, enumerator.span)?;

@@ -2,7 +2,7 @@
 
 use crate::check::Checker;
 use crate::check::declare::signature_of;
-use crate::fault::{Fault, Result};
+use crate::fault::{Fault, FaultKind, Result};
 use crate::limits;
 use crate::program::{
     Argument, ClassId, FunctionId, Handle, Input, Position, Qualified, Scalar, Space, Table, Type, TypeId,
@@ -108,7 +108,9 @@ impl<'a> Checker<'a> {
 
     fn add_requests(&mut self, declared: &Declared<'a>, requests: &mut Vec<Request>) -> Result<()> {
         let Declared { ty, span, .. } = *declared;
-        self.check_budget(span)?;
+        if requests.len() >= limits::KERNEL_ARGUMENTS {
+            return Err(Fault::limit(span, format!("a kernel takes more than {} arguments", limits::KERNEL_ARGUMENTS)));
+        }
         let (mut stated, mut is_optional) = (None, false);
         for attribute in declared.attributes {
             match self.name(attribute.name) {
@@ -195,6 +197,7 @@ impl<'a> Checker<'a> {
     fn add_fields(&mut self, declared: &Declared<'a>, requests: &mut Vec<Request>) -> Result<()> {
         let is_struct = |&class: &ClassId| !self.program.types.classes[class].is_union && !self.is_empty(class);
         let class = self.class_of(declared.ty).filter(is_struct).ok_or_else(|| self.no_input(declared))?;
+        let earlier = requests.len();
         for (index, field) in (0..).zip(self.classes[class].fields.clone()) {
             let inner = Declared {
                 parameter: declared.parameter,
@@ -204,19 +207,12 @@ impl<'a> Checker<'a> {
                 attributes: field.attributes,
                 span: field.span,
             };
-            self.within(self.classes[class].scope, |this| this.add_requests(&inner, requests)).map_err(
-                |mut fault| {
-                    // A struct of plain data is more likely a buffer that lacks its `&`.
-                    if requests
-                        .last()
-                        .is_none_or(|last| last.arguments.iter().all(|it| it.parameter != declared.parameter))
-                        && inner.attributes.is_empty()
-                    {
-                        fault = self.no_input(declared);
-                    }
-                    fault
-                },
-            )?;
+            self.within(self.classes[class].scope, |this| this.add_requests(&inner, requests)).map_err(|fault| {
+                // A struct of plain data is more likely a buffer that lacks its `&`.
+                let is_data =
+                    fault.kind == FaultKind::Wrong && requests.len() == earlier && inner.attributes.is_empty();
+                if is_data { self.no_input(declared) } else { fault }
+            })?;
         }
         Ok(())
     }

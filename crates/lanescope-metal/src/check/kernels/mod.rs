@@ -143,10 +143,9 @@ impl<'a> Checker<'a> {
         })?;
         self.functions[function].is_kernel = true;
         self.note_first_use(function, span, None)?;
-        let inputs = self.kernel_inputs(function).map_err(|fault| self.with_instantiations(fault, function));
-        // A fault in the parameters leaves the body to be checked all the same.
+        // This finds the definition, whose attributes are the ones that count.
         self.reach(function, span, Purpose::Emit, reached)?;
-        let arguments = inputs?;
+        let arguments = self.kernel_inputs(function).map_err(|fault| self.with_instantiations(fault, function))?;
         let resources = self.resources_behind(&arguments, span)?;
         self.program.kernels.push(Kernel { name: kernel.name.clone(), function, arguments, resources });
         Ok(())

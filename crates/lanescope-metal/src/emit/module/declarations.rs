@@ -83,9 +83,9 @@ impl Module<'_> {
             2 => (Dim::Dim2D, Capability::ImageBasic),
             _ => (Dim::Dim3D, Capability::ImageBasic),
         };
-        [Capability::ImageBasic, Capability::BindlessImagesINTEL, capability]
-            .into_iter()
-            .for_each(|it| self.require(it));
+        for needed in [Capability::ImageBasic, Capability::BindlessImagesINTEL, capability] {
+            self.require(needed);
+        }
         let [layered, multisampled, sampled] =
             [kind.has_layers, kind.texels == Texels::OfSamples, is_sampled].map(u32::from);
         vec![lane, dim as u32, 0, layered, multisampled, sampled, ImageFormat::Unknown as u32]

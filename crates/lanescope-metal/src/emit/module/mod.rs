@@ -120,6 +120,10 @@ impl<'a> Module<'a> {
         self.capabilities.borrow_mut().insert(capability);
     }
 
+    pub(super) fn requires(&self, capability: Capability) -> bool {
+        self.capabilities.borrow().contains(&capability)
+    }
+
     pub(super) fn entry_point(&self, function: Id, name: &str, interface: &[Id]) {
         let head = [spec::ExecutionModel::Kernel as u32, function];
         self.write(Section::EntryPoints, Op::EntryPoint, &[&head, &string(name), interface]);

@@ -1,6 +1,7 @@
 // The macros of the standard library.
 
 #define METAL_FUNC inline __attribute__((always_inline))
+#define METAL_CONST_ARG(name)
 #define NULL nullptr
 #define assert(...) ((void)0)
 

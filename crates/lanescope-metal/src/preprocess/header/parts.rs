@@ -43,11 +43,13 @@ pub(super) fn needed_by(names: &Interner) -> Vec<String> {
     let has = |wanted: &[&str]| wanted.iter().any(|name| names.get(name).is_some());
     let (has_textures, has_sampler, has_matrices) = (has(TEXTURES), has(&["sampler"]), has(MATRICES));
     let has_limits = has(&["numeric_limits", "_numeric_limits_impl"]);
+    let has_views = has(&["array_ref", "make_array_ref"]);
     let has_traits = has_limits || has_textures || has_sampler || has_matrices || has_trait(names);
     let parts = [
         (has_traits, include_str!("traits.metal")),
         (has_limits, include_str!("limits.metal")),
-        (has(&["array"]), include_str!("array.metal")),
+        (has_views || has(&["array"]), include_str!("array.metal")),
+        (has_views, include_str!("array_ref.metal")),
         (has(&["initializer_list"]), include_str!("list.metal")),
         (has(&["os_log", "os_log_default"]), include_str!("logging.metal")),
         (names.spellings().any(|name| name.starts_with("__metal_")), include_str!("internals.metal")),

@@ -1,4 +1,4 @@
-// Samplers. One is nothing but its state, whose bits are listed in docs/metal.md.
+// Samplers. One is nothing but its state, whose bits are listed in docs/images.md.
 
 namespace metal {
 
