@@ -1,4 +1,4 @@
-//! SPIR-V modules: reading, printing, assembling, linking and validating.
+//! SPIR-V modules: reading, printing, assembling, linking, optimizing and validating.
 //!
 //! A [`Module`] is checked against the grammar once, when it is made, and never changes. Nothing here is sized by a
 //! number that the input merely states, and nothing recurses on the input.
@@ -22,6 +22,7 @@ mod link;
 mod listing;
 mod module;
 mod number;
+mod optimize;
 mod output;
 mod read;
 mod section;
@@ -38,6 +39,7 @@ pub use khronos::{KhronosStyle, Numbering, print_khronos};
 pub use link::{LinkOptions, link};
 pub use module::{Instruction, Module, Operand, Role, Version};
 pub use number::Format;
+pub use optimize::{OptimizeOptions, optimize};
 pub use read::{assemble, assemble_clean, read, read_binary};
 pub use section::Section;
 pub use spirv as spec;

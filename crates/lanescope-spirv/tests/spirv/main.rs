@@ -5,6 +5,7 @@ mod glslang;
 mod khronos;
 mod link;
 mod numbers;
+mod optimize;
 mod pasted;
 #[cfg(feature = "peer-tests")]
 mod peers;

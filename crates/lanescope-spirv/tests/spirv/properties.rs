@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use lanescope_spirv::{KhronosStyle, LinkOptions, link, read, to_bytes, validate};
+use lanescope_spirv::{KhronosStyle, LinkOptions, OptimizeOptions, link, optimize, read, to_bytes, validate};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
@@ -13,6 +13,7 @@ fn exercise(bytes: &[u8]) {
         let style = KhronosStyle { comments: true, demangle: true, nest_blocks: true, ..KhronosStyle::default() };
         let lines = read.instructions().count();
         assert!(khronos(&read, style).lines().count() >= lines && glslang(&read).lines().count() >= lines);
+        assert!(optimize(&read, OptimizeOptions::default()).len() >= 5);
         let valid = validate(&read, None);
         let linked =
             link(&[read], LinkOptions { allow_partial_linkage: true, create_library: true, ..LinkOptions::default() });
