@@ -1,4 +1,4 @@
-//! Times the compiling of GLSL beside glslang, which has to be on the PATH.
+//! Times the compiling of GLSL beside glslang and glslc, which have to be on the PATH.
 
 mod timing;
 
@@ -45,25 +45,36 @@ fn shader(functions: usize) -> String {
     )
 }
 
+/// The peer, its flags, and the most functions that it is given.
+const TOOLS: [(&str, &str, usize); 3] = [
+    ("glslang", "--target-env vulkan1.1 --quiet", 12_500),
+    ("glslc", "--target-env=vulkan1.1", 1250),
+    ("glslc", "--target-env=vulkan1.1 -O", 125),
+];
+
 /// The time of one run, and its words after the generator's.
-fn compile(command: &mut Command) -> io::Result<(i64, Vec<u8>)> {
-    command.args("--target-env vulkan1.1 --quiet a.comp -o a.spv".split(' ')).current_dir(FOLDER);
+fn compile(command: &mut Command, flags: &str) -> io::Result<(i64, Vec<u8>)> {
+    command.args(flags.split(' ')).args(["a.comp", "-o", "a.spv"]).current_dir(FOLDER);
     let time = timing::microseconds(command);
     Ok((time, fs::read(Path::new(FOLDER).join("a.spv"))?.split_off(12)))
 }
 
 fn main() -> io::Result<()> {
-    for functions in [2, 125, 1250, 12_500] {
-        let text = shader(functions);
-        fs::write(Path::new(FOLDER).join("a.comp"), &text)?;
-        let (mut ours, mut theirs) = (i64::MAX, i64::MAX);
-        for _ in 0..if functions > 10_000 { 1 } else { RUNS } {
-            let (own, peer) = (compile(Command::new(PROGRAM).arg("glslang"))?, compile(&mut Command::new("glslang"))?);
-            assert!(own.1 == peer.1, "the words differ");
-            (ours, theirs) = (ours.min(own.0), theirs.min(peer.0));
+    for (tool, flags, most) in TOOLS {
+        writeln!(io::stdout(), "{tool} {flags}")?;
+        for functions in [2, 125, 1250, 12_500].into_iter().filter(|&functions| functions <= most) {
+            let text = shader(functions);
+            fs::write(Path::new(FOLDER).join("a.comp"), &text)?;
+            let (mut ours, mut theirs) = (i64::MAX, i64::MAX);
+            for _ in 0..if functions == most { 1 } else { RUNS } {
+                let own = compile(Command::new(PROGRAM).arg(tool), flags)?;
+                let peer = compile(&mut Command::new(tool), flags)?;
+                assert!(own.1 == peer.1 || flags.ends_with("-O"), "the words differ");
+                (ours, theirs) = (ours.min(own.0), theirs.min(peer.0));
+            }
+            let (lines, ratio) = (text.lines().count(), theirs as f64 / ours as f64);
+            writeln!(io::stdout(), "{lines:>7} lines: {ratio:5.1} times as fast, {ours} of {theirs} microseconds")?;
         }
-        let (lines, ratio) = (text.lines().count(), theirs as f64 / ours as f64);
-        writeln!(io::stdout(), "{lines:>7} lines: {ratio:5.1} times as fast, {ours} of {theirs} microseconds")?;
     }
     Ok(())
 }

@@ -34,6 +34,12 @@ pub struct Options {
     pub implicit_include: bool,
     /// Takes the place of the number in the `#version` line.
     pub version: Option<u32>,
+    /// With `version`, takes the place of the line's profile too. A line that says otherwise then gets a warning.
+    pub is_es: Option<bool>,
+    /// Whether includes are searched for as in glslc: beside the including file, but not beside those that led to it.
+    pub narrow_include_search: bool,
+    /// Whether `min`, `max` and `clamp` must prefer a number to a NaN.
+    pub nan_clamp: bool,
 }
 
 /// A number that is added to the bindings of one kind of resource, and from which its free bindings are given out.
@@ -104,6 +110,9 @@ impl Default for Options {
             include_folders: Vec::new(),
             implicit_include: false,
             version: None,
+            is_es: None,
+            narrow_include_search: false,
+            nan_clamp: false,
         }
     }
 }

@@ -1,7 +1,9 @@
 //! Other projects' tools, with their own flags and defaults, so that a build can call this program in their place.
 
+mod depfile;
 mod flags;
 mod glslang;
+mod glslc;
 mod spirv_as;
 mod spirv_dis;
 mod spirv_link;
@@ -27,7 +29,7 @@ const ALL: [StandIn; 3] = [spirv_dis::TOOL, spirv_as::TOOL, spirv_link::TOOL];
 /// The lines about them in the program's help.
 pub(crate) fn summary() -> String {
     let names = ALL.map(|tool| tool.name).join(", ");
-    let names = format!("{}, {names}", glslang::NAMES.join(", "));
+    let names = format!("{}, {}, {names}", glslang::NAMES.join(", "), glslc::NAME);
     format!(
         "Stand-ins, which take the flags of the tool of that name and also run through a link of that name:\n  {names}"
     )
@@ -37,6 +39,7 @@ pub(crate) fn summary() -> String {
 pub(crate) fn run(arguments: &[OsString]) -> Option<Result<(), Failure>> {
     let run_named = |name: &OsStr, rest: &[OsString]| match ALL.iter().find(|tool| tool.name == name) {
         Some(tool) => Some(tool.run(rest)),
+        None if name == glslc::NAME => Some(glslc::run(rest)),
         None => glslang::NAMES.iter().any(|&known| known == name).then(|| glslang::run(rest)),
     };
     let (program, rest) = arguments.split_first()?;

@@ -4,7 +4,7 @@ use std::io;
 use std::path::Path;
 
 use lanescope_source::Colour;
-use lanescope_spirv::{KhronosStyle, Selection};
+use lanescope_spirv::{KhronosStyle, Module, Selection};
 
 use super::{Flags, StandIn};
 use crate::failure::Failure;
@@ -12,7 +12,7 @@ use crate::files::{self, Input};
 use crate::terminal;
 
 /// An id whose name has more bytes goes by its number.
-pub(super) const LONGEST_NAME: u16 = 256;
+const LONGEST_NAME: u16 = 256;
 
 pub(super) const TOOL: StandIn = StandIn {
     name: "spirv-dis",
@@ -77,4 +77,10 @@ fn run(flags: &Flags) -> Result<(), Failure> {
         },
     };
     files::write_with(output, |out| lanescope_spirv::print_khronos(&module, &Selection::everything(), style, out))
+}
+
+/// The listing that the tool gives with no flags.
+pub(super) fn print_plainly(module: &Module, out: &mut dyn io::Write) -> io::Result<()> {
+    let style = KhronosStyle { longest_name: LONGEST_NAME, ..KhronosStyle::default() };
+    lanescope_spirv::print_khronos(module, &Selection::everything(), style, out)
 }

@@ -37,9 +37,14 @@ const TO_MLIR: &str = "LANESCOPE compile OUT --emit mlir -o TEMP";
 const FROM_MLIR: &str = "LANESCOPE compile TEMP -o OUT";
 
 #[rustfmt::skip]
-const RECIPES: [Recipe; 13] = [
+const RECIPES: [Recipe; 15] = [
     Recipe { name: "ours", extension: "comp", has_lines: true,
              commands: &["LANESCOPE compile -g -DCORE_ONLY IN -o OUT"] },
+    Recipe { name: "ours-optimized", extension: "comp", has_lines: false,
+             commands: &["LANESCOPE glslc -O --target-env=vulkan1.1 -DCORE_ONLY IN -o OUT", "LANESCOPE val OUT"] },
+    Recipe { name: "ours-optimized-validated", extension: "comp", has_lines: false,
+             commands: &["LANESCOPE glslc -O -g --target-env=vulkan1.3 -DCORE_ONLY IN -o OUT",
+                         "spirv-val --target-env vulkan1.3 --scalar-block-layout OUT"] },
     Recipe { name: "plain", extension: "comp", has_lines: false,
              commands: &["glslang --target-env vulkan1.1 IN -o OUT"] },
     Recipe { name: "lines", extension: "comp", has_lines: true,

@@ -12,6 +12,7 @@ mod fields;
 mod findings;
 mod glsl;
 mod glslang;
+mod glslc;
 mod images;
 mod launches;
 mod listings;

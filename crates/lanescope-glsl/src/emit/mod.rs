@@ -63,6 +63,7 @@ struct Emitter<'a> {
     debug: DebugInfo,
     /// Whether to write valid code where glslang does not. The shaders in `tests/shaders/odd` pin both ways.
     repairs: bool,
+    nan_clamp: bool,
     /// The name of the first file, with `-g`.
     main_file: Id,
     glsl: Id,
@@ -91,6 +92,7 @@ impl<'a> Emitter<'a> {
             module: Builder::new(target.spirv, options.debug != DebugInfo::None, tree.expressions.len() * 2 + 64),
             debug: options.debug,
             repairs,
+            nan_clamp: options.nan_clamp,
             main_file: Id::NONE,
             glsl: Id::NONE,
 

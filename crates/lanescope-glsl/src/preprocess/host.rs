@@ -9,7 +9,7 @@ use lanescope_source::preprocess::{
 use super::extensions::Extensions;
 use super::text::Echo;
 use super::version::VersionLine;
-use super::{Directive, Includes, Preprocessed};
+use super::{Directive, Includes, Language, Preprocessed};
 use crate::Options;
 use crate::extension::{Extension, Predefinition};
 
@@ -25,7 +25,7 @@ pub(super) struct GlslHost<'a, 'f> {
 
 impl Host for GlslHost<'_, '_> {
     fn predefined(&self, name: &str) -> Option<Predefined> {
-        let (language, is_vulkan) = (self.version.language, self.echoes.is_none());
+        let (language, is_vulkan) = (self.version.language, self.echoes.is_none() || self.options.target.is_some());
         let is_defined = match name {
             "__LINE__" | "__FILE__" | "__VERSION__" => return Some(Predefined::Computed),
             "VULKAN" => return is_vulkan.then_some(Predefined::Number("100")),
@@ -63,7 +63,8 @@ impl Host for GlslHost<'_, '_> {
             self.extensions.set(any[0], "enable");
         }
         self.extensions.require(context, include.at, "`#include`", &any)?;
-        self.includes.find(context, include, &self.options.include_folders)
+        let search = if self.options.narrow_include_search { Includes::find_narrowly } else { Includes::find };
+        search(self.includes, context, include, &self.options.include_folders)
     }
 
     fn directive(&mut self, context: &mut Context<'_>, line: &Line<'_>) -> Result<bool, Failure> {
@@ -158,6 +159,14 @@ impl<'a, 'f> GlslHost<'a, 'f> {
                 context.error(extra.at, format!("unexpected `{}` at the end of `#version`", context.text(extra)))
             );
         }
+        let Language { version, is_es } = self.version.language;
+        if self.options.is_es.is_some()
+            && (context.text(operands[0]).parse() != Ok(version) || is_es != (profile == "es"))
+        {
+            let forced = format!("{version}{}", if is_es { " es" } else { "" });
+            context.warn(operands[0].at, format!("the command line overrides this version with {forced}"));
+        }
+        let profile = context.text(operands[1]);
         if let Some(echoes) = &mut self.echoes {
             let text = format!("#version {} {profile}", context.text(operands[0]).trim_start_matches('0'));
             echoes.push(Echo::new(context, line.name.at, text.trim_end().to_owned()));

@@ -53,7 +53,7 @@ pub(crate) fn preprocess(
     read(source, options, names, sources, includes, None)
 }
 
-/// With `echoes`, the unit is read as `-E` reads it: for no client API, and with any extension.
+/// With `echoes`, the unit is read as `-E` reads it: for no client API unless there is a target, and with any extension.
 fn read(
     source: &Source,
     options: &Options,
@@ -72,7 +72,7 @@ fn read(
         requested_extensions: Vec::new(),
         name: source.name(),
     };
-    let version = match version::find(&unit.name, sources.spliced_text(file), options.version) {
+    let version = match version::find(&unit.name, sources.spliced_text(file), options) {
         Ok(version) => version,
         Err(error) => return Preprocessed { error: Some(error), ..unit },
     };

@@ -3,6 +3,7 @@
 use lanescope_source::{Diagnostic, Span};
 
 use super::Language;
+use crate::Options;
 
 #[derive(Clone, Copy)]
 pub(super) struct VersionLine {
@@ -12,8 +13,8 @@ pub(super) struct VersionLine {
     pub(super) is_first: bool,
 }
 
-/// `number` takes the place of the line's number, and makes the line optional.
-pub(super) fn find(name: &str, text: &str, number: Option<u32>) -> Result<VersionLine, Diagnostic> {
+/// A version among the options takes the place of the line's, and makes the line optional.
+pub(super) fn find(name: &str, text: &str, options: &Options) -> Result<VersionLine, Diagnostic> {
     let start = text.len() - skip_comments(text).len();
     let later_lines = text[start..].match_indices(['\n', '\r']).map(|(at, _)| start + at + 1);
     let found = std::iter::once(start).chain(later_lines).find_map(|at| Some((at, parse(&text[at..])?)));
@@ -23,11 +24,11 @@ pub(super) fn find(name: &str, text: &str, number: Option<u32>) -> Result<Versio
         Diagnostic::error(message)
             .at(Span::new(at, end).label(name, text[..end].replace("\r\n", " \n").replace('\r', "\n").as_bytes()))
     };
-    let (version, is_es) = (number.unwrap_or(written), profile == "es");
+    let (version, is_es) = (options.version.unwrap_or(written), options.is_es.unwrap_or(profile == "es"));
     let needed = "a compute shader needs `#version 420` to `#version 460`, `#version 310 es` or `#version 320 es`";
     match (version, is_es) {
         (0, _) => Err(refuse("the source does not start with a `#version` line".to_owned()).with_note(needed)),
-        (310 | 320, true) if text[..at].contains(['\n', '\r', '/']) => Err(refuse(
+        (310 | 320, true) if profile == "es" && text[..at].contains(['\n', '\r', '/']) => Err(refuse(
             "in GLSL ES nothing may stand before `#version`, not even a comment or an empty line".to_owned(),
         )),
         (310 | 320, true) | (420 | 430 | 440 | 450 | 460, false) => Ok(VersionLine {

@@ -71,15 +71,42 @@ impl<F: FileSystem> Includes<F> {
         include: &Include<'_>,
         folders: &[PathBuf],
     ) -> Result<Option<FileId>, Failure> {
-        let header = include.header.replace('\\', "/");
         let includers = if include.is_angled { &[] } else { include.includers };
         let beside = includers.iter().rev().map(|file| self.folders.get(file).cloned().unwrap_or_else(|| ".".into()));
         let mut folders: Vec<PathBuf> = beside.chain(folders.iter().cloned()).collect();
         folders.dedup();
-        let absolute = Path::new(&header).is_absolute().then(|| header.clone().into());
+        self.search(context, include, None, &folders)
+    }
+
+    /// As in glslc, a quoted name is looked for only beside the file that has it, then in `folders`.
+    pub fn find_narrowly(
+        &mut self,
+        context: &mut Context<'_>,
+        include: &Include<'_>,
+        folders: &[PathBuf],
+    ) -> Result<Option<FileId>, Failure> {
+        let Some(includer) = include.includers.last().filter(|_| !include.is_angled) else {
+            return self.search(context, include, None, folders);
+        };
+        let beside = self.folders.get(includer).cloned();
+        // Beside a file that was named without a folder, a name gets none either.
+        let bare = beside.is_none().then_some(Path::new("."));
+        self.search(context, include, bare, &[beside.as_slice(), folders].concat())
+    }
+
+    /// `bare` is the working folder if the name is first tried as it stands.
+    fn search(
+        &mut self,
+        context: &mut Context<'_>,
+        include: &Include<'_>,
+        bare: Option<&Path>,
+        folders: &[PathBuf],
+    ) -> Result<Option<FileId>, Failure> {
+        let header = include.header.replace('\\', "/");
+        let as_given = (bare.is_some() || Path::new(&header).is_absolute()).then(|| header.clone().into());
         let relative =
             folders.iter().map(|folder| [folder.as_os_str(), header.as_ref()].join("/".as_ref() as &std::ffi::OsStr));
-        for path in absolute.into_iter().chain(relative) {
+        for path in as_given.into_iter().chain(relative) {
             if let Some(file) = self.open(context, include, Path::new(&path))? {
                 return Ok(Some(file));
             }
@@ -87,7 +114,8 @@ impl<F: FileSystem> Includes<F> {
         if !include.is_required {
             return Ok(None);
         }
-        let searched: Vec<_> = folders.iter().take(20).map(|folder| format!("`{}`", folder.display())).collect();
+        let searched = bare.into_iter().chain(folders.iter().map(PathBuf::as_path));
+        let searched: Vec<_> = searched.take(20).map(|folder| format!("`{}`", folder.display())).collect();
         let note = match searched.join(", ") {
             _ if searched.is_empty() => "a name in angle brackets is looked for only in the folders of `-I`".to_owned(),
             list => format!("looked in {list}; `-I FOLDER` adds a folder"),

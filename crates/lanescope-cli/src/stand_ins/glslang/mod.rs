@@ -1,8 +1,8 @@
 //! `glslang`
 
+mod c_array;
 mod command_line;
 mod shifts;
-mod text_files;
 
 use std::ffi::OsString;
 use std::io;
@@ -10,9 +10,10 @@ use std::path::{Path, PathBuf};
 
 use lanescope_glsl::{Compilation, Disk, Source, Stage};
 use lanescope_source::{Diagnostic, Severity};
-use lanescope_spirv::{KhronosStyle, Module, Selection};
+use lanescope_spirv::{Module, Selection};
 
 use self::command_line::{CommandLine, Job};
+use super::depfile::{self, Escapes};
 use crate::failure::Failure;
 use crate::files::{self, Input};
 use crate::terminal;
@@ -89,15 +90,12 @@ fn compile(line: &CommandLine, sources: &[Source]) -> Result<(), Failure> {
     }
     // Whatever can fail is done before the first file is written.
     let depfile = line.depfile.as_deref().map(|path| {
-        files::check_writable(path)?;
-        if files::is_same_file(path, output) {
-            return Err(Diagnostic::error("the depfile would replace the module").in_file(path.to_string_lossy()));
-        }
-        Ok((path, text_files::depfile(output, &inputs)?))
+        depfile::check_place(path, output)?;
+        Ok::<_, Diagnostic>((path, Escapes::Glslang.rule(Escapes::Glslang.name(output)?, &inputs)?))
     });
     let depfile = depfile.transpose()?;
     let bytes = if line.writes_hex {
-        text_files::c_array(&words, line.variable.as_deref()).into_bytes()
+        c_array::c_array(&words, line.variable.as_deref()).into_bytes()
     } else {
         lanescope_spirv::to_bytes(&words)
     };
@@ -118,8 +116,7 @@ fn compile(line: &CommandLine, sources: &[Source]) -> Result<(), Failure> {
 
 fn print_listings(line: &CommandLine, module: &Module, out: &mut dyn io::Write) -> io::Result<()> {
     if line.prints_khronos_listing {
-        let style = KhronosStyle { longest_name: super::spirv_dis::LONGEST_NAME, ..KhronosStyle::default() };
-        lanescope_spirv::print_khronos(module, &Selection::everything(), style, out)?;
+        super::spirv_dis::print_plainly(module, out)?;
     }
     if line.prints_glslang_listing {
         lanescope_spirv::print_glslang(module, &Selection::everything(), out)?;

@@ -31,7 +31,13 @@ impl Emitter<'_> {
             [call.operands[first], call.operands[second]] =
                 self.match_sizes([call.operands[first], call.operands[second]], call.marks.precision);
         }
-        let result = self.module.extended(self.glsl, by_kind(call.scalar, choices) as u32, ty, &call.operands);
+        let instruction = match by_kind(call.scalar, choices) {
+            Std::FMin if self.nan_clamp => Std::NMin,
+            Std::FMax if self.nan_clamp => Std::NMax,
+            Std::FClamp if self.nan_clamp => Std::NClamp,
+            other => other,
+        };
+        let result = self.module.extended(self.glsl, instruction as u32, ty, &call.operands);
         self.mark_call(call, result)
     }
 
