@@ -1,8 +1,8 @@
 //! A module in a form that can be changed. Its ids are dense, and 0 stands for none.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use smallvec::SmallVec;
-use spirv::Op;
+use spirv::{Op, StorageClass};
 
 use super::OptimizeOptions;
 use crate::id_map::IdMap;
@@ -57,7 +57,9 @@ impl Program {
     pub(super) fn read(module: &Module, options: OptimizeOptions) -> Option<Self> {
         let (mut program, mut dense) = (Self::default(), IdMap::new(module.words().len()));
         let mut function = Function::default();
-        for instruction in module.instructions().filter(|&next| options.keep_debug_info || !is_debug_info(next)) {
+        let pushed = push_constant_types(module);
+        let stays = |next| options.keep_debug_info || !is_debug_info(next) || names_reference(module, &pushed, next);
+        for instruction in module.instructions().filter(|&next| stays(next)) {
             let node = Node::read(instruction, |id| match dense.slot(id) {
                 slot @ 0 => {
                     *slot = program.ids.fresh();
@@ -138,6 +140,18 @@ fn is_debug_info(instruction: Instruction<'_>) -> bool {
         matches!(op, Op::Source | Op::SourceContinued | Op::SourceExtension | Op::ModuleProcessed)
             || matches!(op, Op::Name | Op::MemberName | Op::Line | Op::NoLine)
     })
+}
+
+fn push_constant_types(module: &Module) -> HashSet<u32> {
+    let pointers = module.preamble().filter(|next| next.is(Op::TypePointer)).map(Instruction::operands);
+    pointers.filter(|operands| operands[0] == StorageClass::PushConstant as u32).map(|operands| operands[1]).collect()
+}
+
+/// A launch can bind a buffer reference among the push constants only by its name.
+fn names_reference(module: &Module, pushed: &HashSet<u32>, instruction: Instruction<'_>) -> bool {
+    let (Some(Op::MemberName), &[block, index, ..]) = (instruction.op(), instruction.operands()) else { return false };
+    let member = module.definition(block).and_then(|block| module.definition(*block.operands().get(index as usize)?));
+    pushed.contains(&block) && member.is_some_and(|member| member.is(Op::TypePointer))
 }
 
 impl Function {
