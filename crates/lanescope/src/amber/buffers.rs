@@ -3,8 +3,11 @@
 use std::fs::{self, File};
 use std::io::Read;
 
+use lanescope_ir::image::Picture;
+use lanescope_launch::image::converted;
 use lanescope_launch::memory::{self, MAX_BUFFER_BYTES};
 use lanescope_launch::number::Value;
+use lanescope_launch::{Data, Form};
 use lanescope_source::SourceFile;
 
 use super::syntax::{Buffer, Contents, FileName};
@@ -12,7 +15,11 @@ use super::types::{Literal, Shape};
 use super::{MAX_TEXT_BYTES, Script, parse};
 use crate::Diagnostic;
 
-pub(super) struct Buffers(pub Vec<Vec<u8>>);
+pub(super) struct Buffers {
+    /// Those of an image hold all its levels.
+    pub bytes: Vec<Vec<u8>>,
+    pub pictures: Vec<Option<Picture>>,
+}
 
 impl Buffers {
     /// Together they have at most as many bytes as one buffer may.
@@ -31,6 +38,7 @@ impl Buffers {
         let fill = |buffer: &Buffer| {
             let shape = &buffer.element;
             let listed = |values: &[Value]| ((values.len() / shape.numbers.len()) as u64).saturating_mul(shape.size);
+            let mut picture = buffer.picture;
             let bytes = match &buffer.contents {
                 Contents::Fill { count, element } if element.iter().all(|value| value.bits() == 0) => {
                     pack(shape, count * shape.size, [].into_iter())
@@ -55,20 +63,56 @@ impl Buffers {
                     claim(buffer, bytes.len() as u64)?;
                     Ok(bytes)
                 }
+                &Contents::Png { ref file, levels } => {
+                    let (own, bytes) = script.read_png(file, shape)?;
+                    picture = Some(Picture { levels, ..own });
+                    parse::picture_fits(Picture { levels, ..own }).map_err(|why| script.error(buffer.span, why))?;
+                    claim(buffer, bytes.len() as u64)?;
+                    Ok(bytes)
+                }
             };
-            bytes.map_err(|error| script.error(buffer.span, error.message))
+            let refuse = |error: lanescope_launch::Error| script.error(buffer.span, error.message);
+            let bytes = bytes.map_err(refuse)?;
+            // A file may have another length than its buffer states.
+            match picture.filter(|&picture| Picture { levels: 1, ..picture }.bytes() == bytes.len() as u64) {
+                Some(picture) if picture.levels > 1 => {
+                    claim(buffer, picture.bytes() - bytes.len() as u64)?;
+                    Ok((with_levels(&bytes, picture).map_err(refuse)?, Some(picture)))
+                }
+                picture => Ok((bytes, picture)),
+            }
         };
-        buffers.iter().map(fill).collect::<Result<_, _>>().map(Self)
+        let (bytes, pictures) = buffers.iter().map(fill).collect::<Result<_, _>>()?;
+        Ok(Self { bytes, pictures })
     }
 
-    pub(super) fn copy(&mut self, from: usize, to: usize) -> Result<(), String> {
-        let total: usize = self.0.iter().map(Vec::len).sum();
-        if (total - self.0[to].len() + self.0[from].len()) as u64 > MAX_BUFFER_BYTES {
+    /// What expectations see: of an image, the first level.
+    pub(super) fn judged(&self, buffer: usize) -> &[u8] {
+        let bytes = &self.bytes[buffer];
+        self.pictures[buffer].map_or(bytes, |picture| &bytes[..Picture { levels: 1, ..picture }.bytes() as usize])
+    }
+
+    pub(super) fn copy(&mut self, script: &Script, from: usize, to: usize) -> Result<(), String> {
+        let total: usize = self.bytes.iter().map(Vec::len).sum();
+        if (total - self.bytes[to].len() + self.bytes[from].len()) as u64 > MAX_BUFFER_BYTES {
             return Err(too_large());
         }
-        self.0[to] = memory::copy(&self.0[from]).map_err(|error| error.message)?;
+        self.bytes[to] = memory::copy(&self.bytes[from]).map_err(|error| error.message)?;
+        let format = script.declared.buffers[to].element.format;
+        let own = self.pictures[to].filter(|own| own.bytes() == self.bytes[to].len() as u64);
+        self.pictures[to] = self.pictures[from].filter(|picture| Some(picture.format) == format).or(own);
         Ok(())
     }
+}
+
+/// As in Amber, each smaller level starts out as the first texels of the data.
+fn with_levels(first: &[u8], picture: Picture) -> Result<Vec<u8>, lanescope_launch::Error> {
+    let mut bytes = memory::zeroed(picture.bytes())?;
+    for level in 0..picture.levels {
+        let [start, end] = [level, level + 1].map(|levels| Picture { levels, ..picture }.bytes() as usize);
+        bytes[start..end].copy_from_slice(&first[..end - start]);
+    }
+    Ok(bytes)
 }
 
 fn too_large() -> String {
@@ -93,6 +137,18 @@ fn pack(shape: &Shape, size: u64, values: impl Iterator<Item = Value>) -> Result
 impl Script {
     pub(super) fn path_of(&self, name: &FileName) -> String {
         self.folder.join(&name.path).to_string_lossy().into_owned()
+    }
+
+    fn read_png(&self, name: &FileName, element: &Shape) -> Result<(Picture, Vec<u8>), Diagnostic> {
+        let refuse = |why: String| self.error(name.span, why);
+        let file = self.read_file(name, MAX_TEXT_BYTES as u64)?;
+        match (Data::read(&file[..], 0).map_err(|error| refuse(error.message))?, element.format) {
+            (Data { contents: lanescope_launch::Contents::Bytes(bytes), form: Form::Png(given) }, Some(format)) => {
+                let picture = Picture { format, ..given };
+                Ok((picture, converted(given, bytes, picture).map_err(|error| refuse(error.message))?))
+            }
+            _ => Err(refuse(format!("`{}` is not a PNG file", self.path_of(name)))),
+        }
     }
 
     pub(super) fn read_file(&self, name: &FileName, most_bytes: u64) -> Result<Vec<u8>, Diagnostic> {

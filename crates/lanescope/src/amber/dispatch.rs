@@ -1,27 +1,20 @@
 //! One `RUN`: a launch made of a pipeline and the script's buffers.
 
-use std::ops::Range;
-
+use lanescope_ir::image::Sampler;
 use lanescope_ir::interface::{Count, Place, Resource};
 use lanescope_launch::{Contents, Form, Slot, describe, memory, number, spelling};
 
 use super::Script;
 use super::buffers::Buffers;
+use super::loan::Loan;
 use super::shaders::Kernel;
-use super::syntax::{Binding, Pipeline, Source, SubgroupSize, Target, View};
+use super::syntax::{Binding, Pipeline, Source, SubgroupSize, Target};
 use crate::ir::refusal;
 use crate::run::{Data, Dispatch, Launch, Report, Runner, vulkan};
 use crate::{AgxCode, Diagnostic};
 
 /// The subgroup sizes that `MIN` and `MAX` mean on the CPU engine.
 const ENGINE_LANES: [u32; 2] = [4, 128];
-
-/// A part of a script's buffer, of which a slot has a copy.
-struct Loan {
-    slot: String,
-    buffer: usize,
-    range: Range<usize>,
-}
 
 /// Gives the warnings too.
 pub(super) fn run(
@@ -95,15 +88,22 @@ fn bind(
                 let local = lanescope_launch::Data { contents: Contents::Local(size), form: Form::Raw };
                 launch.bindings.push((slot, Data(local)));
             }
+            Source::Samplers(samplers) => {
+                let each = samplers.iter().enumerate().take(elements(resource));
+                launch.bindings.extend(each.map(|(element, &it)| (format!("{slot}[{element}]"), sampler_data(it))));
+            }
             Source::Views(views) => {
                 for (element, view) in views.iter().enumerate().take(elements(resource)) {
-                    let range = range_of(script, binding, view, buffers)?;
-                    let data = Data::from(memory::copy(&buffers.0[view.buffer][range.clone()]).map_err(refusal)?);
+                    let loan = Loan::new(script, buffers, view, format!("{slot}[{element}]"), resource.holds.image());
+                    let loan = loan.map_err(|why| script.error(binding.span, why))?;
+                    let data = loan.data(buffers).map_err(refusal)?;
                     if binding.target == Target::PushConstants {
                         launch.push_constants = Some(data);
                     } else {
-                        launch.bindings.push((format!("{slot}[{element}]"), data));
-                        loans.push(Loan { slot: format!("{slot}[{element}]"), buffer: view.buffer, range });
+                        let sampler = binding.sampler.filter(|_| resource.holds.has_sampler());
+                        launch.bindings.extend(sampler.map(|sampler| (loan.slot.clone(), sampler_data(sampler))));
+                        launch.bindings.push((loan.slot.clone(), data));
+                        loans.push(loan);
                     }
                 }
             }
@@ -143,14 +143,8 @@ fn elements(resource: &Resource) -> usize {
     }
 }
 
-fn range_of(script: &Script, binding: &Binding, view: &View, buffers: &Buffers) -> Result<Range<usize>, Diagnostic> {
-    let size = buffers.0[view.buffer].len() as u64;
-    let end = view.length.map_or(size.max(view.offset), |length| view.offset + length);
-    if end > size {
-        let name = &script.declared.buffers[view.buffer].name;
-        return Err(script.error(binding.span, format!("`{name}` has {size} bytes, and this binds it up to {end}")));
-    }
-    Ok(view.offset as usize..end as usize)
+fn sampler_data(sampler: Sampler) -> Data {
+    Data(lanescope_launch::Data { contents: Contents::Bytes(Vec::new()), form: Form::Sampler(sampler) })
 }
 
 /// Two bindings of the same bytes do not see each other's writes. A driver need not show them either, unless the module
@@ -172,10 +166,10 @@ fn take_back(dispatch: &Dispatch, loans: &[Loan], buffers: &mut Buffers) -> Resu
     let mut sorted: Vec<_> = loans.iter().collect();
     sorted.sort_by_key(|loan| loan.buffer);
     for same in sorted.chunk_by(|a, b| a.buffer == b.buffer) {
-        let bytes = &mut buffers.0[same[0].buffer];
+        let bytes = &mut buffers.bytes[same[0].buffer];
         let before = if same.len() > 1 { Some(memory::copy(bytes).map_err(refusal)?) } else { None };
-        for Loan { slot, range, .. } in same {
-            let after = &dispatch.buffer(slot)?.bytes()[..range.len()];
+        for loan @ Loan { slot, range, .. } in same {
+            let after = &*loan.returned(dispatch.buffer(slot)?.bytes()).map_err(refusal)?;
             match &before {
                 None => bytes[range.clone()].copy_from_slice(after),
                 Some(before) => {

@@ -3,9 +3,9 @@
 use lanescope_launch::number::{self, Value};
 use lanescope_source::Span;
 
-use super::Script;
 use super::buffers::Buffers;
 use super::syntax::{Expectation, Relation, Wanted};
+use super::{Script, texels};
 use crate::Diagnostic;
 
 /// How far Amber lets a float be from the one that `EQ` wants.
@@ -19,8 +19,14 @@ pub(super) struct Failure {
 }
 
 impl Failure {
-    fn new(message: String) -> Self {
+    pub(super) fn new(message: String) -> Self {
         Self { message, notes: Vec::new(), span: None }
+    }
+
+    pub(super) fn counting(mut self, misses: usize, total: usize, things: &str) -> Self {
+        let verb = if misses == 1 { "differs" } else { "differ" };
+        self.notes.extend((total > 1).then(|| format!("{misses} of {total} {things} {verb}")));
+        self
     }
 
     pub(super) fn explain(self, script: &Script, command: Span) -> Diagnostic {
@@ -45,11 +51,15 @@ impl Miss {
 pub(super) fn judge(script: &Script, buffers: &Buffers, expectation: &Expectation) -> Option<Failure> {
     match *expectation {
         Expectation::Values { buffer, relation, ref values } => {
-            judge_values(&script.declared.buffers[buffer].name, &buffers.0[buffer], relation, values)
+            judge_values(&script.declared.buffers[buffer].name, buffers.judged(buffer), relation, values)
         }
-        Expectation::Same(pair) | Expectation::Near(pair, _) => {
+        Expectation::Patch(ref patch) => {
+            let name = &script.declared.buffers[patch.buffer].name;
+            texels::judge_patch(name, buffers.judged(patch.buffer), buffers.pictures[patch.buffer], patch)
+        }
+        Expectation::Same(pair) | Expectation::Near(pair, _) | Expectation::Alike(pair, _) => {
             let ([ours, theirs], [got, wanted]) =
-                (pair.map(|it| &script.declared.buffers[it]), pair.map(|it| &buffers.0[it]));
+                (pair.map(|it| &script.declared.buffers[it]), pair.map(|it| buffers.judged(it)));
             let (name, other) = (&ours.name, &theirs.name);
             if ours.element.numbers != theirs.element.numbers || ours.element.size != theirs.element.size {
                 return Some(Failure::new(format!("`{name}` and `{other}` have different types")));
@@ -66,6 +76,12 @@ pub(super) fn judge(script: &Script, buffers: &Buffers, expectation: &Expectatio
             let misses = pairs.filter(|pair| pair.got != pair.wanted);
             match *expectation {
                 _ if got == wanted => None,
+                Expectation::Alike(_, tolerance) => {
+                    let distance = texels::histogram_distance(got, wanted);
+                    let message =
+                        format!("the histograms of `{name}` and `{other}` are {distance} apart, above {tolerance}");
+                    (distance > tolerance).then(|| Failure::new(message))
+                }
                 Expectation::Near(_, tolerance) => {
                     let error =
                         (misses.map(|miss| miss.distance().powi(2)).sum::<f64>() / places().count() as f64).sqrt();
@@ -107,8 +123,7 @@ fn holds(relation: Relation, got: Value, wanted: Value) -> bool {
     match relation {
         Relation::Equal => is_equal,
         Relation::NotEqual => !is_equal,
-        Relation::Within(most) => is_within(most),
-        Relation::WithinPercent(percent) => is_within(y.abs() * percent / 100.0),
+        Relation::Within(_) | Relation::WithinPercent(_) => is_within(relation.allowance(y)),
         Relation::Less => order.is_some_and(std::cmp::Ordering::is_lt),
         Relation::AtMost => order.is_some_and(std::cmp::Ordering::is_le),
         Relation::Greater => order.is_some_and(std::cmp::Ordering::is_gt),
@@ -138,13 +153,11 @@ fn summary(
 ) -> Option<Failure> {
     let describe = |miss: &Miss| format!("{} at offset {}, where {}", miss.got, miss.offset, demand(miss.wanted));
     let (first, mut count) = (misses.next()?, 1);
-    let (mut failure, first_offset) = (Failure::new(format!("`{name}` has {}", describe(&first))), first.offset);
+    let (failure, first_offset) = (Failure::new(format!("`{name}` has {}", describe(&first))), first.offset);
     let worst = misses
         .inspect(|_| count += 1)
         .fold(first, |worst, miss| if miss.distance() > worst.distance() { miss } else { worst });
-    if total > 1 {
-        failure.notes.push(format!("{count} of {total} values {}", if count == 1 { "differs" } else { "differ" }));
-    }
+    let mut failure = failure.counting(count, total, "values");
     failure.notes.extend((worst.offset != first_offset).then(|| format!("the worst is {}", describe(&worst))));
     Some(failure)
 }

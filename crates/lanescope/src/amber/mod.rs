@@ -23,9 +23,12 @@
 mod buffers;
 mod dispatch;
 mod expect;
+mod formats;
+mod loan;
 mod parse;
 mod shaders;
 mod syntax;
+mod texels;
 mod types;
 
 use std::collections::HashSet;
@@ -154,7 +157,9 @@ impl Session<'_> {
         for &Command { span, ref action } in commands {
             match action {
                 &Action::Run { pipeline, groups } => self.run(span, pipeline, groups)?,
-                &Action::Copy { from, to } => self.buffers.copy(from, to).map_err(|why| script.error(span, why))?,
+                &Action::Copy { from, to } => {
+                    self.buffers.copy(script, from, to).map_err(|why| script.error(span, why))?;
+                }
                 Action::Repeat { count, body } => (0..*count).try_for_each(|_| self.commands(body))?,
                 Action::Expect(expectation) => {
                     self.judged.insert(span.start);

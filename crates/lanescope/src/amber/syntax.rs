@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use lanescope_ir::image::{Picture, Sampler};
 use lanescope_launch::number::Value;
 use lanescope_source::Span;
 use lanescope_spirv::Version;
@@ -56,9 +57,11 @@ pub(super) struct Buffer {
     pub span: Span,
     pub element: Arc<Shape>,
     pub contents: Contents,
+    /// There is one if it has a width and a format, unless a file or a copy is to give them.
+    pub picture: Option<Picture>,
 }
 
-/// A count is one of elements.
+/// A count is one of elements. A fill with no values gives zeros.
 #[derive(Debug)]
 pub(super) enum Contents {
     Values(Vec<Value>),
@@ -66,6 +69,7 @@ pub(super) enum Contents {
     Series { count: u64, start: Literal, step: Literal },
     TextFile(FileName),
     BinaryFile(FileName),
+    Png { file: FileName, levels: u32 },
 }
 
 #[derive(Clone, Debug)]
@@ -90,6 +94,8 @@ pub(super) struct Binding {
     pub span: Span,
     pub target: Target,
     pub source: Source,
+    /// For each image that has a sampler of its own.
+    pub sampler: Option<Sampler>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -107,6 +113,7 @@ pub(super) enum Target {
 pub(super) enum Source {
     /// One for each element of an array of buffers.
     Views(Vec<View>),
+    Samplers(Vec<Sampler>),
     Value(Value),
     WorkgroupBytes(u32),
 }
@@ -117,6 +124,8 @@ pub(super) struct View {
     pub offset: u64,
     /// By default, to the end.
     pub length: Option<u64>,
+    /// The first level of an image that the kernel sees.
+    pub level: u32,
 }
 
 #[derive(Debug)]
@@ -144,6 +153,19 @@ pub(super) enum Expectation {
     Same([usize; 2]),
     /// The root of the mean of the squared differences is at most this.
     Near([usize; 2], f64),
+    /// The distance between the histograms of two images is at most this.
+    Alike([usize; 2], f64),
+    Patch(Patch),
+}
+
+/// A rectangle of one colour.
+#[derive(Debug)]
+pub(super) struct Patch {
+    pub buffer: usize,
+    pub corner: [u32; 2],
+    pub size: [u32; 2],
+    /// From red on, in 255ths. A tolerance is a share of 1.
+    pub channels: Vec<(u8, Relation)>,
 }
 
 /// Amber rounds a wanted float to 32 bits at the least.
@@ -163,4 +185,15 @@ pub(super) enum Relation {
     AtMost,
     Greater,
     AtLeast,
+}
+
+impl Relation {
+    /// How far a tolerance lets a number be from `wanted`.
+    pub(super) fn allowance(self, wanted: f64) -> f64 {
+        match self {
+            Self::Within(most) => most,
+            Self::WithinPercent(percent) => wanted.abs() * percent / 100.0,
+            _ => 0.0,
+        }
+    }
 }

@@ -2,7 +2,10 @@
 
 use std::sync::Arc;
 
+use lanescope_ir::image::Format;
 use lanescope_launch::number::{self, Class, Number, Value};
+
+use super::formats;
 
 /// The most numbers in one element.
 pub(super) const MAX_ELEMENT_NUMBERS: usize = 1024;
@@ -28,6 +31,8 @@ pub(super) struct Shape {
     /// With their offsets, which rise. There is at least one.
     pub numbers: Vec<(u64, Number)>,
     pub size: u64,
+    /// There is one if an image can have such texels.
+    pub format: Option<Format>,
     align: u64,
     /// Where a member that follows it may start, which after a vector of three is before its size.
     end: u64,
@@ -39,8 +44,8 @@ pub(super) type Type = [Arc<Shape>; 2];
 impl Shape {
     /// A scalar, `vec3<float>`, `mat2x4<double>`, one of those with `[]`, or a format such as `R32G32_UINT`.
     pub(super) fn built_in(name: &str, rules: Rules) -> Option<Self> {
-        if let Some((number, channels)) = format(name) {
-            return Some(Self::columns(number, 1, channels, channels));
+        if let Some((number, channels, format)) = formats::named(name) {
+            return Some(Self { format, ..Self::columns(number, 1, channels, channels) });
         }
         let (name, is_array) = name.strip_suffix("[]").map_or((name, false), |element| (element, true));
         let (head, scalar) = name.strip_suffix('>').and_then(|name| name.split_once('<')).unwrap_or(("", name));
@@ -54,13 +59,20 @@ impl Shape {
         let is_widened = rows == 3 || rules == Rules::Std140 && (is_array || columns > 1);
         let number = SCALARS.iter().find(|row| row.0 == scalar)?.1;
         let shape = Self::columns(number, columns.into(), rows.into(), if is_widened { 4 } else { rows.into() });
-        Some(Self { end: if is_array || columns > 1 { shape.size } else { shape.end }, ..shape })
+        let format = formats::of_numbers(number, rows.into()).filter(|format| u64::from(format.bytes()) == shape.size);
+        Some(Self { format, end: if is_array || columns > 1 { shape.size } else { shape.end }, ..shape })
     }
 
     fn columns(number: Number, columns: u64, rows: u64, room: u64) -> Self {
         let size = number::size(number) as u64;
         let numbers = (0..columns * rows).map(|at| ((at / rows * room + at % rows) * size, number));
-        Self { numbers: numbers.collect(), size: columns * room * size, align: room * size, end: rows * size }
+        Self {
+            numbers: numbers.collect(),
+            size: columns * room * size,
+            format: None,
+            align: room * size,
+            end: rows * size,
+        }
     }
 
     /// Adds a member to a struct.
@@ -101,16 +113,6 @@ impl Shape {
             move |element: u64| self.numbers.iter().map(move |&(own, number)| (element * self.size + own, number));
         (start / self.size..).flat_map(within).skip_while(move |place| place.0 < start)
     }
-}
-
-/// The type and the number of the channels of a plain format.
-fn format(name: &str) -> Option<(Number, u64)> {
-    let (channels, kind) = name.split_once('_')?;
-    let prefix = [("UINT", 'u'), ("SINT", 'i'), ("SFLOAT", 'f')].into_iter().find(|row| row.0 == kind)?.1;
-    let bits = channels.strip_prefix('R')?.split('G').next()?;
-    let spelled =
-        |count: u64| "RGBA".chars().take(count as usize).flat_map(|channel| [channel].into_iter().chain(bits.chars()));
-    Some((number::named(&format!("{prefix}{bits}")).ok()?, (1..=4).find(|&count| spelled(count).eq(channels.chars()))?))
 }
 
 #[derive(Clone, Copy, Debug)]

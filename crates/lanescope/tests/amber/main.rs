@@ -31,7 +31,7 @@ fn the_scripts_hold_on_both_runners() {
     let mut checked = Launch::default();
     checked.check = true;
     for ((path, text), runner) in scripts().iter().flat_map(|script| [(script, Runner::Cpu), (script, Runner::Agx)]) {
-        if runner == Runner::Cpu || !text.contains("REQUIRED_SIZE") {
+        if runner == Runner::Cpu || !(text.contains("REQUIRED_SIZE") || text.contains("\nIMAGE")) {
             let outcome = run_with(path, text.as_bytes(), runner, &checked).unwrap_or_else(|error| panic!("{error}"));
             assert!(outcome.holds(), "{}: {outcome:#?}", path.display());
             assert_eq!(outcome.expectations, text.matches("EXPECT ").count());

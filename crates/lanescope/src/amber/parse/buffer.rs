@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use lanescope_launch::image::plane;
 use lanescope_launch::number::{Number, Value};
 use lanescope_source::SourceFile;
 
@@ -40,7 +41,7 @@ pub(super) fn value(cursor: &Cursor, word: Word, number: Number) -> Result<Value
     cursor.literal(word)?.to_value(number).map_err(|why| cursor.error(word.span, why))
 }
 
-impl Parser<'_> {
+impl<'s> Parser<'s> {
     pub(super) fn buffer(&mut self) -> Result<()> {
         let name = self.cursor.word("the buffer's name")?;
         let has_data = self.cursor.one_of(&["DATA_TYPE", "FORMAT"])?.text == "DATA_TYPE";
@@ -48,14 +49,34 @@ impl Parser<'_> {
         let rules = if self.cursor.eat("STD140") { Rules::Std140 } else { Rules::Std430 };
         self.cursor.eat("STD430");
         let element = self.shape(type_name, rules)?;
-        let contents = match self.cursor.peek() {
-            _ if has_data => self.contents(&element)?,
-            Some(option) => return Err(self.cursor.unsupported(option)),
-            None => Contents::Values(Vec::new()),
-        };
+        let (contents, size) =
+            if has_data { self.contents(&element)? } else { (self.format_options(&element, type_name)?, None) };
+        let picture = element.format.zip(size).map(|(format, [width, height])| plane(format, [width, height, 1]));
+        self.declare_buffer(name, Buffer { name: name.text.to_owned(), span: name.span, element, contents, picture })
+    }
+
+    pub(super) fn declare_buffer(&mut self, name: Word<'s>, buffer: Buffer) -> Result<()> {
         self.buffers.declare(&self.cursor, name, self.declared.buffers.len())?;
-        self.declared.buffers.push(Buffer { name: name.text.to_owned(), span: name.span, element, contents });
+        self.declared.buffers.push(buffer);
         Ok(())
+    }
+
+    /// Without a file, the buffer is empty until something is copied to it.
+    fn format_options(&mut self, element: &Shape, type_name: Word) -> Result<Contents> {
+        let (mut levels, mut file) = (1, None);
+        while self.cursor.peek().is_some() {
+            let option = self.cursor.one_of(&["MIP_LEVELS", "SAMPLES", "FILE"])?;
+            match option.text {
+                "MIP_LEVELS" => levels = self.positive("the number of levels")?,
+                "SAMPLES" => self.one_sample(option)?,
+                _ => {
+                    self.image_format(element, type_name)?;
+                    self.cursor.eat("PNG");
+                    file = Some(self.file_name()?);
+                }
+            }
+        }
+        Ok(file.map_or(Contents::Values(Vec::new()), |file| Contents::Png { file, levels }))
     }
 
     pub(super) fn shape(&self, name: Word, rules: Rules) -> Result<Arc<Shape>> {
@@ -63,22 +84,35 @@ impl Parser<'_> {
         declared.or_else(|| Shape::built_in(name.text, rules).map(Arc::new)).ok_or_else(|| {
             let error = self.cursor.error(name.span, format!("the type `{}` is not supported", name.shown()));
             error.with_note(
-                "there are int8 to int64, uint8 to uint64, float16, float, double, vec3<T>, mat4x2<T> and structs",
+                "there are int8 to int64, uint8 to uint64, float16, float, double, vec3<T>, mat4x2<T>, structs, and formats such as R8G8B8A8_UNORM",
             )
         })
     }
 
-    fn contents(&mut self, element: &Shape) -> Result<Contents> {
+    /// Also gives the width and the height, if there are any.
+    fn contents(&mut self, element: &Shape) -> Result<(Contents, Option<[u32; 2]>)> {
         let opener = self.cursor.one_of(&["DATA", "SIZE", "WIDTH"])?;
         if opener.text == "DATA" {
-            return values(&mut self.cursor, element, |cursor| cursor.next_in_block(opener)).map(Contents::Values);
+            return Ok((Contents::Values(self.data(opener, element)?), None));
         }
-        let mut count = u64::from(self.cursor.count("the number of elements")?);
-        if opener.text == "WIDTH" {
+        let (count, size) = if opener.text == "WIDTH" {
+            let width = self.positive("the width")?;
             self.cursor.keyword("HEIGHT")?;
-            count *= u64::from(self.cursor.count("the height")?);
-        }
+            let height = self.positive("the height")?;
+            (u64::from(width) * u64::from(height), Some([width, height]))
+        } else {
+            (self.cursor.count("the number of elements")?.into(), None)
+        };
         let form = self.cursor.one_of(&["FILL", "SERIES_FROM", "FILE"])?;
+        Ok((self.initializer(form, count, element)?, size))
+    }
+
+    pub(super) fn data(&mut self, opener: Word, element: &Shape) -> Result<Vec<Value>> {
+        values(&mut self.cursor, element, |cursor| cursor.next_in_block(opener))
+    }
+
+    /// What follows `FILL`, `SERIES_FROM` or `FILE`.
+    pub(super) fn initializer(&mut self, form: Word, count: u64, element: &Shape) -> Result<Contents> {
         let first = self.cursor.word(if form.text == "FILE" { "`TEXT` or `BINARY`" } else { "the value" })?;
         match (form.text, first.text, &element.numbers[..]) {
             ("FILL", _, numbers) => {
@@ -94,7 +128,9 @@ impl Parser<'_> {
             ("SERIES_FROM", ..) => Err(self.cursor.error(form.span, "a series needs a scalar type")),
             (_, "TEXT", _) => self.file_name().map(Contents::TextFile),
             (_, "BINARY", _) => self.file_name().map(Contents::BinaryFile),
-            _ => Err(self.cursor.error(first.span, "only `FILE TEXT` and `FILE BINARY` are supported")),
+            _ => Err(self
+                .cursor
+                .error(first.span, "this takes `FILE TEXT` or `FILE BINARY`; a PNG file goes with `FORMAT`")),
         }
     }
 

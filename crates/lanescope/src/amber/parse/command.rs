@@ -5,11 +5,14 @@ use lanescope_launch::number::Number;
 use super::buffer::value;
 use super::cursor::Word;
 use super::{Parser, Result};
-use crate::amber::syntax::{Action, Command, Expectation, Relation, Wanted};
+use crate::amber::syntax::{Action, Command, Expectation, Patch, Relation, Wanted};
 use crate::amber::types::Literal;
 
 /// The most commands that a script runs, with every repeat counted.
 const MAX_COMMANDS: u64 = 1 << 20;
+
+/// How far Amber lets a channel be from the one that is wanted, which is half a step of a byte.
+const TEXEL_TOLERANCE: Relation = Relation::Within(0.002);
 
 #[rustfmt::skip]
 const RELATIONS: [(&str, Relation); 6] = [
@@ -57,16 +60,57 @@ impl Parser<'_> {
 
     fn expectation(&mut self) -> Result<Expectation> {
         let buffer = self.buffers.used(&mut self.cursor)?;
-        match self.cursor.one_of(&["IDX", "EQ_BUFFER", "RMSE_BUFFER"])?.text {
-            "IDX" => self.values_at(buffer),
-            "EQ_BUFFER" => Ok(Expectation::Same([buffer, self.buffers.used(&mut self.cursor)?])),
-            _ => {
-                let other = self.buffers.used(&mut self.cursor)?;
-                self.cursor.keyword("TOLERANCE")?;
-                let tolerance = self.cursor.word("the tolerance")?;
-                Ok(Expectation::Near([buffer, other], self.tolerance(tolerance)?))
+        let kind = self.cursor.one_of(&["IDX", "EQ_BUFFER", "RMSE_BUFFER", "EQ_HISTOGRAM_EMD_BUFFER"])?;
+        if kind.text == "IDX" {
+            let mut ahead = self.cursor.clone();
+            let has_row = ahead.next().and(ahead.next()).is_some_and(|word| Literal::parse(word.text).is_some());
+            return if has_row { self.patch(buffer).map(Expectation::Patch) } else { self.values_at(buffer) };
+        }
+        let pair = [buffer, self.buffers.used(&mut self.cursor)?];
+        if kind.text == "EQ_BUFFER" {
+            return Ok(Expectation::Same(pair));
+        }
+        self.cursor.keyword("TOLERANCE")?;
+        let tolerance = self.cursor.word("the tolerance").and_then(|word| self.tolerance(word))?;
+        match (kind.text, &self.declared.buffers[buffer].element.numbers[..]) {
+            ("RMSE_BUFFER", _) => Ok(Expectation::Near(pair, tolerance)),
+            (_, [(_, Number::U8), _, _, (3, _)]) => Ok(Expectation::Alike(pair, tolerance)),
+            _ => Err(self.cursor.error(kind.span, "histograms need four channels of one unsigned byte each")),
+        }
+    }
+
+    /// `X Y SIZE WIDTH HEIGHT EQ_RGB R G B`, or the same with alpha.
+    fn patch(&mut self, buffer: usize) -> Result<Patch> {
+        let corner = [self.cursor.count("the column")?, self.cursor.count("the row")?];
+        self.cursor.keyword("SIZE")?;
+        let size = [self.positive("the width")?, self.positive("the height")?];
+        let mut channels = Vec::new();
+        for _ in 0..self.cursor.choice(&[("EQ_RGB", 3), ("EQ_RGBA", 4)])? {
+            let word = self.cursor.word("a channel")?;
+            let value = word.text.parse().map_err(|_| self.cursor.unexpected(word, "a whole number from 0 to 255"))?;
+            channels.push((value, TEXEL_TOLERANCE));
+        }
+        if self.cursor.eat("TOLERANCE") {
+            let first = self.allowance()?;
+            let has_more = self.cursor.peek().is_some();
+            for (index, (_, relation)) in channels.iter_mut().enumerate() {
+                if index == 0 || !has_more {
+                    *relation = first;
+                } else if self.cursor.peek().is_some() {
+                    *relation = self.allowance()?;
+                }
             }
         }
+        Ok(Patch { buffer, corner, size, channels })
+    }
+
+    /// A tolerance, which may be a percentage.
+    fn allowance(&mut self) -> Result<Relation> {
+        let word = self.cursor.word("the tolerance")?;
+        let number = word.text.strip_suffix('%');
+        let tolerance = self.tolerance(Word { text: number.unwrap_or(word.text), ..word })?;
+        let is_percent = number.is_some() || self.cursor.eat("%");
+        Ok(if is_percent { Relation::WithinPercent(tolerance) } else { Relation::Within(tolerance) })
     }
 
     fn tolerance(&self, word: Word) -> Result<f64> {
@@ -95,13 +139,9 @@ impl Parser<'_> {
     /// Up to four tolerances are for the channels of an image. As in Amber, a buffer gets the first.
     fn relation(&mut self) -> Result<Relation> {
         if !self.cursor.eat("TOLERANCE") {
-            let word = self.cursor.one_of(&RELATIONS.map(|row| row.0))?;
-            return Ok(RELATIONS.into_iter().find(|row| row.0 == word.text).map_or(Relation::Equal, |row| row.1));
+            return self.cursor.choice(&RELATIONS);
         }
-        let word = self.cursor.word("the tolerance")?;
-        let number = word.text.strip_suffix('%');
-        let tolerance = self.tolerance(Word { text: number.unwrap_or(word.text), ..word })?;
-        let is_percent = number.is_some() || self.cursor.eat("%");
+        let relation = self.allowance()?;
         while self
             .cursor
             .peek()
@@ -110,6 +150,6 @@ impl Parser<'_> {
             self.cursor.next();
         }
         self.cursor.keyword("EQ")?;
-        Ok(if is_percent { Relation::WithinPercent(tolerance) } else { Relation::Within(tolerance) })
+        Ok(relation)
     }
 }

@@ -105,6 +105,12 @@ impl<'s> Cursor<'s> {
         if keywords.contains(&word.text) { Ok(word) } else { Err(self.unexpected(word, &wanted.join(" or "))) }
     }
 
+    /// What the next word stands for in a table.
+    pub(super) fn choice<T: Copy>(&mut self, table: &[(&str, T)]) -> Result<T, Diagnostic> {
+        let word = self.one_of(&table.iter().map(|row| row.0).collect::<Vec<_>>())?;
+        Ok(table.iter().find(|row| row.0 == word.text).expect("the word is one of the table's").1)
+    }
+
     pub(super) fn literal(&self, word: Word) -> Result<Literal, Diagnostic> {
         Literal::parse(word.text).ok_or_else(|| self.unexpected(word, "a number"))
     }
@@ -150,7 +156,9 @@ impl<'s> Cursor<'s> {
 
     pub(super) fn unsupported(&self, word: Word) -> Diagnostic {
         let error = self.error(word.span, format!("`{}` is not supported", word.shown()));
-        error.with_note("scripts may have compute pipelines and buffers, with shaders in GLSL, SPIR-V, Metal or WGSL")
+        error.with_note(
+            "scripts may have compute pipelines, buffers and images, with shaders in GLSL, SPIR-V, Metal or WGSL",
+        )
     }
 
     pub(super) fn error(&self, span: Span, message: impl Into<String>) -> Diagnostic {

@@ -3,16 +3,19 @@
 mod buffer;
 mod command;
 mod cursor;
+mod image;
 mod pipeline;
 
 use std::collections::HashMap;
 use std::time::Duration;
 
+use lanescope_ir::image::Sampler;
 use lanescope_source::SourceFile;
 use lanescope_spirv::Environment;
 
 pub(super) use self::buffer::data_file;
 use self::cursor::{Cursor, Word};
+pub(super) use self::image::picture_fits;
 use super::syntax::{Declarations, FileName, Language, Shader, Text};
 use super::types::Type;
 use crate::Diagnostic;
@@ -20,13 +23,12 @@ use crate::Diagnostic;
 type Result<T> = std::result::Result<T, Diagnostic>;
 
 #[rustfmt::skip]
-const STATEMENTS: [&str; 15] = [
+const STATEMENTS: [&str; 17] = [
     "SHADER", "VIRTUAL_FILE", "STRUCT", "BUFFER", "PIPELINE", "DERIVE_PIPELINE", "RUN", "EXPECT", "COPY", "REPEAT", "SET",
-    "DEVICE_FEATURE", "DEVICE_PROPERTY", "DEVICE_EXTENSION", "INSTANCE_EXTENSION",
+    "IMAGE", "SAMPLER", "DEVICE_FEATURE", "DEVICE_PROPERTY", "DEVICE_EXTENSION", "INSTANCE_EXTENSION",
 ];
 
-const FOR_GRAPHICS: [&str; 7] =
-    ["IMAGE", "SAMPLER", "ACCELERATION_STRUCTURE", "CLEAR", "CLEAR_COLOR", "CLEAR_DEPTH", "CLEAR_STENCIL"];
+const FOR_GRAPHICS: [&str; 5] = ["ACCELERATION_STRUCTURE", "CLEAR", "CLEAR_COLOR", "CLEAR_DEPTH", "CLEAR_STENCIL"];
 
 pub(super) fn script(source: &SourceFile) -> Result<Declarations> {
     let mut parser = Parser {
@@ -34,6 +36,7 @@ pub(super) fn script(source: &SourceFile) -> Result<Declarations> {
         declared: Declarations::default(),
         shaders: Names::new("shader"),
         buffers: Names::new("buffer"),
+        samplers: Names::new("sampler"),
         pipelines: Names::new("pipeline"),
         structs: Names::new("struct"),
         virtual_files: Names::new("virtual file"),
@@ -54,6 +57,7 @@ struct Parser<'s> {
     declared: Declarations,
     shaders: Names<'s, usize>,
     buffers: Names<'s, usize>,
+    samplers: Names<'s, Sampler>,
     pipelines: Names<'s, usize>,
     structs: Names<'s, Type>,
     virtual_files: Names<'s, Text>,
@@ -73,6 +77,8 @@ impl<'s> Parser<'s> {
             }
             "STRUCT" => self.structure(word)?,
             "BUFFER" => self.buffer()?,
+            "IMAGE" => self.image()?,
+            "SAMPLER" => self.sampler()?,
             "PIPELINE" | "DERIVE_PIPELINE" => self.pipeline(word)?,
             "REPEAT" => self.repeat(word)?,
             "RUN" | "EXPECT" | "COPY" => {

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use lanescope_ir::image::Sampler;
 use lanescope_launch::number::Value;
 
 use super::buffer::value;
@@ -35,8 +36,12 @@ impl<'s> Parser<'s> {
             match word.text {
                 "ATTACH" => self.attach(&mut pipeline)?,
                 "BIND" | "SET" => {
-                    let (target, source) = if word.text == "BIND" { self.bind()? } else { self.set()? };
-                    pipeline.bindings.push(Binding { span: self.cursor.since(word), target, source });
+                    let (target, source, sampler) = if word.text == "BIND" {
+                        self.bind()?
+                    } else {
+                        self.set().map(|(target, source)| (target, source, None))?
+                    };
+                    pipeline.bindings.push(Binding { span: self.cursor.since(word), target, source, sampler });
                 }
                 "SUBGROUP" => self.subgroup(word, &mut pipeline)?,
                 "SHADER_OPTIMIZATION" => {
@@ -89,7 +94,11 @@ impl<'s> Parser<'s> {
         let name = self.cursor.word("the pipeline's name")?;
         self.cursor.keyword("FROM")?;
         let parent = &self.declared.pipelines[self.pipelines.used(&mut self.cursor)?];
-        let size = |binding: &Binding| if let Source::Views(views) = &binding.source { views.len() } else { 1 };
+        let size = |binding: &Binding| match &binding.source {
+            Source::Views(views) => views.len(),
+            Source::Samplers(samplers) => samplers.len(),
+            _ => 1,
+        };
         self.bindings_inherited += parent.bindings.iter().map(size).sum::<usize>() + parent.constants.len();
         if self.bindings_inherited > MAX_INHERITED {
             return Err(self
@@ -145,42 +154,67 @@ impl<'s> Parser<'s> {
         Ok((target, Source::Value(self.typed_value()?)))
     }
 
-    fn bind(&mut self) -> Result<(Target, Source)> {
+    fn bind(&mut self) -> Result<(Target, Source, Option<Sampler>)> {
         let kind = self.cursor.word("`BUFFER`")?;
+        let is_array = kind.text.ends_with("_ARRAY");
+        let has_more = |parser: &Self, end: &str| is_array && parser.cursor.peek().is_some_and(|word| word.text != end);
+        if matches!(kind.text, "SAMPLER" | "SAMPLER_ARRAY") {
+            let mut samplers = Vec::new();
+            while samplers.is_empty() || has_more(self, "DESCRIPTOR_SET") {
+                samplers.push(self.samplers.used(&mut self.cursor)?);
+            }
+            return Ok((self.target()?, Source::Samplers(samplers), None));
+        }
         if !matches!(kind.text, "BUFFER" | "BUFFER_ARRAY") {
             return Err(self.cursor.unsupported(kind));
         }
-        let mut views = Vec::new();
-        while views.is_empty()
-            || kind.text == "BUFFER_ARRAY" && self.cursor.peek().is_some_and(|word| word.text != "AS")
-        {
-            views.push(View { buffer: self.buffers.used(&mut self.cursor)?, offset: 0, length: None });
+        let (mut views, mut sampler) = (Vec::new(), None);
+        while views.is_empty() || has_more(self, "AS") {
+            views.push(View { buffer: self.buffers.used(&mut self.cursor)?, offset: 0, length: None, level: 0 });
         }
+        // Which of these a slot is follows from the module.
         if self.cursor.eat("AS") {
             let usage = self.cursor.word("the kind of buffer")?;
             match usage.text {
-                "push_constant" => return Ok((Target::PushConstants, Source::Views(views))),
-                "uniform" | "storage" | "uniform_dynamic" | "storage_dynamic" => {}
+                "push_constant" => return Ok((Target::PushConstants, Source::Views(views), None)),
+                "uniform"
+                | "storage"
+                | "uniform_dynamic"
+                | "storage_dynamic"
+                | "storage_image"
+                | "sampled_image"
+                | "uniform_texel_buffer"
+                | "storage_texel_buffer" => {}
+                "combined_image_sampler" => {
+                    self.cursor.keyword("SAMPLER")?;
+                    sampler = Some(self.samplers.used(&mut self.cursor)?);
+                }
                 _ => return Err(self.cursor.unsupported(usage)),
             }
         }
-        if self.cursor.one_of(&["DESCRIPTOR_SET", "KERNEL"])?.text == "KERNEL" {
-            return Ok((self.argument()?, Source::Views(views)));
-        }
-        let set = self.cursor.count("the set")?;
-        self.cursor.keyword("BINDING")?;
-        let binding = self.cursor.count("the binding")?;
+        let target = self.target()?;
         while self.cursor.peek().is_some() {
-            let option = self.cursor.one_of(&["OFFSET", "DESCRIPTOR_OFFSET", "DESCRIPTOR_RANGE"])?;
+            let option = self.cursor.one_of(&["OFFSET", "DESCRIPTOR_OFFSET", "DESCRIPTOR_RANGE", "BASE_MIP_LEVEL"])?;
+            let level = (option.text == "BASE_MIP_LEVEL").then(|| self.cursor.count("the level")).transpose()?;
             for view in &mut views {
                 match option.text {
+                    _ if let Some(level) = level => view.level = level,
                     "DESCRIPTOR_RANGE" if self.cursor.eat("-1") => view.length = None,
                     "DESCRIPTOR_RANGE" => view.length = Some(self.cursor.count("a range for each buffer")?.into()),
                     _ => view.offset += u64::from(self.cursor.count("an offset for each buffer")?),
                 }
             }
         }
-        Ok((Target::Descriptor { set, binding }, Source::Views(views)))
+        Ok((target, Source::Views(views), sampler))
+    }
+
+    fn target(&mut self) -> Result<Target> {
+        if self.cursor.one_of(&["DESCRIPTOR_SET", "KERNEL"])?.text == "KERNEL" {
+            return self.argument();
+        }
+        let set = self.cursor.count("the set")?;
+        self.cursor.keyword("BINDING")?;
+        Ok(Target::Descriptor { set, binding: self.cursor.count("the binding")? })
     }
 
     /// Our subgroups are full wherever a workgroup's size allows it, and never vary.
