@@ -8,6 +8,8 @@ use crate::{Error, failed};
 /// Bytes cross in pieces of at most this size.
 const STAGING_BYTES: usize = 16 << 20;
 
+pub(crate) const ON_DEVICE: [Memory; 2] = [Memory::DEVICE_LOCAL, Memory::empty()];
+
 #[derive(Clone, Copy)]
 pub(crate) struct Buffer {
     pub handle: vk::Buffer,
@@ -23,38 +25,23 @@ impl Buffer {
     /// It holds zeros. Vulkan has no empty buffers, so the least has one word.
     pub(crate) fn new(device: &mut Device, size: u64) -> Result<Self, Error> {
         let addressed = if device.has_addresses { Usage::SHADER_DEVICE_ADDRESS } else { Usage::empty() };
-        let usage = Usage::STORAGE_BUFFER | Usage::UNIFORM_BUFFER | addressed;
-        let buffer = Self::allocate(device, size, usage, [Memory::DEVICE_LOCAL, Memory::empty()])?;
+        let texels = Usage::STORAGE_TEXEL_BUFFER | Usage::UNIFORM_TEXEL_BUFFER;
+        let usage = Usage::STORAGE_BUFFER | Usage::UNIFORM_BUFFER | texels | addressed;
+        let buffer = Self::allocate(device, size, usage, ON_DEVICE)?;
         // SAFETY: The buffer is this device's, and can be written by transfers.
         device.submit(|raw, commands| unsafe { raw.cmd_fill_buffer(commands, buffer.handle, 0, vk::WHOLE_SIZE, 0) })?;
         Ok(buffer)
     }
 
-    /// The memory has the first of `kinds` that the device offers.
     fn allocate(device: &mut Device, size: u64, usage: Usage, kinds: [Memory; 2]) -> Result<Self, Error> {
         let task = format!("make a buffer of {size} bytes");
         let info = vk::BufferCreateInfo::default().size(size.max(1).next_multiple_of(4));
         let info = info.usage(usage | Usage::TRANSFER_SRC | Usage::TRANSFER_DST);
-        // SAFETY: The size is not 0, the memory has the size and a type that the buffer asks for, and an address is asked
-        // for only where that feature is on.
+        // SAFETY: The size is not 0, and the memory is what the buffer asks for.
         unsafe {
             let handle = device.own(device.raw.create_buffer(&info, None).map_err(failed(&task))?, Object::Buffer);
             let needs = device.raw.get_buffer_memory_requirements(handle);
-            let offered = device.adapter.instance.get_physical_device_memory_properties(device.adapter.handle);
-            let fits = |index: u32, kind| {
-                needs.memory_type_bits >> index & 1 != 0
-                    && offered.memory_types[index as usize].property_flags.contains(kind)
-            };
-            let index =
-                kinds.into_iter().find_map(|kind| (0..offered.memory_type_count).find(|&index| fits(index, kind)));
-            let index = index.ok_or_else(|| device.adapter.refusal("has no memory for buffers"))?;
-            let mut flags = vk::MemoryAllocateFlagsInfo::default();
-            if usage.contains(Usage::SHADER_DEVICE_ADDRESS) {
-                flags = flags.flags(vk::MemoryAllocateFlags::DEVICE_ADDRESS);
-            }
-            let info = vk::MemoryAllocateInfo::default().allocation_size(needs.size).memory_type_index(index);
-            let memory = device.raw.allocate_memory(&info.push_next(&mut flags), None).map_err(failed(&task))?;
-            device.own(memory, Object::Memory);
+            let memory = allocate(device, needs, kinds, usage.contains(Usage::SHADER_DEVICE_ADDRESS), &task)?;
             device.raw.bind_buffer_memory(handle, memory, 0).map_err(failed(&task))?;
             Ok(Self { handle, size, memory })
         }
@@ -103,6 +90,31 @@ impl Staging {
         }
         Ok(())
     }
+}
+
+/// The memory has the first of `kinds` that the device offers.
+pub(crate) fn allocate(
+    device: &mut Device,
+    needs: vk::MemoryRequirements,
+    kinds: [Memory; 2],
+    has_address: bool,
+    task: &str,
+) -> Result<vk::DeviceMemory, Error> {
+    // SAFETY: The handle is the instance's.
+    let offered = unsafe { device.adapter.instance.get_physical_device_memory_properties(device.adapter.handle) };
+    let fits = |index: u32, kind| {
+        needs.memory_type_bits >> index & 1 != 0 && offered.memory_types[index as usize].property_flags.contains(kind)
+    };
+    let index = kinds.into_iter().find_map(|kind| (0..offered.memory_type_count).find(|&index| fits(index, kind)));
+    let index = index.ok_or_else(|| device.adapter.refusal(&format!("has no memory with which to {task}")))?;
+    let mut flags = vk::MemoryAllocateFlagsInfo::default();
+    if has_address {
+        flags = flags.flags(vk::MemoryAllocateFlags::DEVICE_ADDRESS);
+    }
+    let info = vk::MemoryAllocateInfo::default().allocation_size(needs.size).memory_type_index(index);
+    // SAFETY: The type is one of the device's, and an address is asked for only where that feature is on.
+    let memory = unsafe { device.raw.allocate_memory(&info.push_next(&mut flags), None) }.map_err(failed(task))?;
+    Ok(device.own(memory, Object::Memory))
 }
 
 fn copy(device: &mut Device, from: Buffer, to: Buffer, range: vk::BufferCopy) -> Result<(), Error> {

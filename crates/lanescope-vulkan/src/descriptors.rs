@@ -1,18 +1,9 @@
-//! The descriptor sets that lead a kernel to its buffers.
+//! The descriptor sets that lead a kernel to its buffers and images.
 
 use ash::vk::{self, DescriptorType};
-use lanescope_launch::Launch;
 
-use crate::buffer::Buffer;
 use crate::device::{Device, Object};
-use crate::needs::check_limit;
-use crate::{Error, Slot, failed};
-
-/// Drivers keep tables as long as the highest binding.
-const MOST_BINDINGS: u32 = 1 << 16;
-
-/// What stands in an element of an array of buffers that the launch leaves out.
-const FILLER_BYTES: u64 = 256;
+use crate::{Error, failed};
 
 #[derive(Default)]
 pub(crate) struct Descriptors {
@@ -20,23 +11,38 @@ pub(crate) struct Descriptors {
     pub sets: Vec<vk::DescriptorSet>,
 }
 
-struct Binding {
-    set: u32,
-    number: u32,
-    kind: DescriptorType,
-    elements: Vec<vk::DescriptorBufferInfo>,
+pub(crate) struct Binding {
+    pub set: u32,
+    pub number: u32,
+    pub kind: DescriptorType,
+    pub elements: Elements,
+}
+
+pub(crate) enum Elements {
+    Buffers(Vec<vk::DescriptorBufferInfo>),
+    /// Images, samplers or both.
+    Images(Vec<vk::DescriptorImageInfo>),
+    Texels(Vec<vk::BufferView>),
+}
+
+impl Elements {
+    fn write(&self) -> vk::WriteDescriptorSet<'_> {
+        let write = vk::WriteDescriptorSet::default();
+        match self {
+            Self::Buffers(buffers) => write.buffer_info(buffers),
+            Self::Images(images) => write.image_info(images),
+            Self::Texels(views) => write.texel_buffer_view(views),
+        }
+    }
+
+    fn count(&self) -> u32 {
+        self.write().descriptor_count
+    }
 }
 
 impl Descriptors {
-    /// `buffers` has an entry for each of the launch's bindings.
-    pub(crate) fn new(
-        device: &mut Device,
-        slots: &[Slot],
-        launch: &Launch,
-        buffers: &[Option<Buffer>],
-    ) -> Result<Self, Error> {
-        let bindings = bindings(device, slots, launch, buffers)?;
-        Self::write(device, &bindings).map_err(failed("make the descriptor sets"))
+    pub(crate) fn new(device: &mut Device, bindings: &[Binding]) -> Result<Self, Error> {
+        Self::write(device, bindings).map_err(failed("make the descriptor sets"))
     }
 
     fn write(device: &mut Device, bindings: &[Binding]) -> Result<Self, vk::Result> {
@@ -45,10 +51,7 @@ impl Descriptors {
         for set in 0..=last_set {
             let described = bindings.iter().filter(|binding| binding.set == set).map(|binding| {
                 let entry = vk::DescriptorSetLayoutBinding::default().stage_flags(vk::ShaderStageFlags::COMPUTE);
-                entry
-                    .binding(binding.number)
-                    .descriptor_type(binding.kind)
-                    .descriptor_count(binding.elements.len() as u32)
+                entry.binding(binding.number).descriptor_type(binding.kind).descriptor_count(binding.elements.count())
             });
             let described: Vec<_> = described.collect();
             let info = vk::DescriptorSetLayoutCreateInfo::default().bindings(&described);
@@ -56,10 +59,8 @@ impl Descriptors {
             let layout = unsafe { device.raw.create_descriptor_set_layout(&info, None) }?;
             layouts.push(device.own(layout, Object::SetLayout));
         }
-        let size = |binding: &Binding| vk::DescriptorPoolSize {
-            ty: binding.kind,
-            descriptor_count: binding.elements.len() as u32,
-        };
+        let size =
+            |binding: &Binding| vk::DescriptorPoolSize { ty: binding.kind, descriptor_count: binding.elements.count() };
         let sizes: Vec<_> = bindings.iter().map(size).collect();
         let info = vk::DescriptorPoolCreateInfo::default().max_sets(last_set + 1).pool_sizes(&sizes);
         // SAFETY: The pool has room for just these sets, and each write fits its binding and lies within its buffer.
@@ -68,51 +69,11 @@ impl Descriptors {
             let info = vk::DescriptorSetAllocateInfo::default().descriptor_pool(pool).set_layouts(&layouts);
             let sets = device.raw.allocate_descriptor_sets(&info)?;
             let writes = bindings.iter().map(|binding| {
-                let write = vk::WriteDescriptorSet::default().dst_set(sets[binding.set as usize]);
-                write.dst_binding(binding.number).descriptor_type(binding.kind).buffer_info(&binding.elements)
+                let write = binding.elements.write().dst_set(sets[binding.set as usize]);
+                write.dst_binding(binding.number).descriptor_type(binding.kind)
             });
             device.raw.update_descriptor_sets(&writes.collect::<Vec<_>>(), &[]);
             Ok(Self { layouts, sets })
         }
     }
-}
-
-fn bindings(
-    device: &mut Device,
-    slots: &[Slot],
-    launch: &Launch,
-    buffers: &[Option<Buffer>],
-) -> Result<Vec<Binding>, Error> {
-    let (limits, filler) = (device.adapter.limits, Buffer::new(device, FILLER_BYTES)?);
-    let (adapter, mut bindings, mut totals) = (&device.adapter, Vec::new(), [0, 0]);
-    for (resource, &slot) in slots.iter().enumerate() {
-        let Slot::Descriptor { set, binding, count, is_uniform } = slot else { continue };
-        let (kind, what, most, most_bytes) = if is_uniform {
-            let most = limits.max_per_stage_descriptor_uniform_buffers;
-            (DescriptorType::UNIFORM_BUFFER, "uniform buffers", most, limits.max_uniform_buffer_range)
-        } else {
-            let most = limits.max_per_stage_descriptor_storage_buffers;
-            (DescriptorType::STORAGE_BUFFER, "storage buffers", most, limits.max_storage_buffer_range)
-        };
-        let bound = launch.bindings.iter().zip(buffers).filter(|(bound, _)| bound.resource == resource);
-        let bound: Vec<_> = bound.filter_map(|(bound, &buffer)| Some((bound.element, buffer?))).collect();
-        let count = count.or(bound.iter().map(|it| it.0.saturating_add(1)).max()).unwrap_or(1).max(1);
-        totals[usize::from(is_uniform)] += u64::from(count);
-        check_limit(adapter, what, totals[usize::from(is_uniform)], most.min(MOST_BINDINGS))?;
-        check_limit(adapter, "descriptor sets", u64::from(set) + 1, limits.max_bound_descriptor_sets)?;
-        check_limit(adapter, "bindings in a set", u64::from(binding) + 1, MOST_BINDINGS)?;
-        let whole = |buffer: Buffer| vk::DescriptorBufferInfo::default().buffer(buffer.handle).range(buffer.size);
-        let mut elements = vec![whole(filler); count as usize];
-        for (element, buffer) in bound {
-            if buffer.size == 0 {
-                return Err(Error::new(format!(
-                    "binding {set}.{binding} has no bytes, and Vulkan has no empty buffers"
-                )));
-            }
-            check_limit(adapter, &format!("bytes in each of its {what}"), buffer.size, most_bytes)?;
-            elements[element as usize] = whole(buffer);
-        }
-        bindings.push(Binding { set, number: binding, kind, elements });
-    }
-    Ok(bindings)
 }

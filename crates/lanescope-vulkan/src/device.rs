@@ -11,13 +11,17 @@ use crate::{Adapter, Error, failed, needs};
 #[derive(Clone, Copy)]
 pub(crate) enum Object {
     Buffer(vk::Buffer),
+    BufferView(vk::BufferView),
     CommandPool(vk::CommandPool),
     DescriptorPool(vk::DescriptorPool),
     Fence(vk::Fence),
+    Image(vk::Image),
+    ImageView(vk::ImageView),
     Memory(vk::DeviceMemory),
     Module(vk::ShaderModule),
     Pipeline(vk::Pipeline),
     PipelineLayout(vk::PipelineLayout),
+    Sampler(vk::Sampler),
     SetLayout(vk::DescriptorSetLayout),
 }
 
@@ -25,6 +29,7 @@ pub(crate) struct Device {
     pub raw: ash::Device,
     pub adapter: Adapter,
     pub has_addresses: bool,
+    features: Features,
     queue: vk::Queue,
     commands: vk::CommandBuffer,
     fence: vk::Fence,
@@ -38,7 +43,9 @@ impl Device {
     pub(crate) fn open(adapter: Adapter, mut features: Features, timeout: Duration) -> Result<Self, Error> {
         // SAFETY: The handle is the instance's.
         let families = unsafe { adapter.instance.get_physical_device_queue_family_properties(adapter.handle) };
-        let family = families.iter().position(|family| family.queue_flags.contains(vk::QueueFlags::COMPUTE));
+        // Only a queue for graphics can fill a depth image.
+        let kinds = [vk::QueueFlags::COMPUTE | vk::QueueFlags::GRAPHICS, vk::QueueFlags::COMPUTE];
+        let family = kinds.into_iter().find_map(|kind| families.iter().position(|it| it.queue_flags.contains(kind)));
         let family = family.ok_or_else(|| adapter.refusal("cannot compute"))? as u32;
         let queues = [vk::DeviceQueueCreateInfo::default().queue_family_index(family).queue_priorities(&[1.0])];
         let extensions: Vec<_> = features.extensions(&adapter).into_iter().map(CStr::as_ptr).collect();
@@ -51,8 +58,18 @@ impl Device {
         // SAFETY: The device was made with this queue.
         let queue = unsafe { raw.get_device_queue(family, 0) };
         let (commands, fence) = Default::default();
-        let mut device =
-            Self { raw, adapter, has_addresses, queue, commands, fence, objects: Vec::new(), timeout, is_busy: false };
+        let mut device = Self {
+            raw,
+            adapter,
+            has_addresses,
+            features,
+            queue,
+            commands,
+            fence,
+            objects: Vec::new(),
+            timeout,
+            is_busy: false,
+        };
         device.prepare_commands(family).map_err(failed("make a command buffer"))?;
         Ok(device)
     }
@@ -73,6 +90,10 @@ impl Device {
     pub(crate) fn own<H: Copy>(&mut self, handle: H, object: fn(H) -> Object) -> H {
         self.objects.push(object(handle));
         handle
+    }
+
+    pub(crate) fn require(&self, need: needs::Need, asker: &str) -> Result<(), Error> {
+        needs::check(&self.adapter, &self.features, need, asker)
     }
 
     pub(crate) fn check_idle(&self) -> Result<(), Error> {
@@ -125,13 +146,17 @@ impl Drop for Device {
             for &object in self.objects.iter().rev() {
                 match object {
                     Object::Buffer(buffer) => self.raw.destroy_buffer(buffer, None),
+                    Object::BufferView(view) => self.raw.destroy_buffer_view(view, None),
                     Object::CommandPool(pool) => self.raw.destroy_command_pool(pool, None),
                     Object::DescriptorPool(pool) => self.raw.destroy_descriptor_pool(pool, None),
                     Object::Fence(fence) => self.raw.destroy_fence(fence, None),
+                    Object::Image(image) => self.raw.destroy_image(image, None),
+                    Object::ImageView(view) => self.raw.destroy_image_view(view, None),
                     Object::Memory(memory) => self.raw.free_memory(memory, None),
                     Object::Module(module) => self.raw.destroy_shader_module(module, None),
                     Object::Pipeline(pipeline) => self.raw.destroy_pipeline(pipeline, None),
                     Object::PipelineLayout(layout) => self.raw.destroy_pipeline_layout(layout, None),
+                    Object::Sampler(sampler) => self.raw.destroy_sampler(sampler, None),
                     Object::SetLayout(layout) => self.raw.destroy_descriptor_set_layout(layout, None),
                 }
             }

@@ -24,6 +24,7 @@ pub struct Adapter {
     pub subgroup_size: u32,
     /// The sizes that a kernel may ask for. They are the powers of two in this range.
     pub subgroup_sizes: RangeInclusive<u32>,
+    pub(crate) entry: &'static ash::Entry,
     pub(crate) instance: &'static ash::Instance,
     pub(crate) handle: vk::PhysicalDevice,
     pub(crate) api_version: u32,
@@ -48,13 +49,13 @@ const KINDS: [(vk::PhysicalDeviceType, &str); 4] = [
 pub fn adapters() -> Result<Vec<Adapter>, Error> {
     // Both stay until the process ends, since a dispatch that was given up on may still be running the driver's code.
     static LOADED: OnceLock<Result<(ash::Entry, ash::Instance), Error>> = OnceLock::new();
-    let (_, instance) = LOADED.get_or_init(load).as_ref().map_err(Error::clone)?;
+    let (entry, instance) = LOADED.get_or_init(load).as_ref().map_err(Error::clone)?;
     // SAFETY: The instance is never destroyed.
     let handles = unsafe { instance.enumerate_physical_devices() }.unwrap_or_default();
     if handles.is_empty() {
         return Err(Error::new("Vulkan finds no device on this machine").with_help(NO_DRIVER));
     }
-    handles.into_iter().map(|handle| Adapter::new(instance, handle)).collect()
+    handles.into_iter().map(|handle| Adapter::new(entry, instance, handle)).collect()
 }
 
 /// By its index or a part of its name, and by default the first of the best kind.
@@ -103,7 +104,11 @@ fn load() -> Result<(ash::Entry, ash::Instance), Error> {
 }
 
 impl Adapter {
-    fn new(instance: &'static ash::Instance, handle: vk::PhysicalDevice) -> Result<Self, Error> {
+    fn new(
+        entry: &'static ash::Entry,
+        instance: &'static ash::Instance,
+        handle: vk::PhysicalDevice,
+    ) -> Result<Self, Error> {
         // SAFETY: The handle is the instance's.
         let (properties, extensions) = unsafe {
             (instance.get_physical_device_properties(handle), instance.enumerate_device_extension_properties(handle))
@@ -115,6 +120,7 @@ impl Adapter {
             driver: String::new(),
             subgroup_size: 1,
             subgroup_sizes: 1..=1,
+            entry,
             instance,
             handle,
             api_version: properties.api_version,

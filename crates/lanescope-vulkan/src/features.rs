@@ -46,6 +46,9 @@ groups! {
     ZEROED_SHARED c"VK_KHR_zero_initialize_workgroup_memory" 3 vk::PhysicalDeviceZeroInitializeWorkgroupMemoryFeatures::STRUCTURE_TYPE;
     MAINTENANCE_4 c"VK_KHR_maintenance4" 3 vk::PhysicalDeviceMaintenance4Features::STRUCTURE_TYPE;
     NON_SEMANTIC c"VK_KHR_shader_non_semantic_info" 3;
+    IMAGE_ROBUSTNESS c"VK_EXT_image_robustness" 3 vk::PhysicalDeviceImageRobustnessFeatures::STRUCTURE_TYPE;
+    MIRROR_CLAMP c"VK_KHR_sampler_mirror_clamp_to_edge" NEVER;
+    IMAGE_INT64 c"VK_EXT_shader_image_atomic_int64" NEVER vk::PhysicalDeviceShaderImageAtomicInt64FeaturesEXT::STRUCTURE_TYPE;
     ATOMIC_FLOAT c"VK_EXT_shader_atomic_float" NEVER vk::PhysicalDeviceShaderAtomicFloatFeaturesEXT::STRUCTURE_TYPE;
     ATOMIC_FLOAT_2 c"VK_EXT_shader_atomic_float2" NEVER vk::PhysicalDeviceShaderAtomicFloat2FeaturesEXT::STRUCTURE_TYPE;
     SHARED_LAYOUT c"VK_KHR_workgroup_memory_explicit_layout" NEVER vk::PhysicalDeviceWorkgroupMemoryExplicitLayoutFeaturesKHR::STRUCTURE_TYPE;
@@ -84,6 +87,11 @@ struct Structure {
     p_next: *mut c_void,
     flags: [vk::Bool32; size_of::<vk::PhysicalDeviceFeatures>() / size_of::<vk::Bool32>()],
 }
+
+// SAFETY: `p_next` leads only to other structures of the same `Features`, and is written anew before each use.
+unsafe impl Send for Structure {}
+// SAFETY: Nothing follows `p_next` through a shared reference.
+unsafe impl Sync for Structure {}
 
 /// The groups that a device has, with their booleans.
 pub(crate) struct Features(Vec<(Group, Option<Structure>)>);

@@ -2,25 +2,32 @@
 //!
 //! - `driver` finds the devices, and `features` has what they may or may not be able to do.
 //! - `needs` refuses a kernel that the chosen device cannot run, which a driver need not do.
-//! - A `device` owns every object that is made on it, among them each `buffer`, the `descriptors` and the `pipeline`.
+//! - A `device` owns every object that is made on it, among them each `buffer`, `image` and `sampler`, the
+//!   `descriptors` and the `pipeline`. `bindings` picks which of them a launch needs.
 //!
 //! A driver trusts its caller and the module. So the module must be valid, and a kernel that follows a wild buffer
 //! reference can still take the process down.
 
 #![expect(unsafe_code, reason = "every call of Vulkan is")]
 
+mod bindings;
 mod buffer;
 mod descriptors;
 mod device;
 mod driver;
 mod features;
+mod image;
+mod matrices;
 mod needs;
 mod pipeline;
+mod sampler;
+mod uses;
 
 use std::time::Duration;
 
 use ash::vk;
 pub use driver::{Adapter, adapters, choose};
+use lanescope_ir::interface::Holds;
 pub use pipeline::Pipeline;
 
 /// One entry point, with what Vulkan must be told of it.
@@ -43,6 +50,7 @@ pub enum Slot {
         binding: u32,
         count: Option<u32>,
         is_uniform: bool,
+        holds: Holds,
     },
     PushConstants {
         size: u32,

@@ -13,7 +13,7 @@ use crate::{Adapter, Error, Kernel, Settings};
 const OLDEST_VERSION: u32 = 2;
 
 #[derive(Clone, Copy)]
-enum Need {
+pub(crate) enum Need {
     Nothing,
     Feature(Feature),
     Extension(Group),
@@ -32,11 +32,14 @@ macro_rules! core_flag {
 }
 
 const ROBUSTNESS: Need = flag(f::ROBUSTNESS, 0, "robustBufferAccess2");
+const FULL_SUBGROUPS: Need = flag(f::SIZE_CONTROL, 1, "computeFullSubgroups");
+pub(crate) const IMAGE_FLOAT_ATOMICS: Need = flag(f::ATOMIC_FLOAT, 8, "shaderImageFloat32Atomics");
+pub(crate) const MIRROR_CLAMP: Need = Extension(f::MIRROR_CLAMP);
 pub(crate) const ADDRESSES: Feature = Feature { group: f::ADDRESSES, index: 0, name: "bufferDeviceAddress" };
 pub(crate) const SIZE_CONTROL: Feature = Feature { group: f::SIZE_CONTROL, index: 0, name: "subgroupSizeControl" };
 
 #[rustfmt::skip]
-fn of_capability(capability: C) -> Option<Need> {
+fn of_capability(adapter: &Adapter, capability: C) -> Option<Need> {
     Some(match capability {
         C::Matrix | C::Shader | C::DeviceGroup | C::ShaderNonUniform | C::ImageQuery | C::DerivativeControl
         | C::Sampled1D | C::Image1D | C::SampledBuffer | C::ImageBuffer | C::StorageImageExtendedFormats
@@ -47,6 +50,16 @@ fn of_capability(capability: C) -> Option<Need> {
         C::Int16 => core_flag!(shader_int16, "shaderInt16"),
         C::UniformBufferArrayDynamicIndexing => core_flag!(shader_uniform_buffer_array_dynamic_indexing, "shaderUniformBufferArrayDynamicIndexing"),
         C::StorageBufferArrayDynamicIndexing => core_flag!(shader_storage_buffer_array_dynamic_indexing, "shaderStorageBufferArrayDynamicIndexing"),
+        C::SampledImageArrayDynamicIndexing => core_flag!(shader_sampled_image_array_dynamic_indexing, "shaderSampledImageArrayDynamicIndexing"),
+        C::StorageImageArrayDynamicIndexing => core_flag!(shader_storage_image_array_dynamic_indexing, "shaderStorageImageArrayDynamicIndexing"),
+        C::ImageCubeArray | C::SampledCubeArray => core_flag!(image_cube_array, "imageCubeArray"),
+        C::ImageGatherExtended => core_flag!(shader_image_gather_extended, "shaderImageGatherExtended"),
+        C::MinLod => core_flag!(shader_resource_min_lod, "shaderResourceMinLod"),
+        // From Vulkan 1.3 on, each format says so for itself.
+        C::StorageImageReadWithoutFormat | C::StorageImageWriteWithoutFormat if adapter.has_version(3) => Nothing,
+        C::StorageImageReadWithoutFormat => core_flag!(shader_storage_image_read_without_format, "shaderStorageImageReadWithoutFormat"),
+        C::StorageImageWriteWithoutFormat => core_flag!(shader_storage_image_write_without_format, "shaderStorageImageWriteWithoutFormat"),
+        C::Int64ImageEXT => flag(f::IMAGE_INT64, 0, "shaderImageInt64Atomics"),
         C::Float16 => flag(f::SMALL_TYPES, 0, "shaderFloat16"),
         C::Int8 => flag(f::SMALL_TYPES, 1, "shaderInt8"),
         C::StorageBuffer16BitAccess => flag(f::STORAGE_16, 0, "storageBuffer16BitAccess"),
@@ -60,6 +73,12 @@ fn of_capability(capability: C) -> Option<Need> {
         C::Int64Atomics => flag(f::ATOMIC_INT64, 0, "shaderBufferInt64Atomics"),
         C::UniformBufferArrayNonUniformIndexing => flag(f::INDEXING, 3, "shaderUniformBufferArrayNonUniformIndexing"),
         C::StorageBufferArrayNonUniformIndexing => flag(f::INDEXING, 5, "shaderStorageBufferArrayNonUniformIndexing"),
+        C::UniformTexelBufferArrayDynamicIndexing => flag(f::INDEXING, 1, "shaderUniformTexelBufferArrayDynamicIndexing"),
+        C::StorageTexelBufferArrayDynamicIndexing => flag(f::INDEXING, 2, "shaderStorageTexelBufferArrayDynamicIndexing"),
+        C::SampledImageArrayNonUniformIndexing => flag(f::INDEXING, 4, "shaderSampledImageArrayNonUniformIndexing"),
+        C::StorageImageArrayNonUniformIndexing => flag(f::INDEXING, 6, "shaderStorageImageArrayNonUniformIndexing"),
+        C::UniformTexelBufferArrayNonUniformIndexing => flag(f::INDEXING, 8, "shaderUniformTexelBufferArrayNonUniformIndexing"),
+        C::StorageTexelBufferArrayNonUniformIndexing => flag(f::INDEXING, 9, "shaderStorageTexelBufferArrayNonUniformIndexing"),
         C::RuntimeDescriptorArray => flag(f::INDEXING, 19, "runtimeDescriptorArray"),
         C::PhysicalStorageBufferAddresses => Need::Feature(ADDRESSES),
         C::VulkanMemoryModel => flag(f::MEMORY_MODEL, 0, "vulkanMemoryModel"),
@@ -114,13 +133,13 @@ fn of_extension(name: &str) -> Need {
 }
 
 /// Also gives what the module calls it.
-fn of_instruction(instruction: Instruction) -> Result<(Need, String), Error> {
+fn of_instruction(adapter: &Adapter, instruction: Instruction) -> Result<(Need, String), Error> {
     Ok(match (instruction.op(), instruction.operands()) {
         (Some(Op::Capability), &[number]) => {
             let capability = C::from_u32(number);
             let name = capability.map_or(format!("the capability {number}"), |it| format!("the capability {it:?}"));
             let unknown = || Error::new(format!("{name} is not supported with `--on vulkan`"));
-            (capability.and_then(of_capability).ok_or_else(unknown)?, name)
+            (capability.and_then(|it| of_capability(adapter, it)).ok_or_else(unknown)?, name)
         }
         (Some(Op::Extension), words) => {
             let (name, _) = literal_string(words);
@@ -152,17 +171,42 @@ pub(crate) fn check_features(
     robust: bool,
 ) -> Result<(), Error> {
     let asked = module.instructions().take_while(|instruction| !instruction.is(Op::Function));
-    for asked in asked.clone().map(of_instruction).chain(robust.then(|| Ok((ROBUSTNESS, "--robust".to_owned())))) {
+    for asked in asked
+        .clone()
+        .map(|it| of_instruction(adapter, it))
+        .chain(robust.then(|| Ok((ROBUSTNESS, "--robust".to_owned()))))
+    {
         let (need, asker) = asked?;
-        let lacked = match need {
-            Need::Feature(feature) if !features.has(feature) => format!("the feature {}", feature.name),
-            Extension(group) if !features.has_group(group) => group.extension.to_string_lossy().into_owned(),
-            Subgroups(kind) if !adapter.subgroup_operations.contains(kind) => format!("{kind:?} subgroup operations"),
-            _ => continue,
-        };
-        return Err(adapter.refusal(&format!("lacks {lacked}, which {asker} needs")));
+        check(adapter, features, need, &asker)?;
     }
     asked.filter(|instruction| instruction.is(Op::ExecutionMode)).try_for_each(|mode| check_float_mode(adapter, mode))
+}
+
+pub(crate) fn check(adapter: &Adapter, features: &Features, need: Need, asker: &str) -> Result<(), Error> {
+    let lacked = match need {
+        Need::Feature(feature) if !features.has(feature) => format!("the feature {}", feature.name),
+        Extension(group) if !features.has_group(group) => group.extension.to_string_lossy().into_owned(),
+        Subgroups(kind) if !adapter.subgroup_operations.contains(kind) => format!("{kind:?} subgroup operations"),
+        _ => return Ok(()),
+    };
+    Err(adapter.refusal(&format!("lacks {lacked}, which {asker} needs")))
+}
+
+/// Cooperative matrices need every lane of a subgroup.
+pub(crate) fn check_full_subgroups(
+    adapter: &Adapter,
+    features: &Features,
+    kernel: &Kernel,
+    size: u32,
+) -> Result<(), Error> {
+    let width = kernel.workgroup_size[0];
+    if !width.is_multiple_of(size) {
+        let cause = format!(
+            "has subgroups of {size} lanes, which cooperative matrices must fill, but a workgroup is {width} wide"
+        );
+        return Err(adapter.refusal(&cause));
+    }
+    check(adapter, features, FULL_SUBGROUPS, "a cooperative matrix")
 }
 
 fn check_float_mode(adapter: &Adapter, instruction: Instruction) -> Result<(), Error> {

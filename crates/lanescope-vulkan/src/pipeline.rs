@@ -4,20 +4,22 @@ use std::ffi::CString;
 use std::time::Duration;
 
 use ash::vk::{self, PipelineBindPoint, ShaderStageFlags};
-use lanescope_launch::{Binding, Contents, Launch};
+use lanescope_launch::{Binding, Bound, Contents, Launch};
 
 use crate::buffer::{Buffer, Staging};
 use crate::descriptors::Descriptors;
 use crate::device::{Device, Object};
 use crate::features::Features;
+use crate::image::Image;
 use crate::needs::{self, check_limit};
-use crate::{Adapter, Error, Kernel, Settings, Slot, failed};
+use crate::{Adapter, Error, Kernel, Settings, Slot, bindings, failed, matrices};
 
 pub struct Pipeline {
     device: Device,
     staging: Staging,
     /// For each of the launch's bindings that the kernel can reach.
     buffers: Vec<Option<Buffer>>,
+    images: Vec<Image>,
     sets: Vec<vk::DescriptorSet>,
     push_constants: Vec<u8>,
     layout: vk::PipelineLayout,
@@ -26,15 +28,21 @@ pub struct Pipeline {
 
 impl Pipeline {
     /// The module must be valid for Vulkan.
-    pub fn new(adapter: Adapter, kernel: &Kernel, launch: &Launch, settings: Settings) -> Result<Self, Error> {
+    pub fn new(adapter: Adapter, kernel: &Kernel, bound: &Bound, settings: Settings) -> Result<Self, Error> {
+        let launch = &bound.launch;
         needs::check_version(&adapter, kernel.module)?;
         let features = Features::of(&adapter, settings.robust);
         needs::check_features(&adapter, &features, kernel.module, settings.robust)?;
         needs::check_sizes(&adapter, kernel, launch)?;
         let subgroup_size = needs::subgroup_size(&adapter, &features, kernel, settings)?;
-        // Each buffer has memory of its own, and two more are ours.
+        let has_matrices = matrices::types(kernel.module).next().is_some();
+        if has_matrices {
+            matrices::check(&adapter, kernel)?;
+            needs::check_full_subgroups(&adapter, &features, kernel, subgroup_size.unwrap_or(adapter.subgroup_size))?;
+        }
+        // Each buffer and image has memory of its own, and two more are ours.
         let most = adapter.limits.max_memory_allocation_count.saturating_sub(2);
-        check_limit(&adapter, "buffers", launch.bindings.len() as u64, most)?;
+        check_limit(&adapter, "buffers and images", (launch.bindings.len() + bound.descriptors.len()) as u64, most)?;
 
         let mut device = Device::open(adapter, features, settings.timeout)?;
         let buffers = launch.bindings.iter().map(|binding| match kernel.slots[binding.resource] {
@@ -45,11 +53,13 @@ impl Pipeline {
         });
         let buffers = buffers.collect::<Result<Vec<_>, _>>()?;
         let staging = Staging::new(&mut device, buffers.iter().flatten().map(|buffer| buffer.size).max().unwrap_or(0))?;
-        let Descriptors { layouts, sets } = Descriptors::new(&mut device, &kernel.slots, launch, &buffers)?;
+        let (bindings, images) = bindings::make(&mut device, kernel, bound, &buffers)?;
+        let Descriptors { layouts, sets } = Descriptors::new(&mut device, &bindings)?;
         let push_constants = push_constants(&device, &kernel.slots, launch, &buffers)?;
-        let (layout, handle) = compile(&mut device, kernel, &layouts, push_constants.len() as u32, subgroup_size)
-            .map_err(failed("compile the kernel"))?;
-        Ok(Self { device, staging, buffers, sets, push_constants, layout, handle })
+        let (layout, handle) =
+            compile(&mut device, kernel, &layouts, push_constants.len() as u32, subgroup_size, has_matrices)
+                .map_err(failed("compile the kernel"))?;
+        Ok(Self { device, staging, buffers, images, sets, push_constants, layout, handle })
     }
 
     /// Runs the launch that it was made for, whose buffers change in place. The time does not include copying them.
@@ -57,6 +67,7 @@ impl Pipeline {
         for (binding, buffer) in launch.bindings.iter().zip(&self.buffers) {
             buffer.map_or(Ok(()), |buffer| self.staging.upload(&mut self.device, bytes(binding), buffer))?;
         }
+        self.images.iter().try_for_each(|image| image.load(&mut self.device))?;
         let [x, y, z] = launch.groups;
         // SAFETY: All objects are the device's, the layout was made of these sets and constants, and `new` has held the
         // grid against the limits.
@@ -70,6 +81,7 @@ impl Pipeline {
             }
             raw.cmd_dispatch(commands, x, y, z);
         })?;
+        self.images.iter().try_for_each(|image| image.store(&mut self.device))?;
         for (binding, buffer) in launch.bindings.iter_mut().zip(&self.buffers) {
             if let (Contents::Bytes(bytes), &Some(buffer)) = (&mut binding.contents, buffer) {
                 self.staging.download(&mut self.device, buffer, bytes)?;
@@ -119,6 +131,7 @@ fn compile(
     set_layouts: &[vk::DescriptorSetLayout],
     push_bytes: u32,
     subgroup_size: Option<u32>,
+    has_full_subgroups: bool,
 ) -> Result<(vk::PipelineLayout, vk::Pipeline), vk::Result> {
     let range = vk::PushConstantRange::default().stage_flags(ShaderStageFlags::COMPUTE).size(push_bytes);
     let ranges = Vec::from_iter((push_bytes > 0).then_some(range));
@@ -133,6 +146,9 @@ fn compile(
     let specialization = vk::SpecializationInfo::default().map_entries(&entries).data(&data);
     let name = CString::new(kernel.entry.as_str()).unwrap_or_default();
     let mut stage = vk::PipelineShaderStageCreateInfo::default().stage(ShaderStageFlags::COMPUTE).name(&name);
+    if has_full_subgroups {
+        stage = stage.flags(vk::PipelineShaderStageCreateFlags::REQUIRE_FULL_SUBGROUPS);
+    }
     let mut lanes = vk::PipelineShaderStageRequiredSubgroupSizeCreateInfo::default();
     if let Some(size) = subgroup_size {
         lanes = lanes.required_subgroup_size(size);

@@ -24,6 +24,8 @@ mod refusals;
 mod sweeps;
 mod traces;
 mod vulkan;
+#[cfg(feature = "peer-tests")]
+mod vulkan_images;
 mod wgsl;
 
 use std::fs;
@@ -84,6 +86,8 @@ impl Folder {
     fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_lanescope"));
         command.args(line.split_whitespace()).current_dir(self.0.path());
+        // Lavapipe crashes on sampling code that it has cached at another vector width.
+        command.env("MESA_SHADER_CACHE_DIR", env!("CARGO_TARGET_TMPDIR"));
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }

@@ -88,8 +88,7 @@ impl OnVulkan {
         let settings = Settings { subgroup_size, robust: launch.robust, timeout };
         let subgroup_size = subgroup_size.unwrap_or(adapter.subgroup_size);
         let bound = launch.bind(reflection.interface).map_err(|error| layouts.refusal(error).in_file(name))?;
-        let pipeline =
-            Pipeline::new(adapter, &kernel, &bound.launch, settings).map_err(|it| refusal(it).in_file(name))?;
+        let pipeline = Pipeline::new(adapter, &kernel, &bound, settings).map_err(|it| refusal(it).in_file(name))?;
         Ok(Self { bound, subgroup_size, warnings: Vec::from_iter(silent_printf(module)), pipeline })
     }
 
@@ -106,7 +105,7 @@ fn check_kernel(reflection: &Reflection) -> Result<(), Diagnostic> {
         )
         .with_note("it has no pointer casts and no recursion; use `--on cpu` or `--on agx`"));
     }
-    match reflection.opaques.iter().find(|opaque| opaque.used) {
+    match reflection.opaques.iter().find(|opaque| opaque.used && opaque.resource.is_none()) {
         Some(opaque) => Err(Diagnostic::error(format!("the {} `{}` is not supported", opaque.kind, opaque.name))),
         None => Ok(()),
     }
@@ -124,7 +123,7 @@ fn slots(reflection: &Reflection) -> Vec<Slot> {
                 Count::Unsized => None,
             };
             let is_uniform = reflection.blocks.iter().any(|it| it.resource == index && it.used && it.is_uniform);
-            Slot::Descriptor { set, binding, count, is_uniform }
+            Slot::Descriptor { set, binding, count, is_uniform, holds: resource.holds }
         }
         _ => Slot::Unused,
     });
