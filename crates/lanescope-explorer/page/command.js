@@ -47,6 +47,7 @@ export function runCommand(form, launch) {
     ...flag("--local", sizes(launch.local)),
     ...flag("--subgroup", String(launch.subgroup ?? "")),
     ...data.flatMap(([name, text]) => (name ? flag("--bind", text && `${name}=${text}`) : flag("--push", text))),
+    ...Object.entries(launch.samplers ?? {}).flatMap(([name, text]) => flag("--bind", text && `${name}=${text}`)),
     ...data.flatMap(([name]) => (name && isShown(name) ? flag("--print", typed(name)) : [])),
     ...launch.checks.map((check) => `--${check}`),
   ];

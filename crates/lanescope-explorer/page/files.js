@@ -75,11 +75,11 @@ export function languageOf({ name, text }) {
 
 /**
  * @param {string} name
- * @param {string} text
+ * @param {string | Blob} contents
  */
-export function download(name, text) {
+export function download(name, contents) {
   const link = document.createElement("a");
-  link.href = URL.createObjectURL(new Blob([text]));
+  link.href = URL.createObjectURL(new Blob([contents]));
   link.download = baseName(name);
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
@@ -88,4 +88,17 @@ export function download(name, text) {
 /** @param {string} path */
 export function baseName(path) {
   return path.split(/[/\\]/).at(-1) ?? path;
+}
+
+/**
+ * @param {File} file
+ * @returns {Promise<string>}
+ */
+export function base64(file) {
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(String(reader.result).split(",")[1] ?? "");
+    reader.onerror = () => reject(new Error(`${file.name}: error: cannot read this; is it a folder?`));
+    reader.readAsDataURL(file);
+  });
 }

@@ -2,7 +2,9 @@
 
 import { ask, request, textOf } from "./api.js";
 import { chooser, h, offer, targetOf } from "./dom.js";
+import { base64 } from "./files.js";
 import { dismiss, notify, notifyBriefly } from "./notices.js";
+import { givePicture } from "./pictures.js";
 import { HEADER } from "./tabs.js";
 import { loadSaved } from "./saved.js";
 import { changed, newState, noFlags, previous, replaceSession, state } from "./store.js";
@@ -126,6 +128,7 @@ export function acceptFiles({ limits }) {
  * @param {number} mostBytes
  */
 async function openFiles(files, mostBytes) {
+  if (files.length === 1 && /\.png$/i.test(files[0].name)) return givePicture(files[0]);
   /** @type {Tab[]} */
   const tabs = [];
   for (const file of files) {
@@ -143,17 +146,4 @@ async function openFiles(files, mostBytes) {
   );
   next.view.panes = state.view.panes;
   open(next, tabs.map(({ name }) => `\`${name}\``).join(", "));
-}
-
-/**
- * @param {File} file
- * @returns {Promise<string>}
- */
-function base64(file) {
-  return new Promise((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve(String(reader.result).split(",")[1] ?? "");
-    reader.onerror = () => reject(new Error(`${file.name}: error: cannot read this; is it a folder?`));
-    reader.readAsDataURL(file);
-  });
 }

@@ -108,13 +108,18 @@ export function wholeLaunch(form) {
   const { launch } = state;
   const suggested = Object.fromEntries(form.slots.map(({ name, data }) => [name, own(launch.data, name) ?? data]));
   const isAgx = isEmulated();
+  const hasSampler = (/** @type {string} */ name) => form.slots.some((slot) => slot.name === name && slot.sampler);
   return {
     groups: form.groups,
     local: form.isLocalOpen ? form.local : null,
     subgroup: isAgx ? null : launch.subgroup,
     runner: isAgx ? "agx" : "",
-    checks: ["check", ...(isAgx ? [] : ["nan", "undefined"])].filter((check) => launch.checks.includes(check)),
+    checks: ["check", "robust", ...(isAgx ? [] : ["nan", "undefined"])].filter((check) =>
+      launch.checks.includes(check),
+    ),
     data: form.hasRegisters ? { ...launch.data, ...suggested } : suggested,
+    samplers: Object.fromEntries(Object.entries(launch.samplers ?? {}).filter(([name]) => hasSampler(name))),
+    files: launch.files,
     types: launch.types,
   };
 }

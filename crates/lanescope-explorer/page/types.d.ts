@@ -39,6 +39,8 @@ interface Launch {
   runner: string;
   checks: string[];
   data: Record<string, string>;
+  samplers?: Record<string, string>;
+  files?: Record<string, string>;
   types: Record<string, string>;
 }
 
@@ -142,6 +144,7 @@ interface FormSlot {
   layout: string;
   isWritable: boolean;
   data: string;
+  sampler: string | null;
   fields: { name: string | null; type: string }[];
 }
 
@@ -165,6 +168,19 @@ interface Result {
   /** Null if the run has changed none of the values. */
   before: string[] | null;
   values: string[];
+  picture: Picture | null;
+}
+
+interface Picture {
+  format: string;
+  levels: Triple[];
+  channels: number;
+  type: "u8" | "i8" | "u16" | "i16" | "u32" | "i32" | "f32" | "f64";
+  /** The number that stands for 1, in a format of fractions. */
+  one: number | null;
+  /** The numbers in Base64. Null if the run has changed none. */
+  before: string | null;
+  after: string;
 }
 
 interface Recording {

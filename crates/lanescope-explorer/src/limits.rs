@@ -29,6 +29,8 @@ pub(crate) const VALUES_SHOWN: usize = 1 << 18;
 pub(crate) const VALUES_NAMED: usize = 1 << 12;
 pub(crate) const PRINTS_SHOWN: usize = 2000;
 pub(crate) const FINDINGS_SHOWN: usize = 100;
+/// The numbers of all images that are drawn, before a run or after it.
+pub(crate) const PICTURE_BYTES: u64 = 64 << 20;
 
 /// A browser cannot scroll through much more.
 pub(crate) const ROWS: usize = 1_500_000;

@@ -65,10 +65,16 @@ pub struct Launch {
     pub subgroup: Option<u32>,
     /// As for `--on`.
     pub runner: String,
-    /// Of `check`, `nan` and `undefined`, each named after its flag.
+    /// Of `check`, `nan`, `undefined` and `robust`, each named after its flag.
     pub checks: Vec<String>,
     /// The data of each slot. That of the push constants has the empty name.
     pub data: BTreeMap<String, String>,
+    /// The second data of each image that has a sampler of its own.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub samplers: BTreeMap<String, String>,
+    /// The pictures that the user has given and the data names, in Base64.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub files: BTreeMap<String, String>,
     /// The slots that are shown as another type than their own.
     pub types: BTreeMap<String, String>,
 }

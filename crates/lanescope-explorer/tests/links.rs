@@ -49,6 +49,7 @@ fn stored_state() -> State {
             checks: texts(["check", "nan"]),
             data: map([("", "u32:1"), ("x", "iota:f32:8")]),
             types: map([("x", "u32")]),
+            ..Launch::default()
         },
         view: View {
             panes: texts(["ir", "lanes"]),

@@ -65,6 +65,17 @@ impl Data {
         }
     }
 
+    /// Like [`load`](Self::load), where `source` is the file that `text` names, and `size` is as for [`read`](Self::read).
+    pub fn with_file(text: &str, source: impl Read, size: u64) -> Result<Self, Error> {
+        let path = Self::path(text);
+        let file = Self::read(source, size).and_then(|data| data.check_extension(path));
+        let file = file.map_err(|error| error.within(path.to_string_lossy()))?;
+        match image(text) {
+            Some(image) => image.with(Some(file)),
+            None => Ok(file),
+        }
+    }
+
     /// The path that [`load`](Self::load) would read, if `text` names a file at all.
     pub fn path(text: &str) -> &Path {
         Path::new(image(text).and_then(|image| image.data).unwrap_or(text))
@@ -134,21 +145,24 @@ impl Data {
 
     fn open(path: &Path) -> Result<Self, Error> {
         let file = File::open(path).map_err(|error| unopened(path, error))?;
+        let metadata = file.metadata()?;
+        Self::read(file, if metadata.is_file() { metadata.len() } else { 0 })?.check_extension(path)
+    }
+
+    fn check_extension(self, path: &Path) -> Result<Self, Error> {
         let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
         if extension == "npz" {
             return Err(Error::new("`.npz` archives are not supported").with_help("save each array with numpy.save"));
         }
-        let metadata = file.metadata()?;
-        let data = Self::read(file, if metadata.is_file() { metadata.len() } else { 0 })?;
-        if extension == "png" && data.form == Form::Raw {
+        if extension == "png" && self.form == Form::Raw {
             return Err(Error::new("this is not a PNG file: it does not start with \\x89PNG")
                 .with_help("other kinds of picture must be converted; to bind raw bytes, give the file another name"));
         }
-        if extension == "npy" && data.form == Form::Raw {
+        if extension == "npy" && self.form == Form::Raw {
             return Err(Error::new("this is not a NumPy array: it does not start with \\x93NUMPY")
                 .with_help("to bind raw bytes, give the file a name that does not end in .npy"));
         }
-        Ok(data)
+        Ok(self)
     }
 }
 

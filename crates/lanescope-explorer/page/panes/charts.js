@@ -10,7 +10,7 @@ const HEAT = [
   [112, 200, 96],
   [250, 232, 80],
 ];
-const NOT_FINITE = [255, 40, 110];
+export const NOT_FINITE = [255, 40, 110];
 
 const [LEFT, RIGHT, TOP, BOTTOM] = [64, 12, 10, 20];
 
@@ -134,7 +134,7 @@ function heat(level) {
 }
 
 /** @param {number} value */
-function short(value) {
+export function short(value) {
   const size = Math.abs(value);
   return size >= 1e7 || (size > 0 && size < 1e-3)
     ? value.toExponential(1)

@@ -2,10 +2,13 @@
 
 import { button, chooser, fill, h, offer } from "../dom.js";
 import { kernels } from "../flags.js";
+import { givePicture } from "../pictures.js";
 import { forgetForm, parseTriple } from "../runner.js";
 import { own, setFlags, setLaunch, state } from "../store.js";
 
 const DATA_FORMS = "f32:1,2,3 · zeros:BYTES · iota:TYPE:COUNT · random:TYPE:COUNT[:SEED] · a file beside the source";
+const IMAGE_FORMS = "image:FORMAT:WxH[/LEVELS][:DATA] · a .png or .npy file beside the source";
+const SAMPLER_FORMS = "sampler: and some of nearest, linear, clamp, repeat, mirror, border, unnormalized, compare=less";
 
 export class FormView {
   element = h("div", { className: "form", role: "group", "aria-label": "Launch" });
@@ -14,7 +17,13 @@ export class FormView {
 
   /** @param {Form | null} form */
   show(form) {
-    const looks = JSON.stringify([form, state.launch.data, state.program.flags.spec, kernels.value]);
+    const looks = JSON.stringify([
+      form,
+      state.launch.data,
+      state.launch.samplers,
+      state.program.flags.spec,
+      kernels.value,
+    ]);
     if (looks === this.#looks) return;
     this.#looks = looks;
     // The fields are made anew, and the user may be in one.
@@ -39,13 +48,13 @@ export class FormView {
     const reset = () => {
       forgetForm();
       this.#looks = "";
-      setLaunch({ groups: null, local: null, data: {}, types: {} });
+      setLaunch({ groups: null, local: null, data: {}, samplers: {}, files: {}, types: {} });
     };
     return [
       ...(kernels.value.length > 1 ? kernelField(form) : []),
       ...sizeField("Workgroups", form.groups, true, (groups) => setLaunch({ groups })),
       ...sizeField("Size of one", form.local, form.isLocalOpen, (local) => setLaunch({ local })),
-      ...form.slots.flatMap(slotFields),
+      ...form.slots.flatMap((slot) => (slot.data.startsWith("image:") ? imageFields(slot) : slotFields(slot))),
       ...added.flatMap((name) =>
         row(
           name,
@@ -119,7 +128,7 @@ function slotFields({ name, title, layout, data: suggested, fields }) {
   const values = fields.length ? valuesOf(data, fields) : null;
   if (!values) {
     const input = field(label, data, (text) => setData(name, text));
-    input.title = DATA_FORMS;
+    input.title = suggested.startsWith("sampler:") ? SAMPLER_FORMS : DATA_FORMS;
     return [...row(label, title, input), h("span", { className: "faint layout", title: layout }, layout)];
   }
   const spell = () =>
@@ -134,6 +143,27 @@ function slotFields({ name, title, layout, data: suggested, fields }) {
     });
     return row(member || label, `${type} in ${title}`, h("span", "typed", input, h("span", "faint", type)));
   });
+}
+
+/** @param {FormSlot} slot */
+function imageFields({ name, title, layout, data, sampler }) {
+  const input = field(name, own(state.launch.data, name) ?? data, (text) => setData(name, text));
+  input.title = IMAGE_FORMS;
+  const choose = () => {
+    const chooser = h("input", { type: "file", accept: "image/png" });
+    chooser.onchange = () => chooser.files?.[0] && givePicture(chooser.files[0], name);
+    chooser.click();
+  };
+  const fields = [
+    ...row(name, title, h("span", "typed", input, button("PNG", `Choose a picture for ${name}`, choose))),
+    h("span", "faint layout", layout),
+  ];
+  if (!sampler) return fields;
+  const second = field(`sampler of ${name}`, own(state.launch.samplers ?? {}, name) ?? sampler, (text) =>
+    setLaunch({ samplers: { ...state.launch.samplers, [name]: text } }),
+  );
+  second.title = SAMPLER_FORMS;
+  return [...fields, ...row("its sampler", title, second)];
 }
 
 /**

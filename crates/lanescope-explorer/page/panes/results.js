@@ -5,9 +5,12 @@ import { Rows } from "../rows.js";
 import { option, own, setLaunch, setOption, state } from "../store.js";
 import { theme } from "../theme.js";
 import { drawHeatMap, drawPlot } from "./charts.js";
+import { PictureView } from "./picture-view.js";
 
+/** The first that a run has is the default. */
 const CHARTS = [
-  ["", "Table"],
+  ["pictures", "Pictures"],
+  ["table", "Table"],
   ["plot", "Plot"],
   ["heat", "Heat map"],
 ];
@@ -39,13 +42,24 @@ export class ResultsView {
   });
   #readout = h("span", "faint grow");
   #table = new Rows("Values", (row) => this.#row(row));
+  #pictures = new PictureView((text) => (this.#readout.textContent = text));
   #canvas = h("canvas", { role: "img" });
   element = h(
     "div",
     "results",
-    h("div", "bar", this.#slots, this.#types, h("div", "toggles", ...this.#charts), this.#width, this.#readout),
+    h(
+      "div",
+      "bar",
+      this.#slots,
+      this.#types,
+      h("div", "toggles", ...this.#charts),
+      this.#width,
+      this.#pictures.tools,
+      this.#readout,
+    ),
     this.#table.element,
     this.#canvas,
+    this.#pictures.element,
   );
 
   constructor() {
@@ -89,10 +103,21 @@ export class ResultsView {
     const result = all.find(({ slot }) => slot === option("slot")) ?? all.find(({ before }) => before) ?? all[0];
     this.#shown = result;
     if (!result || !this.#room) return;
-    const [chart, stated] = [
-      CHARTS.some(([name]) => name === option("chart")) ? option("chart") : "",
-      own(state.launch.types, result.slot),
-    ];
+    const charts = CHARTS.slice(all.some(({ picture }) => picture) ? 0 : 1).map(([name]) => name);
+    const chart = charts.includes(option("chart")) ? option("chart") : charts[0];
+    const [stated, hasPictures] = [own(state.launch.types, result.slot), chart === "pictures"];
+    this.#charts.forEach((toggle, index) => {
+      toggle.ariaPressed = String(CHARTS[index][0] === chart);
+      toggle.hidden = !charts.includes(CHARTS[index][0]);
+    });
+    for (const part of [this.#pictures.tools, this.#pictures.element]) part.hidden = !hasPictures;
+    for (const part of [this.#slots, this.#types]) part.hidden = hasPictures;
+    this.#width.hidden = hasPictures || chart === "plot";
+    [this.#table.element.hidden, this.#canvas.hidden] = [chart !== "table", hasPictures || chart === "table"];
+    if (hasPictures) {
+      this.#readout.textContent = "";
+      return this.#pictures.show(all);
+    }
     offer(
       this.#slots,
       all.map(({ slot, before }) => [slot, before ? `${slot} (written)` : slot]),
@@ -103,15 +128,13 @@ export class ResultsView {
       [["", stated ? "own type" : result.type], ...TYPES.map((type) => [type, `as ${type}`])],
       stated ?? "",
     );
-    this.#charts.forEach((toggle, index) => (toggle.ariaPressed = String(CHARTS[index][0] === chart)));
     this.#cellWidth = 2 + result.values.reduce((most, value) => Math.max(most, value.length), 1);
     this.#columns = this.#columnsFor(result, chart);
-    Object.assign(this.#width, { hidden: chart === "plot", placeholder: String(this.#columns) });
+    this.#width.placeholder = String(this.#columns);
     if (document.activeElement !== this.#width) this.#width.value = option("columns");
-    [this.#table.element.hidden, this.#canvas.hidden] = [chart !== "", chart === ""];
     this.#canvas.ariaLabel = `A ${chart === "plot" ? "plot" : "heat map"} of ${result.slot}`;
     this.#tell(-1);
-    if (chart === "") return this.#drawTable(result);
+    if (chart === "table") return this.#drawTable(result);
     const numbers = result.values.map((value) => Number(value.replace("inf", "Infinity")));
     if (numbers.length)
       this.#pick =
@@ -135,12 +158,13 @@ export class ResultsView {
    * @param {Result} result
    * @param {string} chart
    */
-  #columnsFor({ shape, values, names }, chart) {
+  #columnsFor({ shape, values, names, picture }, chart) {
     const wanted = Math.floor(Number(option("columns")));
     const powerOfTwo = (/** @type {number} */ most) => 2 ** Math.floor(Math.log2(Math.max(1, most)));
     const row = (shape.length > 1 && shape.at(-1)) || (values.length % this.#gridRow === 0 ? this.#gridRow : 0);
     if (chart === "heat") {
-      const columns = wanted > 0 ? wanted : row || powerOfTwo(Math.sqrt(2 * values.length));
+      const texelRow = picture ? picture.levels[0][0] * picture.channels : 0;
+      const columns = wanted > 0 ? wanted : texelRow || row || powerOfTwo(Math.sqrt(2 * values.length));
       return Math.min(Math.max(columns, Math.ceil(values.length / LONGEST_SIDE)), LONGEST_SIDE);
     }
     // A struct or a vector gets a row of its own.

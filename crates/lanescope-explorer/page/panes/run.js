@@ -17,6 +17,7 @@ const CHECKS = [
   ["check", "races", "Also find data races, uninitialized reads and reads of inactive lanes (--check)"],
   ["nan", "NaN", "Name the first operation that makes a NaN or an infinity (--nan)"],
   ["undefined", "undefined", "Name operations whose result is undefined (--undefined)"],
+  ["robust", "robust", "Let a read outside a buffer or an image give 0, and drop such a write (--robust)"],
 ];
 
 /** @returns {Pane} */
@@ -113,7 +114,7 @@ function settingTools() {
     runner.disabled = built.value?.compiled.language === "agx";
     subgroup.update(isEmulated());
     boxes.forEach(({ input }, index) => {
-      input.disabled = index > 0 && isEmulated();
+      input.disabled = ["nan", "undefined"].includes(CHECKS[index][0]) && isEmulated();
       input.checked = !input.disabled && state.launch.checks.includes(CHECKS[index][0]);
     });
   };

@@ -1,6 +1,7 @@
 //! What the page can ask for. `page/types.d.ts` describes the answers, which may change in any release.
 
 pub(crate) mod compile;
+mod data;
 mod graph;
 mod lanes;
 mod message;

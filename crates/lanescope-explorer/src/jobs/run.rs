@@ -1,12 +1,14 @@
 //! The run pane's form, and a run.
 
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
 use lanescope::Diagnostic;
-use lanescope::inspect::{self, FormSlot, Kind, Numbers, Project};
-use lanescope::run::{self, Data, Dispatch, Runner};
-use lanescope_source::io_cause;
+use lanescope::inspect::{self, FormSlot, Kind, Numbers, Picture, Project};
+use lanescope::run::{self, Dispatch, Runner};
 use serde_json::{Value, json};
 
 use super::built;
+use super::data::Loader;
 use super::message::{Found, Message};
 use crate::files::{Permit, Workspace};
 use crate::limits;
@@ -15,10 +17,18 @@ use crate::state::Launch;
 pub(super) fn form(project: &Project, launch: &Launch) -> Result<Value, Diagnostic> {
     let program = built(project.build())?;
     let form = program.form(launch.groups, launch.local)?;
-    let slot = |FormSlot { slot, title, layout, is_writable, data, fields }: &FormSlot| {
+    let slot = |FormSlot { slot, title, layout, is_writable, data, sampler, fields }: &FormSlot| {
         let fields: Value = fields.iter().map(|field| json!({ "name": field.name, "type": field.type_name })).collect();
         let name = slot.as_deref().unwrap_or_default();
-        json!({ "name": name, "title": title, "layout": layout, "isWritable": is_writable, "data": data, "fields": fields })
+        json!({
+            "name": name,
+            "title": title,
+            "layout": layout,
+            "isWritable": is_writable,
+            "data": data,
+            "sampler": sampler,
+            "fields": fields,
+        })
     };
     let constants = form.constants.iter().filter_map(|constant| {
         let key = constant.name.clone().or(constant.id.map(|id| id.to_string()))?;
@@ -44,11 +54,21 @@ pub(super) fn run(project: &Project, workspace: &Workspace, launch: &Launch) -> 
     };
     let mut dispatch = program.dispatch(runner, prepare(&program, launch, workspace.permit)?)?;
     let warnings: Vec<_> = dispatch.warnings().iter().map(|warning| Message::new(warning, workspace)).collect();
-    let shown =
-        || launch.data.iter().filter(|(slot, data)| !slot.is_empty() && !data.trim_start().starts_with("local:"));
-    let before: Vec<_> = shown().map(|(slot, _)| numbers(&dispatch, slot, launch).ok()).collect();
+    let has_bytes = |data: &str| !["local:", "sampler:"].iter().any(|form| data.trim_start().starts_with(form));
+    let shown = || launch.data.iter().filter(|(slot, data)| !slot.is_empty() && has_bytes(data)).map(|(slot, _)| slot);
+    let mut room = limits::PICTURE_BYTES;
+    let before = shown().map(|slot| {
+        let picture = Picture::of(&dispatch, slot, room);
+        room -= picture.as_ref().map_or(0, |picture| picture.numbers.len() as u64);
+        (numbers(&dispatch, slot, launch).ok(), picture)
+    });
+    let before: Vec<_> = before.collect();
     let report = dispatch.run()?;
-    let results = shown().zip(before).map(|((slot, _), before)| result(&dispatch, slot, launch, before.as_ref()));
+    let results = shown().zip(before).map(|(slot, (numbers, picture))| {
+        let mut result = result(&dispatch, slot, launch, numbers.as_ref())?;
+        result["picture"] = picture.and_then(|before| pictures(&dispatch, slot, &before)).into();
+        Ok::<_, Diagnostic>(result)
+    });
     let findings = report.findings.iter().take(limits::FINDINGS_SHOWN).map(|it| Found::new(it, &program, workspace));
     let printed = report.printed.iter().take(limits::PRINTS_SHOWN).map(|it| it.text.trim_end_matches('\n'));
     Ok(json!({
@@ -71,14 +91,15 @@ pub(super) fn prepare(program: &inspect::Program, wanted: &Launch, permit: &Perm
     (launch.groups, launch.max_steps) = (wanted.groups.unwrap_or([1; 3]), Some(limits::STEPS));
     let has = |check: &str| wanted.checks.iter().any(|it| it == check);
     (launch.check, launch.find_not_finite, launch.find_undefined) = (has("check"), has("nan"), has("undefined"));
-    let mut room = limits::DATA_BYTES;
-    for (slot, text) in &wanted.data {
+    launch.robust = has("robust");
+    let mut loader = Loader::new(&wanted.files, permit);
+    for (slot, text) in wanted.data.iter().chain(wanted.samplers.iter().filter(|(_, text)| !text.is_empty())) {
         // A register with no data is only to be shown.
         if text.is_empty() && !slot.is_empty() {
             launch.observed.push(slot.clone());
             continue;
         }
-        let data = load(text, permit, &mut room).map_err(|mut error| {
+        let data = loader.load(text).map_err(|mut error| {
             let name = if slot.is_empty() { "the push constants".to_owned() } else { format!("`{slot}`") };
             error.message = format!("the data of {name}: {}", error.message);
             error
@@ -91,30 +112,6 @@ pub(super) fn prepare(program: &inspect::Program, wanted: &Launch, permit: &Perm
         }
     }
     Ok(launch)
-}
-
-/// Sizes are known before anything is made or read.
-fn load(text: &str, permit: &Permit, room: &mut u64) -> Result<Data, Diagnostic> {
-    let unread = |error| {
-        Diagnostic::error(format!("cannot read `{text}`: {}", io_cause(&error))).with_note(
-            "data is TYPE:v1,v2,..., zeros:BYTES, iota:TYPE:COUNT, random:TYPE:COUNT[:SEED], local:BYTES or a file",
-        )
-    };
-    let (text, size) = if let Some(size) = inspect::inline_size(text) {
-        (text.to_owned(), size)
-    } else {
-        let path = permit.resolve(text.as_ref()).and_then(std::path::absolute).map_err(unread)?;
-        let file = std::fs::metadata(&path).map_err(unread)?;
-        if !file.is_file() {
-            return Err(unread(std::io::Error::other("it is no regular file")));
-        }
-        (path.to_string_lossy().into_owned(), file.len())
-    };
-    *room = room.checked_sub(size).ok_or_else(|| {
-        Diagnostic::error(format!("a run in the explorer may have {} MiB of data", limits::DATA_BYTES >> 20))
-            .with_note("`lanescope run` takes more")
-    })?;
-    Data::load(&text)
 }
 
 fn numbers(dispatch: &Dispatch, slot: &str, launch: &Launch) -> Result<Numbers, Diagnostic> {
@@ -134,5 +131,18 @@ fn result(dispatch: &Dispatch, slot: &str, launch: &Launch, before: Option<&Numb
         "names": if values.len() <= limits::VALUES_NAMED { after.names(dispatch, slot)? } else { Vec::new() },
         "before": before.filter(|before| *before != values),
         "values": values,
+    }))
+}
+
+fn pictures(dispatch: &Dispatch, slot: &str, before: &Picture) -> Option<Value> {
+    let after = Picture::of(dispatch, slot, limits::PICTURE_BYTES)?;
+    Some(json!({
+        "format": after.format,
+        "levels": after.levels,
+        "channels": after.channels,
+        "type": after.type_name,
+        "one": after.one,
+        "before": (before.numbers != after.numbers).then(|| STANDARD.encode(&before.numbers)),
+        "after": STANDARD.encode(&after.numbers),
     }))
 }

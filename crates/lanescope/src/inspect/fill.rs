@@ -2,12 +2,16 @@
 
 use std::fmt::Write;
 
+use lanescope_ir::image::{Channels, Dimension, Format, ImageType, Texel};
 use lanescope_ir::reflection::Member;
-use lanescope_launch::layout;
 use lanescope_launch::number::{self, Class, Number};
+use lanescope_launch::{image, layout};
 
 /// More numbers than this are not spelled out one by one.
 const MOST_SPELLED_BYTES: u64 = 1 << 15;
+
+/// The longest side of a guessed image, by the number of its sides.
+const LONGEST_SIDES: [u64; 3] = [1 << 16, 2048, 128];
 
 /// Parts of the names that are commonly given to results, to positions in a buffer and to tiny numbers.
 const RESULTS: [&str; 11] = ["out", "dst", "dest", "result", "sum", "total", "hist", "bins", "count", "target", "acc"];
@@ -22,6 +26,8 @@ pub(super) struct Guess {
     /// The value of each lone integer, which is most often a length.
     pub length: u64,
     pub integers: Integers,
+    /// The invocations along each axis, times as much as the arrays have grown.
+    pub extent: [u64; 3],
 }
 
 /// What an array of integers holds.
@@ -47,7 +53,7 @@ impl Contents<'_> {
     pub(super) fn data(&self, guess: Guess) -> String {
         let (zeros, size) = (format!("zeros:{}", self.size), self.size);
         let lone = self.members.iter().any(|member| member.arrays.is_empty());
-        let is_result = self.is_writable && self.names.iter().any(|name| has_any(name, &RESULTS));
+        let is_result = self.is_result();
         let mut first = None;
         layout::for_each_number(self.members, size.min(MOST_SPELLED_BYTES), &mut |_, number| {
             first = first.or(Some(number));
@@ -62,6 +68,35 @@ impl Contents<'_> {
             (Class::Float, _) | (_, Integers::Random) => format!("random:{name}:{count}:{}", self.seed),
             (_, Integers::Counting) => format!("iota:{name}:{count}"),
             (_, Integers::Zeros) => zeros,
+        }
+    }
+
+    fn is_result(&self) -> bool {
+        self.is_writable && self.names.iter().any(|name| has_any(name, &RESULTS))
+    }
+
+    /// An image with a texel for each invocation. It is blank if it looks like a result, and else noise.
+    pub(super) fn image(&self, ty: ImageType, guess: Guess) -> String {
+        let [width, height, depth] = guess.extent.map(|side| side.min(LONGEST_SIDES[usize::from(ty.sides()) - 1]));
+        let sides = match ty.dimension {
+            Dimension::Buffer => [guess.elements.min(LONGEST_SIDES[0]), 1, 1],
+            Dimension::Cube => [width.max(height), width.max(height), 6],
+            _ => std::array::from_fn(
+                |axis| if axis < ty.coordinates() { [width, height, depth.min(16)][axis] } else { 1 },
+            ),
+        };
+        let is_picture = !self.is_result() && ty.texel.is_none_or(|texel| texel == Texel::Float);
+        let bytes = Format::with(Channels::Unorm, 8, 4).filter(|_| is_picture);
+        let format = ty.format.or(bytes).unwrap_or(ty.usual_format());
+        let size: Vec<_> = sides[..ty.coordinates()].iter().map(u64::to_string).collect();
+        let blank = format!("image:{}:{}", format.name(), size.join("x"));
+        let numbers = image::layout(image::plane(format, sides.map(|side| side as u32)));
+        let (name, count) = (number::name(numbers.element.number()), numbers.shape.iter().product::<u64>());
+        match (format.texel(), guess.integers) {
+            _ if self.is_result() => blank,
+            (Texel::Float, _) | (_, Integers::Random) => format!("{blank}:random:{name}:{count}:{}", self.seed),
+            (_, Integers::Counting) => format!("{blank}:iota:{name}:{count}"),
+            (_, Integers::Zeros) => blank,
         }
     }
 

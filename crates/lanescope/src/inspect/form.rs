@@ -5,7 +5,8 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use lanescope_agx::flow::Flow;
 use lanescope_agx::{Shader, Stage};
-use lanescope_ir::interface::{Count, Interface, Passing, Place, Resource};
+use lanescope_ir::image::ImageType;
+use lanescope_ir::interface::{Count, Holds, Interface, Passing, Place, Resource};
 use lanescope_ir::reflection::{Dimension, Element, Member};
 use lanescope_launch::number::{self, Number};
 use lanescope_launch::{Slot, describe, layout, spelling};
@@ -20,6 +21,8 @@ const MOST_GUESSED_BYTES: u64 = 16 << 20;
 /// A larger block gets one field for all its data.
 const MOST_FIELD_BYTES: u64 = 256;
 const MOST_BUFFERS_IN_ARRAY: u32 = 64;
+/// What a launch gets that binds none.
+const DEFAULT_SAMPLER: &str = "sampler:linear,clamp";
 
 #[derive(Debug)]
 pub struct Form {
@@ -40,13 +43,15 @@ pub struct FormSlot {
     pub layout: String,
     pub is_writable: bool,
     pub data: String,
+    /// For an image that has a sampler of its own, the slot's second data.
+    pub sampler: Option<String>,
     /// For a small block, each number that the data lists.
     pub fields: Vec<Field>,
 }
 
 #[derive(Clone, Debug)]
 pub struct Field {
-    /// Padding has none.
+    /// Padding has none, and neither has what the launch fills in.
     pub name: Option<String>,
     pub type_name: &'static str,
 }
@@ -66,6 +71,8 @@ pub(super) struct Want {
     title: String,
     members: Vec<Member>,
     is_writable: bool,
+    /// For an argument buffer, the offsets of the members that are slots of their own.
+    held: Vec<u64>,
 }
 
 impl Program<'_> {
@@ -130,6 +137,7 @@ impl Needs {
                 resource,
                 members,
                 is_writable: true,
+                held: Vec::new(),
             }
         });
         Self { workgroup_size: Interface::OPEN_SIZE, wants: wants.collect(), constants: Vec::new() }
@@ -140,6 +148,12 @@ impl Want {
     /// `block` gives a resource's members and whether it is writable, if those are known.
     fn all(interface: &Interface, block: impl Fn(usize) -> Option<(Vec<Member>, bool)>) -> Vec<Self> {
         let is_wanted = |it: &Resource| it.used || matches!(it.place, Place::PushReference { .. });
+        let mut held = vec![Vec::new(); interface.resources.len()];
+        for resource in &interface.resources {
+            if let Place::Member { holder, offset } = resource.place {
+                held[holder as usize].push(u64::from(offset));
+            }
+        }
         let mut wants = Vec::new();
         for (index, resource) in interface.resources.iter().enumerate().filter(|(_, it)| is_wanted(it)) {
             let known = block(index).filter(|(members, _)| !members.is_empty());
@@ -155,13 +169,19 @@ impl Want {
                 Place::Binding { count: Count::Unsized, .. } => vec![Some(format!("{name}[0]"))],
                 _ => vec![Some(name)],
             };
-            let is_writable = is_writable && !resource.place.is_local() && fixed_size(resource).is_none();
+            let is_writable = match resource.holds {
+                Holds::Bytes => is_writable && !resource.place.is_local() && fixed_size(resource).is_none(),
+                // Only Vulkan tells the images that can be written from the others.
+                Holds::Image(ty) => ty.is_storage || !matches!(resource.place, Place::Binding { .. }),
+                Holds::Combined(_) | Holds::Sampler => false,
+            };
             wants.extend(slots.into_iter().map(|slot| Self {
                 slot,
                 resource: resource.clone(),
                 title: describe(&Resource { names: Vec::new(), ..resource.clone() }),
                 members: members.clone(),
                 is_writable,
+                held: held[index].clone(),
             }));
         }
         wants
@@ -171,7 +191,30 @@ impl Want {
         self.resource.place.is_local()
     }
 
+    /// Whether it is an image with rows, which a kernel most likely covers with a grid of two dimensions.
+    pub(super) fn has_rows(&self) -> bool {
+        self.resource.holds.image().is_some_and(|ty| ty.sides() > 1)
+    }
+
     pub(super) fn filled(&self, seed: usize, guess: Guess) -> FormSlot {
+        let holds = self.resource.holds;
+        if holds == Holds::Bytes {
+            return self.filled_buffer(seed, guess);
+        }
+        let (names, is_writable) = (&self.resource.names, self.is_writable);
+        let contents = Contents { names, members: &[], size: 0, is_writable, seed };
+        FormSlot {
+            slot: self.slot.clone(),
+            title: self.title.clone(),
+            layout: holds.image().map_or("sampler".to_owned(), ImageType::description),
+            is_writable,
+            data: holds.image().map_or(DEFAULT_SAMPLER.to_owned(), |ty| contents.image(ty, guess)),
+            sampler: matches!(holds, Holds::Combined(_)).then(|| DEFAULT_SAMPLER.to_owned()),
+            fields: Vec::new(),
+        }
+    }
+
+    fn filled_buffer(&self, seed: usize, guess: Guess) -> FormSlot {
         let Self { resource, members, is_writable, .. } = self;
         let stride = layout::open_array(members).map(|(_, stride)| stride.max(1));
         let elements = guess.elements.min(MOST_GUESSED_BYTES / stride.unwrap_or(1));
@@ -180,6 +223,12 @@ impl Want {
         let data = if resource.place.is_local() { format!("local:{size}") } else { contents.data(guess) };
         let has_fields = stride.is_none() && size <= MOST_FIELD_BYTES;
         let numbers = if has_fields { contents.numbers() } else { Vec::new() };
+        let mut end = 0;
+        let fields = numbers.into_iter().map(|(name, number)| {
+            let is_held = self.held.contains(&(end & !7));
+            end += number::size(number) as u64;
+            Field { name: name.filter(|_| !is_held), type_name: number::name(number) }
+        });
         let declared =
             reflect::members(members).into_iter().map(|member| format!("{} {}", member.type_name, member.name));
         FormSlot {
@@ -188,7 +237,8 @@ impl Want {
             layout: declared.collect::<Vec<_>>().join("; "),
             is_writable: *is_writable,
             data,
-            fields: numbers.into_iter().map(|(name, number)| Field { name, type_name: number::name(number) }).collect(),
+            sampler: None,
+            fields: fields.collect(),
         }
     }
 }

@@ -13,6 +13,7 @@ mod listing;
 mod mlir;
 mod numbers;
 mod origins;
+mod picture;
 mod program;
 mod project;
 mod search;
@@ -25,11 +26,22 @@ pub use lanescope_glsl::{Disk, Files, Source, without_detours};
 pub use listing::{Block, Cost, Function, Listing, Place};
 pub use numbers::Numbers;
 pub use origins::Document;
+pub use picture::Picture;
 pub use program::Program;
 pub use project::{Build, Kind, Project, WGSL_TARGET_FOR_THE_ENGINE};
 pub use spirv::SpirvStyle;
 
+use crate::Diagnostic;
+use crate::run::Data;
+
 /// At least the bytes of data that a text such as `iota:u32:64` spells out, or `None` if it names a file.
 pub fn inline_size(text: &str) -> Option<u64> {
     lanescope_launch::Data::inline_size(text)
+}
+
+/// The data of a text that names a file, which `source` is, and the bytes that it takes in memory.
+pub fn data_with_file(text: &str, source: impl std::io::Read, size: u64) -> Result<(Data, u64), Diagnostic> {
+    let data = lanescope_launch::Data::with_file(text, source, size).map_err(crate::ir::refusal)?;
+    let size = if let lanescope_launch::Contents::Bytes(bytes) = &data.contents { bytes.len() as u64 } else { 0 };
+    Ok((Data(data), size))
 }

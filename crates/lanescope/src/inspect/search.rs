@@ -16,6 +16,8 @@ use crate::run::{Data, Launch, Runner, product};
 const INVOCATIONS: u32 = 256;
 /// The others are for kernels with arrays of a fixed size, or whose work grows fast with the position.
 const WORKGROUP_SIZES: [[u32; 3]; 6] = [ASSUMED_WORKGROUP_SIZE, [32, 1, 1], [8, 8, 1], [8, 1, 1], [4, 1, 1], [1, 1, 1]];
+/// The first grid of a kernel with images has about this many invocations along each side.
+const PICTURE_SIDE: u32 = 64;
 /// How many elements an array gets for each invocation, as long as a run overruns it.
 const GROWTH: [u64; 5] = [1, 2, 16, 256, 4096];
 
@@ -37,10 +39,15 @@ pub(super) fn search(
 ) -> (Grid, Vec<FormSlot>) {
     let sizes = workgroup_size.as_ref().map_or(&WORKGROUP_SIZES[..], std::slice::from_ref);
     let several = if let [x, 1, 1] = sizes[0] { [(INVOCATIONS / x.max(1)).clamp(1, 4), 1, 1] } else { [2, 2, 1] };
-    let first = Grid { groups: groups.unwrap_or(several), workgroup_size: sizes[0] };
+    let mut first = Grid { groups: groups.unwrap_or(several), workgroup_size: sizes[0] };
+    if wants.iter().any(Want::has_rows) {
+        let workgroup_size @ [x, y, _] = workgroup_size.unwrap_or([8, 8, 1]);
+        let covering = [x, y, PICTURE_SIDE].map(|side| PICTURE_SIDE.div_ceil(side.max(1)));
+        first = Grid { groups: groups.unwrap_or(covering), workgroup_size };
+    }
     let (faults, slots) = best_data(program, wants, first);
-    // A kernel that is refused is so on any grid.
-    let smaller = sizes.iter().filter(|_| (1..usize::MAX).contains(&faults));
+    // A kernel that is refused is so on any grid, and a picture of a few texels shows nothing.
+    let smaller = sizes.iter().filter(|_| (1..usize::MAX).contains(&faults) && !wants.iter().any(Want::has_rows));
     let grids = smaller.map(|&workgroup_size| Grid { groups: groups.unwrap_or([1; 3]), workgroup_size });
     let mut tried = grids.filter(|&grid| grid != first).map(|grid| (grid, best_data(program, wants, grid)));
     tried.find(|(_, (faults, _))| *faults == 0).map_or((first, slots), |(grid, (_, slots))| (grid, slots))
@@ -58,7 +65,9 @@ fn best_data(program: &Program, wants: &[Want], grid: Grid) -> (usize, Vec<FormS
         for growth in GROWTH {
             let filled = |(seed, want): (usize, &Want)| {
                 let elements = growth.saturating_mul(if want.is_local() { group } else { invocations });
-                want.filled(seed, Guess { elements, length, integers })
+                let along = |axis: usize| u64::from(grid.workgroup_size[axis]) * u64::from(grid.groups[axis]);
+                let extent = [0, 1, 2].map(|axis| along(axis).max(1).saturating_mul(growth.min(4)));
+                want.filled(seed, Guess { elements, length, integers, extent })
             };
             let slots: Vec<_> = wants.iter().enumerate().map(filled).collect();
             if !tried.insert(slots.iter().map(|slot| slot.data.clone()).collect::<Vec<_>>()) {
