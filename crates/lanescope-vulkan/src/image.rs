@@ -40,6 +40,9 @@ impl Wanted<'_> {
     /// Refuses a format with which the device cannot do what the kernel does.
     fn format(self, device: &Device) -> Result<vk::Format, Error> {
         let (name, given) = (self.name, self.picture.format);
+        if self.ty.is_multisampled {
+            return Err(Error::new(format!("{name} is multisampled, and Vulkan cannot copy data into such an image")));
+        }
         let format = match vk::Format::from_raw(given.vulkan()) {
             format if !self.compares() => format,
             vk::Format::R32_SFLOAT => vk::Format::D32_SFLOAT,

@@ -178,7 +178,7 @@ fn a_record_that_does_not_add_up_is_refused_with_the_cause() {
         (|it| it.interface.workgroup_size = [1 << 16; 3], "workgroup size is 65536,"),
         (|it| it.interface.resources[4].place = Place::PushReference { offset: u32::MAX }, "more than 16 MiB"),
         (|it| _ = it.variables.pop(), "12 variables for 13 resources"),
-        (|it| it.arguments[0].content = Content::Address(buffer(10)), "names resource 10"),
+        (|it| it.arguments[0].content = Content::Address(buffer(13)), "names resource 13"),
         (|it| it.arguments[0].content = Content::Local { resource: 0 }, "for threadgroup memory"),
         (|it| it.arguments[1].offset = 4, "is not behind the one before"),
         (|it| it.arguments.push(Argument { offset: !3, content: Content::GroupCount(0) }), "beyond the 16 MiB"),

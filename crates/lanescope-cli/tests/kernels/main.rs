@@ -108,6 +108,8 @@ struct Kernel {
     /// The kinds and lines that a finding may have.
     mistake: Vec<(String, u64)>,
     agx_refusal: Option<String>,
+    /// The Vulkan that it needs, in place of a recipe's own.
+    target: Option<String>,
     needs_32_lanes: bool,
 }
 
@@ -119,6 +121,7 @@ impl Kernel {
             expectations: Vec::new(),
             mistake: Vec::new(),
             agx_refusal: None,
+            target: None,
             needs_32_lanes: false,
         };
         for (number, line) in (1..).zip(fs::read_to_string(path).unwrap().lines()) {
@@ -128,6 +131,8 @@ impl Kernel {
                 kernel.agx_refusal = Some(reason.to_owned());
             } else if line == "// needs 32 lanes" {
                 kernel.needs_32_lanes = true;
+            } else if let Some(target) = line.strip_prefix("// target: ") {
+                kernel.target = Some(target.to_owned());
             } else if let Some((_, kind)) = line.split_once("// finding: ") {
                 kernel.mistake.push((kind.to_owned(), number as u64));
             } else if line.contains("EXPECT") {
@@ -145,6 +150,9 @@ impl Kernel {
                 "IN" => self.path.clone(),
                 "OUT" => module.to_owned(),
                 "TEMP" => module.with_extension("temp"),
+                _ if let (Some(target), Some((flag, _))) = (&self.target, word.split_once("vulkan1.")) => {
+                    format!("{flag}{target}").into()
+                }
                 _ => word.into(),
             });
             let output = Command::new(words.next().unwrap()).args(words).output();

@@ -76,10 +76,9 @@ fn findings_name_the_texel_and_its_level() {
 
 #[test]
 fn what_cannot_run_is_refused_by_name() {
-    let folder = with_shader(
-        "layout(binding = 0, r8) uniform image2DMS a; void main() { imageStore(a, ivec2(0), 0, vec4(0)); }",
-    );
-    folder.run("run a.comp").with_status(1).saying("a multisampled image is not supported");
+    let folder =
+        with_shader("layout(binding = 0, r8) uniform image2DRect a; void main() { imageStore(a, ivec2(0), vec4(0)); }");
+    folder.run("run a.comp").with_status(1).saying("a rectangle image");
     folder.run(&format!("{BLUR} {RAMP} --on agx")).with_status(1).saying("blur.comp:10: error: images and samplers");
     folder.run(BLUR).with_status(1).saying("this would do for a start: --bind 0=image:rgba32f:16x16");
 }

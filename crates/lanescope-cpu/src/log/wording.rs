@@ -115,10 +115,11 @@ fn outside_image(action: Action, subject: &str, picture: Option<Picture>, Operan
         (Some(picture), 0) => format!("{access} is outside {subject}, whose size is {}", image::size(picture)),
         (Some(picture), level) if (0..picture.levels.into()).contains(&level) => {
             let size = image::size(Picture { size: picture.size_at(level as u32), ..picture });
-            format!("{access} is outside level {level} of {subject}, whose size is {size}")
+            format!("{access} is outside {} {level} of {subject}, whose size is {size}", picture.level_noun())
         }
         (Some(picture), level) => {
-            format!("{access} is in level {level}, but the last level of {subject} is {}", picture.levels - 1)
+            let noun = picture.level_noun();
+            format!("{access} is in {noun} {level}, but the last {noun} of {subject} is {}", picture.levels - 1)
         }
     }
 }

@@ -17,6 +17,8 @@ use crate::Type;
 pub struct ImageType {
     pub dimension: Dimension,
     pub is_array: bool,
+    /// Whether it has samples, which lie where other images have their levels.
+    pub is_multisampled: bool,
     /// Whether Vulkan binds it for reading and writing, and not for sampling.
     pub is_storage: bool,
     /// The only one that may be bound.
@@ -50,7 +52,7 @@ pub struct Picture {
     /// Of the first level. The layers of an array are the side after its last.
     pub size: [u32; 3],
     pub levels: u32,
-    /// How many of the sides are halved from level to level. The others count layers.
+    /// How many of the sides are halved from level to level. The others count layers. With none, the levels are samples.
     pub sides: u8,
 }
 
@@ -108,14 +110,29 @@ impl ImageType {
             Dimension::Cube => "cube",
             Dimension::Buffer => return "texel buffer".to_owned(),
         };
-        format!("{dimension}{} image", if self.is_array { " array" } else { "" })
+        let [samples, layers] = [(self.is_multisampled, "multisampled "), (self.is_array, " array")]
+            .map(|(is, word)| if is { word } else { "" });
+        format!("{samples}{dimension}{layers} image")
     }
 }
 
 impl Picture {
     /// How many of the three numbers of its size are worth telling.
     pub fn rank(self) -> usize {
-        self.size.iter().rposition(|&side| side > 1).map_or(0, |axis| axis + 1).max(self.sides.into())
+        self.size.iter().rposition(|&side| side > 1).map_or(0, |axis| axis + 1).max(if self.has_samples() {
+            2
+        } else {
+            self.sides.into()
+        })
+    }
+
+    pub fn has_samples(self) -> bool {
+        self.sides == 0
+    }
+
+    /// What its levels are to users.
+    pub fn level_noun(self) -> &'static str {
+        if self.has_samples() { "sample" } else { "level" }
     }
 
     pub fn size_at(self, level: u32) -> [u32; 3] {
@@ -133,9 +150,13 @@ impl Picture {
         self.start_of(self.levels).saturating_mul(self.format.bytes().into())
     }
 
-    /// The levels down to a single texel.
+    /// The levels down to a single texel. Samples have no such end.
     pub fn most_levels(self) -> u32 {
-        self.size[..self.sides.into()].iter().map(|side| side.checked_ilog2().unwrap_or(0) + 1).max().unwrap_or(1)
+        self.size[..self.sides.into()]
+            .iter()
+            .map(|side| side.checked_ilog2().unwrap_or(0) + 1)
+            .max()
+            .unwrap_or(u32::MAX)
     }
 
     /// The level and the coordinates of the texel that holds a byte.

@@ -66,6 +66,7 @@ impl Lowerer<'_> {
 
 fn holds(kind: &str, element: Option<Number>) -> Option<Holds> {
     let (kind, is_array) = kind.strip_suffix("_array").map_or((kind, false), |kind| (kind, true));
+    let is_multisampled = kind == "2d_ms";
     let dimension = match kind {
         "buffer" => return Some(Holds::Bytes),
         "sampler" => return Some(Holds::Sampler),
@@ -81,5 +82,12 @@ fn holds(kind: &str, element: Option<Number>) -> Option<Holds> {
         Number::U8 | Number::U16 | Number::U32 | Number::U64 => Texel::Unsigned,
         _ => Texel::Float,
     };
-    Some(Holds::Image(ImageType { dimension, is_array, is_storage: false, format: None, texel: Some(texel) }))
+    Some(Holds::Image(ImageType {
+        dimension,
+        is_array,
+        is_multisampled,
+        is_storage: false,
+        format: None,
+        texel: Some(texel),
+    }))
 }

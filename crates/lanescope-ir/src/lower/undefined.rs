@@ -106,13 +106,16 @@ impl Lowerer<'_> {
     /// A relative shuffle past either end is how scans are written, and is left out.
     fn undefined_across_lanes(&mut self, inst: &Inst) -> Result<()> {
         let size = self.program.interface.subgroup_size;
+        let has_cluster = inst.name.starts_with("OpGroupNonUniform")
+            && inst.words.len() == 4
+            && (inst.op == Spv::GroupNonUniformRotateKHR || self.partitioned_span(&inst.from(1)).is_none());
         let (what, position, end) = match inst.op {
             Spv::GroupNonUniformShuffle => ("a shuffle from lane", 2, size),
             Spv::GroupNonUniformShuffleXor => ("a shuffle with the mask", 2, size),
             Spv::GroupNonUniformBroadcast => ("a broadcast from lane", 2, size),
             Spv::SubgroupReadInvocationKHR => ("a broadcast from lane", 1, size),
             Spv::GroupNonUniformQuadBroadcast => ("a broadcast from the quad's lane", 2, 4),
-            _ if inst.name.starts_with("OpGroupNonUniform") && inst.words.len() == 4 => ("a cluster of", 3, size + 1),
+            _ if has_cluster => ("a cluster of", 3, size + 1),
             _ => return Ok(()),
         };
         let operand = self.scalar(inst, position)?;

@@ -12,7 +12,7 @@ const CUBE_FACES: u32 = 6;
 
 /// A refusal's message goes on from the name of the slot.
 pub(crate) fn fit(ty: ImageType, data: Data) -> Result<(Picture, Data), Error> {
-    let picture = Picture { sides: ty.sides(), ..described(ty, &data)? };
+    let picture = Picture { sides: if ty.is_multisampled { 0 } else { ty.sides() }, ..described(ty, &data)? };
     check_type(ty, picture)?;
     check_size(picture).map_err(|error| error.within("is too large"))?;
     let form = match &data.form {
@@ -123,7 +123,7 @@ fn is_stored_as(layout: &Layout, picture: Picture) -> bool {
     let (number, channels) = numbers(picture.format);
     let holds = |sides, levels| count(layout) == channels * Picture { sides, ..picture }.start_of(levels);
     // Which sides shrink is not known before a kernel has declared the image.
-    layout.element == Element::Number(number) && (holds(2, 1) || (1..=3).any(|sides| holds(sides, picture.levels)))
+    layout.element == Element::Number(number) && (holds(2, 1) || (0..=3).any(|sides| holds(sides, picture.levels)))
 }
 
 /// The bytes of a picture, which may still lack its smaller levels. Files and arrays are converted, and all else is as it is.

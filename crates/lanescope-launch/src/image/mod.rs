@@ -16,7 +16,8 @@ use crate::{Contents, Data, Error, Form, memory};
 /// The most texels in all levels of one image, so that a kernel can count them in signed words.
 pub const MAX_TEXELS: u64 = 1 << 30;
 
-const FORM: &str = "an image is image:FORMAT:WxH[:DATA], with W or WxHxD for other dimensions and /LEVELS for mipmaps";
+const FORM: &str =
+    "an image is image:FORMAT:WxH[:DATA], with W or WxHxD for other dimensions and /LEVELS for mipmaps or samples";
 
 /// What follows `image:`.
 pub(crate) struct Spelling<'t> {
@@ -44,7 +45,7 @@ impl<'t> Spelling<'t> {
 
     /// At least the bytes that it takes, with all levels.
     pub(crate) fn bytes(&self) -> u64 {
-        self.extent.map_or(0, |(size, levels)| Picture { levels, ..plane(self.format, size) }.bytes())
+        self.extent.map_or(0, |(size, levels)| Picture { levels, sides: 0, ..plane(self.format, size) }.bytes())
     }
 
     /// `given` is what [`data`](Self::data) names. Smaller levels that it lacks are made once the sides are known.

@@ -13,6 +13,7 @@ use crate::{assert_refused, bytes};
 const PLANE: ImageType = ImageType {
     dimension: Dimension::Plane,
     is_array: false,
+    is_multisampled: false,
     is_storage: false,
     format: None,
     texel: Some(Texel::Float),

@@ -263,7 +263,7 @@ impl<'m> Dispatch<'m> {
             descriptors.first()?.picture.filter(|&first| descriptors.iter().all(|it| it.picture == Some(first)))?;
         let (level, at) = picture.locate(u64::try_from(finding.offset?).ok()?)?;
         let at: Vec<_> = at[..picture.rank()].iter().map(u64::to_string).collect();
-        let level = if picture.levels > 1 { format!(" of level {level}") } else { String::new() };
+        let level = if picture.levels > 1 { format!(" of {} {level}", picture.level_noun()) } else { String::new() };
         Some(format!("that is texel ({}){level}", at.join(", ")))
     }
 

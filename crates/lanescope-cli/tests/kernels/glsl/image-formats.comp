@@ -8,7 +8,7 @@ layout(local_size_x = 1) in;
 // run: --bind 2=image:r11f_g11f_b10f:1x1:u32:0x802003c0 --bind 3=image:rgba8i:1x1:i8:-128,-1,1,127
 // run: --bind 4=image:rgb10_a2ui:1x1:u32:0xc0300801 --bind 5=image:bgra8_srgb:1x1:u8:255,188,0,51
 // run: --bind 6[0]=image:r16f:1x1:f16:0.5 --bind 6[1]=image:rgba32f:1x1:f32:1,2,3,4 --bind 7=image:r32ui:2x2x2
-// run: --bind 8=f32:1,2,3,4 --bind 9=u16:7,8,9
+// run: --bind 8=f32:1,2,3,4 --bind 9=u16:7,8,9 --bind 10=image:r32i:2x1x2/4:iota:i32:16
 
 layout(binding = 0, rgba8) uniform image2D bytes;
 layout(binding = 1, rg16_snorm) uniform image2D signedFractions;
@@ -20,6 +20,7 @@ layout(binding = 6) uniform image2D unformatted[2];
 layout(binding = 7, r32ui) uniform uimage3D counters;
 layout(binding = 8, rg32f) uniform imageBuffer pairs;
 layout(binding = 9) uniform usamplerBuffer shorts;
+layout(binding = 10, r32i) uniform iimage2DMSArray samples;
 
 void test() {
     ivec2 origin = ivec2(zero);
@@ -58,4 +59,7 @@ void test() {
 
     EXPECT(imageSize(pairs) == 2 && imageLoad(pairs, 1) == vec4(3, 4, 0, 1));
     EXPECT(textureSize(shorts) == 3 && texelFetch(shorts, 2) == uvec4(9, 0, 0, 1));
+
+    EXPECT(imageSamples(samples) == 4 && imageSize(samples) == ivec3(2, 1, 2));
+    EXPECT(imageAtomicAdd(samples, ivec3(1, 0, 1), 2, 100) == 11 && imageLoad(samples, ivec3(1, 0, 1), 2).x == 111);
 }

@@ -4,13 +4,13 @@
 #include "expect.glsl"
 layout(local_size_x = 5) in;
 // agx refuses: images and samplers are not supported
-// run: --bind ramp=image:r32f:4x2/3:f32:0,1,2,3,10,11,12,13 --bind line=image:r32f:4:f32:1,2,3,4
-// run: --bind modes[0]=sampler:nearest --bind modes[1]=sampler:nearest,repeat --bind modes[2]=sampler:nearest,mirror
-// run: --bind modes[3]=sampler:nearest,border,border=white --bind modes[4]=sampler:nearest,mirror-clamp
-// run: --bind limited=sampler:lod=0..1 --bind inTexels=sampler:unnormalized
-// run: --bind volume=image:r32f:2x2x2:iota:f32:8 --bind layers=image:r32f:2x1x3:iota:f32:6
-// run: --bind cube=image:r32f:2x2x6:iota:f32:24 --bind whole=image:r8ui:2x1:u8:10,20
-// run: --bind depths=image:r32f:2x1:f32:0.25,0.75 --bind depths=sampler:compare=greater
+// run: --bind 0=image:r32f:4x2/3:f32:0,1,2,3,10,11,12,13 --bind 1=image:r32f:4:f32:1,2,3,4
+// run: --bind 3[0]=sampler:nearest --bind 3[1]=sampler:nearest,repeat --bind 3[2]=sampler:nearest,mirror
+// run: --bind 3[3]=sampler:nearest,border,border=white --bind 3[4]=sampler:nearest,mirror-clamp
+// run: --bind 4=sampler:lod=0..1 --bind 5=sampler:unnormalized
+// run: --bind 6=image:r32f:2x2x2:iota:f32:8 --bind 7=image:r32f:2x1x3:iota:f32:6
+// run: --bind 8=image:r32f:2x2x6:iota:f32:24 --bind 9=image:r8ui:2x1:u8:10,20
+// run: --bind 10=image:r32f:2x1:f32:0.25,0.75 --bind 10=sampler:compare=greater
 
 layout(binding = 0) uniform texture2D ramp;
 layout(binding = 1) uniform texture1D line;

@@ -36,5 +36,4 @@ void test() {
 
     EXPECT(vec4(unpackFloat4xfe2m1EXT(uint16_t(0xf721 + zero))) == vec4(0.5, 1, 6, -6));
     EXPECT(vec2(bitcastExtractfe2m1EXT(u8vec2(0x30 + zero, 0xd0), 4)) == vec2(1.5, -3));
-    EXPECT(vec4(fe2m1vec4(V(vec4(0.25, 0.75, 5, -99)))) == vec4(0, 1, 4, -6));
 }

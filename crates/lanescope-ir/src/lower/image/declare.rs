@@ -20,9 +20,6 @@ impl Lowerer<'_> {
         let &[component, dimension, _, arrayed, multisampled, sampled, format, ..] = inst.words else {
             return Err(inst.invalid("lacks an operand"));
         };
-        if multisampled != 0 {
-            return Err(Error::unsupported("a multisampled image"));
-        }
         let dimension = match Dim::from_u32(dimension) {
             Some(Dim::Dim1D) => Dimension::Line,
             Some(Dim::Dim2D) => Dimension::Plane,
@@ -42,7 +39,14 @@ impl Lowerer<'_> {
             _ => None,
         };
         let format = ImageFormat::from_u32(format).and_then(Format::from_spirv);
-        Ok(ImageType { dimension, is_array: arrayed != 0, is_storage: sampled == STORAGE, format, texel })
+        Ok(ImageType {
+            dimension,
+            is_array: arrayed != 0,
+            is_multisampled: multisampled != 0,
+            is_storage: sampled == STORAGE,
+            format,
+            texel,
+        })
     }
 
     /// Makes a resource of a Vulkan variable that is an image, a sampler, or an array of either.

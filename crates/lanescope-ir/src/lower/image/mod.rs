@@ -40,6 +40,7 @@ struct Level {
 /// The optional operands of an instruction.
 #[derive(Default)]
 struct Options {
+    /// Or the sample.
     level: Option<Value>,
     least_level: Option<Value>,
     gradients: Option<[Rc<[Value]>; 2]>,
@@ -55,7 +56,9 @@ impl Lowerer<'_> {
             Spv::Image => self.scalars(inst, 0)?.iter().take(1).copied().collect(),
             Spv::ConvertHandleToImageINTEL => vec![self.scalar(inst, 0).map(|bits| self.b.bitcast(bits, Type::Ptr))?],
             Spv::ConvertHandleToSamplerINTEL => vec![self.scalar(inst, 0)?],
-            Spv::ImageQuerySize | Spv::ImageQuerySizeLod | Spv::ImageQueryLevels => self.query_image(inst)?,
+            Spv::ImageQuerySize | Spv::ImageQuerySizeLod | Spv::ImageQueryLevels | Spv::ImageQuerySamples => {
+                self.query_image(inst)?
+            }
             Spv::ImageRead | Spv::ImageFetch => self.read_image(inst)?,
             Spv::ImageWrite => return self.write_image(inst).map(|()| Handled::Yes),
             Spv::ImageTexelPointer => vec![self.texel_pointer(inst)?],
@@ -115,14 +118,15 @@ impl Lowerer<'_> {
             position += usize::from(mask.contains(flag));
             mask.contains(flag).then(|| this.scalars(inst, position)).transpose()
         };
-        if mask.intersects(ImageOperands::BIAS | ImageOperands::SAMPLE) {
-            return Err(inst.invalid("has a bias or a sample, which only other kinds of access take"));
+        if mask.contains(ImageOperands::BIAS) {
+            return Err(inst.invalid("has a bias, which only a level from derivatives takes"));
         }
         let first = |values: Option<Rc<[Value]>>| values.and_then(|values| values.first().copied());
         let level = first(next(self, ImageOperands::LOD)?);
         let gradients = next(self, ImageOperands::GRAD)?.zip(next(self, ImageOperands::GRAD)?).map(Into::into);
         let offset = next(self, ImageOperands::CONST_OFFSET)?.or(next(self, ImageOperands::OFFSET)?);
         let offsets = next(self, ImageOperands::CONST_OFFSETS)?;
+        let level = first(next(self, ImageOperands::SAMPLE)?).or(level);
         let least_level = first(next(self, ImageOperands::MIN_LOD)?);
         next(self, ImageOperands::MAKE_TEXEL_AVAILABLE)?;
         next(self, ImageOperands::MAKE_TEXEL_VISIBLE)?;
@@ -141,7 +145,7 @@ impl Lowerer<'_> {
         let (view, ty) = (self.view(inst, Type::I32)?, self.result_component(inst)?);
         let level = if inst.op == Spv::ImageQuerySizeLod { self.scalar(inst, 1)? } else { self.b.int(Type::I32, 0) };
         let mut numbers = self.level(&view, self.word(level)).size;
-        if inst.op == Spv::ImageQueryLevels {
+        if matches!(inst.op, Spv::ImageQueryLevels | Spv::ImageQuerySamples) {
             numbers[0] = self.describe_handle(view.handle, Property::Levels);
         } else if view.ty.dimension == Dimension::Cube {
             numbers[2] = self.b.binary(S::UDiv, numbers[2], cube::FACES);
@@ -210,7 +214,8 @@ impl Lowerer<'_> {
         };
         let texel = self.shapes.of(texel)?;
         let view = self.view_of(handle, ty, self.shapes.component(texel)?);
-        let (index, exists) = self.named_texel(inst, &view, &Options::default(), true)?;
+        let options = Options { level: Some(self.scalar(inst, 2)?), ..Options::default() };
+        let (index, exists) = self.named_texel(inst, &view, &options, true)?;
         self.texel_exists.insert(inst.id, exists);
         // A function that is given the pointer does not know whether the texel exists, so it must lead nowhere.
         let index = self.b.select(exists, index, -1);
