@@ -31,3 +31,18 @@ fn a_script_runs_on_each_runner_and_at_each_size() {
     let outcome = folder.run("test examples/sums.amber --subgroup 64,16").with_status(3);
     assert!(outcome.text().contains("not met, on cpu at subgroup size 16"));
 }
+
+#[test]
+fn a_png_file_takes_the_format_of_its_buffer() {
+    let folder = Folder::new();
+    let binds = "--bind source=image:rgba8:2x1:u8:1,2,3,4,5,6,7,8 --bind target=image:rgba8:8x8";
+    folder.run(&format!("run examples/blur.comp {binds} --save source=two.png")).with_status(0);
+    let script = |file: &str| {
+        let expectations = "EXPECT b IDX 1 0 SIZE 1 1 EQ_RGBA 5 6 7 8\nEXPECT b IDX 0 EQ 3 2 1 4";
+        format!("#!amber\nBUFFER b FORMAT B8G8R8A8_UNORM MIP_LEVELS 2 FILE PNG {file}\n{expectations}")
+    };
+    folder.write("a.amber", script("two.png"));
+    folder.run("test a.amber").with_status(0);
+    folder.write("a.amber", script("a.amber"));
+    folder.run("test a.amber").with_status(1).saying("is not a PNG file");
+}

@@ -116,9 +116,9 @@ fn flags_reach_the_module() {
 fn messages_have_glslcs_layout_and_are_counted() {
     let folder = Folder::new();
     folder.write("warns.comp", UNKNOWN_EXTENSION);
-    folder.write("lacks.comp", "#version 460\n\n#extension GL_EXT_ray_query : require\nvoid main() {}");
+    folder.write("lacks.comp", "#version 460\n\n#extension GL_ARB_bindless_texture : require\nvoid main() {}");
     let unknown = "'#extension' : extension not supported: GL_ACME_x";
-    let lacking = "lacks.comp:3: error: '#extension' : extension not supported: GL_EXT_ray_query";
+    let lacking = "lacks.comp:3: error: '#extension' : extension not supported: GL_ARB_bindless_texture";
     for (flags, status, wanted) in [
         ("-Werror warns.comp", 1, format!("warns.comp:2: error: {unknown}\n1 error generated.\n")),
         ("-w -Werror warns.comp", 0, String::new()),
