@@ -19,7 +19,7 @@ void main() {
 
 const LAYERS = `#version 450
 layout(binding = 0, r32f) uniform image2DArray heights;
-void main() { imageStore(heights, ivec3(1, 0, 1), vec4(-4)); }
+void main() { if (gl_GlobalInvocationID == uvec3(0)) imageStore(heights, ivec3(1, 0, 1), vec4(-4)); }
 `;
 
 const ARGUMENTS = `#include <metal_stdlib>
@@ -50,7 +50,7 @@ async function run(explorer) {
 
 scenario("a picture of the user's is filtered, saved and shared", { files: { "a.comp": INVERT } }, async (explorer) => {
   let pane = await run(explorer);
-  assert.equal(await pane.getByRole("img").count(), 2);
+  assert.equal(await pane.locator("figure").count(), 2);
   const given = "source=image:rgba8:2x2:u8:0,0,0,255,10,20,30,255,0,0,0,255,0,0,0,255";
   explorer.lanescope("run", "a.comp", "--bind", given, "--bind", "target=image:rgba8:2x2", "--save", "source=b.png");
   const choosing = explorer.page.waitForEvent("filechooser");
@@ -66,7 +66,7 @@ scenario("a picture of the user's is filtered, saved and shared", { files: { "a.
   await pane.getByLabel("sampler of source").fill("sampler:repeat");
   await hasPixels(target(), [tinted, white, white, white]);
   await target().hover({ position: { x: 3, y: 3 } });
-  await shows(pane.locator(".results .grow"), "target(0, 0) = 245 235 225 255, was 0 0 0 0");
+  await shows(pane.locator(".texel"), "target(0, 0) = 245 235 225 255, was 0 0 0 0");
 
   const saving = explorer.page.waitForEvent("download");
   await pane.getByRole("button", { name: "Save target after" }).click();
@@ -89,7 +89,7 @@ scenario("floats are stretched, in the chosen layer and level", { files: { "a.co
   await pane.getByLabel("Layer").selectOption("1");
   await hasPixels(after, [grey(255), grey(0)]);
   await hasPixels(pane.getByRole("img", { name: "heights before" }), [grey(255), [255, 40, 110, 255]]);
-  await shows(pane.locator("figcaption"), "black -4 to white 4");
+  await shows(pane.locator("figcaption"), "r32f, -4 to 4");
   await pane.getByLabel("Zoom").selectOption("16");
   assert.equal((await after.boundingBox()).width, 32);
   await pane.getByLabel("Layer").selectOption("");

@@ -93,8 +93,11 @@ export function listingOf(stage) {
  */
 export function refusalOf(stage) {
   const listing = built.value?.compiled.listings[stage];
-  if (listing) return "refusal" in listing ? listing.refusal.text : "";
-  return compiled.value && !compiled.value.built ? "The program does not compile." : "";
+  if (!listing) return compiled.value && !compiled.value.built ? "The program does not compile." : "";
+  if (!("refusal" in listing)) return "";
+  // The program has no error; it only has something that this stage lacks.
+  const { message, marks, notes } = listing.refusal;
+  return [marks[0]?.line ? `${marks[0].file}:${marks[0].line}: ${message}` : message, ...notes].join("\n");
 }
 
 /**

@@ -9,7 +9,7 @@ import { Texels } from "./texels.js";
 const ZOOMS = [["", "fit"], ...[1, 2, 4, 8, 16, 32].map((zoom) => [String(zoom), `${zoom}×`])];
 const CHANNELS = [["", "RGB"], ...["rgba", "r", "g", "b", "a"].map((name) => [name, name.toUpperCase()])];
 /** The room around a picture, with its caption, and the least side that fitting gives it. In pixels. */
-const [GAP, CAPTION, LEAST_SIDE] = [10, 26, 96];
+const [GAP, CAPTION, LEAST_SIDE] = [10, 32, 96];
 /** Browsers draw no canvas with a longer side. */
 const LONGEST_SIDE = 16384;
 
@@ -19,18 +19,17 @@ export class PictureView {
   /** @type {HTMLCanvasElement[]} */
   #canvases = [];
   #looks = "";
-  #tell;
 
   #zoom = this.#chooser("Zoom", "zoom");
   #channels = this.#chooser("Channels", "channels");
   #level = this.#chooser("Level", "level");
   #layer = this.#chooser("Layer", "layer");
   tools = h("span", "picture-tools", this.#zoom, this.#channels, this.#level, this.#layer);
-  element = h("div", { className: "pictures", role: "group", "aria-label": "Pictures", tabIndex: 0 });
+  #readout = h("span", "texel");
+  #all = h("div", { className: "pictures", role: "group", "aria-label": "Pictures", tabIndex: 0 });
+  element = h("div", "picture-frame", this.#all, this.#readout);
 
-  /** @param {(text: string) => unknown} tell is given what is under the pointer */
-  constructor(tell) {
-    this.#tell = tell;
+  constructor() {
     new ResizeObserver(() => this.#resize()).observe(this.element, { box: "border-box" });
   }
 
@@ -47,13 +46,14 @@ export class PictureView {
       [this.#results, this.#looks, this.#canvases] = [results, looks, []];
       // What the run has left alone is mostly its input, so that comes first.
       const ordered = results.toSorted((a, b) => Number(!!a.picture?.before) - Number(!!b.picture?.before));
-      const { scrollLeft, scrollTop } = this.element;
+      const { scrollLeft, scrollTop } = this.#all;
       fill(
-        this.element,
+        this.#all,
         ordered.flatMap(({ slot, picture }) => (picture ? this.#figures(slot, picture, level, layer) : [])),
       );
+      this.#readout.textContent = "";
       this.#resize();
-      this.element.scrollTo(scrollLeft, scrollTop);
+      this.#all.scrollTo(scrollLeft, scrollTop);
     }
     this.#resize();
   }
@@ -102,17 +102,17 @@ export class PictureView {
         const x = index((clientX - box.left) / box.width, texels.width);
         const y = index((clientY - box.top) / box.height, texels.height);
         const was = before && before.at(x, y) !== texels.at(x, y) ? `, was ${before.at(x, y)}` : "";
-        this.#tell(`${slot}(${x}, ${y}) = ${texels.at(x, y)}${was}`);
+        this.#readout.textContent = `${slot}(${x}, ${y}) = ${texels.at(x, y)}${was}`;
       };
-      canvas.onmouseleave = () => this.#tell("");
+      canvas.onmouseleave = () => (this.#readout.textContent = "");
       this.#canvases.push(canvas);
       const save = iconButton("save", `Save ${title} as it is shown, as PNG`, () =>
         canvas.toBlob((blob) => blob && download(`${title.replace(/\W+/g, "-")}.png`, blob)),
       );
-      const scale = range ? `, black ${short(range[0])} to white ${short(range[1])}` : "";
+      const scale = range ? `, ${short(range[0])} to ${short(range[1])}` : "";
       const facts = `${texels.width}×${texels.height} ${picture.format}${scale}`;
-      const name = h("span", { title: `${title}: ${facts}` }, title, h("span", "faint", ` ${facts}`));
-      return h("figure", {}, h("figcaption", {}, save, name), canvas);
+      const name = h("span", { title: `${title}: ${facts}` }, h("div", {}, title), h("div", "faint", facts));
+      return h("figure", {}, h("figcaption", {}, name, save), canvas);
     };
     if (!before) return [figure(slot, after)];
     return [...(before.isBlank ? [] : [figure(`${slot} before`, before)]), figure(`${slot} after`, after)];
@@ -131,7 +131,11 @@ export class PictureView {
       const zoom = Number(this.#zoom.value) || (fitting > 4 ? Math.floor(fitting) : fitting);
       // A single row would be too thin to see.
       const rows = height === 1 ? Math.max(zoom, CAPTION) : zoom * height;
-      Object.assign(style, { width: `${zoom * width}px`, height: `${rows}px` });
+      Object.assign(style, {
+        width: `${zoom * width}px`,
+        height: `${rows}px`,
+        imageRendering: zoom < 1 ? "auto" : "pixelated",
+      });
     }
   }
 }

@@ -42,7 +42,7 @@ export class ResultsView {
   });
   #readout = h("span", "faint grow");
   #table = new Rows("Values", (row) => this.#row(row));
-  #pictures = new PictureView((text) => (this.#readout.textContent = text));
+  #pictures = new PictureView();
   #canvas = h("canvas", { role: "img" });
   element = h(
     "div",

@@ -29,7 +29,7 @@ export function stagePane(stage) {
     command: () => listingCommand(stage),
     update() {
       const listing = listingOf(stage);
-      refusal.textContent = refusalOf(stage).replace(/^error: /, "");
+      refusal.textContent = refusalOf(stage);
       [view.element.hidden, refusal.hidden] = [!listing, !!listing];
       isNew ||= !listing;
       if (!listing || !built.value) return;

@@ -160,7 +160,10 @@ impl Want {
             let (members, is_writable) = known.unwrap_or_else(|| (untyped(resource), true));
             let resolves =
                 |name: &&String| name.parse().and_then(|slot: Slot| slot.resolve(interface)) == Ok((index, 0));
-            let name = resource.names.iter().rev().find(resolves).cloned().unwrap_or_else(|| spelling(resource));
+            // The last name of a block is that of its only member, but that of a texture is its number.
+            let mut names = resource.names.iter().filter(resolves);
+            let name = if resource.holds == Holds::Bytes { names.next_back() } else { names.next() };
+            let name = name.cloned().unwrap_or_else(|| spelling(resource));
             let slots = match resource.place {
                 Place::PushConstants { .. } => vec![None],
                 Place::Binding { count: Count::Array(length), .. } => {

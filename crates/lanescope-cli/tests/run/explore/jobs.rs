@@ -1,5 +1,6 @@
 //! Forms, runs and the examples.
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 
 use super::{Explorer, list, program, text};
@@ -124,4 +125,48 @@ fn a_file_opens_the_same_however_it_was_saved() {
         let tab = &explorer.job(&json!({ "job": "read", "name": "a.comp" }))["tab"];
         assert_eq!(*tab, json!({ "name": "a.comp", "text": clean, "binary": false }));
     }
+}
+
+#[test]
+fn every_kind_of_image_gets_data_and_comes_back_as_a_picture() {
+    let explorer = Explorer::start(&Folder::new(), "");
+    let source = "#version 450
+        layout(local_size_x = 4, local_size_y = 4) in;
+        layout(binding = 0) uniform samplerCubeArray sky;
+        layout(binding = 1) uniform utexture3D volumes[2];
+        layout(binding = 2) uniform sampler how;
+        layout(binding = 3) uniform samplerBuffer table;
+        layout(binding = 4, rg16f) uniform image2D result;
+        void main() {
+            ivec2 at = ivec2(gl_GlobalInvocationID.xy);
+            vec4 sum = textureLod(sky, vec4(at, 1, 0), 0) + textureLod(usampler3D(volumes[1], how), vec3(0), 0);
+            imageStore(result, at, vec4(1.5, sum.x + texelFetch(table, at.x).x, 0, 0));
+        }";
+    let ran = explorer.run(&program("a.comp", source), &json!({ "checks": ["check"] }));
+    assert_eq!(ran["findings"], json!([]), "{}", ran["error"]);
+    let picture = |slot: &str| &list(&ran["results"]).iter().find(|result| result["slot"] == slot).unwrap()["picture"];
+    let (sky, result) = (picture("sky"), picture("result"));
+    assert_eq!(json!([sky["levels"], sky["one"], sky["before"]]), json!([[[64, 64, 6]], 255, null]));
+    assert_eq!(json!([result["type"], result["channels"], &text(&result["after"])[..5]]), json!(["f32", 2, "AADAP"]));
+}
+
+#[test]
+fn the_file_of_an_image_comes_from_the_launch_or_a_permitted_folder() {
+    let (folder, outside) = (Folder::new(), Folder::new());
+    let binds = "--bind source=image:r8:1x1:u8:7 --bind target=image:rgba8:8x8";
+    folder.run(&format!("run examples/blur.comp {binds} --save source=examples/grey.png")).with_status(0);
+    outside.write("grey.png", folder.read("examples/grey.png"));
+    let explorer = Explorer::start(&folder, "examples/blur.comp");
+    let blur = program("examples/blur.comp", str::from_utf8(&folder.read("examples/blur.comp")).unwrap());
+    let run = |name: &str| {
+        let data = json!({ "source": format!("image:r8:{name}"), "target": "image:rgba8:8x8" });
+        let files =
+            json!({ "given.png": BASE64_STANDARD.encode(folder.read("examples/grey.png")), "broken.png": "AAAA" });
+        explorer.job(&json!({ "job": "run", "program": blur, "launch": { "data": data, "files": files } }))
+    };
+    for name in ["given.png", "examples/grey.png"] {
+        assert_eq!(run(name)["results"][0]["values"], json!(["7"]), "{name}");
+    }
+    assert!(text(&run("broken.png")["error"]).contains("not a PNG file"));
+    assert!(text(&run(outside.path("grey.png").to_str().unwrap())["error"]).contains("cannot read"));
 }
