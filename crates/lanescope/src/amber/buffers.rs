@@ -105,7 +105,7 @@ impl Buffers {
     }
 }
 
-/// As in Amber, each smaller level starts out as the first texels of the data.
+/// As in Amber, each smaller level starts out as the first texels of the data. So all samples start out alike.
 fn with_levels(first: &[u8], picture: Picture) -> Result<Vec<u8>, lanescope_launch::Error> {
     let mut bytes = memory::zeroed(picture.bytes())?;
     for level in 0..picture.levels {

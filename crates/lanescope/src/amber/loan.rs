@@ -49,7 +49,10 @@ impl Loan {
             (Some(_), ..) if (start, end) != (0, size) => {
                 return Err("an image takes no offset and no range".to_owned());
             }
-            (Some(_), _, Some(whole)) if view.level >= whole.levels => {
+            (Some(ty), _, Some(whole)) if whole.levels > 1 && ty.is_multisampled != whole.has_samples() => {
+                return Err(format!("`{name}` has {}s, which a {} cannot", whole.level_noun(), ty.description()));
+            }
+            (Some(_), _, Some(whole)) if view.level >= if whole.has_samples() { 1 } else { whole.levels } => {
                 return Err(format!("`{name}` has no level {}", view.level));
             }
             (Some(_), _, Some(whole)) => {

@@ -89,7 +89,7 @@ impl Contents<'_> {
         let bytes = Format::with(Channels::Unorm, 8, 4).filter(|_| is_picture);
         let format = ty.format.or(bytes).unwrap_or(ty.usual_format());
         let size: Vec<_> = sides[..ty.coordinates()].iter().map(u64::to_string).collect();
-        let blank = format!("image:{}:{}", format.name(), size.join("x"));
+        let blank = format!("image:{}:{}{}", format.name(), size.join("x"), if ty.is_multisampled { "/4" } else { "" });
         let numbers = image::layout(image::plane(format, sides.map(|side| side as u32)));
         let (name, count) = (number::name(numbers.element.number()), numbers.shape.iter().product::<u64>());
         match (format.texel(), guess.integers) {

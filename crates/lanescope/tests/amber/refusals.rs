@@ -36,7 +36,7 @@ fn a_script_that_cannot_run_is_refused_at_its_place() {
         ("CLEAR p", ":8:1", "`CLEAR` is not supported"),
         ("IMAGE i DATA_TYPE float DIM_2D WIDTH 4 FILL 0", ":8:7", "has no `HEIGHT`"),
         ("IMAGE i DATA_TYPE double WIDTH 4", ":8:19", "an image of `double` is not supported"),
-        ("IMAGE i FORMAT R8_UNORM WIDTH 4 SAMPLES 2", ":8:33", "multisampled"),
+        ("IMAGE i FORMAT R8_UNORM WIDTH 4 SAMPLES 2 MIP_LEVELS 2", ":8:7", "both samples and levels"),
         ("IMAGE i FORMAT R8_UNORM WIDTH 4 MIP_LEVELS 4", ":8:7", "at most 3 levels"),
         ("IMAGE i FORMAT R8_UNORM WIDTH 4 DATA 1 END", ":8:33", "has 4 texels, but this has 1"),
         ("IMAGE i FORMAT R8_UNORM WIDTH 4000000000 HEIGHT 9", ":8:7", "at most 1073741824 texels"),

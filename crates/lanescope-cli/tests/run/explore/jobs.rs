@@ -136,11 +136,12 @@ fn every_kind_of_image_gets_data_and_comes_back_as_a_picture() {
         layout(binding = 1) uniform utexture3D volumes[2];
         layout(binding = 2) uniform sampler how;
         layout(binding = 3) uniform samplerBuffer table;
+        layout(binding = 5) uniform sampler2DMS samples;
         layout(binding = 4, rg16f) uniform image2D result;
         void main() {
             ivec2 at = ivec2(gl_GlobalInvocationID.xy);
             vec4 sum = textureLod(sky, vec4(at, 1, 0), 0) + textureLod(usampler3D(volumes[1], how), vec3(0), 0);
-            imageStore(result, at, vec4(1.5, sum.x + texelFetch(table, at.x).x, 0, 0));
+            imageStore(result, at, vec4(1.5, sum.x + texelFetch(table, at.x).x, texelFetch(samples, at, 3).xy));
         }";
     let ran = explorer.run(&program("a.comp", source), &json!({ "checks": ["check"] }));
     assert_eq!(ran["findings"], json!([]), "{}", ran["error"]);

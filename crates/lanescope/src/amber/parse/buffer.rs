@@ -68,7 +68,8 @@ impl<'s> Parser<'s> {
             let option = self.cursor.one_of(&["MIP_LEVELS", "SAMPLES", "FILE"])?;
             match option.text {
                 "MIP_LEVELS" => levels = self.positive("the number of levels")?,
-                "SAMPLES" => self.one_sample(option)?,
+                "SAMPLES" if self.cursor.eat("1") => {}
+                "SAMPLES" => return Err(self.cursor.error(option.span, "only an `IMAGE` can have several samples")),
                 _ => {
                     self.image_format(element, type_name)?;
                     self.cursor.eat("PNG");

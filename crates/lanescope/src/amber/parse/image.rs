@@ -37,13 +37,15 @@ const SAMPLER_OPTIONS: [&str; 12] = [
     "NORMALIZED_COORDS", "UNNORMALIZED_COORDS", "COMPARE", "COMPARE_OP",
 ];
 
+const SAMPLE_COUNTS: [(&str, u32); 7] = [("1", 1), ("2", 2), ("4", 4), ("8", 8), ("16", 16), ("32", 32), ("64", 64)];
+
 const IMAGE_OPTIONS: [&str; 10] =
     ["DATA_TYPE", "FORMAT", "MIP_LEVELS", "SAMPLES", "DIM_1D", "DIM_2D", "DIM_3D", "WIDTH", "HEIGHT", "DEPTH"];
 
 impl Parser<'_> {
     pub(super) fn image(&mut self) -> Result<()> {
         let name = self.cursor.word("the image's name")?;
-        let (mut element, mut size, mut sides, mut levels) = (None, [None; 3], 1, 1);
+        let (mut element, mut size, mut sides, mut levels, mut samples) = (None, [None; 3], 1, 1, 1);
         while self.cursor.peek().is_some_and(|word| !matches!(word.text, "DATA" | "FILL" | "SERIES_FROM")) {
             let option = self.cursor.word("an option")?;
             match option.text {
@@ -52,7 +54,7 @@ impl Parser<'_> {
                     element = Some((self.shape(type_name, Rules::Std430)?, type_name));
                 }
                 "MIP_LEVELS" => levels = self.positive("the number of levels")?,
-                "SAMPLES" => self.one_sample(option)?,
+                "SAMPLES" => samples = self.cursor.choice(&SAMPLE_COUNTS)?,
                 "DIM_1D" | "DIM_2D" | "DIM_3D" => sides = option.text.as_bytes()[4] - b'0',
                 "WIDTH" => size[0] = Some(self.positive("the width")?),
                 "HEIGHT" => size[1] = Some(self.positive("the height")?),
@@ -66,6 +68,12 @@ impl Parser<'_> {
             return Err(lacks(["WIDTH", "HEIGHT", "DEPTH"][axis]));
         }
         let size = size.map(|side| side.unwrap_or(1));
+        if samples > 1 {
+            if levels > 1 {
+                return Err(self.cursor.error(name.span, "an image cannot have both samples and levels"));
+            }
+            (sides, levels) = (0, samples);
+        }
         let picture = Picture { format: self.image_format(&element, type_name)?, size, levels, sides };
         picture_fits(picture).map_err(|why| self.cursor.error(name.span, why))?;
         let count = picture.start_of(1);
@@ -100,13 +108,6 @@ impl Parser<'_> {
         match (self.cursor.count(what)?, word) {
             (0, Some(word)) => Err(self.cursor.error(word.span, format!("{what} cannot be 0"))),
             (count, _) => Ok(count),
-        }
-    }
-
-    pub(super) fn one_sample(&mut self, option: Word) -> Result<()> {
-        match self.cursor.count("the number of samples")? {
-            1 => Ok(()),
-            _ => Err(self.cursor.error(self.cursor.since(option), "multisampled images are not supported")),
         }
     }
 
