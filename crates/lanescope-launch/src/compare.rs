@@ -2,13 +2,15 @@
 
 use lanescope_ir::reflection::Member;
 
-use crate::layout;
 use crate::number::{self, Number, Value};
+use crate::{image, layout};
 
 /// How the bytes of both buffers are read.
 #[derive(Clone, Copy)]
 pub enum Reading<'a> {
     As(Number),
+    /// Integers that stand for fractions of their largest value, as in `rgba8`. A tolerance applies to those.
+    Fractions(Number),
     /// Each member in its own type, and padding not at all.
     Block(&'a [Member]),
 }
@@ -18,7 +20,7 @@ impl Reading<'_> {
     pub fn for_each(self, size: usize, mut visit: impl FnMut(u64, Number)) {
         match self {
             Self::Block(members) => layout::for_each_number(members, size as u64, &mut visit),
-            Self::As(number) => {
+            Self::As(number) | Self::Fractions(number) => {
                 let width = number::size(number);
                 (0..size / width).for_each(|index| visit((index * width) as u64, number));
             }
@@ -47,10 +49,14 @@ pub struct Differences {
 /// The buffers have one size. Floats may differ by `tolerance * max(1, abs(wanted))`, and any NaN equals any other.
 pub fn compare(got: &[u8], wanted: &[u8], reading: Reading, tolerance: f64) -> Option<Differences> {
     let (mut found, mut total) = (None::<Differences>, 0);
+    let slack = if let Reading::Fractions(number) = reading { tolerance * image::largest(number) } else { 0.0 };
     let visit = |offset: u64, number: Number| {
         total += 1;
         let [got, wanted] = [got, wanted].map(|bytes| Value::read(number, &bytes[offset as usize..]));
         let Some(error) = error(got, wanted, tolerance) else { return };
+        if got.to_integer().is_some() && error <= slack {
+            return;
+        }
         let this = Difference { offset, got, wanted, error };
         let found = found.get_or_insert(Differences { count: 0, total: 0, first: this, worst: this });
         found.count += 1;

@@ -35,6 +35,15 @@ fn saved_pictures_and_arrays_come_back_as_they_were() {
 }
 
 #[test]
+fn a_tolerance_is_a_share_of_the_range_of_a_fraction_but_not_of_an_integer() {
+    let folder = with_shader("layout(binding = 0) buffer Pixels { uint pixels[]; }; void main() {}");
+    for (format, wanted, status) in [("r8", "13,254", 0), ("r8", "14,255", 3), ("r8ui", "13,255", 3)] {
+        let data = format!("--bind 0=image:{format}:2x1:u8:12,255 --expect 0=u8:{wanted}");
+        folder.run(&format!("run a.comp {data} --tolerance 0.004")).with_status(status);
+    }
+}
+
+#[test]
 fn only_an_image_is_saved_as_a_picture_but_a_buffer_may_be_one() {
     let (folder, saxpy) =
         (Folder::new(), "run examples/saxpy.spvasm --push f32:2 --bind x=f32:0.5,0,0,0 --save y=y.png");
@@ -72,6 +81,15 @@ fn findings_name_the_texel_and_its_level() {
         folder.run(&format!("{} --robust", run(fields))).with_status(0);
     }
     folder.run(&format!("{} --check", run("x=0"))).with_status(3).saying("that is texel (1, 1)");
+}
+
+#[test]
+fn a_trace_names_the_texel_by_row_and_column() {
+    let traced = Folder::new().run(&format!("{BLUR} {RAMP} --trace 15 --json")).json();
+    assert_eq!(
+        json!([traced["trace"][15]["place"], traced["trace"][15]["value"]]),
+        json!(["target[1][7]", [1.0, 0.0, 0.0, 1.0]])
+    );
 }
 
 #[test]

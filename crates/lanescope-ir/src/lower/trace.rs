@@ -97,7 +97,7 @@ impl Lowerer<'_> {
             (Spv::Store | Spv::CopyMemory, &[pointer, ..]) => !self.is_temporary(pointer),
             (Spv::Variable, &[_, _]) => !self.is_temporary(inst.id),
             (Spv::AtomicLoad, _) => false,
-            _ => inst.op == Spv::ReturnValue || inst.name.starts_with("OpAtomic"),
+            _ => matches!(inst.op, Spv::ReturnValue | Spv::ImageWrite) || inst.name.starts_with("OpAtomic"),
         }
     }
 
@@ -127,6 +127,7 @@ impl Lowerer<'_> {
             Spv::Store => (self.place(inst.word(0)?)?, inst.word(1)?),
             Spv::Variable => (self.place(inst.id)?, inst.word(1)?),
             Spv::ReturnValue => (nameless("return"), inst.word(0)?),
+            Spv::ImageWrite => (self.texel_place(inst)?, inst.word(2)?),
             // These say what they store as they are lowered.
             _ if self.stores(inst) => return Ok(()),
             _ => (nameless(self.index.name(inst.id).as_deref().unwrap_or("value")), inst.id),
@@ -175,6 +176,16 @@ impl Lowerer<'_> {
 
     fn is_signed_in_metal(&self, id: u32, member: Option<usize>) -> bool {
         self.index.metal_type(id, member).is_some_and(|spelling| metal::is_signed(&spelling))
+    }
+
+    /// The last coordinate comes first, as in the array that an image is printed as.
+    fn texel_place(&mut self, write: &Inst) -> Result<Place> {
+        let mut place = self.place(write.word(0)?)?;
+        for &coordinate in self.scalars(write, 1)?.iter().rev() {
+            place.path.steps.push(Step::Index);
+            place.indices.push(self.b.convert(ScalarOp::SConvert, coordinate, Type::I64));
+        }
+        Ok(place)
     }
 
     /// Follows a pointer back to its variable, and then names each step from there.

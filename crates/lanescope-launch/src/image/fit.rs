@@ -3,7 +3,7 @@
 use lanescope_ir::image::{Channels, Dimension, Format, ImageType, Picture, Texel};
 
 use super::texel::{self, Colour, OPAQUE_BLACK};
-use super::{check_size, numbers, plane, size};
+use super::{check_size, largest, numbers, plane, size};
 use crate::npy::{Element, Layout};
 use crate::number::{self, Class, Number, Value};
 use crate::{Contents, Data, Error, Form, memory};
@@ -168,14 +168,7 @@ fn wrong_length(picture: Picture, bytes: &[u8]) -> Error {
 
 /// The number that stands for 1. Narrow integers are fractions to an image of floats, as in every picture file.
 fn scale(number: Number, format: Format) -> f64 {
-    match number {
-        _ if format.texel() != Texel::Float => 1.0,
-        Number::U8 => u8::MAX.into(),
-        Number::I8 => i8::MAX.into(),
-        Number::U16 => u16::MAX.into(),
-        Number::I16 => i16::MAX.into(),
-        _ => 1.0,
-    }
+    if format.texel() == Texel::Float { largest(number) } else { 1.0 }
 }
 
 /// The texels of `given` in the format of `wanted`, whose layers it may have one below another.

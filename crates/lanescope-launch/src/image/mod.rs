@@ -121,3 +121,14 @@ pub fn layout(picture: Picture) -> Layout {
     shape.extend((channels > 1).then_some(channels));
     Layout { element: Element::Number(number), shape }
 }
+
+/// What stands for 1 in a channel of fractions. Wider numbers stand for themselves.
+pub(crate) fn largest(number: Number) -> f64 {
+    match number {
+        Number::U8 => u8::MAX.into(),
+        Number::I8 => i8::MAX.into(),
+        Number::U16 => u16::MAX.into(),
+        Number::I16 => i16::MAX.into(),
+        _ => 1.0,
+    }
+}

@@ -1,5 +1,6 @@
 //! The numbers in a slot, with the types and the names that the source gives them.
 
+use lanescope_ir::image::{Picture, Texel};
 use lanescope_ir::reflection::Member;
 use lanescope_launch::compare::Reading;
 use lanescope_launch::number::{self, Number, Value};
@@ -26,7 +27,12 @@ impl Dispatch<'_> {
 impl Elements<'_> {
     /// A type that the user has stated comes first.
     pub(crate) fn reading(&self, stated: Option<Number>) -> Reading<'_> {
+        let is_fraction =
+            |picture: Picture| picture.format.texel() == Texel::Float && number::size(self.buffer.number()) <= 2;
         match (stated, self.members) {
+            _ if self.buffer.picture.is_some_and(is_fraction) && stated.is_none_or(|it| it == self.buffer.number()) => {
+                Reading::Fractions(self.buffer.number())
+            }
             (None, Some(members)) if layout::is_mixed(members) => Reading::Block(members),
             _ => Reading::As(stated.unwrap_or(self.buffer.number())),
         }
