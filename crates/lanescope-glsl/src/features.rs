@@ -121,7 +121,8 @@ pub(crate) const REFERENCES: Feature = with(&[ExtBufferReference]);
 pub(crate) const REFERENCE_ARITHMETIC: Feature = with(&[ExtBufferReference2]);
 pub(crate) const REFERENCE_UVEC2: Feature = with(&[ExtBufferReferenceUvec2]);
 
-pub(crate) const ATTRIBUTES: Feature = with(&[ExtControlFlowAttributes, ExtControlFlowAttributes2]);
+pub(crate) const ATTRIBUTES: Feature =
+    with(&[ExtControlFlowAttributes, ExtControlFlowAttributes2, QcomMultipleWaitQueues]);
 pub(crate) const FUNCTION_ATTRIBUTES: Feature = with(&[ExtMaximalReconvergence, ExtSubgroupUniformControlFlow]);
 pub(crate) const UNIFORM_CONTROL_FLOW: Feature = with(&[ExtSubgroupUniformControlFlow]);
 pub(crate) const MAXIMAL_RECONVERGENCE: Feature = with(&[ExtMaximalReconvergence]);
@@ -147,6 +148,8 @@ pub(crate) const NV_MATRIX: Feature = with(&[NvCooperativeMatrix]);
 pub(crate) const NV_INTEGER_MATRIX: Feature = with(&[NvIntegerCooperativeMatrix]);
 pub(crate) const MATRIX2: Feature = with(&[NvCooperativeMatrix2]);
 pub(crate) const DECODE_VECTOR: Feature = with(&[NvCooperativeMatrixDecodeVector]);
+pub(crate) const MATRIX_CONVERSION: Feature = with(&[QcomCooperativeMatrixConversion]);
+
 pub(crate) const COOPERATIVE_VECTOR: Feature = with(&[NvCooperativeVector]);
 pub(crate) const LONG_VECTOR: Feature = with(&[ExtLongVector]);
 pub(crate) const TENSORS: Feature = with(&[ArmTensors]);
@@ -188,5 +191,8 @@ pub(crate) const DERIVATIVES: Feature = with(&[KhrComputeShaderDerivatives, NvCo
 pub(crate) const WIDE_INDICES: Feature = with(&[ExtShader64bitIndexing]);
 pub(crate) const SPECIALIZED_COMPOSITES: Feature = with(&[ExtSpecConstantComposites]);
 pub(crate) const COMPUTED_GLOBALS: Feature = since(0, NEVER, &[ExtShaderNonConstantGlobalInitializers]);
+pub(crate) const DESCRIPTOR_HEAP: Feature = with(&[ExtDescriptorHeap]);
+pub(crate) const TILE_SHADING: Feature = with(&[QcomTileShading]);
+
 pub(crate) const SPIRV_INTRINSICS: Feature = with(&[ExtSpirvIntrinsics]);
 pub(crate) const STRINGS: Feature = DEBUG_PRINTF.or(ExtSpirvIntrinsics);

@@ -31,7 +31,6 @@ pub(super) static ROWS: &[Row] = &[
     row("floatmxint8BitsToUintEXT", "floatBitsToUint", Bitcast, &MXINT8, &[each(&[MxInt8], U, &[T])]),
     row("intBitsToFloatmxint8EXT", "intBitsToFloat", Bitcast, &MXINT8, &[each(&[MxInt8], T, &[like(Int8)])]),
     row("uintBitsToFloatmxint8EXT", "uintBitsToFloat", Bitcast, &MXINT8, &[each(&[MxInt8], T, &[U])]),
-    
 
     row("bitcastExtractfe2m1EXT", UNNAMED, BitcastExtract, &FLOAT_E2M1, &[each(&[E2M1], T, &[U, UINT])]),
     row("bitcastExtractfe3m2EXT", UNNAMED, BitcastExtract, &FLOAT_E3M2, &[each(&[E3M2], T, &[U, UINT])]),

@@ -8,7 +8,7 @@ use super::table::{UNNAMED, row};
 use super::{Overload, Row};
 use crate::features::*;
 use crate::tree::Intrinsic::{self, *};
-use crate::tree::{Flags, Scalar, Storage, Tree, Type, TypeId};
+use crate::tree::{ArraySize, Flags, Scalar, Storage, Tree, Type, TypeId};
 
 #[rustfmt::skip]
 pub(super) static ROWS: &[Row] = &[
@@ -34,6 +34,11 @@ pub(super) static ROWS: &[Row] = &[
     row("setTensorViewDimensionsNV", "setTensorViewDimensions", ChangeAddressing(Op::TensorViewSetDimensionNV, 1, 5), &MATRIX2, &[]),
     row("setTensorViewStrideNV", "setTensorViewStride", ChangeAddressing(Op::TensorViewSetStrideNV, 1, 5), &MATRIX2, &[]),
     row("setTensorViewClipNV", "clipTensorView", ChangeAddressing(Op::TensorViewSetClipNV, 4, 4), &MATRIX2, &[]),
+
+    row("bitcastQCOM", "Bitcast To Array QCOM", Reshape(Op::BitCastArrayQCOM), &MATRIX_CONVERSION, &[]),
+    row("extractSubArrayQCOM", "Extract Subarray QCOM", Reshape(Op::ExtractSubArrayQCOM), &MATRIX_CONVERSION, &[]),
+    row("vectorToCoopmatQCOM", "Construct Cooperative Matrix QCOM", Reshape(Op::CompositeConstructCoopMatQCOM), &MATRIX_CONVERSION, &[]),
+    row("coopmatToVectorQCOM", "Extract Cooperative Matrix QCOM", Reshape(Op::CompositeExtractCoopMatQCOM), &MATRIX_CONVERSION, &[]),
 
     row("coopVecLoadNV", "Load cooperative vector NV", VectorLoad, &COOPERATIVE_VECTOR, &[]),
     row("coopVecStoreNV", "Store cooperative vector NV", VectorStore, &COOPERATIVE_VECTOR, &[]),
@@ -63,6 +68,8 @@ pub(super) fn overloads(tree: &Tree, row: &Row, arguments: &[TypeId]) -> Option<
             vec![Overload::of(VOID, arguments.iter().copied())]
         }
         (Saturate, _) => vec![Overload::of(arguments[0], [arguments[0], *arguments.get(1)?])],
+        (Reshape(op), _) => vec![reshape_overload(tree, op, arguments)?],
+
         (CreateAddressing { is_view }, _) => {
             let parameter = |(index, &own): (usize, &TypeId)| match own {
                 _ if is_view && index == 1 => TypeId::BOOL,
@@ -99,7 +106,9 @@ pub(super) fn overloads(tree: &Tree, row: &Row, arguments: &[TypeId]) -> Option<
         | Saturate => Storage::Out,
         _ => Storage::In,
     };
-    overloads.iter_mut().for_each(|overload| overload.parameters[0].direction = direction);
+    for overload in &mut overloads {
+        overload.parameters[0].direction = direction;
+    }
     Some(overloads)
 }
 
@@ -181,6 +190,26 @@ fn tensor_overload(tree: &Tree, intrinsic: Intrinsic, arguments: &[TypeId]) -> O
         overload.parameters[2].direction = Storage::Out;
     }
     Some(overload)
+}
+
+fn reshape_overload(tree: &Tree, op: Op, arguments: &[TypeId]) -> Option<Overload> {
+    let element = |ty| match tree[ty] {
+        Type::Array(element, ArraySize::Known(_)) if let Type::Scalar(scalar) = tree[element] => Some(scalar),
+        _ => None,
+    };
+    let holds_words = |ty| matches!(element(ty), Some(Scalar::Float | Scalar::Float16 | Scalar::Int | Scalar::Uint));
+    let holds_components = |ty| holds_words(ty) || matches!(element(ty), Some(Scalar::Int8 | Scalar::Uint8));
+    let is_matrix = |ty| matches!(tree[ty], Type::CooperativeMatrix(matrix) if matrix.usage.is_some());
+    let fits = match (op, arguments) {
+        (Op::ExtractSubArrayQCOM, &[from, _, to]) if holds_words(from) && element(from) == element(to) => {
+            return Some(Overload::of(VOID, [from, UINT, to]));
+        }
+        (Op::BitCastArrayQCOM, &[from, to]) => holds_words(from) && holds_words(to),
+        (Op::CompositeConstructCoopMatQCOM, &[from, to]) => holds_components(from) && is_matrix(to),
+        (Op::CompositeExtractCoopMatQCOM, &[from, to]) => is_matrix(from) && holds_components(to),
+        _ => false,
+    };
+    fits.then(|| Overload::of(VOID, arguments.iter().copied()))
 }
 
 /// Whether it is an array of numbers, or of vectors of them, with one of these sizes.

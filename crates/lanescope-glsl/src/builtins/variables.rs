@@ -2,7 +2,7 @@
 
 use crate::features::{self, Feature};
 use crate::options::Language;
-use crate::tree::{ArbVariable, ArmVariable, BuiltInVariable, NvVariable, Precision, Scalar, TypeId};
+use crate::tree::{ArbVariable, ArmVariable, BuiltInVariable, NvVariable, Precision, Scalar, TileVariable, TypeId};
 
 pub(crate) struct Predeclared {
     pub ty: TypeId,
@@ -80,7 +80,7 @@ pub(crate) const TEXEL_OFFSETS: std::ops::RangeInclusive<i32> = -8..=7;
 
 /// Each is a `uint` or a vector of this many.
 #[rustfmt::skip]
-const INPUTS: [(&str, BuiltInVariable, u8, Precision, &Feature); 15] = [
+const INPUTS: [(&str, BuiltInVariable, u8, Precision, &Feature); 18] = [
     ("NumWorkGroups", BuiltInVariable::NumWorkGroups, 3, Precision::High, &features::COMPUTE),
     ("WorkGroupSize", BuiltInVariable::WorkGroupSize, 3, Precision::High, &features::COMPUTE),
     ("WorkGroupID", BuiltInVariable::WorkGroupId, 3, Precision::High, &features::COMPUTE),
@@ -96,6 +96,10 @@ const INPUTS: [(&str, BuiltInVariable, u8, Precision, &Feature); 15] = [
     ("SubgroupGtMask", BuiltInVariable::SubgroupGtMask, 4, Precision::High, &features::SUBGROUP_BALLOT),
     ("SubgroupLeMask", BuiltInVariable::SubgroupLeMask, 4, Precision::High, &features::SUBGROUP_BALLOT),
     ("SubgroupLtMask", BuiltInVariable::SubgroupLtMask, 4, Precision::High, &features::SUBGROUP_BALLOT),
+
+    ("TileOffsetQCOM", BuiltInVariable::Tile(TileVariable::Offset), 2, Precision::High, &features::TILE_SHADING),
+    ("TileDimensionQCOM", BuiltInVariable::Tile(TileVariable::Dimension), 3, Precision::High, &features::TILE_SHADING),
+    ("TileApronSizeQCOM", BuiltInVariable::Tile(TileVariable::ApronSize), 2, Precision::High, &features::TILE_SHADING),
 ];
 
 #[rustfmt::skip]
@@ -207,6 +211,6 @@ const VENDOR_CONSTANTS: [(&str, TypeId, &Feature, &str); 11] = [
         CommittedIntersectionTriangleEXT=1 CommittedIntersectionGeneratedEXT=2 CandidateIntersectionTriangleEXT=0
         CandidateIntersectionAABBEXT=1"),
     ("HitKind", TypeId::UINT, &features::ALWAYS, "FrontFacingTriangleEXT=254 BackFacingTriangleEXT=255"),
-        ("ClusterID", TypeId::INT, &features::ALWAYS, "NoneNV=-1"),
-("Enable", TypeId::BOOL, &features::MICROMAP_MODE, "OpacityMicromapEXT=0"),
+    ("ClusterID", TypeId::INT, &features::ALWAYS, "NoneNV=-1"),
+    ("Enable", TypeId::BOOL, &features::MICROMAP_MODE, "OpacityMicromapEXT=0"),
 ];

@@ -34,7 +34,9 @@ impl Checker<'_> {
                 ("unroll", None, _) => hints.unroll = true,
                 ("dont_unroll" | "loop", None, _) => hints.dont_unroll = true,
                 ("dependency_infinite", None, _) => hints.dependency = Some(Dependency::Infinite),
-                ("dependency_length" | "iteration_multiple", _, Some(number)) if number as i32 <= 0 => {
+                ("dependency_length" | "iteration_multiple" | "multiple_wait_queuesQCOM", _, Some(number))
+                    if number as i32 <= 0 =>
+                {
                     return Err(self.error(at, "this attribute takes a number above 0"));
                 }
                 ("dependency_length", _, Some(length)) => hints.dependency = Some(Dependency::Length(length)),
@@ -43,6 +45,9 @@ impl Checker<'_> {
                 ("iteration_multiple", _, Some(_)) => hints.iteration_multiple = number,
                 ("peel_count", _, Some(_)) => hints.peel_count = number,
                 ("partial_count", _, Some(_)) => hints.partial_count = number,
+                ("multiple_wait_queuesQCOM", None, _) => hints.wait_queues = Some(0),
+                ("multiple_wait_queuesQCOM", _, Some(_)) => hints.wait_queues = number,
+
                 _ => self.warn_of_attribute(attribute, "a loop"),
             }
         }

@@ -82,6 +82,8 @@ impl Checker<'_> {
         if dimensions.len() > 1 {
             self.require(&features::DESKTOP, at, "an array of arrays of blocks")?;
         }
+        qualifier.built_in = self.heap_of(ty, qualifier, at)?;
+
         match instance {
             Some(instance) => self.add_variable(Name { at, ..instance }, ty, qualifier).map(drop)?,
             None => self.declare_anonymous_block(id, ty, qualifier, at)?,
@@ -118,6 +120,7 @@ impl Checker<'_> {
             ),
             (own.packing.is_some(), "`std140`, `std430` and `scalar` apply to a whole block"),
             (own.location.is_some(), "a member cannot have a `location`"),
+            (own.is_in_heap, "a member cannot have `descriptor_heap`"),
         ];
         rules.into_iter().try_for_each(|(is_broken, rule)| self.refuse_if(is_broken, at, rule))?;
         self.check_array_sizes(member.ty, storage, is_last && storage == Storage::Buffer, at)?;

@@ -158,6 +158,10 @@ impl Checker<'_> {
         };
         let call = self.add(kind, ty, qualifier, at);
         self.settle_built_in_precision(call, overload);
+        if let (Intrinsic::Reshape(_), &[ref inputs @ .., target]) = (row.function.intrinsic, values) {
+            return self.assign_result(call, inputs, target, site);
+        }
+
         // A result that takes its type from an argument takes the qualifier too.
         let is_long = |&value: &ExprId| matches!(self.tree[self.tree[value].ty], Type::LongVector(_));
         let model = match row.function.intrinsic {
@@ -179,6 +183,18 @@ impl Checker<'_> {
         Ok(call)
     }
 
+    /// `f(a, target)` becomes `target = f(a)`.
+    fn assign_result(&mut self, call: ExprId, inputs: &[ExprId], target: ExprId, site: Site) -> Checked<ExprId> {
+        let inputs = self.tree.operands.add(inputs.iter().copied());
+        (self.tree[call].ty, self.tree[call].qualifier) = (self.tree[target].ty, Qualifier::default());
+        if let ExprKind::BuiltIn(_, arguments, _) = &mut self.tree[call].kind {
+            *arguments = inputs;
+        }
+        self.check_writable(target, site)?;
+        let ty = self.tree[target].ty;
+        self.store(target, call, site.at).ok_or_else(|| self.does_not_convert(ty, ty, site))
+    }
+
     /// Where an `out` argument has another type than its parameter, `f(x)` becomes
     /// `(tempReturn = f(tempArg), x = tempArg, tempReturn)`.
     fn convert_outputs(&mut self, call: ExprId, overload: &Overload, site: Site) -> Checked<ExprId> {
@@ -187,11 +203,16 @@ impl Checker<'_> {
         else {
             return Ok(call);
         };
+        let takes_any_length = match self.tree[call].kind {
+            ExprKind::BuiltIn(function, ..) => !matches!(function.intrinsic, Intrinsic::Saturate | Intrinsic::Frexp),
+            _ => false,
+        };
+
         let mut steps = Vec::new();
         for (index, parameter) in overload.parameters.iter().enumerate() {
             let target = self.tree[arguments][index];
             // glslang declares its own functions for vectors of no length, so that no argument has their type.
-            let is_generic = matches!((self.tree[call].kind, self.tree[parameter.ty]), (ExprKind::BuiltIn(function, ..), Type::LongVector(_)) if !matches!(function.intrinsic, Intrinsic::Saturate | Intrinsic::Frexp));
+            let is_generic = matches!(self.tree[parameter.ty], Type::LongVector(_)) && takes_any_length;
             if parameter.is_output() && (is_generic || !self.tree.same_type(parameter.ty, self.tree[target].ty)) {
                 let precision = if is_generic { Precision::None } else { parameter.precision };
                 let qualifier = Qualifier { precision, ..Qualifier::default() };

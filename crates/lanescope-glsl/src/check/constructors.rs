@@ -89,9 +89,7 @@ impl Checker<'_> {
             }
             given += match self.tree[own] {
                 Type::Reference(_) if values.len() == 1 => return Ok(()),
-                Type::LongVector(vector) if matches!(self.tree[ty], Type::LongVector(_)) => {
-                    vector.length.value as usize
-                }
+                Type::LongVector(_) if matches!(self.tree[ty], Type::LongVector(_)) => self.tree.component_count(own),
                 _ if self.plain_scalar(own).is_some() => self.tree.component_count(own),
                 _ => return Err(self.cannot_construct(ty, value, site)),
             };

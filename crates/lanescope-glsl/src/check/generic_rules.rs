@@ -1,5 +1,7 @@
 //! What the functions on cooperative matrices, cooperative vectors and tensors ask of their arguments.
 
+use lanescope_spirv::spec::{Op, Scope};
+
 use super::{Checked, Checker, Site};
 use crate::features;
 use crate::tree::{ExprId, ExprKind, Function, Intrinsic, Scalar, Storage, Type, TypeId};
@@ -17,7 +19,11 @@ impl Checker<'_> {
             | I::CooperativeMatrixStore
             | I::CooperativeTensorStore
             | I::VectorLoad
-            | I::VectorStore => self.check_buffer(arguments, 1, site),
+            | I::VectorStore
+            | I::VectorReduceSum => self.check_buffer(arguments, 1, site),
+            I::Reshape(op) => {
+                self.check_reshape(op, self.type_of(arguments[0]), self.type_of(arguments[arguments.len() - 1]), site)
+            }
             I::CooperativeTensorLoad => {
                 self.check_buffer(arguments, 1, site).and_then(|()| self.check_decoders(arguments, site))
             }
@@ -54,7 +60,6 @@ impl Checker<'_> {
                 self.refuse_if(!is_same, site, "the vectors must have the same type of component")?;
                 self.check_buffer(arguments, 2, site).and_then(|()| self.check_constants(arguments, &[5, 6], site))
             }
-            I::VectorReduceSum => self.check_buffer(arguments, 1, site),
             I::TensorRead | I::TensorWrite | I::TensorSize => self.check_tensor_access(intrinsic, arguments, site),
             _ => Ok(()),
         }
@@ -105,6 +110,35 @@ impl Checker<'_> {
             _ => to.vector_size().is_some() && to.vector_size() == from.vector_size(),
         };
         self.refuse_if(!is_alike, site, "the value and the result must have the same shape")
+    }
+
+    /// Each invocation has one row of a matrix, or one column of a B, as its components or packed into words.
+    fn check_reshape(&self, op: Op, from: Type, to: Type, site: Site) -> Checked<()> {
+        // The bits are unknown if the length can be specialized.
+        let elements = |ty: Type| {
+            let Type::Array(element, size) = ty else { return None };
+            let (scalar, length) = (self.tree.scalar_of(element)?, self.tree.extent(size)?);
+            Some((scalar, length.specialized.is_none().then(|| u64::from(length.value) * u64::from(scalar.bits()))))
+        };
+        let (matrix, (scalar, bits)) = match (from, to, elements(from), elements(to)) {
+            (Type::CooperativeMatrix(matrix), _, _, Some(array))
+            | (_, Type::CooperativeMatrix(matrix), Some(array), _) => (matrix, array),
+            (.., Some((_, Some(from))), Some((_, Some(to)))) if op == Op::BitCastArrayQCOM => {
+                return self.refuse_if(from != to, site, "the arrays must have the same size in bits");
+            }
+            _ => return Ok(()),
+        };
+        let is_ragged =
+            op == Op::CompositeExtractCoopMatQCOM && matrix.usage < Some(2) && bits.is_some_and(|bits| bits != 256);
+        let rules = [
+            (
+                scalar != Scalar::Uint && scalar != matrix.scalar,
+                "the array must hold the matrix's components, or `uint`s",
+            ),
+            (matrix.scope.value != Scope::Subgroup as u32, "the matrix must have the scope `gl_ScopeSubgroup`"),
+            (is_ragged, "the array for a matrix A or B must have 32 bytes"),
+        ];
+        rules.into_iter().try_for_each(|(is_broken, rule)| self.refuse_if(is_broken, site, rule))
     }
 
     fn check_matrix_product(&self, arguments: &[ExprId], site: Site) -> Checked<()> {

@@ -7,16 +7,17 @@ use super::suggestions::did_you_mean;
 use super::{Checked, Checker, Fault, Name, Qualifiers};
 use crate::features;
 use crate::tree::{
-    ExprId, ExprKind, Flags, Format, Layout, MatrixOrder, Opaque, OpaqueKind, Packing, Qualifier, Spelling, Stated,
-    Storage, Type, TypeId,
+    BuiltInVariable, ExprId, ExprKind, Flags, Format, Heap, Layout, MatrixOrder, Opaque, OpaqueKind, Packing,
+    Qualifier, Spelling, Stated, Storage, Type, TypeId,
 };
 
-const WORDS: [&str; 7] =
-    ["column_major", "row_major", "std140", "std430", "scalar", "push_constant", "buffer_reference"];
 #[rustfmt::skip]
-const KEYS: [&str; 13] = [
+const WORDS: [&str; 8] =
+    ["column_major", "row_major", "std140", "std430", "scalar", "push_constant", "buffer_reference", "descriptor_heap"];
+#[rustfmt::skip]
+const KEYS: [&str; 14] = [
     "binding", "set", "offset", "align", "location", "constant_id", "buffer_reference_align", "local_size_x",
-    "local_size_y", "local_size_z", "local_size_x_id", "local_size_y_id", "local_size_z_id",
+    "local_size_y", "local_size_z", "local_size_x_id", "local_size_y_id", "local_size_z_id", "descriptor_stride",
 ];
 #[rustfmt::skip]
 const ES_FORMATS: [&str; 13] = [
@@ -45,6 +46,15 @@ impl Checker<'_> {
                 self.use_physical_storage();
                 layout.is_buffer_reference = true;
             }
+            "descriptor_heap" => {
+                self.require_for_name(&features::DESCRIPTOR_HEAP, name.at.into(), name.symbol)?;
+                layout.is_in_heap = true;
+            }
+            "tile_attachmentqcom" => {
+                self.require_for_name(&features::TILE_SHADING, name.at.into(), name.symbol)?;
+                layout.is_tile_attachment = true;
+            }
+
             _ if let Some(&(_, feature, modes)) = MODE_WORDS.iter().find(|row| row.0 == word) => {
                 self.require_for_name(feature, name.at.into(), name.symbol)?;
                 qualifiers.modes |= modes;
@@ -95,6 +105,18 @@ impl Checker<'_> {
             "local_size_x_id" | "local_size_y_id" | "local_size_z_id" => {
                 qualifiers.local_size_ids[axis(&key)] = Some(Stated { value, at });
             }
+            "descriptor_stride" => {
+                layout.descriptor_stride = power_of_two()?;
+                self.require_for_name(&features::DESCRIPTOR_HEAP, at.into(), name.symbol)?;
+            }
+            "shading_rate_xqcom" | "shading_rate_yqcom" | "shading_rate_zqcom" => {
+                let axis = usize::from(key.as_bytes()["shading_rate_".len()] - b'x');
+                let is_allowed = if axis == 2 { value > 0 } else { value.is_power_of_two() };
+                self.refuse_if(!is_allowed, at, "a shading rate is at least 1, and in x and y a power of two")?;
+                self.require_for_name(&features::TILE_SHADING, at.into(), name.symbol)?;
+                qualifiers.shading_rate[axis] = Some(Stated { value, at });
+            }
+
             _ => return Err(self.unknown_layout(&key, at)),
         }
         Ok(())
@@ -154,6 +176,7 @@ impl Checker<'_> {
                 layout.is_buffer_reference && storage != Storage::Buffer,
                 "only a `buffer` block can be a `buffer_reference`",
             ),
+            (layout.descriptor_stride.is_some() && !layout.is_in_heap, "`descriptor_stride` needs `descriptor_heap`"),
         ];
         rules.into_iter().try_for_each(|(is_broken, rule)| self.refuse_if(is_broken, at, rule))
     }
@@ -174,6 +197,10 @@ impl Checker<'_> {
             (layout.is_push_constant && (!is_block || element != self.tree[ty]), "push constants are one block"),
             (layout.is_buffer_reference && !is_block, "only a block can be a `buffer_reference`"),
             (
+                layout.is_tile_attachment && !matches!(element, Type::Opaque(_)),
+                "only an image or a sampler can be a tile's attachment",
+            ),
+            (
                 layout.constant_id.is_some() && qualifier.storage != Storage::Const,
                 "a specialization constant must be `const`",
             ),
@@ -184,7 +211,7 @@ impl Checker<'_> {
         ];
         rules.into_iter().try_for_each(|(is_broken, rule)| self.refuse_if(is_broken, at, rule))?;
         let is_unbound = qualifier.storage == Storage::Shared || layout.is_push_constant || layout.is_buffer_reference;
-        let needs_binding = is_resource && !is_unbound;
+        let needs_binding = is_resource && !is_unbound && !self.has(&features::DESCRIPTOR_HEAP);
         if needs_binding && layout.binding.is_none() && !self.options.auto_map_bindings {
             return Err(self.error(at, "this needs a binding").note("write `layout(binding = N)` before it"));
         }
@@ -194,6 +221,43 @@ impl Checker<'_> {
             }
             _ => self.refuse_if(layout.format.is_some(), at, "only an image can have a format"),
         }
+    }
+
+    /// The heap of a variable or block with `layout(descriptor_heap)`.
+    pub(super) fn heap_of(
+        &mut self,
+        ty: TypeId,
+        qualifier: Qualifier,
+        at: Location,
+    ) -> Checked<Option<BuiltInVariable>> {
+        let layout = self.tree[qualifier.layout];
+        if !layout.is_in_heap {
+            return Ok(None);
+        }
+        let Type::Array(element, _) = self.tree[ty] else {
+            return Err(self.error(at, "what lies in a `descriptor_heap` must be an array"));
+        };
+        let is_bound = matches!(qualifier.storage, Storage::Uniform | Storage::Buffer);
+        let is_placed = layout.set.is_some() || layout.binding.is_some() || layout.is_tile_attachment;
+        self.refuse_if(!is_bound, at, "only a uniform or a buffer can lie in a `descriptor_heap`")?;
+        self.refuse_if(
+            is_placed,
+            at,
+            "what lies in a `descriptor_heap` has no `set` or `binding`, and is no attachment",
+        )?;
+        let heap = match self.tree[element] {
+            Type::Opaque(Opaque { kind: OpaqueKind::Combined, .. }) => {
+                return Err(self.error(at, "a `descriptor_heap` holds textures and samplers apart, not combined"));
+            }
+            Type::Opaque(Opaque { kind: OpaqueKind::Sampler, .. }) => Heap::Samplers,
+            Type::Opaque(_) | Type::AccelerationStructure => Heap::Resources,
+            Type::Struct(_) if self.is_block(element) => Heap::Resources,
+            _ => {
+                let message = format!("a `descriptor_heap` of `{}` is not supported", self.tree.spell(element));
+                return Err(self.error(at, message));
+            }
+        };
+        Ok(Some(BuiltInVariable::Heap(heap)))
     }
 
     fn check_format(

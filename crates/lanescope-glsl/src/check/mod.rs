@@ -111,6 +111,7 @@ impl<'a> Checker<'a> {
             globals: Vec::new(),
             local_size: [None; 3],
             local_size_ids: [None; 3],
+            shading_rate: [None; 3],
             modes: Modes::empty(),
             processes: Vec::new(),
             needs_spirv: Version::new(1, 0),

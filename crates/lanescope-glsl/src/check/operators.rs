@@ -42,12 +42,17 @@ impl Checker<'_> {
                 site,
                 "references cannot be compared, but the addresses that they convert to can",
             )?;
+
+            let has_matrix = self.holds(left_type, Holds::COOPERATIVE_MATRIX);
+            self.refuse_if(has_matrix, site, "cooperative matrices cannot be compared")?;
         }
         for operand in [left, right] {
             self.check_readable(operand, site)?;
             self.require_arithmetic(self.tree[operand].ty, site, "arithmetic on values")?;
         }
-        let result = if [left_type, right_type].iter().any(|&ty| matches!(self.tree[ty], Type::Reference(_))) {
+        let result = if self.holds(left_type, Holds::ENCODED) || self.holds(right_type, Holds::ENCODED) {
+            None
+        } else if [left_type, right_type].iter().any(|&ty| matches!(self.tree[ty], Type::Reference(_))) {
             self.reference_arithmetic(op, left, right, site)?
         } else {
             self.arithmetic(op, left, right, site.at)

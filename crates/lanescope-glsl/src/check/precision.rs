@@ -118,8 +118,10 @@ impl Checker<'_> {
     pub(super) fn hand_down(&mut self, expression: ExprId, precision: Precision) {
         // A `float16_t` and a tensor have no precision of their own, but take one.
         let takes_it = |ty| {
-            let scalar =
-                if let Type::Tensor(scalar, _) = self.tree[ty] { Some(scalar) } else { self.tree.scalar_of(ty) };
+            let scalar = match self.tree[self.tree.innermost(ty)] {
+                Type::Tensor(scalar, _) => Some(scalar),
+                _ => self.tree.scalar_of(ty),
+            };
             matches!(scalar, Some(Scalar::Int | Scalar::Uint | Scalar::Float | Scalar::Float16))
         };
         if self.precision_of(expression) == Precision::None && takes_it(self.tree[expression].ty) {

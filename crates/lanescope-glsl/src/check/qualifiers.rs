@@ -18,6 +18,8 @@ pub(crate) struct Qualifiers {
     pub(super) layout: Layout,
     pub(super) local_size: [Option<Stated>; 3],
     pub(super) local_size_ids: [Option<Stated>; 3],
+    pub(super) shading_rate: [Option<Stated>; 3],
+
     pub(super) modes: Modes,
     /// The first qualifier, which for a layout is the first word in it.
     pub at: Location,
@@ -34,6 +36,7 @@ impl Qualifiers {
             layout: Layout::default(),
             local_size: [None; 3],
             local_size_ids: [None; 3],
+            shading_rate: [None; 3],
             modes: Modes::empty(),
             at,
         }
@@ -93,7 +96,8 @@ impl Checker<'_> {
             return Err(fault.note("put the data in a `buffer` block"));
         }
         self.refuse_if(qualifiers.has_local_size(), at, "the local size is declared by `layout(...) in;` alone")?;
-        self.refuse_if(!qualifiers.modes.is_empty(), at, "this layout stands without a declaration")?;
+        let is_of_stage = !qualifiers.modes.is_empty() || qualifiers.shading_rate.iter().any(Option::is_some);
+        self.refuse_if(is_of_stage, at, "this layout stands without a declaration")?;
         let is_for_parameter = qualifiers.flags.intersects(Flags::BY_REFERENCE | Flags::LITERAL);
         self.refuse_if(is_for_parameter, at, "only a parameter can be `spirv_by_reference` or `spirv_literal`")?;
         let is_misplaced = qualifiers.flags.contains(Flags::NON_UNIFORM) && qualifiers.storage.is_some();
@@ -116,6 +120,8 @@ impl Checker<'_> {
         let Qualifiers { layout, at, .. } = *qualifiers;
         self.check_uniform_packing(qualifiers)?;
         self.set_local_size(qualifiers)?;
+
+        self.set_shading_rate(qualifiers)?;
         self.set_modes(qualifiers)?;
         let defaults = Layout { matrix_order: layout.matrix_order, packing: layout.packing, ..Layout::default() };
         let needs_more = qualifiers.precision != Precision::None

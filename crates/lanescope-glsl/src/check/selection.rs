@@ -262,12 +262,10 @@ impl Checker<'_> {
             },
             _ => None,
         };
-        Ok(match length {
-            Some(length) => self.scalar_constant(Value::int(length as i32), site.at),
-            None => {
-                let ty = if matches!(self.tree[self.tree[base].ty], Type::Array(..)) { ty } else { TypeId::INT };
-                self.add(ExprKind::Unary(UnaryOp::Length, base), ty, Qualifier::default(), self.tree[base].at)
-            }
-        })
+        if let Some(length) = length {
+            return Ok(self.scalar_constant(Value::int(length as i32), site.at));
+        }
+        let ty = if matches!(self.tree[self.tree[base].ty], Type::Array(..)) { ty } else { TypeId::INT };
+        Ok(self.add(ExprKind::Unary(UnaryOp::Length, base), ty, Qualifier::default(), self.tree[base].at))
     }
 }

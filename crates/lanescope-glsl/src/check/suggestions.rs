@@ -53,10 +53,9 @@ pub(super) fn did_you_mean(text: &str, known: impl Iterator<Item = impl AsRef<st
 /// Why a name that is known elsewhere is not known here.
 fn foreign_name(text: &str) -> Option<&'static str> {
     const VENDORS: [&str; 7] = ["NV", "AMD", "ARB", "ARM", "QCOM", "INTEL", "EXT"];
-    const OF_GRAPHICS: [&str; 8] =
-        ["gl_Frag", "gl_Position", "gl_Vertex", "gl_Instance", "gl_Point", "gl_FrontFacing", "dFd", "fwidth"];
+    const OF_GRAPHICS: [&str; 6] = ["gl_Frag", "gl_Position", "gl_Vertex", "gl_Instance", "gl_Point", "gl_FrontFacing"];
     if VENDORS.iter().any(|vendor| text.strip_suffix(vendor).is_some_and(|rest| rest.ends_with(char::is_lowercase))) {
-        return Some("if it belongs to a vendor's extension, that is not supported");
+        return Some("it may belong to a vendor's extension that is not supported");
     }
     if OF_GRAPHICS.iter().any(|start| text.starts_with(start)) {
         return Some("it belongs to the graphics stages, and this is a compute shader");

@@ -22,12 +22,14 @@ bitflags! {
         const COOPERATIVE_MATRIX = 1 << 6;
         const SPECIALIZED_SIZE = 1 << 7;
         const OPEN_SIZE = 1 << 8;
-/// A float of fewer than eight bits.
-const SUB_BYTE = 1 << 9;
-/// What is opaque and must be a `uniform`.
-const DESCRIPTOR = 1 << 10;
-/// What has no layout in a block, besides a cooperative matrix.
-const PRIVATE = 1 << 11;
+        /// A float of fewer than eight bits.
+        const SUB_BYTE = 1 << 9;
+        /// What is opaque and must be a `uniform`.
+        const DESCRIPTOR = 1 << 10;
+        /// What has no layout in a block, besides a cooperative matrix.
+        const PRIVATE = 1 << 11;
+        /// A float that can only be converted.
+        const ENCODED = 1 << 12;
     }
 }
 
@@ -126,7 +128,8 @@ fn scalar_holds(scalar: Scalar) -> Holds {
         Scalar::Int8 | Scalar::Uint8 => Holds::DATA | Holds::INT8,
         Scalar::Int16 | Scalar::Uint16 => Holds::DATA | Holds::INT16,
         Scalar::Float16 => Holds::DATA | Holds::FLOAT16,
-        Scalar::E2M1 | Scalar::E3M2 | Scalar::E2M3 => Holds::DATA | Holds::SUB_BYTE,
+        Scalar::E2M1 | Scalar::E3M2 | Scalar::E2M3 => Holds::DATA | Holds::SUB_BYTE | Holds::ENCODED,
+        _ if scalar.is_encoded() => Holds::DATA | Holds::ENCODED,
         _ => Holds::DATA,
     }
 }

@@ -46,7 +46,10 @@ impl Checker<'_> {
         dimensions: &[Option<Extent>],
         initializer: Option<Initializer>,
     ) -> Checked<Option<ExprId>> {
-        let (ty, qualifier) = (self.array_type(&declared.specifier, dimensions)?, declared.qualifier);
+        let (ty, mut qualifier) = (self.array_type(&declared.specifier, dimensions)?, declared.qualifier);
+        if qualifier.layout != LayoutId::default() {
+            qualifier.built_in = self.heap_of(ty, qualifier, name.at)?;
+        }
         self.check_storage_of(ty, qualifier.storage, name)?;
         let is_switch = self.text(name.symbol) == MICROMAP_SWITCH;
         if !is_switch {

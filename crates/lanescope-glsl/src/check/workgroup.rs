@@ -1,4 +1,4 @@
-//! The local size.
+//! The local size, and the shading rate that stands in for it in a tile.
 
 use super::{Checked, Checker, Name, Qualifiers, Site};
 use crate::builtins::MAX_LOCAL_SIZE;
@@ -28,7 +28,8 @@ impl Checker<'_> {
         let variable = self.workgroup_size_variable(qualifiers)?;
         for (axis, letter) in ['x', 'y', 'z'].into_iter().enumerate() {
             if let Some(size) = qualifiers.local_size[axis] {
-                self.unit.local_size[axis] = Some(self.unchanged(self.unit.local_size[axis], size, qualifiers)?);
+                self.unit.local_size[axis] =
+                    Some(self.unchanged("local size", self.unit.local_size[axis], size, qualifiers)?);
                 if size.value > MAX_LOCAL_SIZE[axis] as u32 {
                     return Err(
                         self.error(at, format!("`local_size_{letter}` can be at most {}", MAX_LOCAL_SIZE[axis]))
@@ -37,7 +38,7 @@ impl Checker<'_> {
             }
             if let Some(id) = qualifiers.local_size_ids[axis] {
                 self.unit.local_size_ids[axis] =
-                    Some(self.unchanged(self.unit.local_size_ids[axis], id, qualifiers)?);
+                    Some(self.unchanged("local size", self.unit.local_size_ids[axis], id, qualifiers)?);
                 self.tree[variable].qualifier.flags |= Flags::SPECIALIZED;
             }
         }
@@ -45,6 +46,17 @@ impl Checker<'_> {
         let sizes =
             self.unit.local_size.map(|size| Value::integer(Scalar::Uint, size.map_or(1, |size| size.value).into()));
         self.tree[variable].value = Some(ConstantValue::Known(self.tree.values.add(sizes)));
+        Ok(())
+    }
+
+    pub(super) fn set_shading_rate(&mut self, qualifiers: &Qualifiers) -> Checked<()> {
+        for (axis, rate) in qualifiers.shading_rate.into_iter().enumerate() {
+            let Some(rate) = rate else { continue };
+            let rule = "the shading rate is declared by `layout(...) in;`";
+            self.refuse_if(qualifiers.storage != Some(Storage::In), qualifiers.at, rule)?;
+            self.unit.shading_rate[axis] =
+                Some(self.unchanged("shading rate", self.unit.shading_rate[axis], rate, qualifiers)?);
+        }
         Ok(())
     }
 
@@ -58,11 +70,17 @@ impl Checker<'_> {
         Ok(variable)
     }
 
-    fn unchanged(&self, earlier: Option<Stated>, stated: Stated, qualifiers: &Qualifiers) -> Checked<Stated> {
+    fn unchanged(
+        &self,
+        what: &str,
+        earlier: Option<Stated>,
+        stated: Stated,
+        qualifiers: &Qualifiers,
+    ) -> Checked<Stated> {
         match earlier {
             Some(earlier) if earlier.value != stated.value => {
                 let message =
-                    format!("the local size is declared with {}, and cannot change to {}", earlier.value, stated.value);
+                    format!("the {what} is declared with {}, and cannot change to {}", earlier.value, stated.value);
                 Err(self.pointing_at(self.error(qualifiers.at, message), earlier.at, "first declared here"))
             }
             _ => Ok(stated),

@@ -140,8 +140,10 @@ impl Dump<'_> {
     }
 
     fn layout(&mut self, layout: &Layout) -> fmt::Result {
-        // A `constant_id` is printed only along with something else.
-        if (Layout { constant_id: None, buffer_reference_align: None, ..*layout }) == Layout::default() {
+        // These are printed only along with something else.
+        let mut rest = Layout { constant_id: None, buffer_reference_align: None, descriptor_stride: None, ..*layout };
+        (rest.is_in_heap, rest.is_tile_attachment) = (false, false);
+        if rest == Layout::default() {
             return Ok(());
         }
         let number = |name, value: Option<u32>| value.map(|value| format!("{name}={value}"));
@@ -163,6 +165,8 @@ impl Dump<'_> {
             word(layout.is_push_constant.then_some("push_constant")),
             word(layout.is_buffer_reference.then_some("buffer_reference")),
             number("buffer_reference_align", layout.buffer_reference_align),
+            word(layout.is_in_heap.then_some("descriptor_heap")),
+            number("descriptor_stride", layout.descriptor_stride),
         ];
         self.write_str("layout(")?;
         parts.into_iter().flatten().try_for_each(|part| write!(self, " {part}"))?;
@@ -207,7 +211,9 @@ fn built_in(variable: BuiltInVariable) -> String {
         BuiltInVariable::Nv(variable) => {
             ["WarpsPerSMNV", "SMCountNV", "WarpIDNV", "SMIDNV"][variable as usize].to_owned()
         }
-        BuiltInVariable::Arm(_) => "unknown built-in variable".to_owned(),
+        BuiltInVariable::Arm(_) | BuiltInVariable::Tile(_) | BuiltInVariable::Heap(_) => {
+            "unknown built-in variable".to_owned()
+        }
         _ => format!("{variable:?}").replace("Id", "ID"),
     }
 }

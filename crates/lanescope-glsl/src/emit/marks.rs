@@ -4,7 +4,7 @@ use lanescope_spirv::spec::{Capability, Decoration};
 
 use super::Emitter;
 use super::module::Id;
-use crate::tree::{Flags, Precision, Qualifier};
+use crate::tree::{Flags, Modes, Precision, Qualifier};
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Marks {
@@ -27,11 +27,17 @@ impl Emitter<'_> {
     /// As in glslang, asking is enough to require the capability.
     #[inline]
     pub(super) fn is_non_uniform(&mut self, qualifier: Qualifier) -> bool {
-        let is_non_uniform = qualifier.has(Flags::NON_UNIFORM);
-        if is_non_uniform {
-            self.require_descriptor_indexing(Capability::ShaderNonUniform);
+        qualifier.has(Flags::NON_UNIFORM) && self.require_non_uniform()
+    }
+
+    /// Tells whether it needs decorations. With heaps, any index may differ between invocations.
+    fn require_non_uniform(&mut self) -> bool {
+        self.require_descriptor_indexing(Capability::ShaderNonUniform);
+        let has_heaps = self.modes.contains(Modes::DESCRIPTOR_HEAPS);
+        if has_heaps {
+            self.require_heaps();
         }
-        is_non_uniform
+        !has_heaps
     }
 
     pub(super) fn require_descriptor_indexing(&mut self, capability: Capability) {
@@ -50,7 +56,7 @@ impl Emitter<'_> {
 
     #[inline]
     pub(super) fn mark_non_uniform(&mut self, id: Id, is_non_uniform: bool) -> Id {
-        if is_non_uniform {
+        if is_non_uniform && !self.modes.contains(Modes::DESCRIPTOR_HEAPS) {
             self.module.decorate(id, Decoration::NonUniform);
         }
         id

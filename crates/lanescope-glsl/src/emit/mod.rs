@@ -14,6 +14,8 @@ mod copy;
 mod expression;
 mod function;
 mod generic_types;
+mod heaps;
+
 mod intrinsics;
 mod logic;
 mod marks;
@@ -35,6 +37,8 @@ use lanescope_source::{Diagnostic, Severity};
 use rustc_hash::FxHashMap;
 
 use self::module::{Builder, EntryPoint, FunctionIndex, Id, Overflow};
+use crate::extension::Extension;
+
 use crate::limits::{MAX_IDS, MAX_INSTRUCTION_WORDS, MAX_MODULE_WORDS, MAX_REFERENCE_DEPTH};
 use crate::options::{DebugInfo, Options, Target};
 use crate::tree::{Item, Modes, Tree, TypeId, Unit, VariableId};
@@ -70,6 +74,8 @@ struct Emitter<'a> {
 
     types: types::Known,
     constants: constants::Known,
+
+    heaps: heaps::Known,
     variables: SecondaryMap<VariableId, Id>,
     is_in_formula: bool,
     /// By signature.
@@ -84,11 +90,13 @@ impl<'a> Emitter<'a> {
         let repairs = options.debug == DebugInfo::Lines;
         // glslang loses these when it links several units.
         let is_forgetful = tree.linkage.unit_count > 1 && !repairs;
+        let heaps = if unit.requests(Extension::ExtDescriptorHeap) { Modes::DESCRIPTOR_HEAPS } else { Modes::empty() };
+
         let lost = if is_forgetful { Modes::VULKAN_MEMORY_MODEL | Modes::VARIABLE_POINTERS } else { Modes::empty() };
         Self {
             tree,
             unit,
-            modes: unit.modes - lost,
+            modes: (unit.modes - lost) | heaps,
             module: Builder::new(target.spirv, options.debug != DebugInfo::None, tree.expressions.len() * 2 + 64),
             debug: options.debug,
             repairs,
@@ -98,6 +106,8 @@ impl<'a> Emitter<'a> {
 
             types: types::Known::default(),
             constants: constants::Known::default(),
+
+            heaps: heaps::Known::default(),
             variables: SecondaryMap::with_capacity(tree.variables.len()),
             is_in_formula: false,
             functions: FxHashMap::default(),

@@ -8,6 +8,8 @@ use smallvec::SmallVec;
 
 use super::Emitter;
 use super::coherence::{Coherence, Direction};
+use super::heaps::PathId;
+
 use super::module::{Access, Id};
 use crate::tree::{Expr, Modes, Precision, Qualifier, Scalar, Swizzle, Type, TypeId};
 
@@ -24,6 +26,9 @@ pub(super) struct Place {
     component: Option<Id>,
     /// The access chain, once it is written.
     chain: Option<Id>,
+    /// If `base` is a heap of descriptors, the way to the one that the indices start from.
+    pub heap: Option<PathId>,
+
     pub coherence: Coherence,
     /// Whether one of the indices is `nonuniformEXT`.
     pub is_non_uniform: bool,
@@ -49,6 +54,7 @@ impl Place {
             swizzle: None,
             component: None,
             chain: None,
+            heap: None,
             coherence,
             is_non_uniform: false,
         }
@@ -58,6 +64,14 @@ impl Place {
     #[inline]
     pub(super) fn start_at(&mut self, pointer: Id, pointee: Id) {
         (self.base, self.is_value, self.ty) = (pointer, false, pointee);
+    }
+
+    pub(super) fn pop_index(&mut self) -> Option<Id> {
+        self.indices.pop()
+    }
+
+    pub(super) fn retype(&mut self, ty: Id) {
+        self.ty = ty;
     }
 
     pub(super) fn set_component(&mut self, index: Id) {
@@ -117,10 +131,17 @@ impl Emitter<'_> {
         if place.swizzle.is_some() || place.component.is_some() {
             self.index_component(place);
         }
-        if place.indices.is_empty() {
+        if place.indices.is_empty() && place.heap.is_none() {
             return place.base;
         }
-        *place.chain.get_or_insert_with(|| self.module.access_chain(place.base, &place.indices, place.ty))
+        let chain = place.chain.unwrap_or_else(|| self.access_chain(place, place.ty));
+        *place.chain.insert(chain)
+    }
+
+    #[inline]
+    fn access_chain(&mut self, place: &Place, pointee: Id) -> Id {
+        let base = place.heap.map_or(place.base, |path| self.pointer_in_heap(place.base, path));
+        if place.indices.is_empty() { base } else { self.module.access_chain(base, &place.indices, pointee) }
     }
 
     fn index_component(&mut self, place: &mut Place) {
@@ -212,7 +233,7 @@ impl Emitter<'_> {
     fn store_components(&mut self, place: &mut Place, swizzle: Swizzle, value: Id, access: Access) {
         for (from, &to) in (0..).zip(swizzle.components()) {
             place.indices.push(self.module.uint(to.into()));
-            let pointer = self.module.access_chain(place.base, &place.indices, self.module.part(place.ty, 0));
+            let pointer = self.access_chain(place, self.module.part(place.ty, 0));
             place.indices.pop();
             self.mark_non_uniform(pointer, place.is_non_uniform);
             let component = self.module.extract(value, &[from]);

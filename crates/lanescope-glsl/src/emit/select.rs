@@ -6,7 +6,8 @@ use super::Emitter;
 use super::module::{Access, Id, Shape};
 use super::place::Place;
 use crate::tree::{
-    BuiltInVariable, Dimension, Expr, ExprId, ExprKind, Modes, OpaqueKind, Scalar, Storage, Swizzle, Type, TypeId,
+    BuiltInVariable, Dimension, Expr, ExprId, ExprKind, Flags, Modes, OpaqueKind, Scalar, Storage, Swizzle, Type,
+    TypeId,
 };
 
 impl Emitter<'_> {
@@ -22,6 +23,11 @@ impl Emitter<'_> {
     fn find_place(&mut self, expression: &Expr, place: &mut Place) {
         let tree = self.tree;
         match expression.kind {
+            ExprKind::Variable(variable) if let Some(BuiltInVariable::Heap(heap)) = expression.qualifier.built_in => {
+                self.locate(expression.at);
+                self.enter_heap(variable, heap, place);
+            }
+
             ExprKind::Variable(variable) => {
                 self.locate(expression.at);
                 let twin = self.is_in_formula.then(|| tree.linkage.equal_constants.get(&variable)).flatten();
@@ -46,6 +52,10 @@ impl Emitter<'_> {
                 let outer = self.begin_node(expression);
                 self.find_place(&tree[base], place);
                 self.select(place, &tree[base], expression.kind);
+
+                if let (Some(path), Some(BuiltInVariable::Heap(_))) = (place.heap, expression.qualifier.built_in) {
+                    self.step_in_heap(place, path, tree[base].qualifier, expression.ty);
+                }
                 self.module.is_specializing = outer;
             }
             ExprKind::Conditional(condition, then, otherwise) => {
@@ -102,7 +112,7 @@ impl Emitter<'_> {
                 _ => {
                     let value = self.index(index);
                     let is_non_uniform = self.is_non_uniform(tree[index].qualifier);
-                    self.require_indexing(base, is_non_uniform);
+                    self.require_indexing(base, tree[index].qualifier.has(Flags::NON_UNIFORM));
                     place.is_non_uniform |= is_non_uniform;
                     if is_vector {
                         self.type_of(base);

@@ -77,15 +77,16 @@ impl Emitter<'_> {
     }
 
     fn stated_argument(&mut self, call: &Expr, argument: ExprId) -> Word {
-        let (mut place, node) = (self.place(argument), &self.tree[argument]);
-        match self.tree.constant(argument) {
-            Some(&[value]) if node.qualifier.has(Flags::LITERAL) => Word::Literal(literal(value)),
-            _ if node.qualifier.has(Flags::BY_REFERENCE) => Word::Id(self.pointer_to(&mut place)),
-            _ => {
-                self.locate(call.at);
-                Word::Id(self.load(&mut place, node))
-            }
+        let node = &self.tree[argument];
+        if let Some(&[value]) = self.tree.constant(argument).filter(|_| node.qualifier.has(Flags::LITERAL)) {
+            return Word::Literal(literal(value));
         }
+        let mut place = self.place(argument);
+        if node.qualifier.has(Flags::BY_REFERENCE) {
+            return Word::Id(self.pointer_to(&mut place));
+        }
+        self.locate(call.at);
+        Word::Id(self.load(&mut place, node))
     }
 
     fn operand_words(&mut self, operands: &[Operand]) -> Vec<u32> {

@@ -56,6 +56,12 @@ impl Emitter<'_> {
         if self.module.is_at_least(6) && self.unit.local_size_ids.iter().any(Option::is_some) {
             let sizes = self.local_size_constants().map(Id::word);
             self.module.execution_mode(Op::ExecutionModeId, ExecutionMode::LocalSizeId as u32, &sizes);
+        } else if self.unit.shading_rate.iter().any(Option::is_some) {
+            let rate = self.unit.shading_rate.map(|rate| rate.map_or(1, |rate| rate.value));
+            self.set_mode(ExecutionMode::TileShadingRateQCOM, &rate);
+            if self.repairs {
+                self.module.require_from("SPV_QCOM_tile_shading", Capability::TileShadingQCOM);
+            }
         } else {
             self.set_mode(ExecutionMode::LocalSize, &self.local_size());
         }

@@ -143,7 +143,10 @@ impl Emitter<'_> {
     }
 
     /// The mask and its operands. A hint that says nothing, or that the version lacks, is left out.
-    fn loop_controls(&self, mut hints: LoopHints) -> SmallVec<[u32; 8]> {
+    fn loop_controls(&mut self, mut hints: LoopHints) -> SmallVec<[u32; 8]> {
+        // These are newer than the `spirv` crate.
+        const WAIT_QUEUES: u32 = 1 << 28;
+        const WAIT_QUEUES_CAPABILITY: u32 = 4539;
         // glslang writes these for SPIR-V 1.0 too.
         if self.repairs && !self.module.is_at_least(1) {
             hints.dependency = None;
@@ -167,6 +170,15 @@ impl Emitter<'_> {
                 words[0] |= control.bits();
                 words.push(number);
             }
+        }
+
+        if let Some(count) = hints.wait_queues {
+            if self.repairs {
+                self.module.extend("SPV_QCOM_multiple_wait_queues");
+                self.module.require_number(WAIT_QUEUES_CAPABILITY);
+            }
+            words[0] |= WAIT_QUEUES;
+            words.push(count);
         }
         words
     }

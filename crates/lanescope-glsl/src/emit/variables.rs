@@ -29,6 +29,10 @@ impl Emitter<'_> {
             self.variables[id] = self.variables[first];
             return self.variables[first];
         }
+        if let Some(BuiltInVariable::Heap(heap)) = self.tree[id].qualifier.built_in {
+            return self.heap_variable(heap);
+        }
+
         let variable = &self.as_first_used(id, node);
         let built_in = variable.qualifier.built_in.map(|built_in| self.built_in(built_in));
         let constant = variable.qualifier.is_constant().then(|| self.named_constant(variable)).flatten();
@@ -109,6 +113,11 @@ impl Emitter<'_> {
                 StorageClass::StorageBuffer
             }
             Storage::Uniform if self.tree[variable.qualifier.layout].is_push_constant => StorageClass::PushConstant,
+
+            Storage::Uniform if self.tree[variable.qualifier.layout].is_tile_attachment => {
+                self.module.require_from("SPV_QCOM_tile_shading", Capability::TileShadingQCOM);
+                StorageClass::TileAttachmentQCOM
+            }
             Storage::Uniform | Storage::Buffer if self.is_block(variable.ty) => StorageClass::Uniform,
             Storage::Uniform | Storage::Buffer => StorageClass::UniformConstant,
             Storage::Shared => {
@@ -220,6 +229,15 @@ impl Emitter<'_> {
                 self.module.extend("SPV_ARM_core_builtins");
                 (ALL[variable as usize], &[Capability::CoreBuiltinsARM])
             }
+
+            BuiltInVariable::Tile(variable) => {
+                const ALL: [BuiltIn; 3] =
+                    [BuiltIn::TileOffsetQCOM, BuiltIn::TileDimensionQCOM, BuiltIn::TileApronSizeQCOM];
+                self.module.extend("SPV_QCOM_tile_shading");
+                // glslang leaves the capability to the attachments.
+                (ALL[variable as usize], if self.repairs { &[Capability::TileShadingQCOM] } else { &[] })
+            }
+            BuiltInVariable::Heap(_) => unreachable!("a heap is declared apart"),
         };
         for &capability in capabilities {
             self.module.require(capability);

@@ -68,6 +68,7 @@ extensions! {
     ExtControlFlowAttributes "GL_EXT_control_flow_attributes"
     ExtControlFlowAttributes2 "GL_EXT_control_flow_attributes2"
     ExtDebugPrintf "GL_EXT_debug_printf"
+    ExtDescriptorHeap "GL_EXT_descriptor_heap"
     ExtDeviceGroup "GL_EXT_device_group"
     ExtExpectAssume "GL_EXT_expect_assume"
     ExtFloatE2m1 "GL_EXT_float_e2m1"
@@ -156,6 +157,9 @@ extensions! {
     OesTextureBuffer "GL_OES_texture_buffer"
     OesTextureCubeMapArray "GL_OES_texture_cube_map_array"
     OesTextureStorageMultisample2dArray "GL_OES_texture_storage_multisample_2d_array"
+    QcomCooperativeMatrixConversion "GL_QCOM_cooperative_matrix_conversion"
+    QcomMultipleWaitQueues "GL_QCOM_multiple_wait_queues"
+    QcomTileShading "GL_QCOM_tile_shading"
 }
 
 impl Extension {

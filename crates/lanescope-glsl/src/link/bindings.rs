@@ -58,7 +58,7 @@ fn request(tree: &Tree, variable: VariableId, options: &Options) -> Option<Reque
 
 fn resource(tree: &Tree, variable: &Variable) -> Option<Resource> {
     match (variable.qualifier.storage, tree[tree.innermost(variable.ty)]) {
-        _ if tree[variable.qualifier.layout].is_push_constant => None,
+        _ if tree[variable.qualifier.layout].is_push_constant || tree[variable.qualifier.layout].is_in_heap => None,
         (Storage::Uniform, Type::Opaque(opaque)) => Some(match opaque.kind {
             OpaqueKind::Combined => Resource::CombinedSampler,
             OpaqueKind::Texture => Resource::Texture,

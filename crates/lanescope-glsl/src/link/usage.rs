@@ -36,7 +36,7 @@ pub(super) fn used_variables(tree: &Tree, program: &Unit, options: &Options) -> 
                 pending.extend(initializers.remove(&variable).map(Node::Expression));
             }
             ExprKind::Call(function, _) | ExprKind::Function(function) => {
-                pending.extend(bodies.remove(&tree[function].signature).and_then(body))
+                pending.extend(bodies.remove(&tree[function].signature).and_then(body));
             }
             ExprKind::Conditional(condition, then, otherwise) if let Some(holds) = known(tree, condition) => {
                 pending.push(Node::Expression(if holds { then } else { otherwise }));

@@ -107,10 +107,12 @@ impl Parser<'_> {
                 "set" => keys.set = Some(self.spirv_text()?),
                 "id" => keys.id = Some(self.spirv_number()?),
                 "extensions" => {
-                    self.bracketed(Self::spirv_text).map(|list| self.check.tree.spirv.extensions.extend(list))?
+                    let names = self.bracketed(Self::spirv_text)?;
+                    self.check.tree.spirv.extensions.extend(names);
                 }
                 "capabilities" => {
-                    self.bracketed(Self::spirv_number).map(|list| self.check.tree.spirv.capabilities.extend(list))?
+                    let numbers = self.bracketed(Self::spirv_number)?;
+                    self.check.tree.spirv.capabilities.extend(numbers);
                 }
                 _ => {
                     let message = format!("`{text}` is none of `extensions`, `capabilities`, `set` and `id`");

@@ -45,8 +45,8 @@ fn what_glslang_refuses_is_refused_at_its_line() {
             "a.comp:2:12: error: unknown extension `GL_EXT_debugprintf`; did you mean `GL_EXT_debug_printf`?",
         ),
         (
-            "#version 450\n#extension GL_EXT_ray_query : enable",
-            "a.comp:2:12: error: the extension `GL_EXT_ray_query` is not supported",
+            "#version 450\n#extension GL_EXT_mesh_shader : enable",
+            "a.comp:2:12: error: the extension `GL_EXT_mesh_shader` is not supported",
         ),
         ("#version 450\n#include \"b.h\"", "a.comp:2:2: error: `#include` needs an extension"),
         ("#version 450\n#line 1 \"x\"", "a.comp:2:2: error: a name in `#line` needs an extension"),

@@ -77,6 +77,8 @@ pub(crate) enum Intrinsic {
     /// For either kind of matrix.
     CooperativeMatrixLoad, CooperativeMatrixStore, CooperativeMatrixMulAdd,
     CooperativeTensorLoad, CooperativeTensorStore, CooperativeReduce, CooperativePerElement, CooperativeTranspose,
+    /// Between arrays and matrices. The source has the result as the last argument, and the tree assigns it.
+    Reshape(Op),
     CreateAddressing { is_view: bool },
     /// Makes a new layout or view from an old one and as many numbers as the range allows, in steps of its start.
     ChangeAddressing(Op, u8, u8),

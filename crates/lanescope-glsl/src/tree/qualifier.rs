@@ -69,12 +69,12 @@ bitflags! {
         const ZEROED = 1 << 13;
         /// A constructor that was written as braces.
         const BRACED = 1 << 14;
-/// A parameter that gets the argument's own pointer, and the argument of one in a `spirv_instruction`.
+        /// A parameter that gets the argument's own pointer, and the argument of one in a `spirv_instruction`.
         const BY_REFERENCE = 1 << 15;
         /// The same for a constant that is a word of the instruction.
         const LITERAL = 1 << 16;
-/// A call that glslang prints as `const`, though it is computed at run time.
-const SEEMS_CONSTANT = 1 << 17;
+        /// A call that glslang prints as `const`, though it is computed at run time.
+        const SEEMS_CONSTANT = 1 << 17;
 
         const ANY_COHERENT = (1 << 5) - 1;
         const MEMORY = (1 << 10) - 1;
@@ -104,6 +104,22 @@ pub(crate) enum BuiltInVariable {
     DeviceIndex,
     Nv(NvVariable),
     Arm(ArmVariable),
+    Tile(TileVariable),
+    /// An array of descriptors with `layout(descriptor_heap)`, or one of them.
+    Heap(Heap),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum TileVariable {
+    Offset,
+    Dimension,
+    ApronSize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Heap {
+    Resources,
+    Samplers,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -140,6 +156,8 @@ pub(crate) struct LayoutId(u32);
 entity_impl!(LayoutId, "layout");
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[allow(clippy::struct_excessive_bools, reason = "each is a word that the source can write")]
+
 pub(crate) struct Layout {
     pub location: Option<u32>,
     pub set: Option<u32>,
@@ -154,6 +172,10 @@ pub(crate) struct Layout {
     /// In bytes.
     pub buffer_reference_align: Option<u32>,
     pub constant_id: Option<u32>,
+
+    pub is_in_heap: bool,
+    pub descriptor_stride: Option<u32>,
+    pub is_tile_attachment: bool,
     /// These two are kept here, though the source has them outside `layout(...)`.
     pub decorations: Option<DecorationsId>,
     pub storage_class: Option<u32>,

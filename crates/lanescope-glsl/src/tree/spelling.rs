@@ -21,15 +21,12 @@ impl Tree {
             Type::Opaque(opaque) => opaque.to_string(),
             Type::CooperativeMatrix(matrix) => {
                 let [scope, rows, columns] = matrix.extents().map(|it| self.spell_extent(it));
-                match matrix.usage {
-                    Some(usage) => {
-                        let usage = ["A", "B", "Accumulator"][usage as usize];
-                        format!("coopmat<{}, {scope}, {rows}, {columns}, gl_MatrixUse{usage}>", matrix.scalar.name())
-                    }
-                    None => {
-                        let (letter, bits) = (&matrix.scalar.name()[..1], matrix.scalar.bits());
-                        format!("{letter}coopmatNV<{bits}, {scope}, {rows}, {columns}>")
-                    }
+                if let Some(usage) = matrix.usage {
+                    let usage = ["A", "B", "Accumulator"][usage as usize];
+                    format!("coopmat<{}, {scope}, {rows}, {columns}, gl_MatrixUse{usage}>", matrix.scalar.name())
+                } else {
+                    let (letter, bits) = (&matrix.scalar.name()[..1], matrix.scalar.bits());
+                    format!("{letter}coopmatNV<{bits}, {scope}, {rows}, {columns}>")
                 }
             }
             Type::LongVector(vector) => {

@@ -34,6 +34,9 @@ pub(crate) struct Unit {
     pub local_size: [Option<Stated>; 3],
     /// The ids of the specialization constants that override the size.
     pub local_size_ids: [Option<Stated>; 3],
+    /// The pixels of a tile that each invocation stands for.
+    pub shading_rate: [Option<Stated>; 3],
+
     pub modes: Modes,
     /// The `OpModuleProcessed` texts of the modes, once for each time that the source asks for one.
     pub processes: Vec<&'static str>,
@@ -95,7 +98,7 @@ bitflags! {
         const VARIABLE_POINTERS = 1 << 3;
         const UNIFORM_CONTROL_FLOW = 1 << 4;
         const MAXIMAL_RECONVERGENCE = 1 << 5;
-const REPLICATED_COMPOSITES = 1 << 6;
+        const REPLICATED_COMPOSITES = 1 << 6;
         const WIDE_INDICES = 1 << 7;
         /// An index that is a `uint` is made 64 bits wide.
         const PROMOTED_INDICES = 1 << 8;
@@ -105,6 +108,8 @@ const REPLICATED_COMPOSITES = 1 << 6;
         const KHR_DERIVATIVES = 1 << 11;
         const PRIMITIVE_CULLING = 1 << 12;
         const TWO_STATE_MICROMAPS = 1 << 13;
+
+        const DESCRIPTOR_HEAPS = 1 << 14;
 
         const DERIVATIVES = Self::QUAD_DERIVATIVES.bits() | Self::LINEAR_DERIVATIVES.bits();
     }

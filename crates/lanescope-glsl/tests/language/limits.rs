@@ -75,6 +75,15 @@ fn constants_cannot_grow_without_end() {
 }
 
 #[test]
+fn a_vector_has_a_greatest_length() {
+    let declared = |length| {
+        compiled(&shader(&["EXT_long_vector"], "", &format!("vector<float, {length}> v = vector<float, {length}>(1);")))
+    };
+    assert!(declared(16_384).words.is_some());
+    assert_eq!(errors(&declared(16_385))[0].message, "a vector has 1 to 16384 components");
+}
+
+#[test]
 fn a_huge_array_costs_nothing() {
     assert_eq!(outcome("shared mat4 cells[2000000000][2000000000];", "cells[5][7][0].x = 1.0;"), Ok(()));
 }

@@ -4,12 +4,18 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 
-use crate::{compiled, errors, line_of, shaders_in};
+use crate::{compiled, errors, line_of, shader, shaders_in};
 
 const WORDS: &str = "const in out inout uniform buffer shared mediump precise readonly void int uint float bool vec3 mat2 \
                      struct layout(std430) layout(binding=3) layout(constant_id=9) layout(buffer_reference) [] [2] ; , ( ) \
                      { } [ ] = += . 1 1.0 true if else for while do switch case default : break return main x .length() \
-                     ++ - ? < > gl_WorkGroupSize sampler2D coopmat nonuniformEXT [[unroll]] \"text\" @";
+                     ++ - ? < > gl_WorkGroupSize sampler2D coopmat nonuniformEXT [[unroll]] \"text\" @ \
+                     bfloat16_t fe4m3vec2 floate2m1_t vector<float,5> vector<int,1> coopvecNV<float,3> tensorLayoutNV<2> \
+                     tensorARM<int,1> rayQueryEXT accelerationStructureEXT layout(descriptor_heap) spirv_type(id=21,32,0) \
+                     spirv_type(id=19) spirv_instruction(id=83) spirv_decorate(0) spirv_storage_class(6) spirv_literal \
+                     spirv_by_reference";
+const EXTENSIONS: &str = "EXT_bfloat16 EXT_float_e4m3 EXT_float_e2m1 EXT_long_vector NV_cooperative_vector ARM_tensors \
+                          NV_cooperative_matrix2 EXT_ray_query EXT_descriptor_heap EXT_spirv_intrinsics";
 
 fn words() -> impl Strategy<Value = &'static str> {
     select(WORDS.split(' ').collect::<Vec<_>>())
@@ -43,6 +49,13 @@ proptest! {
     }
 
     #[test]
+    fn any_run_of_tokens_is_compiled_or_refused_with_the_vendors_extensions(globals in prop::collection::vec(words(), 0..5), body in prop::collection::vec(words(), 0..6)) {
+        let extensions: Vec<_> = EXTENSIONS.split(' ').collect();
+        check(&shader(&extensions, &format!("int x; {};", globals.join(" ")), &format!("{};", body.join(" "))))?;
+    }
+
+
+#[test]
     fn any_edit_of_a_shader_is_compiled_or_refused(
         (_, text) in select(shaders_in("shaders")),
         edits in prop::collection::vec((any::<Index>(), prop::option::of(words()), any::<Index>()), 1..3),

@@ -7,6 +7,8 @@ mod layouts;
 mod limits;
 mod linking;
 
+mod vendors;
+
 use lanescope_glsl::{Compilation, DebugInfo, Options, Source, compile};
 use lanescope_spirv::{KhronosStyle, Module, Selection, print_khronos, validate};
 

@@ -27,7 +27,9 @@ impl Emitter<'_> {
         let is_vector = matches!(kind, Type::LongVector(_));
         let (pointer, access) = self.memory_operands(arguments[1], Some(arguments[2]).filter(|_| !is_vector), is_load);
         let rest = &arguments[if is_vector { 2 } else { 3 }..];
-        rest.iter().for_each(|&argument| self.add_value(&mut call, argument));
+        for &argument in rest {
+            self.add_value(&mut call, argument);
+        }
 
         let (object, stated) = (call.operands[0], &call.operands[1..]);
         let stored = (!is_load).then_some(object);
@@ -118,11 +120,11 @@ impl Emitter<'_> {
             Operands::MATRIX_C_SIGNED_COMPONENTS_KHR,
             Operands::MATRIX_RESULT_SIGNED_COMPONENTS_KHR,
         ];
-        if self.tree[call.expression.ty].is_nv_matrix() {
-            return self.plain_call(call, Op::CooperativeMatrixMulAddNV);
-        }
         let (matrices, stated) = call.operands.split_at(3);
         let ty = self.module.type_of(matrices[2]);
+        if self.tree[call.expression.ty].is_nv_matrix() {
+            return self.module.instruction(Op::CooperativeMatrixMulAddNV, ty, matrices, &[]);
+        }
         let mut mask = stated.first().and_then(|&stated| self.module.literal(stated)).unwrap_or(0);
         for (ty, signed) in matrices.iter().map(|&matrix| self.module.type_of(matrix)).chain([ty]).zip(SIGNED) {
             if self.module.scalar(self.module.part(ty, 0)).is_some_and(Scalar::is_signed) {

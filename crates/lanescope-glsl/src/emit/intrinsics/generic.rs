@@ -36,6 +36,14 @@ impl Emitter<'_> {
                 )
             }
             Intrinsic::ChangeAddressing(op, ..) => self.plain_call(call, op),
+            Intrinsic::Reshape(op) => {
+                self.module.require_from(
+                    "SPV_QCOM_cooperative_matrix_conversion",
+                    Capability::CooperativeMatrixConversionQCOM,
+                );
+                self.plain_call(call, op)
+            }
+
             Intrinsic::VectorMatMul { has_bias } => self.vector_product(operands, has_bias),
             Intrinsic::VectorOuterProduct => self.accumulate(
                 Op::CooperativeVectorOuterProductAccumulateNV,

@@ -8,7 +8,8 @@ use crate::emit::Emitter;
 use crate::emit::coherence::Direction;
 use crate::emit::module::{Id, Shape};
 use crate::tree::{
-    AtomicOp, Dimension, ExprId, Flags, Intrinsic, Level, Modes, Opaque, Qualifier, Scalar, Type, TypeId,
+    AtomicOp, BuiltInVariable, Dimension, ExprId, Flags, Intrinsic, Level, Modes, Opaque, Qualifier, Scalar, Type,
+    TypeId,
 };
 
 /// The first argument of a call.
@@ -111,7 +112,18 @@ impl Emitter<'_> {
         let coordinate = call.operands.remove(1);
         let texel = self.ty(TypeId::scalar(image.opaque.texel));
         let ty = self.module.pointer_type(StorageClass::Image, texel);
-        let pointer = self.module.instruction(Op::ImageTexelPointer, ty, &[call.operands[0], coordinate, sample], &[]);
+        let pointer = if let Some(BuiltInVariable::Heap(_)) = image.qualifier.built_in {
+            let (ty, kind) =
+                (self.module.untyped_pointer_type(StorageClass::Image), self.module.pointee_of(call.operands[0]));
+            self.module.instruction(
+                Op::UntypedImageTexelPointerEXT,
+                ty,
+                &[kind, call.operands[0], coordinate, sample],
+                &[],
+            )
+        } else {
+            self.module.instruction(Op::ImageTexelPointer, ty, &[call.operands[0], coordinate, sample], &[])
+        };
         call.operands[0] = self.mark_non_uniform(pointer, image.qualifier.has(Flags::NON_UNIFORM));
         self.atomic(&call, op)
     }

@@ -133,7 +133,9 @@ impl Emitter<'_> {
     }
 
     fn require_all(&mut self, &Needs(extension, capabilities): &Needs) {
-        capabilities.iter().for_each(|&capability| self.module.require_from(extension, capability));
+        for &capability in capabilities {
+            self.module.require_from(extension, capability);
+        }
     }
 
     /// An instruction on the operands, with a result unless the call has none.

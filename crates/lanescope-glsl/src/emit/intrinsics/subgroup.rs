@@ -74,10 +74,10 @@ fn instruction(intrinsic: Intrinsic, scalar: Scalar) -> (Op, Capability) {
         I::SubgroupShuffleDown => (Op::GroupNonUniformShuffleDown, Relative),
         I::SubgroupRotate | I::SubgroupClusteredRotate => (Op::GroupNonUniformRotateKHR, Rotate),
         I::SubgroupCombine(combiner, Span::Cluster) => (combination(combiner, scalar), Clustered),
-                I::SubgroupCombine(combiner, Span::Partition | Span::PartitionInclusive | Span::PartitionExclusive)
+        I::SubgroupCombine(combiner, Span::Partition | Span::PartitionInclusive | Span::PartitionExclusive)
             => (combination(combiner, scalar), Capability::GroupNonUniformPartitionedEXT),
         I::SubgroupPartition => (Op::GroupNonUniformPartitionEXT, Capability::GroupNonUniformPartitionedEXT),
-I::SubgroupCombine(combiner, _) => (combination(combiner, scalar), Arithmetic),
+        I::SubgroupCombine(combiner, _) => (combination(combiner, scalar), Arithmetic),
         I::SubgroupQuadBroadcast => (Op::GroupNonUniformQuadBroadcast, Quad),
         I::SubgroupQuadSwapHorizontal | I::SubgroupQuadSwapVertical | I::SubgroupQuadSwapDiagonal
             => (Op::GroupNonUniformQuadSwap, Quad),

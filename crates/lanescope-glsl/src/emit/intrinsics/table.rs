@@ -188,15 +188,16 @@ pub(super) fn family(intrinsic: Intrinsic, argument_count: usize) -> Family {
         | I::SubgroupBallotBitExtract | I::SubgroupBallotBitCount(_) | I::SubgroupBallotFindLsb | I::SubgroupBallotFindMsb
         | I::SubgroupShuffle | I::SubgroupShuffleXor | I::SubgroupShuffleUp | I::SubgroupShuffleDown
         | I::SubgroupRotate | I::SubgroupClusteredRotate | I::SubgroupCombine(..) | I::SubgroupQuadBroadcast
-        | I::SubgroupQuadSwapHorizontal | I::SubgroupQuadSwapVertical | I::SubgroupQuadSwapDiagonal | I::SubgroupPartition
+        | I::SubgroupQuadSwapHorizontal | I::SubgroupQuadSwapVertical | I::SubgroupQuadSwapDiagonal
+        | I::SubgroupPartition
             => Family::Subgroup(intrinsic),
 
         I::CooperativeMatrixLoad | I::CooperativeMatrixStore | I::CooperativeTensorLoad | I::CooperativeTensorStore
         | I::VectorLoad | I::VectorStore
             => Family::CooperativeMemory,
-        I::CooperativeReduce | I::CooperativePerElement | I::CooperativeTranspose | I::CreateAddressing { .. }
-        | I::ChangeAddressing(..) | I::VectorMatMul { .. } | I::VectorOuterProduct | I::VectorReduceSum
-        | I::TensorRead | I::TensorWrite | I::TensorSize
+        I::CooperativeReduce | I::CooperativePerElement | I::CooperativeTranspose | I::Reshape(_)
+        | I::CreateAddressing { .. } | I::ChangeAddressing(..) | I::VectorMatMul { .. } | I::VectorOuterProduct
+        | I::VectorReduceSum | I::TensorRead | I::TensorWrite | I::TensorSize
             => Family::Generic(intrinsic),
         I::RayQuery(op, needs) => Family::RayQuery(op, needs),
         I::Expect => Family::Expect,

@@ -111,6 +111,8 @@ impl Builder {
 
         let (start, function) = (words.len(), self.function_id(FunctionIndex::default()));
         write_text(words, Op::EntryPoint, &[entry.model as u32, function.0], entry.name.as_bytes());
+        words.extend(self.memory.heaps.iter().filter(|_| self.is_at_least(4)).map(|heap| heap.0));
+
         words.extend(self.interface().map(Id::word));
         words[start] = first_word(Op::EntryPoint, words.len() - start);
         self.check_length(words.len() - start);

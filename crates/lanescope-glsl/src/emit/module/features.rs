@@ -19,7 +19,7 @@ bitflags! {
         const INT8 = 1;
         const INT16 = 1 << 1;
         const FLOAT16 = 1 << 2;
-const BFLOAT16 = 1 << 3;
+        const BFLOAT16 = 1 << 3;
         const FLOAT8 = 1 << 4;
 
         const ANY16 = Self::INT16.bits() | Self::FLOAT16.bits();

@@ -6,6 +6,8 @@ use smallvec::SmallVec;
 
 use super::{Builder, Id, Kind, Shape, write};
 
+use crate::tree::Scalar;
+
 /// What a load or store says about its memory.
 #[derive(Clone, Copy)]
 pub(in crate::emit) struct Access {
@@ -20,6 +22,10 @@ pub(super) struct Memory {
     /// For the access chains into buffer references.
     steps: FxHashMap<Id, Steps>,
     pub global_variables: Vec<(Id, StorageClass)>,
+
+    pub heaps: Vec<Id>,
+    /// What each access chain into a heap points to, which its type does not say.
+    pointees: FxHashMap<Id, Id>,
 }
 
 #[derive(Clone, Copy)]
@@ -70,7 +76,35 @@ impl Builder {
 
     #[inline]
     pub(in crate::emit) fn pointee_of(&self, pointer: Id) -> Id {
-        self.part(self.type_of(pointer), 0)
+        match self.part(self.type_of(pointer), 0) {
+            Id::NONE => self.memory.pointees.get(&pointer).copied().unwrap_or_default(),
+            pointee => pointee,
+        }
+    }
+
+    pub(in crate::emit) fn untyped_variable(&mut self) -> Id {
+        let ty = self.untyped_pointer_type(StorageClass::UniformConstant);
+        let id = self.define(ty, Kind::Other);
+        write(&mut self.globals, Op::UntypedVariableKHR, &[ty.0, id.0, StorageClass::UniformConstant as u32]);
+        self.memory.heaps.push(id);
+        id
+    }
+
+    /// `view` is the type that `base` is read as.
+    pub(in crate::emit) fn untyped_access_chain(&mut self, view: Id, base: Id, indices: &[Id], pointee: Id) -> Id {
+        let ty = self.type_of(base);
+        let id = self.define_result(ty);
+        self.add_instruction(Op::UntypedAccessChainKHR, ty, &[ty.0, id.0, view.0, base.0], indices, &[]);
+        self.memory.pointees.insert(id, pointee);
+        id
+    }
+
+    /// The bytes of a descriptor, which only the driver knows.
+    pub(in crate::emit) fn size_of(&mut self, descriptor: Id) -> Id {
+        let ty = self.scalar_type(Scalar::Uint);
+        let id = self.define(ty, Kind::Specialized(0));
+        write(&mut self.globals, Op::ConstantSizeOfEXT, &[ty.0, id.0, descriptor.0]);
+        id
     }
 
     /// `pointee` is the type that the indices lead to.

@@ -61,17 +61,23 @@ impl Builder {
 
     /// As in glslang, an array with a stride or without a length is a new type each time.
     pub(in crate::emit) fn array_type(&mut self, element: Id, length: Option<Id>, stride: u32) -> Id {
-        let shape = Shape::Array(element, length);
-        let ty = match length {
-            Some(length) if stride == 0 => return self.short_type(Op::TypeArray, [element.0, length.0], shape),
-            Some(length) => self.add_type(Op::TypeArray, &[element.0, length.0], shape),
-            None => self.add_type(Op::TypeRuntimeArray, &[element.0], shape),
-        };
+        if let (Some(length), 0) = (length, stride) {
+            return self.short_type(Op::TypeArray, [element.0, length.0], Shape::Array(element, Some(length)));
+        }
+        let ty = self.unshared_array_type(element, length);
         if stride > 0 {
             self.decorate_with(ty, Decoration::ArrayStride, stride);
             self.facts_mut(ty).stride = stride;
         }
         ty
+    }
+
+    pub(in crate::emit) fn unshared_array_type(&mut self, element: Id, length: Option<Id>) -> Id {
+        let shape = Shape::Array(element, length);
+        match length {
+            Some(length) => self.add_type(Op::TypeArray, &[element.0, length.0], shape),
+            None => self.add_type(Op::TypeRuntimeArray, &[element.0], shape),
+        }
     }
 
     pub(in crate::emit) fn struct_type(&mut self, fields: &[Field], name: &str) -> Id {
@@ -109,6 +115,10 @@ impl Builder {
             known if class == StorageClass::Function && known != Id::NONE => known,
             _ => self.find_pointer_type(class, pointee),
         }
+    }
+
+    pub(in crate::emit) fn untyped_pointer_type(&mut self, class: StorageClass) -> Id {
+        self.long_type(Op::TypeUntypedPointerKHR, &[class as u32], Shape::Pointer(class, Id::NONE))
     }
 
     pub(in crate::emit) fn forward_pointer_type(&mut self) -> Id {

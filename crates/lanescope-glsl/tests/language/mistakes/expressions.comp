@@ -23,7 +23,8 @@ void main() {
     flaot typo; // error: did you mean `float`?
     lerp(1.0, 2.0, 0.5); // error: GLSL calls it `mix`
     gl_FragCoord; // error: graphics stages
-    ballotARB(true); // error: vendor's extension
+    ballotARB(true); // error: GL_ARB_shader_ballot
+    abortEXT(); // error: vendor's extension
     uint64_t wide; // error: #extension GL_EXT_shader_explicit_arithmetic_types_int64
     subgroupAdd(1.0); // error: #extension GL_KHR_shader_subgroup_arithmetic
     1.0hf; // error: GL_EXT_shader_explicit_arithmetic_types_float16
