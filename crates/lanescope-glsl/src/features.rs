@@ -116,6 +116,8 @@ pub(crate) const MEMORY_SCOPES: Feature = with(&[KhrMemoryScopeSemantics]);
 pub(crate) const ATOMIC_INT64: Feature = with(&[ExtShaderAtomicInt64, NvShaderAtomicInt64]);
 pub(crate) const ATOMIC_FLOAT: Feature = with(&[ExtShaderAtomicFloat]);
 pub(crate) const ATOMIC_FLOAT2: Feature = with(&[ExtShaderAtomicFloat2]);
+pub(crate) const ATOMIC_HALF_VECTORS: Feature = with(&[NvShaderAtomicFp16Vector]);
+pub(crate) const NON_TEMPORAL: Feature = with(&[ExtNontemporalKeyword]);
 
 pub(crate) const REFERENCES: Feature = with(&[ExtBufferReference]);
 pub(crate) const REFERENCE_ARITHMETIC: Feature = with(&[ExtBufferReference2]);
@@ -123,7 +125,9 @@ pub(crate) const REFERENCE_UVEC2: Feature = with(&[ExtBufferReferenceUvec2]);
 
 pub(crate) const ATTRIBUTES: Feature =
     with(&[ExtControlFlowAttributes, ExtControlFlowAttributes2, QcomMultipleWaitQueues]);
-pub(crate) const FUNCTION_ATTRIBUTES: Feature = with(&[ExtMaximalReconvergence, ExtSubgroupUniformControlFlow]);
+pub(crate) const FUNCTION_ATTRIBUTES: Feature =
+    with(&[ExtMaximalReconvergence, ExtSubgroupUniformControlFlow, ExtFunctionControlAttributes]);
+pub(crate) const INLINING: Feature = with(&[ExtFunctionControlAttributes]);
 pub(crate) const UNIFORM_CONTROL_FLOW: Feature = with(&[ExtSubgroupUniformControlFlow]);
 pub(crate) const MAXIMAL_RECONVERGENCE: Feature = with(&[ExtMaximalReconvergence]);
 pub(crate) const COOPERATIVE_MATRIX: Feature = with(&[KhrCooperativeMatrix]);
@@ -149,7 +153,6 @@ pub(crate) const NV_INTEGER_MATRIX: Feature = with(&[NvIntegerCooperativeMatrix]
 pub(crate) const MATRIX2: Feature = with(&[NvCooperativeMatrix2]);
 pub(crate) const DECODE_VECTOR: Feature = with(&[NvCooperativeMatrixDecodeVector]);
 pub(crate) const MATRIX_CONVERSION: Feature = with(&[QcomCooperativeMatrixConversion]);
-
 pub(crate) const COOPERATIVE_VECTOR: Feature = with(&[NvCooperativeVector]);
 pub(crate) const LONG_VECTOR: Feature = with(&[ExtLongVector]);
 pub(crate) const TENSORS: Feature = with(&[ArmTensors]);
@@ -193,6 +196,5 @@ pub(crate) const SPECIALIZED_COMPOSITES: Feature = with(&[ExtSpecConstantComposi
 pub(crate) const COMPUTED_GLOBALS: Feature = since(0, NEVER, &[ExtShaderNonConstantGlobalInitializers]);
 pub(crate) const DESCRIPTOR_HEAP: Feature = with(&[ExtDescriptorHeap]);
 pub(crate) const TILE_SHADING: Feature = with(&[QcomTileShading]);
-
 pub(crate) const SPIRV_INTRINSICS: Feature = with(&[ExtSpirvIntrinsics]);
 pub(crate) const STRINGS: Feature = DEBUG_PRINTF.or(ExtSpirvIntrinsics);

@@ -69,7 +69,6 @@ pub(super) fn overloads(tree: &Tree, row: &Row, arguments: &[TypeId]) -> Option<
         }
         (Saturate, _) => vec![Overload::of(arguments[0], [arguments[0], *arguments.get(1)?])],
         (Reshape(op), _) => vec![reshape_overload(tree, op, arguments)?],
-
         (CreateAddressing { is_view }, _) => {
             let parameter = |(index, &own): (usize, &TypeId)| match own {
                 _ if is_view && index == 1 => TypeId::BOOL,

@@ -18,7 +18,11 @@ struct Form {
 
 pub(super) fn overloads(tree: &mut Tree, intrinsic: Intrinsic, opaque: Opaque, language: Language) -> Vec<Overload> {
     let forms = match opaque.kind {
-        OpaqueKind::Image => image_form(intrinsic, opaque, language).into_iter().collect(),
+        OpaqueKind::Image => {
+            let form = image_form(intrinsic, opaque, language);
+            let vectors = form.as_ref().map(|form| half_vector_forms(form, intrinsic, opaque, language));
+            form.into_iter().chain(vectors.into_iter().flatten()).collect()
+        }
         OpaqueKind::Texture => fetch_form(intrinsic, opaque).into_iter().collect(),
         OpaqueKind::Combined => match intrinsic {
             Intrinsic::Sample { level, is_projected: true, has_offset } => projected_forms(opaque, level, has_offset),
@@ -53,7 +57,7 @@ fn qualify(overload: &mut Overload, intrinsic: Intrinsic, opaque: Opaque, langua
         _ => Flags::empty(),
     };
     if opaque.kind == OpaqueKind::Image {
-        overload.parameters[0].flags = access | Flags::COHERENT | Flags::VOLATILE;
+        overload.parameters[0].flags = access | Flags::COHERENT | Flags::VOLATILE | Flags::NON_TEMPORAL;
     }
     if language.is_es && opaque.is_lowp_on_es() {
         overload.parameters[0].precision = Precision::Low;
@@ -169,6 +173,20 @@ fn image_form(intrinsic: Intrinsic, image: Opaque, language: Language) -> Option
         }
         _ => return None,
     })
+}
+
+/// The atomics on two or four 16-bit floats at once, from that on one float.
+fn half_vector_forms(scalar: &Form, intrinsic: Intrinsic, image: Opaque, language: Language) -> Vec<Form> {
+    use AtomicOp::{Add, Exchange, Max, Min};
+    if !matches!(intrinsic, Intrinsic::ImageAtomic(Add | Exchange | Max | Min))
+        || !image.texel.is_float()
+        || language.is_es
+    {
+        return Vec::new();
+    }
+    let position = &scalar.required[..scalar.required.len() - 1];
+    let form = |data| Form::new(data, position.iter().copied().chain([data]));
+    [2, 4].map(|size| form(TypeId::vector(Scalar::Float16, size))).into()
 }
 
 /// The functions that need no sampler.

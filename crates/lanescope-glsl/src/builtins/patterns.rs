@@ -53,7 +53,14 @@ pub(super) const OTHER_BIT_COUNTS: Signature =
 
 pub(super) const ATOMIC_STORE: &[Slot] = &[T.passed(Out), T, INT, INT, INT];
 pub(super) const ATOMIC_INTEGERS: &[Signature] = &atomics(&[Int64, Uint64]);
-pub(super) const ATOMIC_NUMBERS: &[Signature] = &atomics(LATE_ATOMS);
+pub(super) const ATOMIC_NUMBERS: &[Signature] = &{
+    const PAIR: Slot = fixed(Float16, 2);
+    const QUAD: Slot = fixed(Float16, 4);
+    const ON_PAIRS: Signature = one(PAIR, &[PAIR.passed(InOut), PAIR]).since(430, NEVER);
+    const ON_QUADS: Signature = one(QUAD, &[QUAD.passed(InOut), QUAD]).since(430, NEVER);
+    let [plain, scoped, late_plain, late_scoped] = atomics(LATE_ATOMS);
+    [plain, scoped, late_plain, late_scoped, ON_PAIRS, ON_QUADS]
+};
 
 pub(super) const VOTE: Signature = one(BOOL, &[BOOL]);
 pub(super) const OF_BALLOT: Signature = one(UINT, &[BALLOT]);

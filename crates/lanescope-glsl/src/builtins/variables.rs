@@ -96,7 +96,6 @@ const INPUTS: [(&str, BuiltInVariable, u8, Precision, &Feature); 18] = [
     ("SubgroupGtMask", BuiltInVariable::SubgroupGtMask, 4, Precision::High, &features::SUBGROUP_BALLOT),
     ("SubgroupLeMask", BuiltInVariable::SubgroupLeMask, 4, Precision::High, &features::SUBGROUP_BALLOT),
     ("SubgroupLtMask", BuiltInVariable::SubgroupLtMask, 4, Precision::High, &features::SUBGROUP_BALLOT),
-
     ("TileOffsetQCOM", BuiltInVariable::Tile(TileVariable::Offset), 2, Precision::High, &features::TILE_SHADING),
     ("TileDimensionQCOM", BuiltInVariable::Tile(TileVariable::Dimension), 3, Precision::High, &features::TILE_SHADING),
     ("TileApronSizeQCOM", BuiltInVariable::Tile(TileVariable::ApronSize), 2, Precision::High, &features::TILE_SHADING),

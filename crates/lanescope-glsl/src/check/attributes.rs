@@ -1,10 +1,11 @@
 //! The hints that attributes give to branches, loops and functions. One that makes no sense is only warned of.
 
 use lanescope_source::preprocess::Location;
+use lanescope_spirv::spec::FunctionControl;
 
 use super::{Checked, Checker, Name};
 use crate::features;
-use crate::tree::{BranchHint, Dependency, ExprId, LoopHints, LoopHintsId, Modes, TypeId};
+use crate::tree::{BranchHint, Dependency, ExprId, FunctionId, LoopHints, LoopHintsId, Modes, TypeId};
 
 pub(crate) struct Attribute {
     pub name: Name,
@@ -47,15 +48,19 @@ impl Checker<'_> {
                 ("partial_count", _, Some(_)) => hints.partial_count = number,
                 ("multiple_wait_queuesQCOM", None, _) => hints.wait_queues = Some(0),
                 ("multiple_wait_queuesQCOM", _, Some(_)) => hints.wait_queues = number,
-
                 _ => self.warn_of_attribute(attribute, "a loop"),
             }
         }
         Ok((!attributes.is_empty()).then(|| self.tree.loop_hints.push(hints)))
     }
 
-    /// As in glslang, these hold for the entry point whichever function has them. `at` is the end of its parameters.
-    pub(crate) fn function_attributes(&mut self, attributes: &[Attribute], at: Location) -> Checked<()> {
+    /// As in glslang, the modes hold for the entry point whichever function has them. `at` ends its parameters.
+    pub(crate) fn function_attributes(
+        &mut self,
+        function: FunctionId,
+        attributes: &[Attribute],
+        at: Location,
+    ) -> Checked<()> {
         for attribute in attributes {
             let name = self.text(attribute.name.symbol);
             let (feature, mode) = match (name, attribute.value) {
@@ -64,10 +69,12 @@ impl Checker<'_> {
                 }
                 ("maximally_reconverges", None) => (&features::MAXIMAL_RECONVERGENCE, Modes::MAXIMAL_RECONVERGENCE),
                 ("inline" | "noinline", None) => {
-                    return Err(self.error(
-                        at,
-                        format!("`{name}` needs GL_EXT_function_control_attributes, which is not supported"),
-                    ));
+                    let control = if name == "inline" { FunctionControl::INLINE } else { FunctionControl::DONT_INLINE };
+                    self.require(&features::INLINING, at, &format!("`{name}`"))?;
+                    self.tree[function].control |= control;
+                    let is_both = self.tree[function].control != control;
+                    self.refuse_if(is_both, at, "a function cannot be both `inline` and `noinline`")?;
+                    continue;
                 }
                 _ => {
                     self.require(&features::FUNCTION_ATTRIBUTES, at, "an attribute of a function")?;

@@ -83,7 +83,6 @@ impl Checker<'_> {
             self.require(&features::DESKTOP, at, "an array of arrays of blocks")?;
         }
         qualifier.built_in = self.heap_of(ty, qualifier, at)?;
-
         match instance {
             Some(instance) => self.add_variable(Name { at, ..instance }, ty, qualifier).map(drop)?,
             None => self.declare_anonymous_block(id, ty, qualifier, at)?,

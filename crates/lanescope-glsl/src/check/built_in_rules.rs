@@ -27,7 +27,9 @@ impl Checker<'_> {
                 let is_open = |&flag: &ExprId| self.tree[flag].ty == TypeId::BOOL && self.tree.constant(flag).is_none();
                 self.refuse_if(arguments.iter().any(is_open), site, "`committed` must be known while compiling")
             }
-            (Intrinsic::Atomic(op), Type::Scalar(scalar)) => self.check_atomic(op, scalar, arguments, site),
+            (Intrinsic::Atomic(op), Type::Scalar(scalar) | Type::Vector(scalar, _)) => {
+                self.check_atomic(op, scalar, arguments, site)
+            }
             (Intrinsic::Barrier | Intrinsic::MemoryBarrier, Type::Scalar(_)) => {
                 self.check_scoped_barrier(arguments, site)
             }
@@ -96,7 +98,15 @@ impl Checker<'_> {
 
     fn check_image_atomic(&mut self, op: AtomicOp, image: Opaque, arguments: &[ExprId], site: Site) -> Checked<()> {
         let format = self.tree[self.tree[arguments[0]].qualifier.layout].format.map(Format::name);
-        if image.texel.is_integer() {
+        if let Type::Vector(Scalar::Float16, size) = self.tree[self.tree[arguments[arguments.len() - 1]].ty] {
+            let wanted = if size == 2 { "rg16f" } else { "rgba16f" };
+            self.refuse_if(
+                format != Some(wanted),
+                site,
+                &format!("this atomic needs an image of the format {wanted}"),
+            )?;
+            self.require(&features::ATOMIC_HALF_VECTORS, site, "an atomic on a vector")?;
+        } else if image.texel.is_integer() {
             let is_atomic = matches!(format, Some("r32i" | "r32ui" | "r64i" | "r64ui"));
             self.refuse_if(!is_atomic, site, "an atomic needs an image of the format r32i, r32ui, r64i or r64ui")?;
         } else {
@@ -114,7 +124,9 @@ impl Checker<'_> {
 
     fn check_atomic(&mut self, op: AtomicOp, scalar: Scalar, arguments: &[ExprId], site: Site) -> Checked<()> {
         self.check_scoped_atomic(op, &arguments[1..], site)?;
-        if scalar.is_float() {
+        if matches!(self.tree[self.tree[arguments[0]].ty], Type::Vector(..)) {
+            self.require(&features::ATOMIC_HALF_VECTORS, site, "an atomic on a vector")?;
+        } else if scalar.is_float() {
             self.require(float_atomics(op, scalar), site, "this atomic on a float")?;
         } else if scalar.bits() == 64 && arguments.len() <= 3 {
             self.require(&features::ATOMIC_INT64, site, "an atomic on a 64-bit integer")?;

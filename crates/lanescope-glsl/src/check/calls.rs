@@ -108,6 +108,7 @@ impl Checker<'_> {
         let family = device | Flags::QUEUE_FAMILY_COHERENT;
         let needs = [
             ("volatile", Flags::VOLATILE, Flags::VOLATILE),
+            ("nontemporal", Flags::NON_TEMPORAL, Flags::NON_TEMPORAL),
             ("coherent", device, device),
             ("queuefamilycoherent", Flags::QUEUE_FAMILY_COHERENT, family),
             ("workgroupcoherent", Flags::WORKGROUP_COHERENT, family | Flags::WORKGROUP_COHERENT),
@@ -207,7 +208,6 @@ impl Checker<'_> {
             ExprKind::BuiltIn(function, ..) => !matches!(function.intrinsic, Intrinsic::Saturate | Intrinsic::Frexp),
             _ => false,
         };
-
         let mut steps = Vec::new();
         for (index, parameter) in overload.parameters.iter().enumerate() {
             let target = self.tree[arguments][index];

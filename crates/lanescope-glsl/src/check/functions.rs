@@ -1,6 +1,7 @@
 //! Declarations and definitions of functions.
 
 use lanescope_source::preprocess::Location;
+use lanescope_spirv::spec::FunctionControl;
 use smallvec::SmallVec;
 
 use super::scopes::Meaning;
@@ -135,6 +136,7 @@ impl Checker<'_> {
             parameters: header.parameters.clone(),
             definition: None,
             instruction: header.instruction,
+            control: FunctionControl::NONE,
             at: name.at,
         });
         self.signatures.insert(signature, function);

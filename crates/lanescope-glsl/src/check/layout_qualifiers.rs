@@ -54,7 +54,6 @@ impl Checker<'_> {
                 self.require_for_name(&features::TILE_SHADING, name.at.into(), name.symbol)?;
                 layout.is_tile_attachment = true;
             }
-
             _ if let Some(&(_, feature, modes)) = MODE_WORDS.iter().find(|row| row.0 == word) => {
                 self.require_for_name(feature, name.at.into(), name.symbol)?;
                 qualifiers.modes |= modes;
@@ -116,7 +115,6 @@ impl Checker<'_> {
                 self.require_for_name(&features::TILE_SHADING, at.into(), name.symbol)?;
                 qualifiers.shading_rate[axis] = Some(Stated { value, at });
             }
-
             _ => return Err(self.unknown_layout(&key, at)),
         }
         Ok(())

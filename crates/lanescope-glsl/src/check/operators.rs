@@ -42,7 +42,6 @@ impl Checker<'_> {
                 site,
                 "references cannot be compared, but the addresses that they convert to can",
             )?;
-
             let has_matrix = self.holds(left_type, Holds::COOPERATIVE_MATRIX);
             self.refuse_if(has_matrix, site, "cooperative matrices cannot be compared")?;
         }

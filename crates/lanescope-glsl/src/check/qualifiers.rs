@@ -19,7 +19,6 @@ pub(crate) struct Qualifiers {
     pub(super) local_size: [Option<Stated>; 3],
     pub(super) local_size_ids: [Option<Stated>; 3],
     pub(super) shading_rate: [Option<Stated>; 3],
-
     pub(super) modes: Modes,
     /// The first qualifier, which for a layout is the first word in it.
     pub at: Location,
@@ -76,6 +75,9 @@ impl Checker<'_> {
         if qualifiers.flags.contains(flag) {
             return Err(self.error(qualifiers.at, format!("`{}` is written twice", self.text(word.symbol))));
         }
+        if flag == Flags::NON_TEMPORAL && !self.unit.modes.contains(Modes::VULKAN_MEMORY_MODEL) {
+            self.warn(word.at, "`nontemporal` has no effect without `#pragma use_vulkan_memory_model`");
+        }
         qualifiers.flags |= flag;
         self.has_precise |= flag == Flags::PRECISE;
         let kinds = (qualifiers.flags & Flags::ANY_COHERENT).bits().count_ones();
@@ -120,7 +122,6 @@ impl Checker<'_> {
         let Qualifiers { layout, at, .. } = *qualifiers;
         self.check_uniform_packing(qualifiers)?;
         self.set_local_size(qualifiers)?;
-
         self.set_shading_rate(qualifiers)?;
         self.set_modes(qualifiers)?;
         let defaults = Layout { matrix_order: layout.matrix_order, packing: layout.packing, ..Layout::default() };

@@ -13,8 +13,12 @@ use crate::tree::{
 };
 
 /// What a member takes over from what holds it.
-pub(super) const INHERITED: Flags =
-    Flags::READ_ONLY.union(Flags::WRITE_ONLY).union(Flags::COHERENT).union(Flags::VOLATILE).union(Flags::RESTRICT);
+pub(super) const INHERITED: Flags = Flags::READ_ONLY
+    .union(Flags::WRITE_ONLY)
+    .union(Flags::COHERENT)
+    .union(Flags::VOLATILE)
+    .union(Flags::RESTRICT)
+    .union(Flags::NON_TEMPORAL);
 
 impl Checker<'_> {
     pub(crate) fn index(&mut self, base: ExprId, index: ExprId, site: Site) -> Checked<ExprId> {

@@ -55,12 +55,10 @@ impl Dump<'_> {
             let [x, y, z] = unit.local_size_ids.map(|id| id.map_or(-1, |id| i64::from(id.value)));
             writeln!(self, "local_size ids = ({x}, {y}, {z})")?;
         }
-
         if unit.shading_rate.iter().any(Option::is_some) {
             let [x, y, z] = unit.shading_rate.map(|rate| rate.map_or(0, |rate| rate.value));
             // glslang keeps a 1 only at the start of a layout.
             let [y, z] = [y, z].map(|rate| if rate == 1 { 0 } else { rate });
-
             writeln!(self, "shading_rateQCOM = ({x}, {y}, {z})")?;
         }
         Ok(())

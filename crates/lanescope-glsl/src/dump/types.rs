@@ -10,7 +10,7 @@ use crate::tree::{
 };
 
 /// In the order of printing.
-const FLAGS: [(Flags, &str); 16] = [
+const FLAGS: [(Flags, &str); 17] = [
     (Flags::PRECISE, " noContraction"),
     (Flags::COHERENT, " coherent"),
     (Flags::DEVICE_COHERENT, " devicecoherent"),
@@ -19,6 +19,7 @@ const FLAGS: [(Flags, &str); 16] = [
     (Flags::SUBGROUP_COHERENT, " subgroupcoherent"),
     (Flags::NON_PRIVATE, " nonprivate"),
     (Flags::VOLATILE, " volatile"),
+    (Flags::NON_TEMPORAL, " nontemporal"),
     (Flags::RESTRICT, " restrict"),
     (Flags::READ_ONLY, " readonly"),
     (Flags::WRITE_ONLY, " writeonly"),

@@ -74,6 +74,7 @@ impl Emitter<'_> {
                 .mask
                 .set(MemoryAccess::NON_PRIVATE_POINTER, flags.intersects(SHARED_WITH_OTHERS | Flags::NON_PRIVATE));
             access.mask.set(MemoryAccess::VOLATILE, coherence.is_volatile());
+            access.mask.set(MemoryAccess::NONTEMPORAL, flags.contains(Flags::NON_TEMPORAL));
         }
         access
     }
@@ -89,6 +90,7 @@ impl Emitter<'_> {
             mask.set(scoped, flags.intersects(SHARED_WITH_OTHERS));
             mask.set(ImageOperands::NON_PRIVATE_TEXEL, flags.intersects(SHARED_WITH_OTHERS | Flags::NON_PRIVATE));
             mask.set(ImageOperands::VOLATILE_TEXEL, coherence.is_volatile());
+            mask.set(ImageOperands::NONTEMPORAL, flags.contains(Flags::NON_TEMPORAL) && self.module.is_at_least(6));
         }
         mask
     }

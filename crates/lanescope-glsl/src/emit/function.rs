@@ -51,6 +51,7 @@ impl<'a> Emitter<'a> {
         }
         types[0] = self.qualified_type(function.result, function.result_qualifier);
         let index = entry.unwrap_or_else(|| self.module.declare_function(&types, tree.names.text(function.signature)));
+        self.module.set_function_control(index, function.control);
         let precision = function.result_qualifier.precision;
         self.relax(self.module.function_id(index), precision);
         for (position, parameter) in self.parameters(id).enumerate() {

@@ -15,7 +15,6 @@ mod expression;
 mod function;
 mod generic_types;
 mod heaps;
-
 mod intrinsics;
 mod logic;
 mod marks;
@@ -38,7 +37,6 @@ use rustc_hash::FxHashMap;
 
 use self::module::{Builder, EntryPoint, FunctionIndex, Id, Overflow};
 use crate::extension::Extension;
-
 use crate::limits::{MAX_IDS, MAX_INSTRUCTION_WORDS, MAX_MODULE_WORDS, MAX_REFERENCE_DEPTH};
 use crate::options::{DebugInfo, Options, Target};
 use crate::tree::{Item, Modes, Tree, TypeId, Unit, VariableId};
@@ -74,7 +72,6 @@ struct Emitter<'a> {
 
     types: types::Known,
     constants: constants::Known,
-
     heaps: heaps::Known,
     variables: SecondaryMap<VariableId, Id>,
     is_in_formula: bool,
@@ -91,7 +88,6 @@ impl<'a> Emitter<'a> {
         // glslang loses these when it links several units.
         let is_forgetful = tree.linkage.unit_count > 1 && !repairs;
         let heaps = if unit.requests(Extension::ExtDescriptorHeap) { Modes::DESCRIPTOR_HEAPS } else { Modes::empty() };
-
         let lost = if is_forgetful { Modes::VULKAN_MEMORY_MODEL | Modes::VARIABLE_POINTERS } else { Modes::empty() };
         Self {
             tree,
@@ -106,7 +102,6 @@ impl<'a> Emitter<'a> {
 
             types: types::Known::default(),
             constants: constants::Known::default(),
-
             heaps: heaps::Known::default(),
             variables: SecondaryMap::with_capacity(tree.variables.len()),
             is_in_formula: false,

@@ -9,7 +9,6 @@ use smallvec::SmallVec;
 use super::Emitter;
 use super::coherence::{Coherence, Direction};
 use super::heaps::PathId;
-
 use super::module::{Access, Id};
 use crate::tree::{Expr, Modes, Precision, Qualifier, Scalar, Swizzle, Type, TypeId};
 
@@ -28,7 +27,6 @@ pub(super) struct Place {
     chain: Option<Id>,
     /// If `base` is a heap of descriptors, the way to the one that the indices start from.
     pub heap: Option<PathId>,
-
     pub coherence: Coherence,
     /// Whether one of the indices is `nonuniformEXT`.
     pub is_non_uniform: bool,

@@ -27,7 +27,6 @@ impl Emitter<'_> {
                 self.locate(expression.at);
                 self.enter_heap(variable, heap, place);
             }
-
             ExprKind::Variable(variable) => {
                 self.locate(expression.at);
                 let twin = self.is_in_formula.then(|| tree.linkage.equal_constants.get(&variable)).flatten();
@@ -52,7 +51,6 @@ impl Emitter<'_> {
                 let outer = self.begin_node(expression);
                 self.find_place(&tree[base], place);
                 self.select(place, &tree[base], expression.kind);
-
                 if let (Some(path), Some(BuiltInVariable::Heap(_))) = (place.heap, expression.qualifier.built_in) {
                     self.step_in_heap(place, path, tree[base].qualifier, expression.ty);
                 }

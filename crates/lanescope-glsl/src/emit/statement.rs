@@ -171,7 +171,6 @@ impl Emitter<'_> {
                 words.push(number);
             }
         }
-
         if let Some(count) = hints.wait_queues {
             if self.repairs {
                 self.module.extend("SPV_QCOM_multiple_wait_queues");

@@ -32,7 +32,6 @@ impl Emitter<'_> {
         if let Some(BuiltInVariable::Heap(heap)) = self.tree[id].qualifier.built_in {
             return self.heap_variable(heap);
         }
-
         let variable = &self.as_first_used(id, node);
         let built_in = variable.qualifier.built_in.map(|built_in| self.built_in(built_in));
         let constant = variable.qualifier.is_constant().then(|| self.named_constant(variable)).flatten();
@@ -113,7 +112,6 @@ impl Emitter<'_> {
                 StorageClass::StorageBuffer
             }
             Storage::Uniform if self.tree[variable.qualifier.layout].is_push_constant => StorageClass::PushConstant,
-
             Storage::Uniform if self.tree[variable.qualifier.layout].is_tile_attachment => {
                 self.module.require_from("SPV_QCOM_tile_shading", Capability::TileShadingQCOM);
                 StorageClass::TileAttachmentQCOM
@@ -229,7 +227,6 @@ impl Emitter<'_> {
                 self.module.extend("SPV_ARM_core_builtins");
                 (ALL[variable as usize], &[Capability::CoreBuiltinsARM])
             }
-
             BuiltInVariable::Tile(variable) => {
                 const ALL: [BuiltIn; 3] =
                     [BuiltIn::TileOffsetQCOM, BuiltIn::TileDimensionQCOM, BuiltIn::TileApronSizeQCOM];

@@ -10,7 +10,7 @@ use crate::tree::{ConstantValue, Extent, Flags, Member, Struct, Tree, Type, Type
 pub(super) const CURE: &str = "declare it alike in every unit, for example in a file that they include";
 
 /// The qualifiers that must be the same in both.
-const FLAGS: [(Flags, &str); 11] = [
+const FLAGS: [(Flags, &str); 12] = [
     (Flags::COHERENT, "coherent"),
     (Flags::DEVICE_COHERENT, "devicecoherent"),
     (Flags::QUEUE_FAMILY_COHERENT, "queuefamilycoherent"),
@@ -18,6 +18,7 @@ const FLAGS: [(Flags, &str); 11] = [
     (Flags::SUBGROUP_COHERENT, "subgroupcoherent"),
     (Flags::NON_PRIVATE, "nonprivate"),
     (Flags::VOLATILE, "volatile"),
+    (Flags::NON_TEMPORAL, "nontemporal"),
     (Flags::RESTRICT, "restrict"),
     (Flags::READ_ONLY, "readonly"),
     (Flags::WRITE_ONLY, "writeonly"),

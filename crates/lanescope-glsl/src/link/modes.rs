@@ -28,7 +28,6 @@ pub(super) fn merge(tree: &Tree, program: &mut Unit, unit: &Unit, index: usize, 
     for (axis, name) in ["x", "y", "z"].into_iter().enumerate() {
         let rate = format!("shading_rate_{name}QCOM");
         merge_stated(tree, &mut program.shading_rate[axis], unit.shading_rate[axis], &rate, report);
-
         merge_stated(tree, &mut program.local_size[axis], unit.local_size[axis], &format!("local_size_{name}"), report);
         merge_stated(
             tree,

@@ -1,9 +1,9 @@
 //! `[[unroll]]` and its like.
 
-use lanescope_source::preprocess::Punct;
+use lanescope_source::preprocess::{Punct, TokenKind};
 
 use super::Parser;
-use crate::check::{Attribute, Checked};
+use crate::check::{Attribute, Checked, Name};
 use crate::features;
 
 impl Parser<'_> {
@@ -24,7 +24,7 @@ impl Parser<'_> {
         self.expect(Punct::LeftBracket)?;
         let mut attributes = Vec::new();
         loop {
-            let name = self.name()?;
+            let name = self.attribute_name()?;
             let mut value = None;
             if self.eat(Punct::LeftParen).is_some() {
                 value = Some(self.conditional()?);
@@ -38,5 +38,17 @@ impl Parser<'_> {
         self.expect(Punct::RightBracket)?;
         self.expect(Punct::RightBracket)?;
         Ok(attributes)
+    }
+
+    /// Two of them are reserved words anywhere else.
+    fn attribute_name(&mut self) -> Checked<Name> {
+        let token = self.token();
+        if token.kind == TokenKind::Identifier
+            && matches!(self.check.tree.names.text(token.symbol), "inline" | "noinline")
+        {
+            self.advance();
+            return Ok(Name { symbol: token.symbol, at: token.at });
+        }
+        self.name()
     }
 }

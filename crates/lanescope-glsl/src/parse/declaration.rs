@@ -159,9 +159,11 @@ impl Parser<'_> {
     fn function(&mut self, result: &Declared, name: Name, mut attributes: Vec<Attribute>) -> Checked<()> {
         let header = self.header(result, name)?;
         attributes.extend(self.attributes()?);
-        // The body can still be checked.
-        self.check.function_attributes(&attributes, header.close).unwrap_or_else(|fault| self.check.report(fault));
         let function = self.check.declare_function(&header)?;
+        // The body can still be checked.
+        self.check
+            .function_attributes(function, &attributes, header.close)
+            .unwrap_or_else(|fault| self.check.report(fault));
         if !self.is(Punct::LeftBrace) || !self.check.is_global() {
             return self.expect(Punct::Semicolon).map(drop);
         }

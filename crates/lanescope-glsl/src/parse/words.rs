@@ -142,7 +142,7 @@ pub(crate) fn classify(text: &str) -> (Word, Gate) {
         "buffer" => (Word::Qualifier(QualifierWord::Storage(Storage::Buffer)), Gate::ElseName(&features::BUFFERS)),
         "precise" => (flag(Flags::PRECISE), Gate::ElseReserved(&features::GPU_SHADER5)),
         "nonuniformEXT" => (flag(Flags::NON_UNIFORM), Gate::ElseName(&features::NON_UNIFORM)),
-
+        "nontemporal" => (flag(Flags::NON_TEMPORAL), Gate::ElseName(&features::NON_TEMPORAL)),
         _ => fixed_word(text)
             .map(|word| (word, Gate::Always))
             .or_else(|| numeric_type(text))

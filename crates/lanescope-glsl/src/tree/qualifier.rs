@@ -75,9 +75,10 @@ bitflags! {
         const LITERAL = 1 << 16;
         /// A call that glslang prints as `const`, though it is computed at run time.
         const SEEMS_CONSTANT = 1 << 17;
+        const NON_TEMPORAL = 1 << 18;
 
         const ANY_COHERENT = (1 << 5) - 1;
-        const MEMORY = (1 << 10) - 1;
+        const MEMORY = ((1 << 10) - 1) | Self::NON_TEMPORAL.bits();
     }
 }
 
@@ -157,7 +158,6 @@ entity_impl!(LayoutId, "layout");
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[allow(clippy::struct_excessive_bools, reason = "each is a word that the source can write")]
-
 pub(crate) struct Layout {
     pub location: Option<u32>,
     pub set: Option<u32>,
@@ -172,7 +172,6 @@ pub(crate) struct Layout {
     /// In bytes.
     pub buffer_reference_align: Option<u32>,
     pub constant_id: Option<u32>,
-
     pub is_in_heap: bool,
     pub descriptor_stride: Option<u32>,
     pub is_tile_attachment: bool,

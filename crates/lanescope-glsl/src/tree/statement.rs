@@ -73,7 +73,6 @@ pub(crate) struct LoopHints {
     pub iteration_multiple: Option<u32>,
     pub peel_count: Option<u32>,
     pub partial_count: Option<u32>,
-
     /// 0 leaves their number to the driver.
     pub wait_queues: Option<u32>,
 }

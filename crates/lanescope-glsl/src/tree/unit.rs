@@ -4,6 +4,7 @@ use bitflags::bitflags;
 use cranelift_entity::entity_impl;
 use lanescope_source::preprocess::{Location, Symbol};
 use lanescope_spirv::Version;
+use lanescope_spirv::spec::FunctionControl;
 use rustc_hash::FxHashMap;
 
 use super::{ExprId, Instruction, List, Qualifier, StmtId, TypeId, Value};
@@ -36,7 +37,6 @@ pub(crate) struct Unit {
     pub local_size_ids: [Option<Stated>; 3],
     /// The pixels of a tile that each invocation stands for.
     pub shading_rate: [Option<Stated>; 3],
-
     pub modes: Modes,
     /// The `OpModuleProcessed` texts of the modes, once for each time that the source asks for one.
     pub processes: Vec<&'static str>,
@@ -147,6 +147,8 @@ pub(crate) struct Function {
     pub parameters: Vec<VariableId>,
     pub definition: Option<Definition>,
     pub instruction: Option<Instruction>,
+    /// From the attributes of all its declarations.
+    pub control: FunctionControl,
     /// The name in the first declaration.
     pub at: Location,
 }

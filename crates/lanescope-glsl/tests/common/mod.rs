@@ -23,7 +23,6 @@ pub(crate) fn programs() -> Vec<(Vec<PathBuf>, usize)> {
     let first_target = |units: &[PathBuf]| match units[0].file_stem().unwrap().to_str().unwrap() {
         "subgroups" | "control-flow" | "cooperative-matrices" | "memory-model" => 1,
         "shared-blocks" => 2,
-
         // Their words hardly depend on the target, and each run of glslang takes time.
         name if name.starts_with("vendor-") => 4,
         _ => 0,

@@ -27,7 +27,10 @@ fn check(text: &str) -> Result<(), TestCaseError> {
     let found = errors(&compilation);
     prop_assert_eq!(compilation.words.is_some(), found.is_empty());
     prop_assert!(!compilation.units[0].has_error() || line_of(found[0]).is_some(), "{}", found[0]);
-    if let Some(words) = compilation.words {
+    // With these, the source chooses the words.
+    let states_words =
+        ["spirv_instruction", "spirv_type", "spirv_decorate", "spirv_execution"].iter().any(|it| text.contains(it));
+    if let Some(words) = compilation.words.filter(|_| !states_words) {
         prop_assert!(lanescope_spirv::Module::from_words("test", words).is_ok());
     }
     Ok(())

@@ -6,7 +6,6 @@ mod instructions;
 mod layouts;
 mod limits;
 mod linking;
-
 mod vendors;
 
 use lanescope_glsl::{Compilation, DebugInfo, Options, Source, compile};

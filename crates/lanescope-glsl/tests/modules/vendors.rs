@@ -154,6 +154,14 @@ fn each_component_of_a_swizzle_is_stored_through_the_heap() {
 }
 
 #[test]
+fn hints_reach_the_accesses_and_functions_that_they_are_about() {
+    shader("hints")
+        .has(&["OpFunction %float DontInline ", "OpFunction %void Inline "])
+        .has(&["OpCapability AtomicFloat16VectorNV", "OpAtomicFAddEXT %v2half", "OpAtomicFMaxEXT %v4half"])
+        .counts("Nontemporal", 4);
+}
+
+#[test]
 fn a_shading_rate_stands_in_for_the_local_size() {
     shader("es")
         .has(&["TileShadingRateQCOM 2 4 1", "BuiltIn TileOffsetQCOM", " TileAttachmentQCOM\n"])

@@ -7,7 +7,7 @@ use super::Call;
 use crate::emit::Emitter;
 use crate::emit::module::Id;
 use crate::emit::operators::by_kind;
-use crate::tree::{AtomicOp, Scalar};
+use crate::tree::{AtomicOp, Scalar, Type};
 
 impl Emitter<'_> {
     /// The operands are the pointer, the values, and perhaps a scope and two constants for each of the semantics.
@@ -24,7 +24,11 @@ impl Emitter<'_> {
             AtomicOp::Load => ([Op::AtomicLoad; 3], 0),
             AtomicOp::Store => ([Op::AtomicStore; 3], 1),
         };
-        self.require_atomic(op, call.scalar);
+        if matches!(self.tree[call.expression.ty], Type::Vector(..)) {
+            self.module.require_from("SPV_NV_shader_atomic_fp16_vector", Capability::AtomicFloat16VectorNV);
+        } else {
+            self.require_atomic(op, call.scalar);
+        }
         // The defaults take their ids even where the call states its own.
         let scope = self.module.uint(self.widest_scope() as u32);
         let is_volatile = call.coherence.is_volatile() && self.has_memory_model();

@@ -43,7 +43,6 @@ impl Emitter<'_> {
                 );
                 self.plain_call(call, op)
             }
-
             Intrinsic::VectorMatMul { has_bias } => self.vector_product(operands, has_bias),
             Intrinsic::VectorOuterProduct => self.accumulate(
                 Op::CooperativeVectorOuterProductAccumulateNV,

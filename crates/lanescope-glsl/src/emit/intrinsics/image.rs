@@ -110,7 +110,8 @@ impl Emitter<'_> {
     fn image_atomic(&mut self, mut call: Call<'_>, op: AtomicOp, image: Image) -> Id {
         let sample = if image.opaque.is_multisampled { call.operands.remove(2) } else { self.module.uint(0) };
         let coordinate = call.operands.remove(1);
-        let texel = self.ty(TypeId::scalar(image.opaque.texel));
+        let texel =
+            self.ty(if op == AtomicOp::Store { TypeId::scalar(image.opaque.texel) } else { call.expression.ty });
         let ty = self.module.pointer_type(StorageClass::Image, texel);
         let pointer = if let Some(BuiltInVariable::Heap(_)) = image.qualifier.built_in {
             let (ty, kind) =
@@ -235,6 +236,7 @@ impl Emitter<'_> {
         let mut extras = self.extras(image);
         extras.mask.set(ImageOperands::NON_PRIVATE_TEXEL, image.qualifier.has(Flags::NON_PRIVATE));
         extras.mask.set(ImageOperands::VOLATILE_TEXEL, image.qualifier.has(Flags::VOLATILE));
+        extras.mask.set(ImageOperands::NONTEMPORAL, image.qualifier.has(Flags::NON_TEMPORAL));
         extras
     }
 }

@@ -112,7 +112,6 @@ impl Builder {
         let (start, function) = (words.len(), self.function_id(FunctionIndex::default()));
         write_text(words, Op::EntryPoint, &[entry.model as u32, function.0], entry.name.as_bytes());
         words.extend(self.memory.heaps.iter().filter(|_| self.is_at_least(4)).map(|heap| heap.0));
-
         words.extend(self.interface().map(Id::word));
         words[start] = first_word(Op::EntryPoint, words.len() - start);
         self.check_length(words.len() - start);
@@ -146,7 +145,7 @@ impl Builder {
         if let Some((line, column)) = function.line {
             write(words, Op::Line, &[line.file.0, line.number, column]);
         }
-        write(words, Op::Function, &[function.result.0, function.id.0, 0, function.ty.0]);
+        write(words, Op::Function, &[function.result.0, function.id.0, function.control.bits(), function.ty.0]);
         for parameter in function.parameters.clone() {
             write(words, Op::FunctionParameter, &[self.type_of(Id(parameter)).0, parameter]);
         }

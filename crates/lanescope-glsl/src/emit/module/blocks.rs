@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use lanescope_spirv::spec::Op;
+use lanescope_spirv::spec::{FunctionControl, Op};
 
 use super::features::NarrowUses;
 use super::{Builder, Id, Kind, Line, write};
@@ -58,6 +58,7 @@ pub(super) struct Function {
     pub id: Id,
     pub ty: Id,
     pub result: Id,
+    pub control: FunctionControl,
     pub parameters: Range<u32>,
     pub first: Block,
     /// The block at which writing goes on.
@@ -117,7 +118,17 @@ impl Builder {
         let id = self.define(types[0], Kind::Other);
         self.name(id, name);
         let (first, parameters) = (self.new_block(), first_parameter..id.0);
-        let function = Function { id, ty, result: types[0], parameters, first, last: first, locals: 0..0, line: None };
+        let function = Function {
+            id,
+            ty,
+            result: types[0],
+            control: FunctionControl::NONE,
+            parameters,
+            first,
+            last: first,
+            locals: 0..0,
+            line: None,
+        };
         self.flow.functions.push(function);
         FunctionIndex(self.flow.functions.len() as u32 - 1)
     }
@@ -128,6 +139,10 @@ impl Builder {
 
     pub(in crate::emit) fn parameter(&self, function: FunctionIndex, index: usize) -> Id {
         Id(self.flow.functions[function.0 as usize].parameters.start + index as u32)
+    }
+
+    pub(in crate::emit) fn set_function_control(&mut self, function: FunctionIndex, control: FunctionControl) {
+        self.flow.functions[function.0 as usize].control = control;
     }
 
     pub(in crate::emit) fn set_function_line(&mut self, function: FunctionIndex, line: Line, column: u32) {

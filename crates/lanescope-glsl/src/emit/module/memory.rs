@@ -22,7 +22,6 @@ pub(super) struct Memory {
     /// For the access chains into buffer references.
     steps: FxHashMap<Id, Steps>,
     pub global_variables: Vec<(Id, StorageClass)>,
-
     pub heaps: Vec<Id>,
     /// What each access chain into a heap points to, which its type does not say.
     pointees: FxHashMap<Id, Id>,

@@ -1,5 +1,6 @@
 #version 460
 #extension GL_EXT_descriptor_heap : require
+#extension GL_EXT_function_control_attributes : require
 #extension GL_EXT_ray_query : require
 #extension GL_EXT_spirv_intrinsics : require
 #extension GL_QCOM_tile_shading : require
@@ -13,6 +14,7 @@ spirv_instruction(id = 81) float component(vec2 vector, spirv_literal int index)
 spirv_instruction(opcode = 1) void nothing(); // error: `opcode` is none of
 spirv_decorate(14) spirv_decorate(14) float twice; // error: written twice
 spirv_by_reference float global; // error: only a parameter
+void torn() [[inline, noinline]] { } // error: cannot be both
 
 void main() {
     rayQueryEXT query, other;
