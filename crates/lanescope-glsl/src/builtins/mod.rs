@@ -48,16 +48,39 @@ pub(crate) struct Parameter {
     pub flags: Flags,
 }
 
+static TABLES: [&[Row]; 5] = [table::ROWS, formats::ROWS, vendors::ROWS, rays::ROWS, generic::ROWS];
+
+/// A bit for each hash of a name in the tables, which spares the search for most functions of the source.
+static HASHES: [u64; 64] = {
+    let (mut hashes, mut tables) = ([0; 64], TABLES.as_slice());
+    while let &[mut rows, ref later @ ..] = tables {
+        while let [row, rest @ ..] = rows {
+            let (word, bit) = hash(row.function.name);
+            hashes[word] |= bit;
+            rows = rest;
+        }
+        tables = later;
+    }
+    hashes
+};
+
+const fn hash(name: &str) -> (usize, u64) {
+    match name.as_bytes() {
+        [first, .., last] => (*first as usize % 64, 1 << ((*last as usize + 7 * name.len()) % 64)),
+        _ => (0, 0),
+    }
+}
+
 pub(crate) fn function(name: &str) -> Option<&'static Row> {
-    rows().find(|row| row.function.name == name)
+    let (word, bit) = hash(name);
+    if HASHES[word] & bit == 0 {
+        return None;
+    }
+    TABLES.into_iter().find_map(|rows| rows.iter().find(|row| row.function.name == name))
 }
 
 pub(crate) fn function_names() -> impl Iterator<Item = &'static str> {
-    rows().map(|row| row.function.name)
-}
-
-fn rows() -> impl Iterator<Item = &'static Row> {
-    [table::ROWS, formats::ROWS, vendors::ROWS, rays::ROWS, generic::ROWS].into_iter().flatten()
+    TABLES.into_iter().flatten().map(|row| row.function.name)
 }
 
 impl Row {

@@ -120,7 +120,7 @@ impl Checker<'_> {
         let takes_it = |ty| {
             let scalar = match self.tree[self.tree.innermost(ty)] {
                 Type::Tensor(scalar, _) => Some(scalar),
-                _ => self.tree.scalar_of(ty),
+                other => other.scalar(),
             };
             matches!(scalar, Some(Scalar::Int | Scalar::Uint | Scalar::Float | Scalar::Float16))
         };

@@ -51,7 +51,10 @@ impl Checker<'_> {
     /// Whether the type holds any of these.
     #[inline]
     pub(super) fn holds(&self, ty: TypeId, any: Holds) -> bool {
-        self.summary(ty).holds.intersects(any)
+        match self.tree[ty] {
+            Type::Scalar(scalar) | Type::Vector(scalar, _) => scalar_holds(scalar).intersects(any),
+            _ => self.summary(ty).holds.intersects(any),
+        }
     }
 
     #[inline]
@@ -129,7 +132,7 @@ fn scalar_holds(scalar: Scalar) -> Holds {
         Scalar::Int16 | Scalar::Uint16 => Holds::DATA | Holds::INT16,
         Scalar::Float16 => Holds::DATA | Holds::FLOAT16,
         Scalar::E2M1 | Scalar::E3M2 | Scalar::E2M3 => Holds::DATA | Holds::SUB_BYTE | Holds::ENCODED,
-        _ if scalar.is_encoded() => Holds::DATA | Holds::ENCODED,
+        Scalar::BFloat16 | Scalar::E5M2 | Scalar::E4M3 | Scalar::Ue8M0 | Scalar::MxInt8 => Holds::DATA | Holds::ENCODED,
         _ => Holds::DATA,
     }
 }

@@ -76,9 +76,15 @@ impl Builder {
     #[inline]
     pub(in crate::emit) fn pointee_of(&self, pointer: Id) -> Id {
         match self.part(self.type_of(pointer), 0) {
-            Id::NONE => self.memory.pointees.get(&pointer).copied().unwrap_or_default(),
+            Id::NONE => self.untyped_pointee(pointer),
             pointee => pointee,
         }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn untyped_pointee(&self, pointer: Id) -> Id {
+        self.memory.pointees.get(&pointer).copied().unwrap_or_default()
     }
 
     pub(in crate::emit) fn untyped_variable(&mut self) -> Id {
