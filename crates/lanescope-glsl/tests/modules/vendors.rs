@@ -29,11 +29,11 @@ fn a_small_float_has_an_encoding_and_is_converted_to_compute() {
 
 #[test]
 fn a_constant_of_a_small_float_keeps_only_the_bits_that_fit() {
-    let source = "bfloat16_t a = bfloat16_t(1.5078125); bfloat16_t b = bfloat16_t(257.0);
+    let source = "bfloat16_t a = bfloat16_t(1.5078125); bfloat16_t b = bfloat16_t(259.5);
                   floate4m3_t c = floate4m3_t(-448.0); floate5m2_t d = floate5m2_t(0.375); void main() {}";
     repaired(&["EXT_bfloat16", "EXT_float_e4m3", "EXT_float_e5m2"], source).has(&[
         " 0x1.82p+0\n",
-        " 0x1p+8\n",
+        " 0x1.02p+8\n",
         " -0x1.cp+8\n",
         " 0x1.8p-2\n",
     ]);
