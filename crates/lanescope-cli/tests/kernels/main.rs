@@ -88,7 +88,7 @@ fn main() -> ExitCode {
             RECIPES.iter().filter(|recipe| path.extension().unwrap() == recipe.extension && recipe.is_in_tier())
         {
             let kernel = Kernel::read(&path);
-            if recipe.has_lines || kernel.mistake.is_empty() {
+            if (recipe.has_lines || kernel.mistake.is_empty()) && kernel.broken_recipe.as_deref() != Some(recipe.name) {
                 let name = format!("{}-{}", path.file_name().unwrap().display(), recipe.name);
                 let module = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{name}.spv"));
                 trials.push(Trial::test(name, move || {
@@ -110,6 +110,8 @@ struct Kernel {
     agx_refusal: Option<String>,
     /// The Vulkan that it needs, in place of a recipe's own.
     target: Option<String>,
+    /// One in which a peer makes an invalid module of it.
+    broken_recipe: Option<String>,
     needs_32_lanes: bool,
 }
 
@@ -122,6 +124,7 @@ impl Kernel {
             mistake: Vec::new(),
             agx_refusal: None,
             target: None,
+            broken_recipe: None,
             needs_32_lanes: false,
         };
         for (number, line) in (1..).zip(fs::read_to_string(path).unwrap().lines()) {
@@ -131,6 +134,8 @@ impl Kernel {
                 kernel.agx_refusal = Some(reason.to_owned());
             } else if line == "// needs 32 lanes" {
                 kernel.needs_32_lanes = true;
+            } else if let Some((recipe, _)) = line.strip_prefix("// not as ").and_then(|rest| rest.split_once(':')) {
+                kernel.broken_recipe = Some(recipe.to_owned());
             } else if let Some(target) = line.strip_prefix("// target: ") {
                 kernel.target = Some(target.to_owned());
             } else if let Some((_, kind)) = line.split_once("// finding: ") {

@@ -7,6 +7,7 @@
 #include "expect.glsl"
 layout(local_size_x = 16) in;
 // target: vulkan1.3
+// not as debug-info: glslang's -gVS gives a tensor layout the id 0 for its type, which spirv-val refuses too
 // run: --bind 0=iota:f32:64 --bind 1=f32:10,u8:1,2,3,4,f32:-1,u8:5,6,7,8 --bind 2=zeros:256
 
 layout(binding = 0) readonly buffer Source { float source[]; };
