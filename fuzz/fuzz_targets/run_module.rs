@@ -8,12 +8,17 @@ use lanescope::run::{Data, Dispatch, Launch};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Ok(module) = Module::read("input", bytes) else { return };
-    drop(module.reflect(&lanescope::KernelChoice::default()));
+    let bindings = module.reflect(&lanescope::KernelChoice::default()).unwrap_or_default().bindings;
+    let data = |slot: u8| {
+        let is_image = bindings.iter().any(|it| it.binding == u32::from(slot) && it.kind.ends_with("image"));
+        let image = ["image:rgba8:4/2", "image:r32f:2x2x6", "image:r32ui:4"][bytes.len() / 4 % 3];
+        if is_image { Data::load(image).unwrap() } else { Data::from(vec![slot; 1024]) }
+    };
     // Which launch fits is not known, so the likely ones are tried in turn.
     for (buffers, workgroup_size) in (0..4).flat_map(|buffers| [(buffers, None), (buffers, Some([8, 1, 1]))]) {
         let mut launch = Launch::default();
         launch.kernel.workgroup_size = workgroup_size;
-        launch.bindings = (0..buffers).map(|slot: u8| (slot.to_string(), Data::from(vec![slot; 1024]))).collect();
+        launch.bindings = (0..buffers).map(|slot: u8| (slot.to_string(), data(slot))).collect();
         launch.max_steps = Some(10_000);
         launch.check = bytes.len().is_multiple_of(8);
         let mut watched = launch.clone();

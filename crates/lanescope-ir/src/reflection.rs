@@ -39,6 +39,8 @@ pub struct Opaque {
     pub name: String,
     /// Such as `image` or `sampler`.
     pub kind: &'static str,
+    /// For Metal and OpenCL, the module does not say that an image is only read.
+    pub is_writable: bool,
     pub used: bool,
 }
 

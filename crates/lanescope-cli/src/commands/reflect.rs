@@ -66,11 +66,11 @@ fn write(out: &mut dyn Write, reflection: &Reflection) -> io::Result<()> {
         write_block(out, "push constants", &reflection.push_constants)?;
     }
     for reference in &reflection.references {
-        write_block(
-            out,
-            &format!("at push offset {}: {}", reference.binding, describe(reference)),
-            &reference.members,
-        )?;
+        let place = match reference.entry {
+            Some(_) => format!("at offset {} of an argument buffer", reference.binding),
+            None => format!("at push offset {}", reference.binding),
+        };
+        write_block(out, &format!("{place}: {}", describe(reference)), &reference.members)?;
     }
     for (index, Constant { id, name, type_name, default, .. }) in reflection.constants.iter().enumerate() {
         let id = id.map(|id| format!(" {id}")).unwrap_or_default();
@@ -88,6 +88,8 @@ fn describe(binding: &Binding) -> String {
         Some(binding.kind.to_owned()),
         Some(format!(" `{}`", binding.name)).filter(|_| !binding.name.is_empty()),
         instance.map(|instance| format!(" as `{instance}`")),
+        binding.dimension.as_ref().map(|dimension| format!(", a {dimension}")),
+        binding.format.map(|format| format!(" of {format}")),
         binding.count.map(|count| if count == 0 { ", an array".to_owned() } else { format!(", an array of {count}") }),
         is_read_only.then(|| ", read-only".to_owned()),
         (!binding.is_used).then(|| ", not used".to_owned()),
@@ -109,7 +111,7 @@ fn object(reflection: &Reflection) -> Value {
         };
         json!({ "id": id, "name": name, "type": type_name, "default": default })
     };
-    let reference = |it: &Binding| json!({ "offset": it.binding, "name": it.name, "instance": it.instance, "members": members(&it.members) });
+    let reference = |it: &Binding| json!({ "offset": it.binding, "name": it.name, "instance": it.instance, "kind": it.kind, "members": members(&it.members) });
     json!({
         "entry_points": reflection.entry_points.iter().map(entry).collect::<Value>(),
         "bindings": reflection.bindings.iter().map(binding).collect::<Value>(),
@@ -122,6 +124,7 @@ fn object(reflection: &Reflection) -> Value {
 fn binding(it: &Binding) -> Value {
     without_nulls(json!({
         "set": it.set, "binding": it.binding, "name": it.name, "instance": it.instance, "kind": it.kind, "count": it.count,
+        "dimension": it.dimension, "format": it.format,
         "writable": it.is_writable, "used": it.is_used, "entry": it.entry, "size": it.size, "members": members(&it.members),
     }))
 }

@@ -93,6 +93,23 @@ fn a_trace_names_the_texel_by_row_and_column() {
 }
 
 #[test]
+fn an_argument_buffer_shows_its_members_and_asks_for_those_that_are_touched() {
+    let folder = Folder::new();
+    let kernel = "#include <metal_stdlib>
+        struct Args { device float *out; metal::texture2d_ms<float> samples; device int *spare; float k; };
+        kernel void f(constant Args &args, uint i [[thread_position_in_grid]]) {
+            args.out[i] = args.k * args.samples.read(uint2(0), i).x + args.samples.get_num_samples();
+        }";
+    folder.write("a.metal", kernel);
+    let shown = "at offset 8 of an argument buffer: image `args.samples`, a multisampled 2D image";
+    assert!(folder.run("reflect a.metal").text().contains(shown));
+    let run = "run a.metal --local 2 --bind args=fields:k=2 --bind args.out=zeros:8 --print args.out --json";
+    folder.run(run).with_status(1).saying("nothing is bound to the texture `args.samples`,").saying("reads, in `read`");
+    let values = folder.run(&format!("{run} --bind args.samples=image:r32f:1x1/2:f32:10,20")).json();
+    assert_eq!(values["values"]["args.out"], json!([22.0, 42.0]));
+}
+
+#[test]
 fn what_cannot_run_is_refused_by_name() {
     let folder =
         with_shader("layout(binding = 0, r8) uniform image2DRect a; void main() { imageStore(a, ivec2(0), vec4(0)); }");

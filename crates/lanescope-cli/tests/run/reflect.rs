@@ -55,10 +55,11 @@ fn a_shader_shows_its_blocks_under_the_chosen_constants() {
     let bindings = json!([
         [0, 0, "Parts", "storage buffer", 2, false, true],
         [0, 3, "Output", "storage buffer", null, true, true],
-        [0, 4, "unused", "image", null, false, false],
+        [0, 4, "unused", "image", null, true, false],
         [2, 1, "Frame", "uniform buffer", null, false, true],
     ]);
     assert_eq!(rows(&all["bindings"], &["set", "binding", "name", "kind", "count", "writable", "used"]), bindings);
+    assert_eq!(rows(&all["bindings"], &["dimension", "format"])[2], json!(["2D image", "r32f"]));
     let (layout, parts) = (["name", "type", "offset", "stride"], &all["bindings"][0]["members"]);
     assert_eq!(rows(parts, &layout), json!([["parts", "Part[]", 0, 32]]));
     assert_eq!(rows(&parts[0]["members"], &layout), json!([["live", "uint", 0, null], ["at", "vec3", 16, null]]));

@@ -185,7 +185,14 @@ impl Lowerer<'_> {
             let name = names.first().cloned().unwrap_or_default();
             if holds != Holds::Bytes {
                 let kind = if holds == Holds::Sampler { "sampler" } else { "image" };
-                reflection.opaques.push(Opaque { resource: Some(resource), place, name, kind, used });
+                reflection.opaques.push(Opaque {
+                    resource: Some(resource),
+                    place,
+                    name,
+                    kind,
+                    is_writable: holds != Holds::Sampler,
+                    used,
+                });
             } else if matches!(place, Place::Member { .. }) {
                 let members = Vec::from_iter(element.map(|number| open_numbers(&name, number)));
                 let instance = Some(name.clone());
@@ -218,7 +225,9 @@ impl Lowerer<'_> {
         };
         let name = self.index.name(inst.id).unwrap_or_default();
         let (resource, place) = (self.resource_of(inst.id), Place::Binding { set, binding, count });
-        Some(Opaque { resource, place, name, kind, used })
+        let image = resource.and_then(|index| self.program.interface.resources[index].holds.image());
+        let is_writable = image.is_some_and(|ty| ty.is_storage) && !self.index.has(inst.id, Decoration::NonWritable);
+        Some(Opaque { resource, place, name, kind, is_writable, used })
     }
 
     fn constant(&self, constant: &SpecConstant, describer: &Describer) -> Constant {

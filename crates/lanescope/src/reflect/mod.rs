@@ -14,6 +14,7 @@
 
 mod table;
 
+use lanescope_ir::image::ImageType;
 use lanescope_ir::interface::{Count, Interface, Place, Target};
 use lanescope_ir::reflection as inner;
 use lanescope_launch::number::{self, Number};
@@ -56,6 +57,9 @@ pub struct Binding {
     pub instance: Option<String>,
     /// Such as `storage buffer`, `uniform buffer`, `value`, `workgroup memory` or `image`.
     pub kind: &'static str,
+    /// For an image: such as `2D array image`, and the format if it declares one.
+    pub dimension: Option<String>,
+    pub format: Option<&'static str>,
     /// The length of an array of descriptors, which is 0 if the launch decides it.
     pub count: Option<u32>,
     pub is_writable: bool,
@@ -141,8 +145,10 @@ impl Reflection {
                 place => self.bindings.push(Binding { entry: Some(entry.clone()), ..Binding::of_block(block, place) }),
             }
         }
-        for &inner::Opaque { place, ref name, kind, used, .. } in &kernel.opaques {
-            let binding = Binding { is_used: used, ..Binding::at(place, name, kind) };
+        for &inner::Opaque { resource, place, ref name, kind, is_writable, used } in &kernel.opaques {
+            let image = resource.and_then(|index| resources[index].holds.image());
+            let (dimension, format) = (image.map(ImageType::description), image.and_then(|ty| Some(ty.format?.name())));
+            let binding = Binding { dimension, format, is_writable, is_used: used, ..Binding::at(place, name, kind) };
             match place {
                 Place::Binding { .. } => merge(&mut self.bindings, binding),
                 Place::Member { .. } => self.references.push(Binding { entry: Some(entry.clone()), ..binding }),
@@ -181,6 +187,8 @@ impl Binding {
             name,
             instance: None,
             kind,
+            dimension: None,
+            format: None,
             count,
             is_writable: false,
             is_used: false,

@@ -216,6 +216,12 @@ fn subject<'f>(finding: &'f lanescope_launch::Finding, side: &Side) -> Subject<'
     }
 }
 
+/// The method of a texture goes by its own name, since that of its class is a line long.
+fn built_in_name(name: &str) -> String {
+    let name = plain_name(name);
+    name.rsplit_once(">::").and_then(|(_, method)| method.split(['(', '<']).next()).unwrap_or(&name).to_owned()
+}
+
 fn diagnostic(finding: &lanescope_launch::Finding, origins: Origins) -> Diagnostic {
     let mut diagnostic = Diagnostic::error(format!("{} [{}]", finding.message, finding.kind.name()));
     let sides = || std::iter::once(&finding.side).chain(&finding.other);
@@ -224,7 +230,7 @@ fn diagnostic(finding: &lanescope_launch::Finding, origins: Origins) -> Diagnost
         let (built_in, stack) = own_frames(&frames);
         let Some(frame) = stack.first() else { continue };
         let callee = built_in.last().and_then(|frame| frame.location.function.as_deref());
-        let within = callee.map_or(String::new(), |name| format!(", in `{}`", plain_name(name)));
+        let within = callee.map_or(String::new(), |name| format!(", in `{}`", built_in_name(name)));
         let text = format!("invocation {} {}{within}", triple(side.invocation), side.action);
         diagnostic.labels.push(origins.marked(frame, subject(finding, side)).with_text(text));
         add_calls(&mut diagnostic, stack, origins);

@@ -98,7 +98,8 @@ impl Lowerer<'_> {
                 "a cooperative matrix is {rows} x {columns}, but must have 1 to {most} elements"
             )));
         }
-        let sharers = self.sharers.map_or(Ok(1), |sharers| sharers.within(scope))?;
+        // While the sizes are still being found out, one scalar will do.
+        let sharers = self.sharers.map_or(Ok(limits::MATRIX_ELEMENTS as u32), |sharers| sharers.within(scope))?;
         let tile = Tile { rows: rows as u32, columns: columns as u32, scope, sharers };
         Ok(self.shapes.sequence(Role::Cooperative(tile), component, Some(tile.share().into()), None))
     }
