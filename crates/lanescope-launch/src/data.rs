@@ -50,7 +50,7 @@ impl Data {
         Self { contents: Contents::Bytes(bytes), form: Form::Raw }
     }
 
-    fn without_bytes(form: Form) -> Self {
+    pub fn without_bytes(form: Form) -> Self {
         Self { form, ..Self::raw(Vec::new()) }
     }
 
@@ -68,8 +68,7 @@ impl Data {
     /// Like [`load`](Self::load), where `source` is the file that `text` names, and `size` is as for [`read`](Self::read).
     pub fn with_file(text: &str, source: impl Read, size: u64) -> Result<Self, Error> {
         let path = Self::path(text);
-        let file = Self::read(source, size).and_then(|data| data.check_extension(path));
-        let file = file.map_err(|error| error.within(path.to_string_lossy()))?;
+        let file = Self::read_named(path, source, size).map_err(|error| error.within(path.to_string_lossy()))?;
         match image(text) {
             Some(image) => image.with(Some(file)),
             None => Ok(file),
@@ -146,23 +145,25 @@ impl Data {
     fn open(path: &Path) -> Result<Self, Error> {
         let file = File::open(path).map_err(|error| unopened(path, error))?;
         let metadata = file.metadata()?;
-        Self::read(file, if metadata.is_file() { metadata.len() } else { 0 })?.check_extension(path)
+        Self::read_named(path, file, if metadata.is_file() { metadata.len() } else { 0 })
     }
 
-    fn check_extension(self, path: &Path) -> Result<Self, Error> {
+    /// Like [`read`](Self::read), for a file whose extension says what it must be.
+    fn read_named(path: &Path, source: impl Read, size: u64) -> Result<Self, Error> {
         let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
         if extension == "npz" {
             return Err(Error::new("`.npz` archives are not supported").with_help("save each array with numpy.save"));
         }
-        if extension == "png" && self.form == Form::Raw {
+        let data = Self::read(source, size)?;
+        if extension == "png" && data.form == Form::Raw {
             return Err(Error::new("this is not a PNG file: it does not start with \\x89PNG")
                 .with_help("other kinds of picture must be converted; to bind raw bytes, give the file another name"));
         }
-        if extension == "npy" && self.form == Form::Raw {
+        if extension == "npy" && data.form == Form::Raw {
             return Err(Error::new("this is not a NumPy array: it does not start with \\x93NUMPY")
                 .with_help("to bind raw bytes, give the file a name that does not end in .npy"));
         }
-        Ok(self)
+        Ok(data)
     }
 }
 

@@ -3,7 +3,7 @@
 use lanescope_ir::reflection::{Dimension, Element, Member};
 
 use crate::error::{Error, list};
-use crate::number::{self, Number};
+use crate::number::{self, Number, Value};
 use crate::{Data, layout, memory};
 
 /// A member, as in `p.sections[2]`, with the text of its first numbers.
@@ -46,7 +46,7 @@ pub fn fill(members: &[Member], fields: &[Field]) -> Result<Data, Error> {
         .map_or(0, |(array, stride)| end.saturating_sub(array.offset).div_ceil(stride.max(1)));
     let mut bytes = memory::zeroed(layout::size_with(members, elements).max(end))?;
     for (offset, number, bits) in numbers {
-        bytes[offset as usize..][..number::size(number)].copy_from_slice(&bits.to_le_bytes()[..number::size(number)]);
+        Value::new(number, bits).write(&mut bytes[offset as usize..]);
     }
     Ok(Data::raw(bytes))
 }

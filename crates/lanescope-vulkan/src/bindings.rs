@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use ash::vk::{self, DescriptorType as Type};
-use lanescope_ir::image::{Descriptor, Dimension, ImageType, Picture, Sampler, Texel, descriptors_of};
+use lanescope_ir::image::{CUBE_FACES, Descriptor, Dimension, ImageType, Picture, Sampler, Texel, descriptors_of};
 use lanescope_ir::interface::Holds;
 use lanescope_launch::Bound;
 
@@ -197,8 +197,8 @@ impl Maker<'_> {
         let wanted = |picture| Wanted { name: &request.name, ty, picture, ways: request.ways, is_blended: false };
         let mut blank = V::default();
         if let Some((_, first, _)) = given.clone().next().filter(|_| request.buffers.len() < request.count as usize) {
-            let picture =
-                Picture { size: [1, 1, if ty.dimension == Dimension::Cube { 6 } else { 1 }], levels: 1, ..first };
+            let layers = if ty.dimension == Dimension::Cube { CUBE_FACES } else { 1 };
+            let picture = Picture { size: [1, 1, layers], levels: 1, ..first };
             let texels = Buffer::new(self.device, picture.bytes())?;
             blank = make(self, wanted(picture), texels)?;
         }

@@ -148,7 +148,7 @@ impl Image {
             vk::ImageSubresourceRange::default().aspect_mask(aspect).level_count(picture.levels).layer_count(layers);
         let copies = (0..picture.levels).map(|level| {
             let part = vk::ImageSubresourceLayers::default().aspect_mask(aspect).mip_level(level).layer_count(layers);
-            let offset = picture.start_of(level) * u64::from(picture.format.bytes());
+            let offset = picture.offset_of(level);
             vk::BufferImageCopy::default().buffer_offset(offset).image_subresource(part).image_extent(extent(level))
         });
         let task = format!("make the image of {}", wanted.name);

@@ -4,7 +4,6 @@ use std::fmt::{self, Display};
 
 use crate::isa::{File, Instruction, MAX_LENGTH, Modifiers, Operand, Registers, Slot, Width, sixty_fourths};
 
-/// Stands for bytes that are no instruction.
 /// What a listing has for bytes that are no instruction.
 pub const UNKNOWN: &str = "<disassembly failed>";
 

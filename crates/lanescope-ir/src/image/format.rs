@@ -83,6 +83,11 @@ const FORMATS: [Row; 47] = {
     ]
 };
 
+/// The largest number that a channel of this many bits holds.
+pub fn ones(width: u32) -> u64 {
+    u64::MAX >> (64 - width)
+}
+
 impl Format {
     pub fn all() -> impl Iterator<Item = Self> {
         (0..FORMATS.len() as u8).map(Self)

@@ -8,9 +8,12 @@
 mod format;
 mod sampler;
 
-pub use self::format::{Channels, Format};
+pub use self::format::{Channels, Format, ones};
 pub use self::sampler::{Address, Border, Compare, Filter, Sampler};
 use crate::Type;
+
+/// The layers of one cube map.
+pub const CUBE_FACES: u32 = 6;
 
 /// What a kernel declares of an image.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -146,8 +149,13 @@ impl Picture {
         (0..level).map(texels).fold(0, u64::saturating_add)
     }
 
+    /// The number of bytes in all levels before this one.
+    pub fn offset_of(self, level: u32) -> u64 {
+        self.start_of(level).saturating_mul(self.format.bytes().into())
+    }
+
     pub fn bytes(self) -> u64 {
-        self.start_of(self.levels).saturating_mul(self.format.bytes().into())
+        self.offset_of(self.levels)
     }
 
     /// The levels down to a single texel. Samples have no such end.

@@ -1,14 +1,12 @@
 //! Makes the image that a kernel declares out of whatever was bound to it.
 
-use lanescope_ir::image::{Channels, Dimension, Format, ImageType, Picture, Texel};
+use lanescope_ir::image::{CUBE_FACES, Channels, Dimension, Format, ImageType, Picture, Texel};
 
 use super::texel::{self, Colour, OPAQUE_BLACK};
 use super::{check_size, largest, numbers, plane, size};
 use crate::npy::{Element, Layout};
 use crate::number::{self, Class, Number, Value};
 use crate::{Contents, Data, Error, Form, memory};
-
-const CUBE_FACES: u32 = 6;
 
 /// A refusal's message goes on from the name of the slot.
 pub(crate) fn fit(ty: ImageType, data: Data) -> Result<(Picture, Data), Error> {
@@ -159,7 +157,7 @@ pub(super) fn texels_for(picture: Picture, data: Data) -> Result<Vec<u8>, Error>
 
 fn wrong_length(picture: Picture, bytes: &[u8]) -> Error {
     let (Picture { format, levels, .. }, size) = (picture, size(picture));
-    let first = Picture { levels: 1, ..picture }.bytes();
+    let first = picture.offset_of(1);
     let with_levels = if levels > 1 { format!(", or {} with all its levels", picture.bytes()) } else { String::new() };
     let (number, channels) = numbers(format);
     Error::new(format!("{size} texels of {format:?} take {first} bytes{with_levels}, but the data has {}", bytes.len()))
@@ -202,14 +200,14 @@ fn with_levels(picture: Picture, first: Vec<u8>) -> Result<Vec<u8>, Error> {
     let (format, width) = (picture.format, picture.format.bytes() as usize);
     if first.len() as u64 == picture.bytes() {
         return Ok(first);
-    } else if first.len() as u64 != picture.start_of(1) * width as u64 {
+    } else if first.len() as u64 != picture.offset_of(1) {
         return Err(wrong_length(picture, &first));
     }
     let mut bytes = memory::zeroed(picture.bytes())?;
     bytes[..first.len()].copy_from_slice(&first);
     for level in 1..picture.levels {
-        let (before, rest) = bytes.split_at_mut(picture.start_of(level) as usize * width);
-        let larger = &before[picture.start_of(level - 1) as usize * width..];
+        let (before, rest) = bytes.split_at_mut(picture.offset_of(level) as usize);
+        let larger = &before[picture.offset_of(level - 1) as usize..];
         let [from, to] = [level - 1, level].map(|level| picture.size_at(level).map(|side| side as usize));
         for (index, place) in rest.chunks_exact_mut(width).take(to.iter().product()).enumerate() {
             let at = [index % to[0], index / to[0] % to[1], index / to[0] / to[1]];

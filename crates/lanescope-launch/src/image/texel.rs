@@ -2,7 +2,7 @@
 //!
 //! The colours of an sRGB format stay as they are stored, since that is how PNG files have them too.
 
-use lanescope_ir::image::{Channels, Format};
+use lanescope_ir::image::{Channels, Format, ones};
 use lanescope_ir::math::{f16_to_f32, f64_to_f16};
 
 /// Red, green, blue and alpha.
@@ -10,10 +10,6 @@ pub type Colour = [f64; 4];
 
 /// What the channels are that a format lacks.
 pub const OPAQUE_BLACK: Colour = [0.0, 0.0, 0.0, 1.0];
-
-fn ones(width: u32) -> u64 {
-    u64::MAX >> (64 - width)
-}
 
 /// `bytes` are those of one texel.
 pub fn read(format: Format, bytes: &[u8]) -> Colour {

@@ -5,10 +5,9 @@ use lanescope_launch::npy::{Element, Layout};
 use lanescope_launch::number::Number;
 use lanescope_launch::{Bound, Data, Error, Form, Request, bind};
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use crate::binding::{contents, launch};
-use crate::{assert_refused, bytes};
+use crate::{assert_refused, bytes, seeded};
 
 const PLANE: ImageType = ImageType {
     dimension: Dimension::Plane,
@@ -133,12 +132,7 @@ fn any_format() -> impl Strategy<Value = Format> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 2000,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(seeded())]
 
     #[test]
     fn a_texel_that_is_written_back_reads_the_same(format in any_format(), raw: [u8; 16]) {

@@ -9,6 +9,11 @@ mod properties;
 use std::fmt::Debug;
 
 use lanescope_launch::{Contents, Data, Error};
+use proptest::test_runner::{Config, RngSeed};
+
+fn seeded() -> Config {
+    Config { cases: 2000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}
 
 fn bytes(data: &Data) -> &[u8] {
     match &data.contents {

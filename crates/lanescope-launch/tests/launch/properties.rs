@@ -3,9 +3,8 @@ use lanescope_launch::npy::{self, Element, Layout};
 use lanescope_launch::number::{self, Number, Value};
 use lanescope_launch::{Contents, Data, Form, Slot, fields};
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
-use crate::bytes;
+use crate::{bytes, seeded};
 
 fn any_number() -> impl Strategy<Value = Number> {
     let names = vec!["u8", "i8", "u16", "i16", "u32", "i32", "u64", "i64", "f16", "bf16", "f32", "f64"];
@@ -13,12 +12,7 @@ fn any_number() -> impl Strategy<Value = Number> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 2000,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(seeded())]
 
     #[test]
     fn printed_values_read_back_the_same(number in any_number(), raw: [u8; 8]) {

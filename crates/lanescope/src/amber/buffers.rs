@@ -74,7 +74,7 @@ impl Buffers {
             let refuse = |error: lanescope_launch::Error| script.error(buffer.span, error.message);
             let bytes = bytes.map_err(refuse)?;
             // A file may have another length than its buffer states.
-            match picture.filter(|&picture| Picture { levels: 1, ..picture }.bytes() == bytes.len() as u64) {
+            match picture.filter(|&picture| picture.offset_of(1) == bytes.len() as u64) {
                 Some(picture) if picture.levels > 1 => {
                     claim(buffer, picture.bytes() - bytes.len() as u64)?;
                     Ok((with_levels(&bytes, picture).map_err(refuse)?, Some(picture)))
@@ -89,7 +89,7 @@ impl Buffers {
     /// What expectations see: of an image, the first level.
     pub(super) fn judged(&self, buffer: usize) -> &[u8] {
         let bytes = &self.bytes[buffer];
-        self.pictures[buffer].map_or(bytes, |picture| &bytes[..Picture { levels: 1, ..picture }.bytes() as usize])
+        self.pictures[buffer].map_or(bytes, |picture| &bytes[..picture.offset_of(1) as usize])
     }
 
     pub(super) fn copy(&mut self, script: &Script, from: usize, to: usize) -> Result<(), String> {
@@ -109,7 +109,7 @@ impl Buffers {
 fn with_levels(first: &[u8], picture: Picture) -> Result<Vec<u8>, lanescope_launch::Error> {
     let mut bytes = memory::zeroed(picture.bytes())?;
     for level in 0..picture.levels {
-        let [start, end] = [level, level + 1].map(|levels| Picture { levels, ..picture }.bytes() as usize);
+        let [start, end] = [level, level + 1].map(|level| picture.offset_of(level) as usize);
         bytes[start..end].copy_from_slice(&first[..end - start]);
     }
     Ok(bytes)

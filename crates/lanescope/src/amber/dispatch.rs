@@ -144,7 +144,7 @@ fn elements(resource: &Resource) -> usize {
 }
 
 fn sampler_data(sampler: Sampler) -> Data {
-    Data(lanescope_launch::Data { contents: Contents::Bytes(Vec::new()), form: Form::Sampler(sampler) })
+    Data(lanescope_launch::Data::without_bytes(Form::Sampler(sampler)))
 }
 
 /// Two bindings of the same bytes do not see each other's writes. A driver need not show them either, unless the module

@@ -56,7 +56,7 @@ impl Loan {
                 return Err(format!("`{name}` has no level {}", view.level));
             }
             (Some(_), _, Some(whole)) => {
-                start = whole.start_of(view.level) * u64::from(whole.format.bytes());
+                start = whole.offset_of(view.level);
                 Some(Picture { size: whole.size_at(view.level), levels: whole.levels - view.level, ..whole })
             }
         };

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use lanescope_ir::image::{Channels, Dimension, Format, ImageType, Texel};
+use lanescope_ir::image::{CUBE_FACES, Channels, Dimension, Format, ImageType, Texel};
 use lanescope_ir::reflection::Member;
 use lanescope_launch::number::{self, Class, Number};
 use lanescope_launch::{image, layout};
@@ -80,7 +80,7 @@ impl Contents<'_> {
         let [width, height, depth] = guess.extent.map(|side| side.min(LONGEST_SIDES[usize::from(ty.sides()) - 1]));
         let sides = match ty.dimension {
             Dimension::Buffer => [guess.elements.min(LONGEST_SIDES[0]), 1, 1],
-            Dimension::Cube => [width.max(height), width.max(height), 6],
+            Dimension::Cube => [width.max(height), width.max(height), CUBE_FACES.into()],
             _ => std::array::from_fn(
                 |axis| if axis < ty.coordinates() { [width, height, depth.min(16)][axis] } else { 1 },
             ),

@@ -92,8 +92,7 @@ impl Builder {
             return None;
         }
         let only = parts.get(..1).filter(|only| parts.iter().all(|&part| part == only[0]))?;
-        self.extend("SPV_EXT_replicated_composites");
-        self.require(Capability::ReplicatedCompositesEXT);
+        self.require_from("SPV_EXT_replicated_composites", Capability::ReplicatedCompositesEXT);
         Some(only)
     }
 

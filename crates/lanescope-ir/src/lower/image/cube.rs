@@ -4,8 +4,6 @@ use crate::builder::Builder;
 use crate::scalar::ScalarOp as S;
 use crate::{Type, Value};
 
-pub(super) const FACES: u32 = 6;
-
 /// The face that a direction points to.
 #[derive(Clone, Copy)]
 pub(super) struct Face {

@@ -12,7 +12,7 @@ use lanescope_spirv::spec::{ImageOperands, Op as Spv};
 use super::index::Inst;
 use super::shapes::Kind;
 use super::{Handled, Lowerer, Result};
-use crate::image::{Dimension, Format, ImageType, Property, Texel};
+use crate::image::{CUBE_FACES, Dimension, Format, ImageType, Property, Texel};
 use crate::op::{Access, Space};
 use crate::probe::Purpose;
 use crate::scalar::ScalarOp as S;
@@ -148,7 +148,7 @@ impl Lowerer<'_> {
         if matches!(inst.op, Spv::ImageQueryLevels | Spv::ImageQuerySamples) {
             numbers[0] = self.describe_handle(view.handle, Property::Levels);
         } else if view.ty.dimension == Dimension::Cube {
-            numbers[2] = self.b.binary(S::UDiv, numbers[2], cube::FACES);
+            numbers[2] = self.b.binary(S::UDiv, numbers[2], CUBE_FACES);
         }
         Ok(numbers.into_iter().take(self.result_length(inst)?).map(|number| self.b.resize(number, ty)).collect())
     }

@@ -5,11 +5,11 @@
 
 use lanescope_spirv::spec::Op as Spv;
 
-use super::cube::{FACES, Face};
+use super::cube::Face;
 use super::texel::Beyond;
 use super::{Level, Options, View};
 use crate::builder::Builder;
-use crate::image::{Address, Compare, Dimension, Filter, Property, Sampler};
+use crate::image::{Address, CUBE_FACES, Compare, Dimension, Filter, Property, Sampler};
 use crate::lower::arithmetic::{clamp_index, modulo};
 use crate::lower::geometry::length;
 use crate::lower::index::Inst;
@@ -67,7 +67,8 @@ impl Lowerer<'_> {
         let zero = b.int(Type::I32, 0);
         let face = (ty.dimension == Dimension::Cube).then(|| Face::of(b, [given[0], given[1], given[2]]));
         let layer = ty.is_array.then(|| {
-            let (layers, each) = (self.level(&view, zero).size[usize::from(ty.sides())], face.map_or(1, |_| FACES));
+            let (layers, each) =
+                (self.level(&view, zero).size[usize::from(ty.sides())], face.map_or(1, |_| CUBE_FACES));
             let wanted = b.convert(S::FToS, b.unary(S::RoundEven, given[count]), Type::I32);
             b.mul(clamp_index(b, wanted, b.binary(S::UDiv, layers, each)), each)
         });

@@ -2,7 +2,7 @@
 
 use super::View;
 use crate::builder::Builder;
-use crate::image::{Border, Channels, Format, Property};
+use crate::image::{Border, Channels, Format, Property, ones};
 use crate::lower::{Lowerer, Result};
 use crate::scalar::{Rounding, ScalarOp as S};
 use crate::{Type, Value};
@@ -95,10 +95,6 @@ fn unit(format: Format) -> Type {
 
 fn channels_of(format: Format, channel: usize) -> Channels {
     if format.channels() == Channels::Srgb && channel == ALPHA { Channels::Unorm } else { format.channels() }
-}
-
-fn ones(width: u32) -> u64 {
-    u64::MAX >> (64 - width)
 }
 
 fn decode(b: &Builder, channels: Channels, word: Value, first: u32, width: u32, to: Type) -> Value {
