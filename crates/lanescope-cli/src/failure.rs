@@ -1,7 +1,5 @@
 //! The ways in which a command ends early, and their exit statuses.
 
-use std::process::ExitCode;
-
 use lanescope_source::Diagnostic;
 
 use crate::terminal;
@@ -25,8 +23,8 @@ impl Failure {
     }
 
     /// Tells the user, and gives the exit status.
-    pub(crate) fn report(self) -> ExitCode {
-        ExitCode::from(match self {
+    pub(crate) fn report(self) -> u8 {
+        match self {
             Self::Refused(diagnostic) => {
                 terminal::report(&diagnostic);
                 1
@@ -42,7 +40,7 @@ impl Failure {
             }
             Self::Findings => 3,
             Self::Reported(status) => status,
-        })
+        }
     }
 }
 

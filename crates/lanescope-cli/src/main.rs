@@ -16,7 +16,7 @@ mod shield;
 mod stand_ins;
 mod terminal;
 
-use std::process::ExitCode;
+use std::io::{self, Write};
 
 use clap::{Parser, Subcommand};
 
@@ -31,6 +31,7 @@ struct Arguments {
 }
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// Edit a kernel in the browser, beside what it compiles to, and run it lane by lane
     Explore(commands::explore::Arguments),
@@ -54,8 +55,12 @@ enum Command {
     Devices(commands::devices::Arguments),
 }
 
-fn main() -> ExitCode {
-    run().map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+fn main() {
+    let status = run().map_or_else(Failure::report, |()| 0);
+    // If the stream is closed, nobody is left to tell.
+    let _ = io::stdout().flush();
+    // The usual way out has the allocator hand its memory back piece by piece.
+    signal_hook::low_level::exit(status.into())
 }
 
 fn run() -> Result<(), Failure> {

@@ -13,7 +13,7 @@ use crate::files;
 pub(super) fn check_paths(arguments: &Arguments) -> Result<(), Failure> {
     for (index, (slot, path)) in arguments.save.iter().enumerate() {
         let refuse = |why: &str| Err(Failure::usage(format!("--save {slot}: `{}` {why}", path.display())));
-        if arguments.inputs().any(|input| files::is_same_file(input, path)) {
+        if path.exists() && arguments.inputs().any(|input| files::is_same_file(input, path)) {
             return refuse("is an input, and inputs are never changed");
         }
         if arguments.save[..index].iter().any(|(_, earlier)| files::is_same_file(earlier, path)) {
