@@ -1,30 +1,25 @@
-//! Times reading and printing MLIR beside `mlir-translate-22`, which has to be on the PATH.
+//! Reading and printing MLIR beside `mlir-translate`.
 
-mod timing;
+use super::{Bench, numbered};
+use crate::Result;
+use crate::process::Job;
+use crate::table::{self, figure, megabytes, time};
 
-use std::fs;
-use std::io::{self, Write as _};
-use std::path::Path;
-use std::process::Command;
-
-const PROGRAM: &str = env!("CARGO_BIN_EXE_lanescope");
-const FOLDER: &str = env!("CARGO_TARGET_TMPDIR");
-const PEER: &str = "mlir-translate-22";
-const RUNS: usize = 7;
+const RUNS: usize = 5;
 
 /// What is timed, our command line and the peer's.
 const JOBS: [(&str, &str, &str); 3] = [
     (
-        "custom form",
+        "Custom form",
         "compile custom.mlir -o ours.spv",
         "--no-implicit-module --serialize-spirv custom.mlir -o theirs.spv",
     ),
     (
-        "generic form",
+        "Generic form",
         "compile generic.mlir -o ours.spv",
         "--no-implicit-module --serialize-spirv generic.mlir -o theirs.spv",
     ),
-    ("printing", "compile theirs.spv --emit mlir -o ours.mlir", "--deserialize-spirv theirs.spv -o theirs.mlir"),
+    ("Printing", "compile theirs.spv --emit mlir -o ours.mlir", "--deserialize-spirv theirs.spv -o theirs.mlir"),
 ];
 
 const BUFFER: &str = "!spirv.ptr<!spirv.struct<(!spirv.rtarray<f32, stride=4> [0])>, StorageBuffer>";
@@ -85,9 +80,38 @@ enum Shape {
     Loops(usize),
 }
 
+pub(super) fn run(bench: &Bench) -> Result {
+    table::head(
+        "Processor time of serializing MLIR, to as many instructions, and of printing a binary:",
+        &["Module", "Job", "Ours", "`mlir-translate`", "Times as fast"],
+    );
+    for (title, shape) in [
+        ("One kernel", Shape::Kernels(1)),
+        ("2,000 kernels", Shape::Kernels(2000)),
+        ("One kernel of 10,000 loops", Shape::Loops(10_000)),
+    ] {
+        let text = module(&shape);
+        bench.write("custom.mlir", &text)?;
+        bench.run(&Job::new(
+            "mlir-opt-22",
+            "--no-implicit-module --mlir-print-op-generic custom.mlir -o generic.mlir",
+        ))?;
+        let title = format!("{title}, {}", megabytes(text.len()));
+        for (job, ours, theirs) in JOBS {
+            let jobs = [&bench.lanescope(ours), &Job::new("mlir-translate-22", theirs)];
+            let [ours, theirs] = bench.least(RUNS, jobs)?.map(|usage| usage.processor);
+            if instruction_count(&bench.read("ours.spv")?) != instruction_count(&bench.read("theirs.spv")?) {
+                return Err("the binaries differ".into());
+            }
+            table::row(&[&title, job, &time(ours), &time(theirs), &figure(theirs / ours)]);
+        }
+    }
+    Ok(())
+}
+
 fn module(shape: &Shape) -> String {
-    let kernels: String = match *shape {
-        Shape::Kernels(count) => (0..count).map(|number| KERNEL.replace('#', &number.to_string())).collect(),
+    let kernels = match *shape {
+        Shape::Kernels(count) => numbered(KERNEL, count),
         Shape::Loops(count) => {
             let (start, end) =
                 KERNEL.find("    spirv.mlir.loop").zip(KERNEL.find("    spirv.ControlBarrier")).unwrap_or_default();
@@ -101,42 +125,11 @@ fn module(shape: &Shape) -> String {
     )
 }
 
-fn run(program: &str, arguments: &str) -> i64 {
-    timing::microseconds(Command::new(program).args(arguments.split(' ')).current_dir(FOLDER))
-}
-
-/// Ours and the peer's. They take turns, so that other load on the machine falls on both.
-fn least_milliseconds(ours: &str, theirs: &str) -> [f64; 2] {
-    let times: Vec<[i64; 2]> = (0..RUNS).map(|_| [run(PROGRAM, ours), run(PEER, theirs)]).collect();
-    [0, 1].map(|side| times.iter().map(|pair| pair[side]).min().unwrap_or_default() as f64 / 1e3)
-}
-
 /// How many instructions the functions of a binary have.
-fn instruction_count(file: &str) -> io::Result<usize> {
-    let module = lanescope_spirv::read(file, &fs::read(Path::new(FOLDER).join(file))?).map_err(io::Error::other)?;
-    Ok(module.instructions().skip_while(|next| next.name() != "OpFunction").count())
-}
-
-fn main() -> io::Result<()> {
-    let mut report = io::stdout();
-    for (title, shape) in [
-        ("1 kernel", Shape::Kernels(1)),
-        ("2000 kernels", Shape::Kernels(2000)),
-        ("1 kernel of 10000 loops", Shape::Loops(10_000)),
-    ] {
-        let text = module(&shape);
-        fs::write(Path::new(FOLDER).join("custom.mlir"), &text)?;
-        run("mlir-opt-22", "--no-implicit-module --mlir-print-op-generic custom.mlir -o generic.mlir");
-        writeln!(report, "{title}, {:.1} MB", text.len() as f64 / 1e6)?;
-        for (job, ours, theirs) in JOBS {
-            let [time, peer_time] = least_milliseconds(ours, theirs);
-            assert_eq!(instruction_count("ours.spv")?, instruction_count("theirs.spv")?, "the binaries differ");
-            writeln!(
-                report,
-                "  {job:12} {PEER} {peer_time:8.1} ms, lanescope {time:6.1} ms, {:.1} times as fast",
-                peer_time / time
-            )?;
-        }
-    }
-    Ok(())
+fn instruction_count(binary: &[u8]) -> usize {
+    const HEADER_BYTES: usize = 20;
+    const OP_FUNCTION: u16 = 54;
+    let half = |at: usize| u16::from_le_bytes([binary[at], binary[at + 1]]);
+    let next = |&at: &usize| Some(at + 4 * usize::from(half(at + 2).max(1))).filter(|&next| next < binary.len());
+    std::iter::successors(Some(HEADER_BYTES), next).skip_while(|&at| half(at) != OP_FUNCTION).count()
 }

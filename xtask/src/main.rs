@@ -1,0 +1,22 @@
+//! The chores of the repository. It uses no crate of the product, so that it builds in a moment.
+
+#![forbid(unsafe_code)]
+#![expect(clippy::print_stdout, clippy::print_stderr, reason = "a chore reports to the terminal")]
+
+mod bench;
+mod process;
+mod table;
+
+use std::process::ExitCode;
+
+type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+fn main() -> ExitCode {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    let result = match arguments.split_first() {
+        Some((chore, suites)) if chore == "bench" => bench::run(suites),
+        Some((chore, command)) if chore == process::STOPWATCH => process::stopwatch(command),
+        _ => Err(format!("usage: cargo xtask bench [SUITE...]\n\n{}", bench::list()).into()),
+    };
+    result.inspect_err(|error| eprintln!("error: {error}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+}
