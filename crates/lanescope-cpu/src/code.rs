@@ -3,8 +3,8 @@
 use cranelift_entity::SecondaryMap;
 use lanescope_ir::function::SlotId;
 use lanescope_ir::program::Signature;
-use lanescope_ir::scalar::OnBits;
-use lanescope_ir::{FunctionId, Op, Origin, Type};
+use lanescope_ir::scalar::{OnBits, ScalarOp};
+use lanescope_ir::{FunctionId, GlobalId, Op, Origin, Type};
 
 use crate::vector::{Handler, Reg};
 
@@ -26,6 +26,8 @@ pub(crate) struct Inst {
     pub immediates: [u32; 2],
     pub index: IndexKind,
     pub site: SiteId,
+    /// How many instructions it stands for.
+    pub steps: u16,
 }
 
 /// How an access reads its index register.
@@ -62,6 +64,53 @@ pub(crate) struct FunctionCode {
     pub slots: Vec<SlotCode>,
     /// For one lane.
     pub private_bytes: u64,
+    pub runs: Vec<Run>,
+}
+
+/// Neighbouring instructions of one block that native code may stand for.
+#[derive(Clone)]
+pub(crate) struct Run {
+    pub start: usize,
+    pub meanings: Vec<Meaning>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Meaning {
+    pub work: Work,
+    /// Its result is read after a later instruction if `last_read` is greater than that one's `time`.
+    pub time: u32,
+    pub last_read: u32,
+}
+
+/// What a varying instruction does.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Work {
+    /// With the types of its arguments, which are void where it has none, and of its result.
+    Scalar(ScalarOp, [Type; 3], Type),
+    /// Copies a uniform register for the instruction that follows.
+    Spread(Type),
+    Move(Type),
+    LocalId,
+    WorkgroupId,
+    /// This and a store have a uniform base.
+    Load(Type, Reach),
+    Store(Type, Reach),
+}
+
+/// Where an access goes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Reach {
+    pub global: Option<GlobalId>,
+    pub is_shared: bool,
+    pub pattern: Pattern,
+}
+
+/// What the indices of neighbouring lanes are expected to be.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Pattern {
+    Equal,
+    Consecutive,
+    Scattered,
 }
 
 /// A variable in a function's frame. Each call makes an allocation of it.

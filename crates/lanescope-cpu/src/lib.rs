@@ -8,6 +8,7 @@
 //! - `compile` turns the IR into `code`, whose instructions are the functions in `steps`.
 //! - A `machine` is the state of one batch. A `team` runs the machines of one workgroup from barrier to barrier, and
 //!   `dispatch` spreads teams over threads.
+//! - `native` turns stretches of that code into the host's own, once they are hot.
 //! - `check` is the shadow state of a checked run. Its instructions are compiled in only then.
 //! - `record` runs one team once more, and writes down what a subgroup of it does.
 //! - `vector` holds all that is `unsafe`: registers, raw memory and the instruction sets.
@@ -24,6 +25,7 @@ mod log;
 mod machine;
 mod mask;
 mod memory;
+mod native;
 mod record;
 mod seats;
 mod steps;
@@ -32,6 +34,7 @@ mod team;
 mod vector;
 
 use std::num::NonZeroUsize;
+use std::sync::OnceLock;
 use std::sync::atomic::AtomicU64;
 
 use lanescope_ir::passes::{Goal, optimize};
@@ -44,6 +47,8 @@ use crate::code::Code;
 use crate::compile::Survey;
 use crate::geometry::Geometry;
 use crate::memory::Layout;
+pub use crate::native::Native;
+use crate::native::NativeCode;
 pub use crate::record::Subject;
 pub use crate::vector::VectorPath;
 
@@ -56,11 +61,12 @@ pub struct Settings {
     /// How many instructions one batch may run.
     pub max_steps: u64,
     pub vector_path: VectorPath,
+    pub native: Native,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { check: false, threads: None, max_steps: limits::DEFAULT_STEPS, vector_path: VectorPath::best() }
+        Self { check: false, threads: None, max_steps: limits::DEFAULT_STEPS, vector_path: VectorPath::best(), native: Native::default() }
     }
 }
 
@@ -76,6 +82,8 @@ pub struct Kernel {
     geometry: Geometry,
     layout: Layout,
     code: Code,
+    /// Set once the kernel is hot.
+    native: OnceLock<Option<NativeCode>>,
 }
 
 impl Kernel {
@@ -102,7 +110,7 @@ impl Kernel {
             None => Geometry::new(&program, &survey, &layout, launch.groups, settings)?,
         };
         let code = compile::compile(&mut program, &survey, &geometry, settings)?;
-        let kernel = Self { program, settings: settings.clone(), geometry, layout, code };
+        let kernel = Self { program, settings: settings.clone(), geometry, layout, code, native: OnceLock::new() };
         if kernel.team_bytes() > limits::TEAM_BYTES {
             let (needed, most) = (kernel.team_bytes() >> 20, limits::TEAM_BYTES >> 20);
             return Err(Error(format!("one workgroup's variables need {needed} MiB, and the limit is {most} MiB")));
@@ -113,6 +121,18 @@ impl Kernel {
     /// Runs every workgroup over the launch's buffers, counting those that have finished.
     pub fn dispatch(&self, launch: &mut Launch, finished_workgroups: &AtomicU64) -> Output {
         dispatch::dispatch(self, launch, finished_workgroups)
+    }
+
+    /// Compiles native code if a thread has run this many steps without it.
+    fn warm_up(&self, steps: u64) {
+        if steps >= self.settings.native.warm_up(self.code.insts.len()) {
+            self.native.get_or_init(|| native::compile(self));
+        }
+    }
+
+    #[inline(always)]
+    fn native_code(&self) -> Option<&NativeCode> {
+        self.native.get()?.as_ref()
     }
 
     fn probe_at(&self, site: code::SiteId) -> Option<&Probe> {

@@ -132,15 +132,19 @@ impl<'a> Machine<'a> {
 
     /// Runs at most `quantum` instructions.
     pub(crate) fn run(&mut self, quantum: u64) {
-        let insts = &self.context.kernel.code.insts[..];
+        let kernel = self.context.kernel;
         let (mut next, mut left) = (self.resume, quantum);
-        while let Some(inst) = insts.get(next) {
-            if left == 0 {
-                self.resume = next;
-                break;
+        // A region that does not fit in the rest is interpreted, so that a turn ends where it would without native code.
+        for insts in [kernel.native_code().map_or(&[][..], |native| &native.insts), &kernel.code.insts] {
+            while let Some(inst) = insts.get(next)
+                && let Some(rest) = left.checked_sub(inst.steps.into())
+            {
+                left = rest;
+                next = inst.handler.call(self, inst, next + 1);
             }
-            left -= 1;
-            next = inst.handler.call(self, inst, next + 1);
+        }
+        if next != STOP {
+            self.resume = next;
         }
         self.steps = self.steps.saturating_add(quantum - left);
     }

@@ -40,6 +40,18 @@ impl Mask {
         Bits(pack(chunk!(|at| self.0[at] != 0)))
     }
 
+    /// One bit for each eight lanes that hold a member.
+    #[inline(always)]
+    pub(crate) fn vectors(self) -> u32 {
+        let bytes: [[u8; CHUNK]; 2] = bytemuck::cast(self.0);
+        u32::from(pack(chunk!(|at| bytes[0][at] != 0))) | u32::from(pack(chunk!(|at| bytes[1][at] != 0))) << CHUNK
+    }
+
+    /// All lanes of such vectors.
+    pub(crate) fn of_vectors(vectors: u32) -> Self {
+        Self(bytemuck::cast(std::array::from_fn::<u8, 32, _>(|at| if vectors >> at & 1 == 0 { 0 } else { u8::MAX })))
+    }
+
     #[inline(always)]
     pub(crate) fn lanes(self) -> Lanes {
         let word = |at: usize| (0..4).fold(0, |word, part| word | u64::from(self.0[4 * at + part]) << (CHUNK * part));

@@ -255,7 +255,7 @@ fn relocated(image: &Image, size: usize) -> Vec<u8> {
             Symbol::Global(global) => global_address(global),
             Symbol::Function(function) => function_address(function),
         };
-        region.update::<u64>(offset as i64, |distance| Some(address.wrapping_add(distance)));
+        region.update::<u64>(offset as i64, |distance| address.wrapping_add(distance));
     }
     bytes
 }

@@ -7,7 +7,7 @@ use crate::log::Fault;
 use crate::machine::{Context, Machine, State};
 
 /// Instructions in one machine's turn, and in a kernel whose subgroups may wait for each other.
-const TURN: u64 = 1 << 16;
+const TURN: u64 = 1 << 12;
 const SPINNING_TURN: u64 = 1 << 8;
 
 /// The last part of the allowed steps is watched, to see which loop does not end.
@@ -18,6 +18,8 @@ pub(crate) struct Team<'a> {
     machines: Vec<Machine<'a>>,
     /// For each machine, the outermost loop that it has repeated while watched.
     loops: Vec<Option<Repetition>>,
+    /// The steps of all workgroups that it has run.
+    steps: u64,
 }
 
 #[derive(Clone, Copy)]
@@ -35,6 +37,7 @@ impl<'a> Team<'a> {
             context,
             machines: (0..count).map(|index| Machine::new(context, index)).collect(),
             loops: vec![None; count],
+            steps: 0,
         }
     }
 
@@ -52,7 +55,10 @@ impl<'a> Team<'a> {
             let mut any_running = false;
             for (machine, outermost) in self.machines.iter_mut().zip(&mut self.loops) {
                 if machine.state == State::Running {
+                    let before = machine.steps;
+                    self.context.kernel.warm_up(self.steps);
                     take_turn(machine, outermost);
+                    self.steps = self.steps.saturating_add(machine.steps - before);
                 }
                 match machine.state {
                     State::Running => any_running = true,

@@ -8,11 +8,11 @@ use lanescope_ir::{Function, Op, Type, Value};
 use super::emit::Emitter;
 use super::survey::global_of;
 use crate::check::steps::CheckAccess;
-use crate::code::{IndexKind, Inst};
+use crate::code::{IndexKind, Inst, Pattern, Reach, Work};
 use crate::record::steps::{AfterStore, BeforeAccess};
-use crate::steps::atomic::{Atomic, AtomicAdd};
+use crate::steps::atomic::{Atomic, AtomicWords};
 use crate::steps::by_width;
-use crate::steps::memory::{Load, LoadScattered, LoadUniform, Narrow, NoIndex, Store, StoreScattered, Wide};
+use crate::steps::memory::{Load, LoadUniform, Narrow, NoIndex, Pointers, Store, Wide};
 use crate::vector::{Handler, Reg};
 
 /// See [`crate::steps::address`].
@@ -84,21 +84,20 @@ impl Emitter<'_> {
         let handler = by_width!(ty.bits(), T => match node.op {
             Op::Load(_) if result.is_uniform() => Handler::scalar::<LoadUniform<T>>(),
             Op::Load(_) if base.is_uniform() => by_index!(address.kind, I => isa.handler::<Load<T, I>>()),
-            Op::Load(_) => Handler::scalar::<LoadScattered<T>>(),
+            Op::Load(_) => isa.rare_handler::<Load<T, Pointers>>(),
             Op::Store(_) if base.is_uniform() => by_index!(address.kind, I => isa.handler::<Store<T, I>>()),
-            Op::Store(_) => Handler::scalar::<StoreScattered<T>>(),
-            Op::Atomic(AtomicOp::Update(ScalarOp::Add), ..) if ty == Type::I32 && base.is_uniform() => {
-                by_index!(address.kind, I => isa.handler::<AtomicAdd<I>>())
-            }
+            Op::Store(_) => isa.rare_handler::<Store<T, Pointers>>(),
+            _ if ty.bits() == 32 && base.is_uniform() => by_index!(address.kind, I => isa.rare_handler::<AtomicWords<I>>()),
             _ => Handler::scalar::<Atomic<T>>(),
         });
         let immediates = [address.scale, address.displacement as u32];
         let inst =
-            Inst { handler, result, args: [base, index, bias, data], immediates, index: address.kind, site: self.site };
+            Inst { handler, result, args: [base, index, bias, data], immediates, index: address.kind, site: self.site, steps: 1 };
         if let Op::Atomic(AtomicOp::CompareExchange, ..) = node.op {
             self.copy(ty, result, self.reg(node.args[2]));
         }
-        if self.target.check && self.needs_checking(value) {
+        let is_checked = self.target.check && self.needs_checking(value);
+        if is_checked {
             if self.target.records && node.op.space() != Some(Space::Private) {
                 self.code
                     .insts
@@ -114,6 +113,17 @@ impl Emitter<'_> {
             });
         }
         self.code.insts.push(inst);
+        if let Some(space) = node.op.space().filter(|_| base.is_uniform() && !is_checked) {
+            let global = global_of(function, self.derivations.of(node.args[0]).root);
+            let pattern = address.index.map_or(Pattern::Equal, |index| self.patterns.of(index));
+            let reach = Reach { global, is_shared: space == Space::Shared, pattern };
+            match node.op {
+                _ if space == Space::Private => {}
+                Op::Load(_) => self.describe_value(Work::Load(ty, reach), value),
+                Op::Store(_) if address.index.is_some() => self.describe_value(Work::Store(ty, reach), value),
+                _ => {}
+            }
+        }
         if self.target.records && matches!(node.op, Op::Store(_)) {
             self.code
                 .insts

@@ -12,6 +12,7 @@ use crate::geometry::Geometry;
 
 /// Longer chains are left as they are, so that the work stays in step with the function's size.
 const MAX_STEPS: usize = 12;
+const MAX_DEPTH: usize = 4;
 
 #[derive(Clone, Copy)]
 struct Term {
@@ -73,10 +74,48 @@ impl Writer<'_> {
         }
         let mut pointer = uniform.into_iter().rev().fold(root, |pointer, term| self.advance(pointer, term));
         if let Some(term) = self.combine(&varying, bounds) {
-            pointer = self.advance(pointer, term);
+            let index = self.constant_last(term.index);
+            pointer = self.advance(pointer, Term { index, ..term });
         }
         let index = self.function.number(Type::I64, constant as u64);
         Some(self.advance(pointer, Term { index, scale: 1 }))
+    }
+
+    /// Makes the addition of a constant the last step of an index, so that neighbouring accesses share the rest.
+    fn constant_last(&mut self, index: Value) -> Value {
+        let ty = self.function.ty(index);
+        if let Some(&[narrow]) = self.function.made_by(ScalarOp::UConvert, index) {
+            let narrow = self.constant_last(narrow);
+            return self.emit(ScalarOp::UConvert, ty, &[narrow]);
+        }
+        let Some((rest, bits)) = self.split(index, MAX_DEPTH) else { return index };
+        let constant = self.function.number(ty, bits);
+        self.emit(ScalarOp::Add, ty, &[rest, constant])
+    }
+
+    /// An integer as the sum of a value and a constant, if it has one within this many operations.
+    fn split(&mut self, value: Value, depth: usize) -> Option<(Value, u64)> {
+        let (node, depth) = (&self.function.nodes[value], depth.checked_sub(1)?);
+        let (Op::Scalar(op), ty, &[a, b]) = (node.op, node.ty, &node.args[..]) else { return None };
+        let (args, bits) = match (op, self.function.bits(b)) {
+            (ScalarOp::Add, Some(bits)) => {
+                let (rest, more) = self.split(a, depth).unwrap_or((a, 0));
+                return Some((rest, bits.wrapping_add(more)));
+            }
+            (ScalarOp::Add, None) => match (self.split(a, depth), self.split(b, depth)) {
+                (None, None) => return None,
+                (first, second) => {
+                    let ((a, first), (b, second)) = (first.unwrap_or((a, 0)), second.unwrap_or((b, 0)));
+                    ([a, b], first.wrapping_add(second))
+                }
+            },
+            (ScalarOp::Mul | ScalarOp::Shl, Some(by)) => {
+                let factor = if op == ScalarOp::Mul { by } else { 1 << (by % u64::from(ty.bits())) };
+                self.split(a, depth).map(|(rest, bits)| ([rest, b], bits.wrapping_mul(factor)))?
+            }
+            _ => return None,
+        };
+        Some((self.emit(op, ty, &args), bits))
     }
 
     /// Adds terms up in units of their common divisor: in 32 bits if that cannot wrap, else in 64.

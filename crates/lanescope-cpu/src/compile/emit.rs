@@ -11,14 +11,16 @@ use lanescope_ir::{Function, FunctionId, Op, Origin, Program, Type, Value};
 use rustc_hash::FxHashMap;
 
 use super::lifetimes::Lifetimes;
+use super::patterns::Patterns;
 use super::registers::{self, FrameLayout};
 use super::survey::Survey;
 use crate::check::steps as check;
-use crate::code::{Call, Code, FunctionCode, IndexKind, Inst, Site, SiteId, SlotCode};
+use crate::code::{Call, Code, FunctionCode, IndexKind, Inst, Meaning, Run, Site, SiteId, SlotCode, Work};
+use crate::geometry::Geometry;
 use crate::memory::{function_address, global_address};
 use crate::record::steps::AfterCopy;
 use crate::steps::arithmetic::Choice;
-use crate::steps::{atomic, by_width, calls, control, memory, probe, state, subgroup};
+use crate::steps::{atomic, by_width, calls, combine, control, memory, probe, shuffle, state, subgroup};
 use crate::vector::{Handler, Isa, Reg};
 use crate::{Error, limits};
 
@@ -28,6 +30,7 @@ pub(super) struct Target<'a> {
     pub check: bool,
     pub records: bool,
     pub survey: &'a Survey,
+    pub geometry: &'a Geometry,
 }
 
 pub(super) struct Emitter<'a> {
@@ -36,6 +39,8 @@ pub(super) struct Emitter<'a> {
     pub flow: &'a Flow,
     pub uniformity: &'a Uniformity,
     pub derivations: Derivations,
+    pub patterns: Patterns,
+    pub lifetimes: &'a Lifetimes,
     pub target: Target<'a>,
     /// The site of the instructions that are being emitted.
     pub site: SiteId,
@@ -48,6 +53,9 @@ pub(super) struct Emitter<'a> {
     scratch: FxHashMap<(Option<u32>, usize), Reg>,
     slot_numbers: SecondaryMap<SlotId, Option<u32>>,
     last_shuffle: Option<(Origin, Value)>,
+    runs: Vec<Run>,
+    /// The index of the latest instruction that a jump may lead to.
+    pub latest_target: usize,
 }
 
 pub(super) fn function(
@@ -69,6 +77,8 @@ pub(super) fn function(
         flow: &flow,
         uniformity,
         derivations: Derivations::new(function),
+        patterns: Patterns::new(function, &flow, uniformity, target.geometry),
+        lifetimes: &lifetimes,
         target,
         site: SiteId::default(),
         targets: Vec::new(),
@@ -78,11 +88,14 @@ pub(super) fn function(
         scratch: FxHashMap::default(),
         slot_numbers: SecondaryMap::new(),
         last_shuffle: None,
+        runs: Vec::new(),
+        latest_target: 0,
     };
-    emitter.constants(&lifetimes, &mut compiled);
+    emitter.constants(&mut compiled);
     let mut starts = Vec::new();
     for (position, &block) in function.layout.iter().enumerate() {
-        starts.push(emitter.code.insts.len() as u32);
+        emitter.latest_target = emitter.code.insts.len();
+        starts.push(emitter.latest_target as u32);
         let body = &function.blocks[block].body;
         for (index, &value) in body.iter().enumerate().filter(|&(_, &value)| lifetimes.needed.contains(value)) {
             emitter.instruction(value, &body[index + 1..]);
@@ -98,11 +111,13 @@ pub(super) fn function(
     }
     compiled.params = function.params().iter().map(|&param| emitter.reg(param)).collect();
     compiled.register_bytes = emitter.frame.size() as usize;
+    compiled.runs = emitter.runs;
     Ok(compiled)
 }
 
 impl Emitter<'_> {
-    fn constants(&mut self, lifetimes: &Lifetimes, compiled: &mut FunctionCode) {
+    fn constants(&mut self, compiled: &mut FunctionCode) {
+        let lifetimes = self.lifetimes;
         compiled.constants.push((Reg::ZERO, 0));
         for (value, node) in self
             .function
@@ -149,7 +164,24 @@ impl Emitter<'_> {
 
     pub(super) fn push(&mut self, handler: Handler, result: Reg, args: &[Reg], immediates: [u32; 2]) {
         let args = std::array::from_fn(|index| args.get(index).copied().unwrap_or(Reg::ZERO));
-        self.code.insts.push(Inst { handler, result, args, immediates, index: IndexKind::None, site: self.site });
+        self.code.insts.push(Inst { handler, result, args, immediates, index: IndexKind::None, site: self.site, steps: 1 });
+    }
+
+    /// Says what the latest instruction does, so that native code can stand for it.
+    pub(super) fn describe(&mut self, work: Work, time: u32, last_read: u32) {
+        let (index, meaning) = (self.code.insts.len() - 1, Meaning { work, time, last_read });
+        match self.runs.last_mut() {
+            Some(run) if run.start + run.meanings.len() == index && index != self.latest_target => run.meanings.push(meaning),
+            _ => self.runs.push(Run { start: index, meanings: vec![meaning] }),
+        }
+    }
+
+    /// The same for the instruction that makes a value, unless that is uniform.
+    pub(super) fn describe_value(&mut self, work: Work, value: Value) {
+        if self.uniformity.varies(value) {
+            let life = self.lifetimes.of[value];
+            self.describe(work, life.start + 1, life.end);
+        }
     }
 
     pub(super) fn copy(&mut self, ty: Type, to: Reg, from: Reg) {
@@ -209,14 +241,14 @@ impl Emitter<'_> {
             Op::Ballot { word } => (isa.handler::<subgroup::Ballot>(), word.into()),
             Op::First => (by_width!(node.ty.bits(), T => isa.rare_handler::<subgroup::First<T>>()), 0),
             Op::Shuffle(_) => (
-                by_width!(node.ty.bits(), T => isa.rare_handler::<subgroup::Shuffle<T>>()),
+                by_width!(node.ty.bits(), T => isa.rare_handler::<shuffle::Shuffle<T>>()),
                 self.repeats_shuffle(value).into(),
             ),
             Op::Combine(op, _) => {
-                let special = scalar::visit(op, &[node.ty, node.ty], node.ty, subgroup::CombineChoice).flatten();
+                let special = scalar::visit(op, &[node.ty, node.ty], node.ty, combine::CombineChoice(isa)).flatten();
                 (
                     special
-                        .unwrap_or_else(|| by_width!(node.ty.bits(), T => Handler::scalar::<subgroup::Combine<T>>())),
+                        .unwrap_or_else(|| by_width!(node.ty.bits(), T => Handler::scalar::<combine::Combine<T>>())),
                     0,
                 )
             }
@@ -230,6 +262,11 @@ impl Emitter<'_> {
             op => unreachable!("{op:?} is gone before code is emitted"),
         };
         self.plain(value, handler, immediate);
+        match node.op {
+            Op::Builtin(Builtin::WorkgroupId(_)) => self.describe_value(Work::WorkgroupId, value),
+            Op::Builtin(_) => self.describe_value(Work::LocalId, value),
+            _ => {}
+        }
     }
 
     /// Whether this shuffle only moves one more part of the value that the one before it moved.
@@ -250,16 +287,19 @@ impl Emitter<'_> {
         for (index, &arg) in node.args.iter().enumerate() {
             (args[index], types[index]) = (self.reg(arg), function.ty(arg));
         }
-        let (types, choice) =
+        let (given, choice) =
             (&types[..node.args.len()], Choice { isa: self.target.isa, uniform: args.map(Reg::is_uniform) });
-        let chosen = scalar::visit(op, types, node.ty, choice).expect("the verifier has checked the types");
-        for (index, &ty) in types.iter().enumerate() {
+        let chosen = scalar::visit(op, given, node.ty, choice).expect("the verifier has checked the types");
+        for (index, &ty) in given.iter().enumerate() {
             if chosen.needs_varying && args[index].is_uniform() {
                 let spread = self.scratch(Some(ty), index);
                 self.copy(ty, spread, std::mem::replace(&mut args[index], spread));
+                let time = self.lifetimes.of[value].start;
+                self.describe(Work::Spread(ty), time - 1, time);
             }
         }
         self.push(chosen.handler, self.reg(value), &args, [0; 2]);
+        self.describe_value(Work::Scalar(op, types, node.ty), value);
     }
 
     fn call(&mut self, value: Value, following: &[Value]) {

@@ -5,6 +5,7 @@ use lanescope_ir::function::{Edge, Exit};
 use rustc_hash::FxHashMap;
 
 use super::emit::Emitter;
+use crate::code::Work;
 use crate::steps::calls::Return;
 use crate::steps::control::{Branch, Jump, UniformBranch};
 use crate::vector::Reg;
@@ -25,7 +26,7 @@ impl Emitter<'_> {
                 self.push(isa.handler::<Return>(), Reg::ZERO, &[], [crossing, 0]);
             }
             Exit::Jump(edge) => {
-                self.move_together(self.moves(edge));
+                self.move_together(self.moves(edge), position);
                 // No lanes ever wait at a header, so its preheader simply runs into it.
                 if !(self.flow.position(edge.target) == position + 1 && self.flow.latch[position + 1].is_some()) {
                     self.jump(edge);
@@ -43,7 +44,7 @@ impl Emitter<'_> {
                         self.targets.push((branch, side, self.flow.position(edge.target)));
                     } else {
                         self.code.insts[branch].immediates[side] = self.code.insts.len() as u32;
-                        self.move_together(moves);
+                        self.move_together(moves, position);
                         self.jump(edge);
                     }
                 }
@@ -60,11 +61,22 @@ impl Emitter<'_> {
         let pairs = self.function.blocks[edge.target].params.iter().zip(&edge.args);
         let moves =
             pairs.map(|(&param, &arg)| Move { ty: self.function.ty(param), to: self.reg(param), from: self.reg(arg) });
-        moves.filter(|step| step.to != step.from).collect()
+        let mut moves: Vec<_> = moves.filter(|step| step.to != step.from).collect();
+        // The varying ones stay next to the block's arithmetic, for native code.
+        moves.sort_by_key(|step| step.to.is_uniform());
+        moves
+    }
+
+    fn make_move(&mut self, Move { ty, to, from }: Move, position: usize) {
+        self.copy(ty, to, from);
+        if !to.is_uniform() {
+            // An argument that shares its parameter's register is last read at the exit, and must outlive the moves.
+            self.describe(Work::Move(ty), self.lifetimes.blocks[position].end - 1, u32::MAX);
+        }
     }
 
     /// Emits moves as if all read their sources before any wrote its target.
-    fn move_together(&mut self, moves: Vec<Move>) {
+    fn move_together(&mut self, moves: Vec<Move>, position: usize) {
         let mut readers: FxHashMap<Reg, usize> = FxHashMap::default();
         for step in &moves {
             *readers.entry(step.from).or_default() += 1;
@@ -75,7 +87,7 @@ impl Emitter<'_> {
             while readers.get(&target).is_none_or(|&count| count == 0)
                 && let Some(ready) = pending.remove(&target)
             {
-                self.copy(ready.ty, ready.to, ready.from);
+                self.make_move(ready, position);
                 readers.entry(ready.from).and_modify(|count| *count -= 1);
                 target = ready.from;
             }
@@ -86,10 +98,10 @@ impl Emitter<'_> {
                 continue;
             }
             let saved = self.scratch((!first.to.is_uniform()).then_some(first.ty), 0);
-            self.copy(first.ty, saved, first.to);
+            self.make_move(Move { to: saved, from: first.to, ..first }, position);
             let mut target = first.to;
             while let Some(step) = pending.remove(&target) {
-                self.copy(step.ty, step.to, if step.from == first.to { saved } else { step.from });
+                self.make_move(Move { from: if step.from == first.to { saved } else { step.from }, ..step }, position);
                 target = step.from;
             }
         }

@@ -2,12 +2,16 @@
 
 mod access;
 mod addressing;
+mod division;
 mod emit;
 mod exits;
 mod fuse;
 mod lifetimes;
+mod patterns;
 mod registers;
+mod schedule;
 mod survey;
+mod unroll;
 
 use lanescope_ir::flow::Flow;
 use lanescope_ir::passes::{self, close_loops, hoist, simplify};
@@ -19,7 +23,10 @@ pub(crate) use survey::Survey;
 use crate::code::Code;
 use crate::geometry::Geometry;
 use crate::vector::Isa;
-use crate::{Error, Settings};
+use crate::{Error, Native, Settings};
+
+/// A smaller launch seldom runs as long as the further passes take.
+const TUNED_INVOCATIONS: u64 = 2048;
 
 pub(crate) fn compile(
     program: &mut Program,
@@ -32,9 +39,20 @@ pub(crate) fn compile(
         Isa::new(path).ok_or_else(|| Error(format!("this processor cannot run the {} vector path", path.name())))?;
     let uniformity = |function: &Function| Uniformity::new(function, &Flow::new(function), geometry.together());
     let records = program.probes.values().any(|probe| matches!(probe.purpose, Purpose::Record(_)));
+    let invocations = geometry.grid.group_count().saturating_mul(geometry.invocations as u64);
+    let is_worth_tuning = invocations >= TUNED_INVOCATIONS || settings.native == Native::Always;
     let mut code = Code::default();
     for id in program.bodies().map(|(id, _)| id).collect::<Vec<_>>() {
         passes::run(program, id, "fix the grid", |function| fix_workgroup_counts(function, geometry.grid.groups));
+        if !settings.check {
+            passes::run(program, id, "flatten", passes::flatten);
+        }
+        if is_worth_tuning {
+            passes::run(program, id, "divide", |function| division::expand(function, &uniformity(function)));
+            passes::run(program, id, "simplify", simplify);
+            passes::run(program, id, "unroll", unroll::unroll);
+            passes::run(program, id, "simplify", simplify);
+        }
         passes::run(program, id, "addressing", |function| {
             addressing::regroup(function, &uniformity(function), geometry);
         });
@@ -43,8 +61,10 @@ pub(crate) fn compile(
         passes::run(program, id, "simplify", simplify);
         passes::run(program, id, "fuse", |function| fuse::fuse(function, &uniformity(function)));
         passes::run(program, id, "close loops", close_loops);
-        let target = emit::Target { isa, check: settings.check, records, survey };
-        code.functions[id] = emit::function(&mut code, program, id, &uniformity(&program.functions[id]), target)?;
+        let uniformity = uniformity(&program.functions[id]);
+        passes::run(program, id, "schedule", |function| schedule::uniform_first(function, &uniformity, settings.check));
+        let target = emit::Target { isa, check: settings.check, records, survey, geometry };
+        code.functions[id] = emit::function(&mut code, program, id, &uniformity, target)?;
     }
     Ok(code)
 }

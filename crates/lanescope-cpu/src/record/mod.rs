@@ -27,7 +27,7 @@ use crate::machine::Context;
 use crate::memory::{OwnMemory, link_members};
 use crate::team::Team;
 use crate::vector::Region;
-use crate::{Error, Kernel, Settings, dispatch, limits};
+use crate::{Error, Kernel, Native, Settings, dispatch, limits};
 
 /// The subgroup to record, which must be in the grid.
 #[derive(Clone, Copy, Debug)]
@@ -64,7 +64,7 @@ impl Kernel {
             Some(endless) if endless == team => self.settings.max_steps.min(limits::RECORDED_INSTRUCTIONS),
             _ => limits::RECORDED_INSTRUCTIONS,
         };
-        let kernel = Self::with(probed, launch, &Settings { max_steps, ..self.settings.clone() }, Some(geometry))?;
+        let kernel = Self::with(probed, launch, &Settings { max_steps, native: Native::Never, ..self.settings.clone() }, Some(geometry))?;
 
         link_members(&self.program, launch);
         let (mut own, earlier) = (OwnMemory::new(&self.program, launch), Queue::one_by_one(team));

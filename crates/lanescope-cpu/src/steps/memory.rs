@@ -1,6 +1,6 @@
 //! Loads, stores and copies. A load outside its allocation gives zero, and such a store is dropped.
 //!
-//! With a uniform base, the bounds become a range of indices once for the whole batch. Each chunk is then tested for
+//! The bounds become a range of indices once for the whole batch. Each chunk is then tested for
 //! indices that are consecutive or equal. Whatever fails goes the exact way, lane by lane.
 
 use std::hint::black_box;
@@ -20,12 +20,15 @@ use crate::vector::{Frame, Indices, Reg, Region, Window, chunk};
 /// How a chunk of indices is read. One that does not fit in 32 bits becomes `i32::MIN`, which no window holds.
 pub(crate) trait Index {
     const IS_ABSENT: bool = false;
+    const IS_POINTER: bool = false;
     fn chunk(frame: Frame, index: Reg, bias: u64, at: usize) -> Indices;
 }
 
 pub(crate) struct NoIndex;
 pub(crate) struct Narrow;
 pub(crate) struct Wide;
+/// The base varies. Each lane's is taken as an index of bytes into the allocation of the first lane's.
+pub(crate) struct Pointers;
 
 impl Index for NoIndex {
     const IS_ABSENT: bool = true;
@@ -60,6 +63,26 @@ impl Index for Wide {
             first: narrow(frame.leader::<u64>(index, at).wrapping_add(bias)),
         }
     }
+}
+
+impl Index for Pointers {
+    const IS_POINTER: bool = true;
+
+    #[inline(always)]
+    fn chunk(frame: Frame, index: Reg, bias: u64, at: usize) -> Indices {
+        Wide::chunk(frame, index, bias, at)
+    }
+}
+
+/// The origin of an access, its index register and its bias.
+#[inline(always)]
+fn operands<'a, I: Index>(m: &Machine<'a>, inst: &Inst) -> (Target<'a>, Reg, u64) {
+    if const { !I::IS_POINTER } {
+        return (origin(m, inst), inst.args[1], m.frame.uniform(inst.args[2]));
+    }
+    let first = m.frame.lane(inst.args[0], m.active.lanes().next().unwrap_or(0));
+    let start = pointer::new(pointer::allocation(first), 0);
+    (Target { allocation: m.allocation(first), offset: displacement(inst) }, inst.args[0], start.wrapping_neg())
 }
 
 /// Where an access with a uniform base points before its index is added.
@@ -98,12 +121,12 @@ pub(crate) fn lanes_in(m: &Machine, chunks: u16) -> Mask {
 }
 
 step!(Load<T: Lane, I: Index>(m, inst, next) {
-    let origin = origin(m, inst);
+    let (origin, index, bias) = operands::<I>(m, inst);
     if let Home::Private(_) = origin.allocation.home {
         private::load::<T, I>(m, inst, origin);
         return next;
     }
-    let (frame, result, index, bias) = (m.frame, inst.result, inst.args[1], m.frame.uniform(inst.args[2]));
+    let (frame, result) = (m.frame, inst.result);
     let (mut pending, mut failed) = (m.chunks.0, 0);
     while pending != 0 {
         let (chunks, window) = next_window::<T>(m, inst, origin, &mut pending);
@@ -132,12 +155,12 @@ fn read_active<T: Lane>(window: Window<T>, indices: &[u32; CHUNK], m: &Machine, 
 }
 
 step!(Store<T: Lane, I: Index>(m, inst, next) {
-    let origin = origin(m, inst);
+    let (origin, index, bias) = operands::<I>(m, inst);
     if let Home::Private(_) = origin.allocation.home {
         private::store::<T, I>(m, inst, origin);
         return next;
     }
-    let (frame, [_, index, _, value], bias) = (m.frame, inst.args, m.frame.uniform(inst.args[2]));
+    let (frame, value) = (m.frame, inst.args[3]);
     let (is_ours_alone, mut pending, mut failed) = (matches!(origin.allocation.home, Home::Shared(_)), m.chunks.0, 0);
     while pending != 0 {
         let (chunks, window) = next_window::<T>(m, inst, origin, &mut pending);
@@ -176,14 +199,6 @@ step!(
         m.frame.set_uniform(inst.result, value);
     }
 );
-
-step!(LoadScattered<T: Lane>(m, inst) {
-    load_lanes::<T>(m, inst, m.active);
-});
-
-step!(StoreScattered<T: Lane>(m, inst) {
-    store_lanes::<T>(m, inst, m.active);
-});
 
 #[inline(never)]
 pub(crate) fn load_lanes<T: Lane>(m: &mut Machine, inst: &Inst, lanes: Mask) {

@@ -7,10 +7,12 @@ pub(crate) mod address;
 pub(crate) mod arithmetic;
 pub(crate) mod atomic;
 pub(crate) mod calls;
+pub(crate) mod combine;
 pub(crate) mod control;
 pub(crate) mod memory;
 pub(crate) mod private;
 pub(crate) mod probe;
+pub(crate) mod shuffle;
 pub(crate) mod state;
 pub(crate) mod subgroup;
 

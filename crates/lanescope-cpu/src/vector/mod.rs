@@ -3,13 +3,15 @@
 //! Steps are plain loops over arrays of 16 lanes. They become vector code by being inlined into a wrapper that enables
 //! an instruction set, so every path runs the same source and gives the same bits.
 
+mod executable;
 mod region;
 mod registers;
 mod window;
 
+pub(crate) use executable::{Executable, SLOT_BYTES, SLOTS, WINDOWS, Workspace};
 pub(crate) use region::Region;
 pub(crate) use registers::{Frame, Reg, RegisterStack};
-pub(crate) use window::{Indices, Window};
+pub(crate) use window::{Bounds, Indices, RawWindow, Window};
 
 use crate::code::Inst;
 use crate::machine::Machine;
@@ -72,6 +74,12 @@ impl Handler {
 #[derive(Clone, Copy)]
 pub(crate) struct Isa(VectorPath);
 
+impl Isa {
+    pub(crate) fn has_avx2(self) -> bool {
+        matches!(self.0, VectorPath::Avx2 | VectorPath::Avx512)
+    }
+}
+
 macro_rules! instruction_sets {
     ($($arch:literal $detect:ident: $path:ident $wrapper:ident [$($feature:tt),*];)*) => {
         impl VectorPath {
@@ -91,7 +99,7 @@ macro_rules! instruction_sets {
             /// For a step that is seldom hot. It is not compiled again for the widest vectors.
             pub(crate) fn rare_handler<S: Step>(self) -> Handler {
                 #[cfg(target_arch = "x86_64")]
-                if self.0 != VectorPath::Portable {
+                if self.has_avx2() {
                     return Handler(avx2::run::<S>);
                 }
                 Handler::scalar::<S>()
@@ -119,8 +127,8 @@ macro_rules! instruction_sets {
 }
 
 instruction_sets! {
-    "x86_64" is_x86_feature_detected: Avx512 avx512 ["avx2", "fma", "avx512f", "avx512bw", "avx512cd", "avx512dq", "avx512vl", "bmi1", "bmi2", "lzcnt", "popcnt"];
-    "x86_64" is_x86_feature_detected: Avx2 avx2 ["avx2", "fma", "bmi1", "bmi2", "lzcnt", "popcnt"];
+    "x86_64" is_x86_feature_detected: Avx512 avx512 ["avx2", "fma", "f16c", "avx512f", "avx512bw", "avx512cd", "avx512dq", "avx512vl", "bmi1", "bmi2", "lzcnt", "popcnt"];
+    "x86_64" is_x86_feature_detected: Avx2 avx2 ["avx2", "fma", "f16c", "bmi1", "bmi2", "lzcnt", "popcnt"];
     "aarch64" is_aarch64_feature_detected: Neon neon ["neon"];
 }
 

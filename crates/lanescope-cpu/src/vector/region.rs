@@ -16,7 +16,7 @@ static UNALIGNED: Mutex<()> = Mutex::new(());
 pub(crate) struct Region<'a> {
     pub(super) start: *mut u8,
     pub(super) size: usize,
-    borrow: PhantomData<&'a mut [u8]>,
+    pub(super) borrow: PhantomData<&'a mut [u8]>,
 }
 
 // SAFETY: The bytes are borrowed for `'a`, and no reference to them is ever made. See also the module's comment.
@@ -73,24 +73,30 @@ impl<'a> Region<'a> {
         self.place::<T>(offset).map(|place| unsafe { place.write_unaligned(value) })
     }
 
-    /// Atomically replaces a value with what `change` makes of it, if anything, and returns the old one.
+    /// Replaces the first value with what `change` makes of it, and returns the old one.
     #[inline(always)]
-    pub(crate) fn update<T: Lane>(self, offset: i64, change: impl Fn(T) -> Option<T>) -> Option<T> {
+    pub(crate) fn update_plainly<T: Lane>(self, change: impl FnOnce(T) -> T) -> Option<T> {
+        let old = self.read(0)?;
+        self.write(0, change(old)).map(|()| old)
+    }
+
+    /// The same at an offset, atomically. A value that stays as it is needs no write.
+    #[inline(always)]
+    pub(crate) fn update<T: Lane>(self, offset: i64, mut change: impl FnMut(T) -> T) -> Option<T> {
         let place = self.place::<T>(offset)?;
         macro_rules! on_host {
             ($atomic:ty) => {{
                 // SAFETY: The place is in bounds and aligned to its size.
                 let cell = unsafe { <$atomic>::from_ptr(place.cast()) };
-                let (Ok(old) | Err(old)) = cell
-                    .fetch_update(SeqCst, SeqCst, |old| change(T::from_bits(old.into())).map(|new| new.to_bits() as _));
+                let changed = |old| Some(change(T::from_bits(u64::from(old))).to_bits() as _).filter(|&new| new != old);
+                let (Ok(old) | Err(old)) = cell.fetch_update(SeqCst, SeqCst, changed);
                 Some(T::from_bits(old.into()))
             }};
         }
         match size_of::<T>() {
             size if !place.addr().is_multiple_of(size) => {
                 let _alone = UNALIGNED.lock();
-                let old = self.read(offset)?;
-                change(old).map_or(Some(()), |new| self.write(offset, new)).map(|()| old)
+                self.part(offset as usize, size).update_plainly(change)
             }
             1 => on_host!(AtomicU8),
             2 => on_host!(AtomicU16),

@@ -33,6 +33,17 @@ impl Reg {
     pub(crate) fn is_uniform(self) -> bool {
         self.0 & 1 != 0
     }
+
+    /// Tells the optimizer what the caller knows.
+    #[inline(always)]
+    pub(crate) fn assume_varying(self) -> Self {
+        Self(self.0 & !1)
+    }
+
+    #[inline(always)]
+    pub(crate) fn offset(self) -> usize {
+        (self.0 & !1) as usize
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -85,7 +96,12 @@ impl Frame {
     fn address(self, reg: Reg) -> *mut u8 {
         #[cfg(debug_assertions)]
         assert!((reg.0 as usize) < self.size, "a register must lie in its frame");
-        self.start.wrapping_add((reg.0 & !1) as usize)
+        self.start.wrapping_add(reg.offset())
+    }
+
+    #[inline(always)]
+    pub(super) fn start(self) -> *mut u8 {
+        self.start
     }
 
     #[inline(always)]
@@ -124,6 +140,14 @@ impl Frame {
         } else {
             self.read(reg, chunk % CHUNKS)
         }
+    }
+
+    /// A chunk's worth of lanes of a varying register of numbers, from any lane that has so many after it.
+    #[inline(always)]
+    pub(crate) fn run<T: Lane>(self, reg: Reg, first: usize) -> [T; CHUNK] {
+        const { assert!(T::BITS >= 8) }
+        // SAFETY: As for `read`.
+        unsafe { self.address(reg).cast::<T>().add(first.min(LANES - CHUNK)).cast::<[T; CHUNK]>().read_unaligned() }
     }
 
     /// The first lane of a chunk. The optimizer must not see that it is part of the chunk, or it takes that apart.

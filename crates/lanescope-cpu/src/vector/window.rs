@@ -2,38 +2,77 @@
 
 use std::hint::black_box;
 use std::marker::PhantomData;
-use std::sync::atomic::{AtomicU32, Ordering::SeqCst};
 
 use lanescope_ir::scalar::Lane;
+use lanescope_launch::memory::MAX_BUFFER_BYTES;
 
 use super::region::{Region, assert_is_number};
 use super::{Frame, Reg, chunk, pack};
 use crate::mask::CHUNK;
+use crate::native::VECTOR_LANES;
+
+/// Which elements a window may hold: their size, their distance, and the range of their indices.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Bounds {
+    pub bytes: u32,
+    pub scale: u32,
+    pub least: i32,
+    pub most: i32,
+}
+
+/// A window as native code reads it.
+#[derive(Clone, Copy)]
+#[repr(C, align(32))]
+pub(crate) struct RawWindow {
+    pub first: *mut u8,
+    pub low: u32,
+    pub count: u32,
+    /// How many of the elements start a vector of neighbours.
+    pub runs: u32,
+}
+
+impl RawWindow {
+    /// For indices to which `bias` is yet to be added. Native code needs a first element, and offsets that fit in 32 bits.
+    #[inline(always)]
+    pub(crate) fn biased(self, bias: u32) -> Option<Self> {
+        const { assert!(MAX_BUFFER_BYTES <= 1 << 32) }
+        (self.count > 0).then_some(Self { low: self.low.wrapping_sub(bias), ..self })
+    }
+}
 
 impl<'a> Region<'a> {
-    /// The elements at `offset + index * scale` that lie inside, for indices from `least` up that fit in 32 bits.
+    /// The elements at `offset + index * scale` that lie inside.
     #[inline(always)]
-    pub(crate) fn window<T: Lane>(self, offset: i64, scale: u32, least: i32) -> Window<'a, T> {
-        const { assert_is_number::<T>() }
+    pub(crate) fn raw_window(self, offset: i64, Bounds { bytes, scale, least, most }: Bounds) -> RawWindow {
         let floor = |bytes: i64| {
-            if scale.is_power_of_two() {
-                bytes >> scale.trailing_zeros()
-            } else {
-                bytes.div_euclid(scale.max(1).into())
-            }
+            if scale.is_power_of_two() { bytes >> scale.trailing_zeros() } else { bytes.div_euclid(scale.max(1).into()) }
         };
         // No real offset is this large, and bounding it keeps the arithmetic exact.
         let offset = offset.clamp(-1 << 60, 1 << 60);
         let low = (-floor(offset)).max(least.into());
-        let high = floor(self.size as i64 - size_of::<T>() as i64 - offset).min(i64::from(i32::MAX) - 1);
+        let high = floor(self.size as i64 - i64::from(bytes) - offset).min(most.into());
         let count = (high - low + 1).max(0) as u32;
-        Window {
+        RawWindow {
             first: self.start.wrapping_offset(offset.wrapping_add(low.wrapping_mul(scale.max(1).into())) as isize),
-            scale: scale.max(1) as usize,
             low: low as u32,
+            count,
+            runs: count.saturating_sub(VECTOR_LANES as u32 - 1),
+        }
+    }
+
+    /// The same for numbers, with indices from `least` up that fit in 32 bits.
+    #[inline(always)]
+    pub(crate) fn window<T: Lane>(self, offset: i64, scale: u32, least: i32) -> Window<'a, T> {
+        const { assert_is_number::<T>() }
+        let bytes = size_of::<T>() as u32;
+        let RawWindow { first, low, count, .. } = self.raw_window(offset, Bounds { bytes, scale, least, most: i32::MAX - 1 });
+        Window {
+            first,
+            scale: scale.max(1) as usize,
+            low,
             consecutive: black_box(&CONSECUTIVE),
             count,
-            runs: if scale as usize == size_of::<T>() { count.saturating_sub(CHUNK as u32 - 1) } else { 0 },
+            runs: if scale == bytes { count.saturating_sub(CHUNK as u32 - 1) } else { 0 },
             borrow: PhantomData,
         }
     }
@@ -72,7 +111,7 @@ impl Indices {
 
 static CONSECUTIVE: [u32; CHUNK] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
 
-impl<T: Lane> Window<'_, T> {
+impl<'a, T: Lane> Window<'a, T> {
     #[inline(always)]
     fn place(self, position: u32) -> *mut T {
         self.first.wrapping_add(position as usize * self.scale).cast()
@@ -94,6 +133,13 @@ impl<T: Lane> Window<'_, T> {
     pub(crate) fn write(self, index: u32, value: T) -> Option<()> {
         // SAFETY: The element is one of the window's.
         self.checked(index).map(|place| unsafe { place.write_unaligned(value) })
+    }
+
+    /// The bytes of one element, or none if it is not inside.
+    #[inline(always)]
+    pub(crate) fn element(self, index: u32) -> Region<'a> {
+        let region = |place: *mut T| Region { start: place.cast(), size: size_of::<T>(), borrow: PhantomData };
+        self.checked(index).map_or_else(Region::empty, region)
     }
 
     /// The place of a whole chunk, if its indices name neighbouring elements of the window.
@@ -163,41 +209,6 @@ impl<T: Lane> Window<'_, T> {
             }));
         }
         true
-    }
-}
-
-impl Window<'_, u32> {
-    /// Adds a chunk of values in turn, plainly, if every index is inside. The old values go to a register.
-    #[inline(always)]
-    pub(crate) fn add_chunk(
-        self,
-        indices: &Indices,
-        values: [u32; CHUNK],
-        frame: Frame,
-        result: Reg,
-        at: usize,
-    ) -> bool {
-        let Some(positions) = self.positions(indices) else { return false };
-        let scattered = (positions, values);
-        let (positions, values) = black_box(&scattered);
-        for lane in 0..CHUNK {
-            let place = self.place(positions[lane]);
-            // SAFETY: Each position was just checked.
-            unsafe {
-                let old = place.read_unaligned();
-                place.write_unaligned(old.wrapping_add(values[lane]));
-                frame.set_lane(result, at * CHUNK + lane, old);
-            }
-        }
-        true
-    }
-
-    /// Atomically adds to an element that is inside and aligned, and returns the old value.
-    #[inline(always)]
-    pub(crate) fn fetch_add(self, index: u32, value: u32) -> Option<u32> {
-        let place = self.checked(index).filter(|place| place.is_aligned())?;
-        // SAFETY: The element is one of the window's, and aligned.
-        Some(unsafe { AtomicU32::from_ptr(place) }.fetch_add(value, SeqCst))
     }
 }
 

@@ -65,7 +65,7 @@ pub fn is_basic(op: S, args: &[Type], result: Type) -> bool {
 }
 
 /// The value that replaces an operation, or `None` if it stays.
-fn formula(b: &Builder, op: S, args: &[Value], result: Type) -> Option<Value> {
+pub fn formula(b: &Builder, op: S, args: &[Value], result: Type) -> Option<Value> {
     let types: SmallVec<[Type; 3]> = args.iter().map(|&arg| b.ty(arg)).collect();
     if is_basic(op, &types, result) {
         return None;

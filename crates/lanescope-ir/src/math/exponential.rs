@@ -1,4 +1,4 @@
-//! `exp`, `exp2` and `tanh`.
+//! `exp` and `exp2`.
 
 use std::f32::consts::{LN_2, LOG2_E};
 
@@ -20,22 +20,9 @@ pub fn exp2(x: f32) -> f32 {
     scale(polynomial(x - whole, SERIES), exponent)
 }
 
-/// The hyperbolic tangent.
-#[inline(always)]
-pub fn tanh(x: f32) -> f32 {
-    const SERIES: [f32; 5] = [-0.333_332_84, 0.133_314_85, -0.053_742_986, 0.020_648_977, -0.005_715_287_3];
-    // From 9.02 on, the result rounds to 1.
-    let magnitude = x.abs().clamp(0.0, 10.0);
-    let square = magnitude * magnitude;
-    let small = magnitude + magnitude * square * polynomial(square, SERIES);
-    let (fraction, exponent) = exp_parts(2.0 * magnitude);
-    let large = 1.0 - 2.0 / (fraction * power_of_two(exponent) + 1.0);
-    super::select(magnitude < 0.625, small, large).copysign(x)
-}
-
 /// e to the power of `x`, as a number near 1 and the power of two to multiply it by.
 #[inline(always)]
-fn exp_parts(x: f32) -> (f32, i32) {
+pub(super) fn exp_parts(x: f32) -> (f32, i32) {
     const SERIES: [f32; 5] = [0.499_999_94, 0.166_665_21, 0.041_668_262, 0.008_368_67, 0.001_382_091_2];
     let (whole, exponent) = nearest_integer(x * LOG2_E);
     let rest = (x - whole * LN_2_HIGH) - whole * LN_2_LOW;
@@ -44,12 +31,12 @@ fn exp_parts(x: f32) -> (f32, i32) {
 
 /// Scales in two steps, so that only the last one can overflow or round to a subnormal.
 #[inline(always)]
-fn scale(fraction: f32, exponent: i32) -> f32 {
+pub(super) fn scale(fraction: f32, exponent: i32) -> f32 {
     let half = exponent >> 1;
     fraction * power_of_two(half) * power_of_two(exponent - half)
 }
 
 #[inline(always)]
-fn power_of_two(exponent: i32) -> f32 {
+pub(super) fn power_of_two(exponent: i32) -> f32 {
     f32::from_bits((exponent.wrapping_add(127) as u32) << 23)
 }

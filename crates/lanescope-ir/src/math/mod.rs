@@ -6,19 +6,25 @@
 
 #![expect(clippy::inline_always, reason = "a call that is left in a loop over lanes stops its vectorization")]
 
+mod exact;
 mod exponential;
 mod float16;
+mod hyperbolic;
+mod inverse;
 mod logarithm;
 mod power;
 #[cfg(test)]
 mod tests;
 mod trigonometry;
 
-pub use exponential::{exp, exp2, tanh};
+pub use exact::{frexp, ldexp, round};
+pub use exponential::{exp, exp2};
 pub use float16::{f16_to_f32, f32_to_f16, f64_to_f16};
+pub use hyperbolic::{acosh, asinh, atanh, cosh, sinh, tanh};
+pub use inverse::{acos, asin, atan, atan2};
 pub use logarithm::{log, log2};
 pub use power::pow;
-pub use trigonometry::{NEAR_LIMIT, cos_near, sin_near};
+pub use trigonometry::{NEAR_LIMIT, cos_near, sin_near, tan_near};
 
 use std::ops::{Add, Mul};
 

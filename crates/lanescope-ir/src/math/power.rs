@@ -1,6 +1,6 @@
 //! `pow`. An error in the logarithm is magnified up to a hundredfold, so the work is done in 64-bit floats.
 
-use std::f64::consts::{LN_2, LOG2_E};
+use std::f64::consts::LOG2_E;
 
 use super::logarithm::split;
 use super::{SIGN_BIT, polynomial, select};
@@ -29,7 +29,7 @@ fn is_integer(x: f32) -> bool {
 
 #[inline(always)]
 fn wide_log2(magnitude: f32) -> f64 {
-    const ATANH_SERIES: [f64; 7] = [1.0, 1.0 / 3.0, 1.0 / 5.0, 1.0 / 7.0, 1.0 / 9.0, 1.0 / 11.0, 1.0 / 13.0];
+    const ATANH_SERIES: [f64; 5] = [1.0, 0.333_333_328_241_2, 0.200_001_673_165_7, 0.142_686_701_195_5, 0.117_908_039_951];
     let (exponent, excess) = split(magnitude);
     let exponent = select(magnitude < f32::INFINITY, exponent, magnitude);
     let exponent = select(magnitude == 0.0, f32::NEG_INFINITY, exponent);
@@ -38,13 +38,16 @@ fn wide_log2(magnitude: f32) -> f64 {
 }
 
 #[inline(always)]
+#[expect(clippy::approx_constant, reason = "a fitted coefficient")]
 fn wide_exp2(x: f64) -> f32 {
-    const EXP_SERIES: [f64; 9] =
-        [1.0, 1.0, 1.0 / 2.0, 1.0 / 6.0, 1.0 / 24.0, 1.0 / 120.0, 1.0 / 720.0, 1.0 / 5040.0, 1.0 / 40320.0];
+    // Two short chains of dependent operations end sooner than one long one.
+    const EVEN_TERMS: [f64; 4] = [1.0, 0.240_226_510_665_7, 0.009_618_038_131_084, 0.000_154_667_566_358_4];
+    const ODD_TERMS: [f64; 4] = [0.693_147_180_704_5, 0.055_504_103_659_82, 0.001_333_393_506_109, 1.519_615_584_185e-5];
     // The addition rounds to an integer, and leaves its biased exponent in the low bits.
     const SHIFTER: f64 = 4_503_599_627_370_496.0 + 1023.0;
     let x = x.clamp(-160.0, 130.0);
     let shifted = x + SHIFTER;
-    let rest = (x - (shifted - SHIFTER)) * LN_2;
-    (polynomial(rest, EXP_SERIES) * f64::from_bits(shifted.to_bits() << 52)) as f32
+    let rest = x - (shifted - SHIFTER);
+    let fraction = polynomial(rest * rest, EVEN_TERMS) + rest * polynomial(rest * rest, ODD_TERMS);
+    (fraction * f64::from_bits(shifted.to_bits() << 52)) as f32
 }

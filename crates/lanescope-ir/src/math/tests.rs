@@ -72,6 +72,38 @@ fn sine_and_cosine_are_accurate_also_beside_their_zeros() {
     };
     assert_accurate(sin_near, libm::sin, 1.7, angles());
     assert_accurate(cos_near, libm::cos, 1.7, angles());
+    assert_accurate(tan_near, libm::tan, 3.5, angles());
+}
+
+#[test]
+fn inverse_trigonometric_functions_are_accurate() {
+    assert_accurate(atan, libm::atan, 2.0, sampled_floats());
+    assert_accurate(asin, libm::asin, 2.5, sampled_floats());
+    assert_accurate(acos, libm::acos, 1.5, sampled_floats());
+    let special = awkward_floats().flat_map(|y| awkward_floats().map(move |x| (y, x)));
+    let spread = sampled_floats().zip((-700..700).cycle()).map(|(y, ratio)| (y, y * ratio as f32 / 97.0));
+    for (y, x) in special.chain(spread) {
+        let error = error(atan2(y, x), libm::atan2(y.into(), x.into()));
+        assert!(error <= 2.5, "atan2({y:e}, {x:e}) gives {:e}, which is {error} ulp off", atan2(y, x));
+    }
+}
+
+#[test]
+fn hyperbolic_functions_are_accurate() {
+    assert_accurate(sinh, libm::sinh, 2.0, sampled_floats());
+    assert_accurate(cosh, libm::cosh, 2.0, sampled_floats());
+    assert_accurate(asinh, libm::asinh, 2.5, sampled_floats());
+    assert_accurate(acosh, |x| if x < 1.0 { f64::NAN } else { libm::acosh(x) }, 3.0, sampled_floats());
+    assert_accurate(atanh, libm::atanh, 2.5, sampled_floats());
+}
+
+#[test]
+fn rounding_and_scaling_are_those_of_c() {
+    for (x, exponent) in sampled_floats().filter(|x| !x.is_nan()).zip((-300..300).chain([i32::MIN, i32::MAX]).cycle()) {
+        assert_eq!(round(x).to_bits(), libm::roundf(x).to_bits(), "{x:e}");
+        assert_eq!((ldexp(x, exponent) as f32).to_bits(), libm::ldexpf(x, exponent).to_bits(), "{x:e}, {exponent}");
+        assert_eq!(frexp(x), libm::frexpf(x), "{x:e}");
+    }
 }
 
 #[test]

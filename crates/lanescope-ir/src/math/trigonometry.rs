@@ -1,10 +1,10 @@
-//! Sine and cosine of moderate angles.
+//! Sine, cosine and tangent of moderate angles.
 
 use std::f32::consts::FRAC_2_PI;
 
 use super::{SIGN_BIT, nearest_integer, polynomial, select};
 
-/// The largest magnitude for which [`sin_near`] and [`cos_near`] are accurate.
+/// The largest magnitude for which these functions are accurate.
 pub const NEAR_LIMIT: f32 = 262_144.0;
 
 /// The sine of an angle within [`NEAR_LIMIT`]. Infinities and NaN give NaN.
@@ -19,6 +19,16 @@ pub fn sin_near(x: f32) -> f32 {
 pub fn cos_near(x: f32) -> f32 {
     let (rest, quadrant) = reduce(x.abs());
     sine_in_quadrant(rest, quadrant.wrapping_add(1))
+}
+
+/// The tangent of an angle within [`NEAR_LIMIT`]. Infinities and NaN give NaN.
+#[inline(always)]
+pub fn tan_near(x: f32) -> f32 {
+    const SERIES: [f32; 6] = [0.333_330_63, 0.133_411_81, 0.053_215_94, 0.025_119_951, 0.002_026_148_1, 0.010_024_861];
+    let (rest, quadrant) = reduce(x.abs());
+    let square = rest * rest;
+    let tangent = rest + rest * square * polynomial(square, SERIES);
+    f32::from_bits(select(quadrant & 1 == 0, tangent, -1.0 / tangent).to_bits() ^ (x.to_bits() & SIGN_BIT))
 }
 
 /// Writes `x` as quadrant * π/2 + rest. The rest may be tiny, so π/2 is needed to some 80 bits.

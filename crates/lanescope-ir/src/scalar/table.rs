@@ -17,6 +17,9 @@ pub fn visit<V: Visitor>(op: ScalarOp, args: &[Type], result: Type, visitor: V) 
     match (op, args) {
         (ScalarOp::Select, &[Bool, a, b]) if a == result && b == result => select(result, visitor),
         (ScalarOp::Advance, &[Ptr, index @ (I32 | I64), I64]) if result == Ptr => Some(advance(index, visitor)),
+        (ScalarOp::Library(function), &[ty @ (Type::F16 | Type::F32), ..]) if function.is_common() => {
+            common_library(function, ty, &args[1..], result, visitor)
+        }
         (ScalarOp::Library(function), _) => library(function, args, result, visitor),
         (_, &[from]) if is_conversion(op) => conversion(op, from, result, visitor),
         (_, &[a, b]) if a == b && op.is_comparison() && result == Bool => comparison(op, a, visitor),
@@ -104,9 +107,9 @@ fn select<V: Visitor>(ty: Type, v: V) -> Option<V::Output> {
 
 fn advance<V: Visitor>(index: Type, v: V) -> V::Output {
     if index == Type::I32 {
-        row!(v, by_lane |p: u64, i: u32, scale: u64| -> u64 { pointer::advance(p, i as i32 as i64, scale as i64) })
+        row!(v, |p: u64, i: u32, scale: u64| -> u64 { pointer::advance(p, i as i32 as i64, scale as i64) })
     } else {
-        row!(v, by_lane |p: u64, i: u64, scale: u64| -> u64 { pointer::advance(p, i as i64, scale as i64) })
+        row!(v, |p: u64, i: u64, scale: u64| -> u64 { pointer::advance(p, i as i64, scale as i64) })
     }
 }
 
@@ -166,12 +169,12 @@ fn integer<V: Visitor>(op: ScalarOp, arity: usize, ty: Type, v: V) -> Option<V::
     use ScalarOp as Op;
     if ty == Type::I64 && arity == 2 {
         match op {
-            Op::UDiv => return Some(row!(v, by_lane |a: u64, b: u64| -> u64 { a.checked_div(b).unwrap_or(u64::MAX) })),
-            Op::URem => return Some(row!(v, by_lane |a: u64, b: u64| -> u64 { a.checked_rem(b).unwrap_or(a) })),
-            Op::SDiv => return Some(row!(v, by_lane |a: u64, b: u64| -> u64 { if b == 0 { u64::MAX } else { (a as i64).wrapping_div(b as i64) as u64 } })),
-            Op::SRem => return Some(row!(v, by_lane |a: u64, b: u64| -> u64 { if b == 0 { a } else { (a as i64).wrapping_rem(b as i64) as u64 } })),
-            Op::UMulHigh => return Some(row!(v, by_lane |a: u64, b: u64| -> u64 { ((a as u128 * b as u128) >> 64) as u64 })),
-            Op::SMulHigh => return Some(row!(v, by_lane |a: u64, b: u64| -> u64 { ((a as i64 as i128 * b as i64 as i128) >> 64) as u64 })),
+            Op::UDiv => return Some(row!(v, |a: u64, b: u64| -> u64 { a.checked_div(b).unwrap_or(u64::MAX) })),
+            Op::URem => return Some(row!(v, |a: u64, b: u64| -> u64 { a.checked_rem(b).unwrap_or(a) })),
+            Op::SDiv => return Some(row!(v, |a: u64, b: u64| -> u64 { if b == 0 { u64::MAX } else { (a as i64).wrapping_div(b as i64) as u64 } })),
+            Op::SRem => return Some(row!(v, |a: u64, b: u64| -> u64 { if b == 0 { a } else { (a as i64).wrapping_rem(b as i64) as u64 } })),
+            Op::UMulHigh => return Some(row!(v, |a: u64, b: u64| -> u64 { ((a as u128 * b as u128) >> 64) as u64 })),
+            Op::SMulHigh => return Some(row!(v, |a: u64, b: u64| -> u64 { ((a as i64 as i128 * b as i64 as i128) >> 64) as u64 })),
             _ => {}
         }
     }
@@ -240,27 +243,30 @@ fn float<V: Visitor>(op: ScalarOp, arity: usize, ty: Type, v: V) -> Option<V::Ou
 #[rustfmt::skip]
 fn fused<V: Visitor>(ty: Type, v: V) -> Option<V::Output> {
     Some(match ty {
-        Type::F16 => row!(v, by_lane |a: Half, b: Half, c: Half| -> Half { Half::from_double(a.double() * b.double() + c.double()) }),
+        Type::F16 => row!(v, |a: Half, b: Half, c: Half| -> Half { Half::from_double(a.double() * b.double() + c.double()) }),
         Type::F32 => row!(v, |a: f32, b: f32, c: f32| -> f32 { a.mul_add(b, c) }),
         Type::F64 => row!(v, |a: f64, b: f64, c: f64| -> f64 { a.mul_add(b, c) }),
         _ => return None,
     })
 }
 
+/// A function of an angle, which has a quick form for moderate ones.
+#[rustfmt::skip]
+macro_rules! periodic {
+    ($v:ident, $F:ty, $near:path, $anywhere:path) => {
+        row!($v, |a: $F| -> $F { <$F>::from_native($near(a.native())) },
+            const HAS_SLOW_CASES: bool = true;
+            #[inline(always)]
+            fn is_quick(a: $F) -> bool { a.native().abs() <= math::NEAR_LIMIT }
+            fn apply(a: $F, (): (), (): ()) -> $F {
+                if Self::is_quick(a) { Self::quick(a, (), ()) } else { <$F>::from_native($anywhere(a.native())) }
+            })
+    };
+}
+
 #[rustfmt::skip]
 fn transcendental<V: Visitor>(op: ScalarOp, arity: usize, ty: Type, v: V) -> Option<V::Output> {
     use ScalarOp::{Cos, Exp, Exp2, Log, Log2, Pow, Sin, Tanh};
-    macro_rules! periodic {
-        ($F:ty, $near:path, $anywhere:path) => {
-            row!(v, |a: $F| -> $F { <$F>::from_native($near(a.native())) },
-                const HAS_SLOW_CASES: bool = true;
-                #[inline(always)]
-                fn is_quick(a: $F) -> bool { a.native().abs() <= math::NEAR_LIMIT }
-                fn apply(a: $F, (): (), (): ()) -> $F {
-                    if Self::is_quick(a) { Self::quick(a, (), ()) } else { <$F>::from_native($anywhere(a.native())) }
-                })
-        };
-    }
     macro_rules! in_single_precision {
         ($F:ty) => {
             match (op, arity) {
@@ -270,8 +276,8 @@ fn transcendental<V: Visitor>(op: ScalarOp, arity: usize, ty: Type, v: V) -> Opt
                 (Log2, 1) => row!(v, |a: $F| -> $F { <$F>::from_native(math::log2(a.native())) }),
                 (Tanh, 1) => row!(v, |a: $F| -> $F { <$F>::from_native(math::tanh(a.native())) }),
                 (Pow, 2)  => row!(v, |a: $F, b: $F| -> $F { <$F>::from_native(math::pow(a.native(), b.native())) }),
-                (Sin, 1)  => periodic!($F, math::sin_near, libm::sinf),
-                (Cos, 1)  => periodic!($F, math::cos_near, libm::cosf),
+                (Sin, 1)  => periodic!(v, $F, math::sin_near, libm::sinf),
+                (Cos, 1)  => periodic!(v, $F, math::cos_near, libm::cosf),
                 _ => return None,
             }
         };
@@ -289,6 +295,38 @@ fn transcendental<V: Visitor>(op: ScalarOp, arity: usize, ty: Type, v: V) -> Opt
         (_, Pow, 2)  => row!(v, by_lane |a: f64, b: f64| -> f64 { libm::pow(a, b) }),
         _ => return None,
     })
+}
+
+/// `rest` are the types of the arguments after the first.
+#[rustfmt::skip]
+fn common_library<V: Visitor>(function: Library, ty: Type, rest: &[Type], result: Type, v: V) -> Option<V::Output> {
+    use Library as L;
+    macro_rules! one {
+        ($F:ty, $function:expr) => { row!(v, |a: $F| -> $F { <$F>::from_native($function(a.native())) }) };
+    }
+    macro_rules! in_single_precision {
+        ($F:ty) => {
+            match (function, rest) {
+                (L::Exponent, []) if result == Type::I32 => row!(v, |a: $F| -> u32 { math::frexp(a.native()).1 as u32 }),
+                _ if result != ty => return None,
+                (L::Tan, [])      => periodic!(v, $F, math::tan_near, libm::tanf),
+                (L::Asin, [])     => one!($F, math::asin),
+                (L::Acos, [])     => one!($F, math::acos),
+                (L::Atan, [])     => one!($F, math::atan),
+                (L::Sinh, [])     => one!($F, math::sinh),
+                (L::Cosh, [])     => one!($F, math::cosh),
+                (L::Asinh, [])    => one!($F, math::asinh),
+                (L::Acosh, [])    => one!($F, math::acosh),
+                (L::Atanh, [])    => one!($F, math::atanh),
+                (L::Round, [])    => one!($F, math::round),
+                (L::Mantissa, []) => one!($F, |x| math::frexp(x).0),
+                (L::Ldexp, [Type::I32]) => row!(v, |a: $F, n: u32| -> $F { <$F>::from_double(math::ldexp(a.native(), n as i32)) }),
+                (L::Atan2, &[x]) if x == ty => row!(v, |y: $F, x: $F| -> $F { <$F>::from_native(math::atan2(y.native(), x.native())) }),
+                _ => return None,
+            }
+        };
+    }
+    Some(if ty == Type::F16 { in_single_precision!(Half) } else { in_single_precision!(f32) })
 }
 
 #[rustfmt::skip]

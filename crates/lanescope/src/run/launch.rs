@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use lanescope_agx::emulator;
-use lanescope_cpu::{Settings, VectorPath};
+use lanescope_cpu::{Native, Settings, VectorPath};
 use lanescope_ir::interface::Interface;
 use lanescope_ir::probe::{TracedLine, Watch};
 use lanescope_launch::{Bound, Request};
@@ -57,6 +57,9 @@ pub struct Launch {
     pub repeats: NonZeroU32,
     /// `avx512`, `avx2`, `neon` or `portable`. By default, the widest that this CPU has.
     pub vector_path: Option<String>,
+    /// Whether the engine compiles the kernel to the host's machine code at once, or never. By default it does once the
+    /// kernel has run for a while. Results are the same either way.
+    pub native: Option<bool>,
     /// Where findings may read the source files that a module names but does not embed. With none, no file is read.
     pub source_folders: Vec<PathBuf>,
 }
@@ -86,6 +89,7 @@ impl Default for Launch {
             max_steps: None,
             repeats: NonZeroU32::MIN,
             vector_path: None,
+            native: None,
             source_folders: Vec::new(),
         }
     }
@@ -95,7 +99,7 @@ impl Default for Launch {
 type Partial = (&'static str, &'static [Runner], fn(&mut Launch) -> bool);
 
 #[rustfmt::skip]
-const PARTIAL_CHOICES: [Partial; 11] = {
+const PARTIAL_CHOICES: [Partial; 12] = {
     use std::mem::take;
     use Runner::{Agx, Cpu, Vulkan};
     [
@@ -108,6 +112,7 @@ const PARTIAL_CHOICES: [Partial; 11] = {
         ("--trace",       &[Cpu],      |launch| !take(&mut launch.traced).is_empty()),
         ("--fill",        &[Cpu],      |launch| launch.filled_lanes.take().is_some()),
         ("--vector-path", &[Cpu],      |launch| launch.vector_path.take().is_some()),
+        ("--native",      &[Cpu],      |launch| launch.native.take().is_some()),
         ("--device",      &[Vulkan],   |launch| launch.device.take().is_some()),
         ("--timeout",     &[Vulkan],   |launch| launch.timeout.take().is_some()),
     ]
@@ -152,6 +157,7 @@ impl Launch {
             threads: self.threads,
             max_steps: self.max_steps.unwrap_or(default.max_steps),
             vector_path: self.vector_path.as_deref().map_or(Ok(default.vector_path), vector_path)?,
+            native: self.native.map_or(Native::WhenHot, |at_once| if at_once { Native::Always } else { Native::Never }),
         })
     }
 

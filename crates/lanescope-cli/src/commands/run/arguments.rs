@@ -3,6 +3,7 @@
 use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use lanescope::run::SourceLine;
 
 use crate::failure::Failure;
@@ -74,6 +75,9 @@ pub(crate) struct Arguments {
     /// avx512, avx2, neon or portable [default: the widest that this CPU has]
     #[arg(long, value_name = "NAME")]
     pub(super) vector_path: Option<String>,
+    /// When the engine compiles the kernel to this CPU's machine code [default: once it has run for a while]
+    #[arg(long, value_name = "WHEN", value_parser = PossibleValuesParser::new(["always", "never"]).map(|when| when == "always"))]
+    pub(super) native: Option<bool>,
     #[command(flatten)]
     pub(super) faults: FaultArguments,
     /// Compare a slot with this data after the run

@@ -132,6 +132,7 @@ fn options(arguments: &Arguments, kernel: KernelChoice) -> Launch {
     launch.observed = printed.chain(saved).chain(arguments.expect.iter().map(|expect| &expect.0)).cloned().collect();
     launch.traced.clone_from(&arguments.trace);
     launch.vector_path.clone_from(&arguments.vector_path);
+    launch.native = arguments.native;
     launch.source_folders =
         arguments.files[0].parent().map(Path::to_owned).into_iter().chain([PathBuf::new()]).collect();
     launch
