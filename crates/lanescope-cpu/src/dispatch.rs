@@ -2,9 +2,10 @@
 
 use std::cell::RefCell;
 use std::sync::atomic::AtomicU64;
+use std::time::Duration;
 
 use lanescope_launch::{Launch, Output};
-use lanescope_runner::{Queue, spread, thread_count};
+use lanescope_runner::{Queue, spread_after, thread_count};
 
 use crate::Kernel;
 use crate::check::Checker;
@@ -16,6 +17,10 @@ use crate::vector::Region;
 
 /// Fewer threads are used if their variables would fill more than this many bytes.
 const THREADS_BYTES: u64 = 64 << 20;
+
+/// So few teams may be done in the time that another thread takes to start.
+const FEW_TEAMS: u64 = 32;
+const TIME_ALONE: Duration = Duration::from_micros(150);
 
 pub(crate) fn dispatch(kernel: &Kernel, launch: &mut Launch, finished_workgroups: &AtomicU64) -> Output {
     link_members(&kernel.program, launch);
@@ -32,13 +37,15 @@ fn dispatch_linked(kernel: &Kernel, launch: &mut Launch, finished_workgroups: &A
         return Output::default();
     }
     let useful = if kernel.settings.check { 1 } else { teams.min(THREADS_BYTES / kernel.team_bytes().max(1)) };
-    let threads = thread_count(kernel.settings.threads, useful);
-    let queue = if kernel.geometry.may_spin { Queue::one_by_one(teams) } else { Queue::in_runs(teams, threads) };
-    let logs = spread(threads, || work(kernel, &allocations, &queue, finished_workgroups));
+    let threads = || thread_count(kernel.settings.threads, useful);
+    let (is_few, may_spin) = (teams <= FEW_TEAMS, kernel.geometry.may_spin);
+    let queue = if is_few || may_spin { Queue::one_by_one(teams) } else { Queue::in_runs(teams, threads()) };
+    let delay = if is_few { TIME_ALONE } else { Duration::ZERO };
+    let logs = spread_after(delay, threads, |on_turn| work(kernel, &allocations, &queue, finished_workgroups, on_turn));
     log::output(kernel, logs, kernel.geometry.groups_of(queue.end() - 1).end)
 }
 
-pub(crate) fn work(kernel: &Kernel, allocations: &[Allocation], queue: &Queue, finished_workgroups: &AtomicU64) -> Log {
+pub(crate) fn work(kernel: &Kernel, allocations: &[Allocation], queue: &Queue, finished_workgroups: &AtomicU64, on_turn: &dyn Fn()) -> Log {
     let log = RefCell::new(Log::default());
     let checker = kernel.settings.check.then(|| RefCell::new(Checker::new(kernel, allocations)));
     let mut shared = vec![0; kernel.layout.shared_bytes as usize * kernel.geometry.groups_per_team];
@@ -53,7 +60,11 @@ pub(crate) fn work(kernel: &Kernel, allocations: &[Allocation], queue: &Queue, f
     queue.drain(finished_workgroups, |index| {
         let groups = kernel.geometry.groups_of(index);
         log.borrow_mut().records.start_team();
-        (team.run(index, || index >= queue.end()), groups.end - groups.start)
+        let is_cancelled = || {
+            on_turn();
+            index >= queue.end()
+        };
+        (team.run(index, is_cancelled), groups.end - groups.start)
     });
     log.take()
 }

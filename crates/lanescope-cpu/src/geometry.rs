@@ -25,7 +25,7 @@ pub(crate) struct Geometry {
     pub groups_per_team: usize,
     pub machines: usize,
     /// The distance between two workgroups on one machine, or the lanes that each of several machines takes.
-    stride: usize,
+    pub stride: usize,
     /// The lanes of a machine, rounded up to whole chunks.
     pub width: usize,
     /// Whether invocations may wait for each other in loops, so that machines must take turns often.

@@ -72,6 +72,7 @@ pub(crate) struct Machine<'a> {
     pub private: Vec<u32>,
     pub private_shadow: PrivateShadow,
 
+    has_started: bool,
     pub state: State,
     /// Where a machine that is not running goes on.
     pub resume: usize,
@@ -98,6 +99,7 @@ impl<'a> Machine<'a> {
             allocations: context.allocations.to_vec(),
             private: Vec::new(),
             private_shadow: PrivateShadow::default(),
+            has_started: false,
             state: State::Finished,
             resume: STOP,
             steps: 0,
@@ -113,13 +115,15 @@ impl<'a> Machine<'a> {
         let kernel = self.context.kernel;
         (self.first_group, self.present, self.steps, self.state) = (groups.start, Mask::NONE, 0, State::Running);
         let seats = &mut *self.seats;
-        for (group, &lanes) in groups.zip(&seats.groups) {
+        let (geometry, same) = (&kernel.geometry, kernel.geometry.together().same_workgroup);
+        let mut id = geometry.grid.group_id(groups.start);
+        for (number, &lanes) in seats.groups[..groups.count()].iter().enumerate() {
             self.present = self.present | lanes;
-            let first = lanes.lanes().next().unwrap_or(0);
-            let count = if seats.groups.len() == 1 { 1 } else { kernel.geometry.invocations };
-            for (row, coordinate) in seats.group_id.iter_mut().zip(kernel.geometry.grid.group_id(group)) {
-                row[first..first + count].fill(coordinate);
+            for axis in 0..3 {
+                let count = if same[axis] { 1 } else { geometry.invocations };
+                seats.group_id[axis][number * geometry.stride..][..count].fill(id[axis]);
             }
+            id = geometry.grid.next_group(id);
         }
         self.calls.clear();
         self.waiting.clear();
@@ -257,8 +261,11 @@ impl<'a> Machine<'a> {
         });
         self.next_waiting = STOP;
         self.frame = self.registers.frame(register_start, code.register_bytes);
-        for &(reg, bits) in &code.constants {
-            self.frame.set_uniform(reg, bits);
+        // The kernel's own frame keeps its constants from one batch to the next.
+        if call != STOP || !std::mem::replace(&mut self.has_started, true) {
+            for &(reg, bits) in &code.constants {
+                self.frame.set_uniform(reg, bits);
+            }
         }
         for slot in &code.slots {
             self.frame.set_uniform(slot.address, pointer::new(self.allocations.len() as u32, 0));
@@ -297,7 +304,11 @@ impl<'a> Machine<'a> {
     }
 
     /// New bytes are zero, so that even a kernel that reads them gives the same result on every run.
+    #[inline(always)]
     fn resize_private(&mut self, bytes_per_lane: usize) {
+        if bytes_per_lane == 0 && self.private.is_empty() {
+            return;
+        }
         self.private.resize(bytes_per_lane / WORD * self.width(), 0);
         if self.context.checker.is_some() {
             self.private_shadow.resize(self.private.len() * WORD);

@@ -11,7 +11,7 @@ pub(crate) struct Seats {
     pub members: [Member; LANES],
     /// The three components of the local id, then the local index.
     pub local: [[u32; LANES]; 4],
-    /// The components of the workgroup's id. With one workgroup in a team, only lane 0 is filled in.
+    /// The components of the workgroup's id. One that the whole team shares is filled in only for lane 0.
     pub group_id: [[u32; LANES]; 3],
     pub subgroups: Vec<Range<usize>>,
     /// Whether no subgroup is partly filled.

@@ -48,6 +48,16 @@ impl Grid {
         unflatten(group, self.groups)
     }
 
+    /// The id of the workgroup after this one.
+    #[inline]
+    pub fn next_group(&self, [x, y, z]: [u32; 3]) -> [u32; 3] {
+        match (x + 1 < self.groups[0], y + 1 < self.groups[1]) {
+            (true, _) => [x + 1, y, z],
+            (false, true) => [0, y + 1, z],
+            (false, false) => [0, 0, z + 1],
+        }
+    }
+
     #[inline]
     pub fn local_id(&self, local_index: usize) -> [u32; 3] {
         unflatten(local_index as u64, self.group_size)

@@ -15,8 +15,8 @@ pub mod wording;
 
 pub use grid::{Grid, MAX_INVOCATIONS};
 pub use order::{Order, Record};
-pub use shadow::{Shadow, Verdict};
-pub use threads::{Outcome, Queue, spread, thread_count};
+pub use shadow::{Accesses, Shadow, Verdict};
+pub use threads::{Outcome, Queue, spread, spread_after, thread_count};
 
 /// Calls that may be nested.
 pub const MAX_CALL_DEPTH: usize = 1024;
@@ -24,7 +24,7 @@ pub const MAX_CALL_DEPTH: usize = 1024;
 /// Buffers in one array of buffers.
 pub const MAX_ARRAY_BUFFERS: u32 = 1 << 16;
 
-/// Bytes of buffers that a checked run may write to. Each costs the checker nine or more, once it is touched.
+/// Bytes of buffers that a checked run may write to. Each costs the checker three or more, once it is touched.
 pub const MAX_CHECKED_BYTES: u64 = 1 << 30;
 
 /// What an access does to memory.

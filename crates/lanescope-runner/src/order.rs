@@ -32,6 +32,12 @@ impl Record {
         self.stamp >> SITE_BITS
     }
 
+    /// The same by a later invocation.
+    #[inline(always)]
+    pub(crate) fn of_lane(self, lane: u8) -> Self {
+        Self { who: self.who + u32::from(lane), ..self }
+    }
+
     pub fn site(self) -> u32 {
         self.stamp as u32 & ((1 << SITE_BITS) - 1)
     }
@@ -67,7 +73,7 @@ struct Invocation {
 pub struct Order {
     clock: u64,
     pub(crate) group_start: u64,
-    workgroup_barrier: u64,
+    pub(crate) workgroup_barrier: u64,
     /// By local index, the time of its latest subgroup barrier.
     subgroup_barriers: Vec<u64>,
     /// The `who` of the current workgroup's first invocation.
@@ -261,6 +267,12 @@ impl Order {
             invocation.fenced = Some((self.release(local_index), invocation.knows));
         }
         self.invocations[local_index] = invocation;
+    }
+
+    /// Whether an atomic that is no release has nothing to [observe](Self::observe) or [publish](Self::publish).
+    #[inline(always)]
+    pub fn has_no_releases(&self) -> bool {
+        self.released.is_empty() && self.invocations.is_empty()
     }
 
     /// The reading half of an atomic at `place`: its allocation, its offset, and whether it is in shared memory.

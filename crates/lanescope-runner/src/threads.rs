@@ -1,8 +1,11 @@
 //! Deals numbered jobs out to threads, so that the first job to stop a dispatch is the same on every run.
 
+use std::cell::OnceCell;
 use std::num::NonZeroUsize;
+use std::sync::LazyLock;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::thread;
+use std::time::{Duration, Instant};
 
 const MAX_THREADS: u64 = 256;
 
@@ -27,23 +30,37 @@ pub struct Queue {
 
 /// As many threads as were asked for, or one for each core, but no more than are of use.
 pub fn thread_count(wanted: Option<NonZeroUsize>, useful: u64) -> u64 {
+    // Asking reads several files.
+    static CORES: LazyLock<Option<NonZeroUsize>> = LazyLock::new(|| thread::available_parallelism().ok());
     if useful <= 1 {
         return 1;
     }
-    let wanted = wanted.or_else(|| thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
+    let wanted = wanted.or_else(|| *CORES).map_or(1, NonZeroUsize::get);
     useful.min(wanted as u64).min(MAX_THREADS)
 }
 
 /// Calls `work` once on each thread, and gives what each returned.
 pub fn spread<T: Send>(threads: u64, work: impl Fn() -> T + Sync) -> Vec<T> {
+    spread_after(Duration::ZERO, || threads, |_| work())
+}
+
+/// The same, but the other threads start only once this one has worked for so long, since a small dispatch ends before they
+/// would be of use. `work` gets a function to call now and then, which sees to that.
+pub fn spread_after<T: Send>(delay: Duration, threads: impl Fn() -> u64, work: impl Fn(&dyn Fn()) -> T + Sync) -> Vec<T> {
+    let started = Instant::now();
     thread::scope(|scope| {
+        let helpers = OnceCell::new();
         // If the system gives us fewer threads, those that we have do all the work.
-        let helpers: Vec<_> =
-            (1..threads).map_while(|_| thread::Builder::new().spawn_scoped(scope, &work).ok()).collect();
-        let mut results = vec![work()];
-        results.extend(
-            helpers.into_iter().map(|helper| helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))),
-        );
+        let helper = |_| thread::Builder::new().spawn_scoped(scope, || work(&|| {})).ok();
+        let call_for_help = || {
+            if helpers.get().is_none() && started.elapsed() >= delay {
+                helpers.get_or_init(|| (1..threads()).map_while(helper).collect::<Vec<_>>());
+            }
+        };
+        call_for_help();
+        let mut results = vec![work(&call_for_help)];
+        let helpers = helpers.into_inner().into_iter().flatten();
+        results.extend(helpers.map(|helper| helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))));
         results
     })
 }

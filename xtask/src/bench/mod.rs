@@ -1,6 +1,7 @@
 //! `cargo xtask bench`: times the release binary beside its peers, and prints tables for `docs/performance.md`.
 
 mod applegpu;
+mod engine;
 mod glsl;
 mod metal;
 mod mlir;
@@ -19,6 +20,9 @@ use crate::table::{self, count, figure, megabytes, time};
 type Suite = (&'static str, &'static [&'static str], fn(&Bench) -> Result);
 
 const SUITES: &[Suite] = &[
+    ("engine", &["$VK_DRIVER_FILES"], engine::run),
+    ("roof", &["rustc"], engine::roof),
+    ("engine-growth", &[], engine::growth),
     ("glsl", &["glslang", "glslc"], glsl::run),
     ("spirv", &["spirv-dis", "spirv-as", "spirv-val", "spirv-link"], spirv::run),
     ("metal", &["glslang"], metal::run),

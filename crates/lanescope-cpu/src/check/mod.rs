@@ -2,8 +2,9 @@
 //!
 //! - A [`Shadow`] for each allocation and one [`Order`] find races.
 //! - `private` remembers which bytes of private memory have been written.
-//! - `steps` are the instructions that keep all this up to date.
+//! - `steps` are the instructions that keep all this up to date, and `batch` is their quick way.
 
+mod batch;
 mod private;
 pub(crate) mod steps;
 
@@ -22,6 +23,7 @@ pub(crate) struct Checker {
     /// By the number of the allocation.
     shadows: Vec<Shadow>,
     blames: Blames,
+    batch: batch::Batch,
 }
 
 impl Checker {
@@ -35,6 +37,7 @@ impl Checker {
             order: Order::new(&kernel.geometry.grid),
             shadows: allocations.iter().map(shadow).collect(),
             blames: Blames::default(),
+            batch: batch::Batch::default(),
         }
     }
 }

@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
+use crate::steps::private::WORD;
+
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 enum Byte {
     #[default]
@@ -35,6 +37,16 @@ impl PrivateShadow {
 
     pub(super) fn forget(&mut self, positions: Range<usize>) {
         self.bytes[positions].fill(Byte::Unwritten);
+    }
+
+    #[inline(always)]
+    pub(super) fn is_clean_word(&self, position: usize) -> bool {
+        self.bytes[position..][..WORD].iter().fold(true, |is_clean, &byte| is_clean & (byte == Byte::Written))
+    }
+
+    #[inline(always)]
+    pub(super) fn set_clean_word(&mut self, position: usize) {
+        self.bytes[position..][..WORD].fill(Byte::Written);
     }
 
     #[inline(always)]

@@ -7,7 +7,7 @@ use lanescope_ir::function::SlotId;
 use lanescope_ir::op::{AtomicOp, UNREAD};
 use lanescope_ir::scalar::Lane;
 use lanescope_ir::{Op, pointer};
-use lanescope_runner::{Action, Record};
+use lanescope_runner::{Action, Record, Verdict};
 
 use super::Checker;
 use super::private::Contents;
@@ -17,7 +17,7 @@ use crate::machine::Machine;
 use crate::mask::{Bits, CHUNK};
 use crate::memory::{Home, Owner};
 use crate::steps::address::{Target, address};
-use crate::steps::memory::copy_operands;
+use crate::steps::memory::{Index, copy_operands};
 use crate::steps::private::{WORD, position};
 use crate::steps::subgroup::active_subgroups;
 use crate::steps::{atomic, step};
@@ -29,13 +29,31 @@ fn checker<'a>(m: &Machine<'a>) -> RefMut<'a, Checker> {
 
 /// One lane's access, which is in bounds.
 #[derive(Clone, Copy)]
-struct Access<'a> {
-    site: SiteId,
-    lane: usize,
+pub(super) struct Access<'a> {
+    pub site: SiteId,
+    pub lane: usize,
     /// The number of the target's allocation.
-    number: u32,
-    target: Target<'a>,
-    bytes: usize,
+    pub number: u32,
+    pub target: Target<'a>,
+    pub bytes: usize,
+}
+
+impl Access<'_> {
+    #[inline(always)]
+    pub(super) fn report_race(self, m: &mut Machine, action: Action, verdict: Verdict) {
+        if let Some((earlier, earlier_action)) = verdict.race {
+            let (owner, offset) = (self.target.allocation.owner, self.target.offset);
+            m.report(self.site, self.lane, Fault::Race { action, owner, offset, earlier: sighting(m, earlier), earlier_action });
+        }
+    }
+
+    /// For an atomic on bytes that were never written. An exchange is how older GLSL spells an atomic store.
+    pub(super) fn report_unwritten(self, m: &mut Machine, op: AtomicOp) {
+        if !matches!(op, AtomicOp::Store | AtomicOp::Exchange) {
+            let Target { allocation, offset } = self.target;
+            m.report(self.site, self.lane, Fault::Unwritten { owner: allocation.owner, offset: Some(offset) });
+        }
+    }
 }
 
 /// The accesses of the active lanes.
@@ -46,7 +64,6 @@ fn for_each_access<'a>(
     bytes: usize,
     mut check: impl FnMut(&mut Machine<'a>, Access<'a>) -> u64,
 ) {
-    m.charge_lanes(m.active);
     for lane in m.active.lanes() {
         let (base, offset) = address(m.frame, inst, lane);
         let target = Target { allocation: m.allocation(base), offset };
@@ -60,8 +77,20 @@ fn for_each_access<'a>(
 
 step!(
     /// The result, if there is one, is a load's taint. The last argument is the taint of a value to store.
-    CheckAccess<T: Lane>(m, inst, next) {
+    CheckAccess<T: Lane, I: Index>(m, inst, next) {
         let checker = &mut *checker(m);
+        m.charge_lanes(m.active);
+        if !checker.check_batch::<T, I>(m, inst) {
+            check_lanes::<T>(checker, m, inst);
+        }
+        // No other machine may get a turn between an atomic and its check.
+        let access = &m.context.kernel.code.insts[next];
+        access.handler.call(m, access, next + 1)
+    }
+);
+
+#[inline(never)]
+fn check_lanes<T: Lane>(checker: &mut Checker, m: &mut Machine, inst: &Inst) {
         match m.context.kernel.code.site(inst.site).op {
             Some(Op::Load(_)) => for_each_access(m, inst, size_of::<T>(), #[inline(always)] |m, access| match checker.read(m, access, Action::Read) {
                 Contents::Written(taint) => taint,
@@ -80,11 +109,7 @@ step!(
                 0
             }),
         }
-        // No other machine may get a turn between an atomic and its check.
-        let access = &m.context.kernel.code.insts[next];
-        access.handler.call(m, access, next + 1)
-    }
-);
+}
 
 impl Checker {
     /// Gives what the bytes hold. Atomic writes come here too, since they also need to know.
@@ -94,6 +119,9 @@ impl Checker {
             return if self.track(m, access, action) { Contents::Unwritten } else { Contents::Written(0) };
         };
         let start = start + access.target.offset as usize;
+        if is_word(start, access.bytes) && m.private_shadow.is_clean_word(position(m.width(), start, access.lane)) {
+            return Contents::Written(0);
+        }
         let mut bytes =
             (start..start + access.bytes).map(|at| m.private_shadow.get(position(m.width(), at, access.lane)));
         bytes.find(|&contents| contents != Contents::Written(0)).unwrap_or(Contents::Written(0))
@@ -104,6 +132,9 @@ impl Checker {
     fn write(&mut self, m: &mut Machine, access: Access, contents: Contents) {
         if let Home::Private(start) = access.target.allocation.home {
             let (start, width) = (start + access.target.offset as usize, m.width());
+            if is_word(start, access.bytes) && contents == Contents::Written(0) {
+                return m.private_shadow.set_clean_word(position(width, start, access.lane));
+            }
             (start..start + access.bytes)
                 .for_each(|at| m.private_shadow.set(position(width, at, access.lane), contents));
         } else {
@@ -118,9 +149,8 @@ impl Checker {
         let place = (access.number, offset, matches!(allocation.home, Home::Shared(_)));
         self.order.observe(local_index, place, op, ordering);
         let contents = self.read(m, access, atomic::action(op));
-        // An exchange is how older GLSL spells an atomic store.
-        if contents == Contents::Unwritten && !matches!(op, AtomicOp::Store | AtomicOp::Exchange) {
-            m.report(access.site, access.lane, Fault::Unwritten { owner: allocation.owner, offset: Some(offset) });
+        if contents == Contents::Unwritten {
+            access.report_unwritten(m, op);
         }
         if let Home::Private(_) = allocation.home {
             return self.write(m, access, Contents::Written(0));
@@ -134,12 +164,7 @@ impl Checker {
         let record = self.order.record(access.site.0, m.seats.members[access.lane].local_index);
         let shadow = &mut self.shadows[access.number as usize];
         let verdict = shadow.access(&mut self.order, record, action, access.target.offset as usize, access.bytes);
-        if let Some((earlier, earlier_action)) = verdict.race {
-            let Target { allocation, offset } = access.target;
-            let fault =
-                Fault::Race { action, owner: allocation.owner, offset, earlier: sighting(m, earlier), earlier_action };
-            m.report(access.site, access.lane, fault);
-        }
+        access.report_race(m, action, verdict);
         verdict.unwritten
     }
 
@@ -148,6 +173,11 @@ impl Checker {
         let (site, owner, offset) = self.blames.read(taint).unwrap_or((used_at, Owner::Nobody, None));
         m.report(site, lane, Fault::Unwritten { owner, offset });
     }
+}
+
+#[inline(always)]
+fn is_word(offset: usize, bytes: usize) -> bool {
+    bytes == WORD && offset.is_multiple_of(WORD)
 }
 
 fn sighting(m: &Machine, record: Record) -> Sighting {
@@ -202,13 +232,22 @@ step!(
     }
 );
 
-step!(RequireClean(m, inst) {
+step!(RequireClean(m, inst, next) {
+    let mut any = [0; CHUNK];
+    for chunk in m.chunks.clone() {
+        let taints = m.frame.any_chunk::<u64>(inst.args[0], chunk);
+        any = chunk!(|lane| any[lane] | taints[lane]);
+    }
+    if any == [0; CHUNK] {
+        return next;
+    }
     for chunk in m.chunks.clone() {
         let taints = m.frame.any_chunk::<u64>(inst.args[0], chunk);
         for lane in Bits(pack(chunk!(|lane| taints[lane] != 0)) & m.active.0[chunk]) {
             checker(m).report_taint(m, inst.site, chunk * CHUNK + lane, taints[lane]);
         }
     }
+    next
 });
 
 step!(Fence(m, inst) {

@@ -13,11 +13,12 @@ mod schedule;
 mod survey;
 mod unroll;
 
+use cranelift_entity::EntityRef;
 use lanescope_ir::flow::Flow;
 use lanescope_ir::passes::{self, close_loops, hoist, simplify};
 use lanescope_ir::probe::Purpose;
 use lanescope_ir::uniformity::Uniformity;
-use lanescope_ir::{Function, Op, Program, Type};
+use lanescope_ir::{Function, Op, Program, Type, Value};
 pub(crate) use survey::Survey;
 
 use crate::code::Code;
@@ -45,7 +46,7 @@ pub(crate) fn compile(
     for id in program.bodies().map(|(id, _)| id).collect::<Vec<_>>() {
         passes::run(program, id, "fix the grid", |function| fix_workgroup_counts(function, geometry.grid.groups));
         if !settings.check {
-            passes::run(program, id, "flatten", passes::flatten);
+            passes::run(program, id, "flatten", |function| flatten(function, &uniformity(function)));
         }
         if is_worth_tuning {
             passes::run(program, id, "divide", |function| division::expand(function, &uniformity(function)));
@@ -67,6 +68,13 @@ pub(crate) fn compile(
         code.functions[id] = emit::function(&mut code, program, id, &uniformity, target)?;
     }
     Ok(code)
+}
+
+/// Parting lanes and joining them again costs as much as many operations, and a branch that all take alike as few.
+fn flatten(function: &mut Function, uniformity: &Uniformity) {
+    let known = function.nodes.len();
+    let may_vary = |condition: Value| condition.index() >= known || uniformity.varies(condition);
+    passes::flatten_up_to(function, |condition| if may_vary(condition) { 20 } else { 4 });
 }
 
 fn fix_workgroup_counts(function: &mut Function, groups: [u32; 3]) {

@@ -125,8 +125,10 @@ fn long(g: &Graph, op: S, arg: &dyn Fn(usize) -> Node) -> Option<Node> {
         S::Add => plain(PADDQ),
         S::Sub => plain(PSUBQ),
         S::Mul => {
-            let crossed = [(0, 1), (1, 0)].map(|(a, b)| g.op(PMULUDQ, &[high_words(g, arg(a)), arg(b)]));
-            g.op(PADDQ, &[plain(PMULUDQ), g.with(PSLLQ, &[g.op(PADDQ, &crossed)], 32)])
+            let is_short = |x| g.data(x).kind == Kind::Op(PMOVZXDQ, 0) || g.bits(x).is_some_and(|bits| bits >> 32 == 0);
+            let pairs = [(arg(0), arg(1)), (arg(1), arg(0))].into_iter().filter(|&(a, _)| !is_short(a));
+            let crossed = pairs.map(|(a, b)| g.op(PMULUDQ, &[high_words(g, a), b])).reduce(|a, b| g.op(PADDQ, &[a, b]));
+            crossed.map_or(plain(PMULUDQ), |crossed| g.op(PADDQ, &[plain(PMULUDQ), g.with(PSLLQ, &[crossed], 32)]))
         }
         S::Eq => plain(PCMPEQQ),
         S::Ne => g.not(plain(PCMPEQQ)),

@@ -69,7 +69,7 @@ impl Kernel {
         link_members(&self.program, launch);
         let (mut own, earlier) = (OwnMemory::new(&self.program, launch), Queue::one_by_one(team));
         let allocations = self.layout.allocations(&self.program, launch, &mut own);
-        if dispatch::work(self, &allocations, &earlier, &AtomicU64::new(0)).has_ended_dispatch() {
+        if dispatch::work(self, &allocations, &earlier, &AtomicU64::new(0), &|| {}).has_ended_dispatch() {
             return Ok(Replay::default());
         }
 

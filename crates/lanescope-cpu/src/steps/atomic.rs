@@ -1,5 +1,6 @@
 //! Atomics and fences. Lanes take their turns in order. A compare-exchange finds its expected value in its result.
 
+use std::hint::black_box;
 use std::sync::atomic::{Ordering, fence};
 
 use lanescope_ir::Op;
@@ -9,9 +10,9 @@ use lanescope_runner::Action;
 
 use super::memory::{Index, next_window, origin};
 use super::step;
-use crate::code::{IndexKind, Inst, Site};
+use crate::code::{Inst, Site};
 use crate::machine::Machine;
-use crate::mask::{Bits, CHUNK, CHUNKS, LANES};
+use crate::mask::{Bits, CHUNK, LANES};
 use crate::memory::Home;
 
 step!(Atomic<T: Lane>(m, inst) {
@@ -22,64 +23,55 @@ step!(Atomic<T: Lane>(m, inst) {
 });
 
 step!(
-    /// For 32 bits and a uniform base. The common operations get a loop each.
+    /// For 32 bits and a uniform base. Counting is common enough for a loop of its own.
     AtomicWords<I: Index>(m, inst) {
         m.charge_lanes(m.active);
-        let (mut indices, bias) = ([[0; CHUNK]; CHUNKS], m.frame.uniform(inst.args[2]));
-        for at in m.chunks.clone() {
-            indices[at] = I::chunk(m.frame, inst.args[1], bias, at).lanes;
+        let site = m.context.kernel.code.site(inst.site);
+        if let Some(Op::Atomic(AtomicOp::Update(ScalarOp::Add), ..)) = site.op {
+            update::<I>(m, inst, |old, value, _| old.wrapping_add(value));
+        } else {
+            let (frame, result) = (m.frame, inst.result);
+            update::<I>(m, inst, |old, value, lane| changed(site, old, value, frame.lane(result, lane)));
         }
-        update_words(m, inst, &indices);
     }
 );
 
-type AllIndices = [[u32; CHUNK]; CHUNKS];
-
-#[inline(never)]
-fn update_words(m: &mut Machine, inst: &Inst, indices: &AllIndices) {
-    let (frame, site) = (m.frame, m.context.kernel.code.site(inst.site));
-    let (value, result) = (inst.args[3], inst.result);
-    let operand = move |lane| frame.lane::<u32>(value, lane);
-    match site.op {
-        Some(Op::Atomic(AtomicOp::Update(ScalarOp::Add), ..)) => update(m, inst, indices, move |old, lane| old.wrapping_add(operand(lane))),
-        Some(Op::Atomic(AtomicOp::Update(ScalarOp::UMax), ..)) => update(m, inst, indices, move |old, lane| old.max(operand(lane))),
-        Some(Op::Atomic(AtomicOp::Update(ScalarOp::UMin), ..)) => update(m, inst, indices, move |old, lane| old.min(operand(lane))),
-        Some(Op::Atomic(AtomicOp::Update(ScalarOp::Or), ..)) => update(m, inst, indices, move |old, lane| old | operand(lane)),
-        _ => update(m, inst, indices, |old, lane| changed(site, old, operand(lane), frame.lane(result, lane))),
-    }
-}
-
-/// `change` gives what a lane makes of a word. No other thread sees shared memory, so there it is plain.
+/// `change` gives what a lane makes of a word, with its value. No other thread sees shared memory, so there it is plain.
 #[inline(always)]
-fn update(m: &mut Machine, inst: &Inst, indices: &AllIndices, change: impl Fn(u32, usize) -> u32) {
-    let (origin, frame, result, mut pending) = (origin(m, inst), m.frame, inst.result, m.chunks.0);
-    if let (Home::Device(memory), IndexKind::None) = (origin.allocation.home, inst.index) {
+fn update<I: Index>(m: &mut Machine, inst: &Inst, change: impl Fn(u32, u32, usize) -> u32) {
+    let (origin, frame, result, [_, index, bias, value]) = (origin(m, inst), m.frame, inst.result, inst.args);
+    if let (Home::Device(memory), true) = (origin.allocation.home, I::IS_ABSENT) {
         // All lanes take their turns within one atomic, which spares a counter the traffic between cores.
         let mut seen = [0; LANES];
-        let all = |first| m.active.lanes().fold(first, |old, lane| { seen[lane] = old; change(old, lane) });
-        if memory.update(origin.offset, all).is_some() {
+        let mut turn = |old, lane| {
+            seen[lane] = old;
+            change(old, frame.lane(value, lane), lane)
+        };
+        if memory.update(origin.offset, |first| m.active.lanes().fold(first, &mut turn)).is_some() {
             return m.active.lanes().for_each(|lane| frame.set_lane(result, lane, seen[lane]));
         }
     }
-    let is_ours_alone = matches!(origin.allocation.home, Home::Shared(_));
+    let (is_ours_alone, mut pending) = (matches!(origin.allocation.home, Home::Shared(_)), m.chunks.0);
     while pending != 0 {
         let (chunks, window) = next_window::<u32>(m, inst, origin, &mut pending);
         for at in chunks {
-            let mut lanes = m.active.0[at];
-            if is_ours_alone && lanes == u16::MAX {
-                for (position, &index) in indices[at].iter().enumerate() {
-                    let (lane, Some(old)) = (at * CHUNK + position, window.read(index)) else { break };
-                    window.write(index, change(old, lane));
-                    frame.set_lane(result, lane, old);
-                    lanes <<= 1;
-                }
+            let (indices, values) = (I::chunk(frame, index, frame.uniform(bias), at).lanes, frame.any_chunk::<u32>(value, at));
+            let values = black_box(&values);
+            let turn = |old, lane: usize| change(old, values[lane], at * CHUNK + lane);
+            let plain_turn = |old, lane| {
+                let new = turn(old, lane);
+                frame.set_lane(result, at * CHUNK + lane, old);
+                new
+            };
+            if is_ours_alone && m.active.0[at] == u16::MAX && window.update_chunk(&indices, plain_turn) {
+                continue;
             }
-            for position in Bits(lanes) {
-                let (lane, element) = (at * CHUNK + position, window.element(indices[at][position]));
-                let old = if is_ours_alone { element.update_plainly(|old| change(old, lane)) } else { element.update(0, |old| change(old, lane)) };
-                match old {
-                    Some(old) => frame.set_lane(result, lane, old),
-                    None => one_lane::<u32>(m, inst, lane),
+            let indices = black_box(indices);
+            for lane in Bits(m.active.0[at]) {
+                let (element, turn) = (window.element(indices[lane]), |old| turn(old, lane));
+                match if is_ours_alone { element.update_plainly(turn) } else { element.update(0, turn) } {
+                    Some(old) => frame.set_lane(result, at * CHUNK + lane, old),
+                    None => one_lane::<u32>(m, inst, at * CHUNK + lane),
                 }
             }
         }

@@ -41,44 +41,57 @@ fn runs(m: &Machine, site: &Site) -> (Span, usize) {
 
 step!(CombineWords<O: Operation>(m, inst, next) {
     let (span, size) = runs(m, m.context.kernel.code.site(inst.site));
-    let (frame, result, value) = (m.frame, inst.result, inst.args[0]);
-    if value.is_uniform() || !size.is_power_of_two() || size > m.context.kernel.geometry.grid.subgroup_size || !is_converged(m) {
+    if inst.args[0].is_uniform() || !size.is_power_of_two() || size > m.context.kernel.geometry.grid.subgroup_size || !is_converged(m) {
         return Combine::<u32>::run(m, inst, next);
     }
-    let word = |lane: usize| u64::from(frame.lane::<u32>(value.assume_varying(), lane));
-    let join = |total: u64, lane: usize| O::quick(Lane::from_bits(total), Lane::from_bits(word(lane)), Lane::from_bits(0)).to_bits();
-    let (first, end) = (m.chunks.0.trailing_zeros() as usize * CHUNK, LANES - m.chunks.0.leading_zeros() as usize * CHUNK);
-    // An exclusive scan is an inclusive one that is written one lane further on.
-    let shift = usize::from(span == Span::Exclusive);
-    for start in (first..end).step_by(ABREAST * size) {
-        let starts: [usize; ABREAST] = std::array::from_fn(|run| start + run * size);
-        let mut totals = starts.map(word);
-        if let Span::Cluster(_) = span {
-            for offset in 1..size {
-                for run in 0..ABREAST {
-                    totals[run] = join(totals[run], starts[run] + offset);
-                }
-            }
-            for run in 0..ABREAST {
-                frame.set_lane(result, starts[run], totals[run] as u32);
-            }
-            continue;
-        }
-        for start in starts {
-            frame.set_lane(result, start, frame.uniform::<u32>(inst.args[1]));
-        }
-        for offset in shift..size {
-            for run in 0..ABREAST {
-                frame.set_lane(result, starts[run] + offset, totals[run] as u32);
-                totals[run] = join(totals[run], starts[run] + offset + 1 - shift);
-            }
-        }
-    }
     if let Span::Cluster(_) = span {
-        fill_runs(m, result, size, #[inline(always)] |first| frame.lane::<u32>(result, first));
+        reduce::<O>(m, inst, size);
+    } else {
+        scan::<O>(m, inst, size, span == Span::Exclusive);
     }
     next
 });
+
+#[inline(always)]
+fn join<O: Operation>(total: u32, word: u32) -> u32 {
+    O::quick(Lane::from_bits(total.into()), Lane::from_bits(word.into()), Lane::from_bits(0)).to_bits() as u32
+}
+
+#[inline(always)]
+fn reduce<O: Operation>(m: &Machine, inst: &Inst, size: usize) {
+    let (frame, result, chunks) = (m.frame, inst.result, m.chunks.0);
+    let word = |lane: usize| frame.lane::<u32>(inst.args[0].assume_varying(), lane);
+    let lanes = chunks.trailing_zeros() as usize * CHUNK..LANES - chunks.leading_zeros() as usize * CHUNK;
+    for start in lanes.step_by(ABREAST * size) {
+        let starts: [usize; ABREAST] = std::array::from_fn(|run| start + run * size);
+        let mut totals = starts.map(word);
+        for offset in 1..size {
+            for run in 0..ABREAST {
+                totals[run] = join::<O>(totals[run], word(starts[run] + offset));
+            }
+        }
+        for run in 0..ABREAST {
+            frame.set_lane(result, starts[run], totals[run]);
+        }
+    }
+    fill_runs(m, result, size, #[inline(always)] |first| frame.lane::<u32>(result, first));
+}
+
+#[inline(always)]
+fn scan<O: Operation>(m: &Machine, inst: &Inst, size: usize, is_exclusive: bool) {
+    const SMALLEST_SUBGROUP: usize = 4;
+    let (frame, result, value, identity) = (m.frame, inst.result, inst.args[0].assume_varying(), m.frame.uniform(inst.args[1]));
+    let mut total = identity;
+    for at in m.chunks.clone() {
+        for offset in 0..CHUNK {
+            let lane = at * CHUNK + offset;
+            let (word, is_first) = (frame.lane(value, lane), offset % SMALLEST_SUBGROUP == 0 && lane & (size - 1) == 0);
+            let before = if is_first { identity } else { total };
+            total = if is_first { word } else { join::<O>(total, word) };
+            frame.set_lane(result, lane, if is_exclusive { before } else { total });
+        }
+    }
+}
 
 step!(Combine<T: Lane>(m, inst) {
     combine::<T>(m, inst);

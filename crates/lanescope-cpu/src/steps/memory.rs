@@ -76,7 +76,7 @@ impl Index for Pointers {
 
 /// The origin of an access, its index register and its bias.
 #[inline(always)]
-fn operands<'a, I: Index>(m: &Machine<'a>, inst: &Inst) -> (Target<'a>, Reg, u64) {
+pub(crate) fn operands<'a, I: Index>(m: &Machine<'a>, inst: &Inst) -> (Target<'a>, Reg, u64) {
     if const { !I::IS_POINTER } {
         return (origin(m, inst), inst.args[1], m.frame.uniform(inst.args[2]));
     }

@@ -33,9 +33,9 @@ step!(
     Shuffle<T: Lane>(m, inst) {
         let Some(Op::Shuffle(kind)) = m.context.kernel.code.site(inst.site).op else { unreachable!("the site is this step's") };
         let operand = m.frame.lane::<u32>(inst.args[1], 0) as usize;
-        if !is_converged(m) {
+        if inst.args[0].is_uniform() || !is_converged(m) {
             among_some::<T>(m, inst, kind);
-        } else if inst.args[1].is_uniform() && !inst.args[0].is_uniform() && operand < subgroup_size(m) {
+        } else if inst.args[1].is_uniform() && operand < subgroup_size(m) {
             all_alike::<T>(m, inst, kind, operand);
         } else {
             each_its_own::<T>(m, inst, kind);
@@ -79,21 +79,31 @@ fn all_alike<T: Lane>(m: &Machine, inst: &Inst, kind: Kind, operand: usize) {
 
 #[inline(always)]
 fn each_its_own<T: Lane>(m: &Machine, inst: &Inst, kind: Kind) {
-    let (frame, [value, operand, ..], size) = (m.frame, inst.args, subgroup_size(m) as u32);
-    let mut sources = [[0u8; CHUNK]; CHUNKS];
-    for at in m.chunks.clone() {
-        let operands = frame.any_chunk::<u32>(operand, at);
-        sources[at] = chunk!(|lane| {
-            let own = (at * CHUNK + lane) as u32;
-            (own & !(size - 1) | source(kind, size, own & (size - 1), operands[lane])) as u8
-        });
+    let mut distances = [[0; CHUNK]; CHUNKS];
+    match kind {
+        Kind::Xor => find_distances(m, inst, Kind::Xor, &mut distances),
+        Kind::Up => find_distances(m, inst, Kind::Up, &mut distances),
+        Kind::Down => find_distances(m, inst, Kind::Down, &mut distances),
+        Kind::Index | Kind::Broadcast => find_distances(m, inst, Kind::Index, &mut distances),
     }
     // Loads of single lanes are cheaper from memory than from a vector that is taken apart.
-    let (sources, result) = (black_box(&sources), inst.result);
+    let (frame, distances, result, value) = (m.frame, black_box(&distances), inst.result, inst.args[0]);
     for at in m.chunks.clone() {
-        for lane in 0..CHUNK {
-            frame.set_lane(result, at * CHUNK + lane, frame.lane::<T>(value, sources[at][lane].into()));
+        for (lane, &distance) in (at * CHUNK..).zip(&distances[at]) {
+            frame.set_lane(result, lane, frame.lane::<T>(value.assume_varying(), lane.wrapping_add(distance as usize)));
         }
+    }
+}
+
+#[inline(always)]
+fn find_distances(m: &Machine, inst: &Inst, kind: Kind, distances: &mut [[u32; CHUNK]; CHUNKS]) {
+    let size = subgroup_size(m) as u32;
+    for at in m.chunks.clone() {
+        let (operands, local_indices) = (m.frame.any_chunk::<u32>(inst.args[1], at), &m.seats.local[3][at * CHUNK..][..CHUNK]);
+        distances[at] = chunk!(|lane| {
+            let own = local_indices[lane] & (size - 1);
+            source(kind, size, own, operands[lane]).wrapping_sub(own)
+        });
     }
 }
 

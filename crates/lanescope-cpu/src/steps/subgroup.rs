@@ -9,7 +9,7 @@ use lanescope_ir::scalar::Lane;
 use super::step;
 use crate::machine::Machine;
 use crate::mask::CHUNK;
-use crate::vector::{Frame, Reg, chunk};
+use crate::vector::{Frame, Reg};
 
 /// The subgroups that have an active lane, each with the set of those.
 #[inline(always)]
@@ -42,12 +42,15 @@ pub(super) fn fill<T: Lane>(frame: Frame, result: Reg, lanes: Range<usize>, valu
 /// Gives each run of `size` lanes the value that a function makes of its first lane's number.
 #[inline(always)]
 pub(super) fn fill_runs<T: Lane>(m: &Machine, result: Reg, size: usize, value: impl Fn(usize) -> T) {
-    for at in m.chunks.clone() {
-        if size >= CHUNK {
-            m.frame.set_chunk(result, at, [value(at * CHUNK & !(size - 1)); CHUNK]);
-        } else {
-            m.frame.set_chunk(result, at, chunk!(|lane| value((at * CHUNK + lane) & !(size - 1))));
+    let frame = m.frame;
+    if size >= CHUNK {
+        for at in m.chunks.clone() {
+            frame.set_chunk(result, at, [value((at * CHUNK) & !(size - 1)); CHUNK]);
         }
+        return;
+    }
+    for first in m.chunks.clone().flat_map(|at| (at * CHUNK..(at + 1) * CHUNK).step_by(size)) {
+        fill(frame, result, first..first + size, value(first));
     }
 }
 

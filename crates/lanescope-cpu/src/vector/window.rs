@@ -153,8 +153,25 @@ impl<'a, T: Lane> Window<'a, T> {
     /// memory are cheaper than taking a vector apart.
     #[inline(always)]
     fn positions(self, indices: &Indices) -> Option<[u32; CHUNK]> {
-        let positions = chunk!(|lane| indices.lanes[lane].wrapping_sub(self.low));
-        (pack(chunk!(|lane| positions[lane] < self.count)) == u16::MAX).then_some(positions)
+        (self.holds(&indices.lanes) == u16::MAX).then_some(chunk!(|lane| indices.lanes[lane].wrapping_sub(self.low)))
+    }
+
+    /// The lanes whose elements are inside.
+    #[inline(always)]
+    pub(crate) fn holds(self, indices: &[u32; CHUNK]) -> u16 {
+        pack(chunk!(|lane| indices[lane].wrapping_sub(self.low) < self.count))
+    }
+
+    /// Replaces each lane's element in turn with what `change` makes of it, plainly, if every index is inside.
+    #[inline(always)]
+    pub(crate) fn update_chunk(self, indices: &[u32; CHUNK], mut change: impl FnMut(T, usize) -> T) -> bool {
+        let Some(positions) = self.positions(&Indices { lanes: *indices, first: 0 }) else { return false };
+        for (lane, &position) in black_box(&positions).iter().enumerate() {
+            let place = self.place(position);
+            // SAFETY: Each position was just checked.
+            unsafe { place.write_unaligned(change(place.read_unaligned(), lane)) };
+        }
+        true
     }
 
     /// Reads a chunk into a register, if every index is inside.

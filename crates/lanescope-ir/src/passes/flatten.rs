@@ -6,16 +6,24 @@ use crate::function::{Edge, Exit, Function, Value};
 use crate::op::{Op, Space};
 use crate::scalar::ScalarOp;
 
-/// The instructions, selections included, that all lanes may then run.
-const MOST_COST: usize = 7;
+/// The instructions, selections included, that all lanes of a GPU may then run.
+const GPU_COST: usize = 7;
+
+/// No arm is longer, whatever the caller allows.
+const MOST_COST: usize = 32;
 
 /// Each round flattens one level of nested branches.
 const MAX_ROUNDS: usize = 8;
 
 pub fn flatten(function: &mut Function) {
+    flatten_up_to(function, |_| GPU_COST);
+}
+
+/// `most_cost` gives the instructions that the branch on a condition is worth.
+pub fn flatten_up_to(function: &mut Function, most_cost: impl Fn(Value) -> usize) {
     for _ in 0..MAX_ROUNDS {
         let flow = Flow::new(function);
-        let flattened = (0..function.layout.len()).filter(|&position| flatten_at(function, &flow, position)).count();
+        let flattened = (0..function.layout.len()).filter(|&position| flatten_at(function, &flow, position, &most_cost)).count();
         if flattened == 0 {
             return;
         }
@@ -24,7 +32,7 @@ pub fn flatten(function: &mut Function) {
 }
 
 /// Leaves a branch with both edges to one block, which [`simplify`] makes selections of.
-fn flatten_at(function: &mut Function, flow: &Flow, position: usize) -> bool {
+fn flatten_at(function: &mut Function, flow: &Flow, position: usize, most_cost: &dyn Fn(Value) -> usize) -> bool {
     let block = function.layout[position];
     let Exit::Branch(condition, edges) = &function.blocks[block].exit else { return false };
     let [then, otherwise] = edges.each_ref().map(|edge| arm(function, flow, position, edge));
@@ -33,7 +41,7 @@ fn flatten_at(function: &mut Function, flow: &Flow, position: usize) -> bool {
     let Some([then, otherwise]) = choices.into_iter().find(|[a, b]| a.1.target == b.1.target) else { return false };
     let selections = then.1.args.iter().zip(&otherwise.1.args).filter(|(a, b)| a != b).count();
     let moved = [then.0, otherwise.0].concat();
-    if moved.iter().map(|&value| cost(function, value)).sum::<usize>() + selections > MOST_COST {
+    if moved.iter().map(|&value| cost(function, value)).sum::<usize>() + selections > most_cost(*condition).min(MOST_COST) {
         return false;
     }
     let exit = Exit::Branch(*condition, [then.1.clone(), otherwise.1.clone()]);

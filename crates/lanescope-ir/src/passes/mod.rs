@@ -23,7 +23,7 @@ mod unroll;
 pub use close_loops::close_loops;
 pub use contract::contract;
 pub use dead_code::remove_dead_code;
-pub use flatten::flatten;
+pub use flatten::{flatten, flatten_up_to};
 pub use hoist::hoist;
 pub use reuse_loads::reuse_loads;
 pub use rewrite::rewrite;

@@ -40,7 +40,10 @@ fn run_here(arguments: &Arguments) -> Result<(), Failure> {
     save::check_paths(arguments)?;
     let mut kernel = arguments.kernel.choice();
     let input = read(arguments, &mut kernel)?;
-    memory::use_small_pages();
+    let made_up = arguments.bind.iter().filter_map(|(_, data)| lanescope::inspect::inline_size(data));
+    if made_up.fold(0, u64::saturating_add) > memory::MOST_BYTES_IN_HUGE_PAGES {
+        memory::use_small_pages();
+    }
     let program = arguments.isa.read(&input, Module::read, AgxCode::read, AgxCode::read_if_recognized);
     let program = program.map_err(|error| unsupported_language(&input.name).unwrap_or(error))?;
     let (first, sweep) = run_all(arguments, &program, kernel)?;
