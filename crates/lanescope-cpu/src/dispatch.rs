@@ -45,7 +45,13 @@ fn dispatch_linked(kernel: &Kernel, launch: &mut Launch, finished_workgroups: &A
     log::output(kernel, logs, kernel.geometry.groups_of(queue.end() - 1).end)
 }
 
-pub(crate) fn work(kernel: &Kernel, allocations: &[Allocation], queue: &Queue, finished_workgroups: &AtomicU64, on_turn: &dyn Fn()) -> Log {
+pub(crate) fn work(
+    kernel: &Kernel,
+    allocations: &[Allocation],
+    queue: &Queue,
+    finished_workgroups: &AtomicU64,
+    on_turn: &dyn Fn(),
+) -> Log {
     let log = RefCell::new(Log::default());
     let checker = kernel.settings.check.then(|| RefCell::new(Checker::new(kernel, allocations)));
     let mut shared = vec![0; kernel.layout.shared_bytes as usize * kernel.geometry.groups_per_team];

@@ -66,7 +66,13 @@ pub struct Settings {
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { check: false, threads: None, max_steps: limits::DEFAULT_STEPS, vector_path: VectorPath::best(), native: Native::default() }
+        Self {
+            check: false,
+            threads: None,
+            max_steps: limits::DEFAULT_STEPS,
+            vector_path: VectorPath::best(),
+            native: Native::default(),
+        }
     }
 }
 

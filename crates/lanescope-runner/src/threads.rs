@@ -46,7 +46,11 @@ pub fn spread<T: Send>(threads: u64, work: impl Fn() -> T + Sync) -> Vec<T> {
 
 /// The same, but the other threads start only once this one has worked for so long, since a small dispatch ends before they
 /// would be of use. `work` gets a function to call now and then, which sees to that.
-pub fn spread_after<T: Send>(delay: Duration, threads: impl Fn() -> u64, work: impl Fn(&dyn Fn()) -> T + Sync) -> Vec<T> {
+pub fn spread_after<T: Send>(
+    delay: Duration,
+    threads: impl Fn() -> u64,
+    work: impl Fn(&dyn Fn()) -> T + Sync,
+) -> Vec<T> {
     let started = Instant::now();
     thread::scope(|scope| {
         let helpers = OnceCell::new();

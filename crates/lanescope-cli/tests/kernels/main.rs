@@ -176,7 +176,14 @@ impl Kernel {
         }
         let [outcomes, zeros] = if self.path.extension().unwrap() == "comp" { ["3.0", "3.1"] } else { ["0", "1"] };
         let harness = format!("--bind {outcomes}=zeros:1024 --bind {zeros}=zeros:4096 --print {outcomes}:u32");
-        let on_cpu = ["", "--subgroup 4 --vector-path portable", "--subgroup 128", "--check", "--check --subgroup 8"];
+        let on_cpu = [
+            "",
+            "--native always",
+            "--subgroup 4 --vector-path portable",
+            "--subgroup 128",
+            "--check",
+            "--check --subgroup 8 --native always",
+        ];
         let on_agx = self.agx_refusal.is_none().then_some(["--on agx", "--on agx --check"]);
         if let Some(reason) = &self.agx_refusal
             && !self

@@ -35,7 +35,8 @@ impl Checker {
     #[inline(always)]
     pub(super) fn check_batch<T: Lane, I: Index>(&mut self, m: &mut Machine, inst: &Inst) -> bool {
         let (origin, index, bias) = operands::<I>(m, inst);
-        let Some(action) = self.batch_action(m, inst).filter(|_| !matches!(origin.allocation.home, Home::Private(_))) else {
+        let Some(action) = self.batch_action(m, inst).filter(|_| !matches!(origin.allocation.home, Home::Private(_)))
+        else {
             return false;
         };
         // A checked machine has one workgroup, so one window serves all chunks.
@@ -76,7 +77,9 @@ impl Checker {
         };
         match m.context.kernel.code.site(inst.site).op? {
             Op::Load(_) => Some(Action::Read),
-            Op::Atomic(op, _, ordering) => (!ordering.release && self.order.has_no_releases()).then(|| atomic::action(op)),
+            Op::Atomic(op, _, ordering) => {
+                (!ordering.release && self.order.has_no_releases()).then(|| atomic::action(op))
+            }
             _ => (inst.args[3] == Reg::ZERO || !m.chunks.clone().any(is_tainted)).then_some(Action::Write),
         }
     }
@@ -96,7 +99,11 @@ impl Checker {
                 _ if !verdict.unwritten => {}
                 Some(Op::Atomic(op, ..)) => access.report_unwritten(m, op),
                 Some(Op::Load(_)) if !inst.result.is_uniform() => {
-                    m.frame.set_lane(inst.result, lane, self.blames.taint(inst.site, origin.allocation.owner, Some(offset)));
+                    m.frame.set_lane(
+                        inst.result,
+                        lane,
+                        self.blames.taint(inst.site, origin.allocation.owner, Some(offset)),
+                    );
                 }
                 _ => {}
             }

@@ -43,7 +43,11 @@ impl Access<'_> {
     pub(super) fn report_race(self, m: &mut Machine, action: Action, verdict: Verdict) {
         if let Some((earlier, earlier_action)) = verdict.race {
             let (owner, offset) = (self.target.allocation.owner, self.target.offset);
-            m.report(self.site, self.lane, Fault::Race { action, owner, offset, earlier: sighting(m, earlier), earlier_action });
+            m.report(
+                self.site,
+                self.lane,
+                Fault::Race { action, owner, offset, earlier: sighting(m, earlier), earlier_action },
+            );
         }
     }
 
@@ -91,24 +95,44 @@ step!(
 
 #[inline(never)]
 fn check_lanes<T: Lane>(checker: &mut Checker, m: &mut Machine, inst: &Inst) {
-        match m.context.kernel.code.site(inst.site).op {
-            Some(Op::Load(_)) => for_each_access(m, inst, size_of::<T>(), #[inline(always)] |m, access| match checker.read(m, access, Action::Read) {
+    match m.context.kernel.code.site(inst.site).op {
+        Some(Op::Load(_)) => for_each_access(
+            m,
+            inst,
+            size_of::<T>(),
+            #[inline(always)]
+            |m, access| match checker.read(m, access, Action::Read) {
                 Contents::Written(taint) => taint,
-                Contents::Unwritten => checker.blames.taint(access.site, access.target.allocation.owner, Some(access.target.offset)),
-            }),
-            Some(Op::Atomic(op, _, ordering)) => for_each_access(m, inst, size_of::<T>(), #[inline(always)] |m, access| {
+                Contents::Unwritten => {
+                    checker.blames.taint(access.site, access.target.allocation.owner, Some(access.target.offset))
+                }
+            },
+        ),
+        Some(Op::Atomic(op, _, ordering)) => for_each_access(
+            m,
+            inst,
+            size_of::<T>(),
+            #[inline(always)]
+            |m, access| {
                 checker.atomic(m, access, op, ordering);
                 0
-            }),
-            _ => for_each_access(m, inst, size_of::<T>(), #[inline(always)] |m, access| {
+            },
+        ),
+        _ => for_each_access(
+            m,
+            inst,
+            size_of::<T>(),
+            #[inline(always)]
+            |m, access| {
                 let taint = m.frame.lane(inst.args[3], access.lane);
                 if taint != 0 && !matches!(access.target.allocation.home, Home::Private(_)) {
                     checker.report_taint(m, inst.site, access.lane, taint);
                 }
                 checker.write(m, access, if taint == UNREAD { Contents::Unwritten } else { Contents::Written(taint) });
                 0
-            }),
-        }
+            },
+        ),
+    }
 }
 
 impl Checker {

@@ -91,8 +91,15 @@ impl Emitter<'_> {
             _ => Handler::scalar::<Atomic<T>>(),
         });
         let immediates = [address.scale, address.displacement as u32];
-        let inst =
-            Inst { handler, result, args: [base, index, bias, data], immediates, index: address.kind, site: self.site, steps: 1 };
+        let inst = Inst {
+            handler,
+            result,
+            args: [base, index, bias, data],
+            immediates,
+            index: address.kind,
+            site: self.site,
+            steps: 1,
+        };
         if let Op::Atomic(AtomicOp::CompareExchange, ..) = node.op {
             self.copy(ty, result, self.reg(node.args[2]));
         }

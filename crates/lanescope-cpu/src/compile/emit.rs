@@ -164,14 +164,24 @@ impl Emitter<'_> {
 
     pub(super) fn push(&mut self, handler: Handler, result: Reg, args: &[Reg], immediates: [u32; 2]) {
         let args = std::array::from_fn(|index| args.get(index).copied().unwrap_or(Reg::ZERO));
-        self.code.insts.push(Inst { handler, result, args, immediates, index: IndexKind::None, site: self.site, steps: 1 });
+        self.code.insts.push(Inst {
+            handler,
+            result,
+            args,
+            immediates,
+            index: IndexKind::None,
+            site: self.site,
+            steps: 1,
+        });
     }
 
     /// Says what the latest instruction does, so that native code can stand for it.
     pub(super) fn describe(&mut self, work: Work, time: u32, last_read: u32) {
         let (index, meaning) = (self.code.insts.len() - 1, Meaning { work, time, last_read });
         match self.runs.last_mut() {
-            Some(run) if run.start + run.meanings.len() == index && index != self.latest_target => run.meanings.push(meaning),
+            Some(run) if run.start + run.meanings.len() == index && index != self.latest_target => {
+                run.meanings.push(meaning)
+            }
             _ => self.runs.push(Run { start: index, meanings: vec![meaning] }),
         }
     }
@@ -246,11 +256,7 @@ impl Emitter<'_> {
             ),
             Op::Combine(op, _) => {
                 let special = scalar::visit(op, &[node.ty, node.ty], node.ty, combine::CombineChoice(isa)).flatten();
-                (
-                    special
-                        .unwrap_or_else(|| by_width!(node.ty.bits(), T => Handler::scalar::<combine::Combine<T>>())),
-                    0,
-                )
+                (special.unwrap_or_else(|| by_width!(node.ty.bits(), T => Handler::scalar::<combine::Combine<T>>())), 0)
             }
             Op::Declare(slot) => match self.slot_numbers[slot] {
                 Some(number) => (Handler::scalar::<check::Declare>(), number),

@@ -92,7 +92,9 @@ impl Patterns {
             _ => Step::Wild,
         };
         let sum = |a, b, sign: i64| match (a, b) {
-            (Step::By(a), Step::By(b)) if op != S::Sub || a == 0 || b == 0 => Step::By(a.wrapping_add(b.wrapping_mul(sign))),
+            (Step::By(a), Step::By(b)) if op != S::Sub || a == 0 || b == 0 => {
+                Step::By(a.wrapping_add(b.wrapping_mul(sign)))
+            }
             (Step::Wild, _) | (_, Step::Wild) => Step::Wild,
             _ => Step::Unknown,
         };
@@ -102,7 +104,9 @@ impl Patterns {
             (S::Mul, ..) => product(),
             (S::MulAdd, ..) => sum(product(), arg(2), 1),
             (S::Shl, Step::By(step), _, Some(amount)) => Step::By(step.wrapping_shl(amount as u32)),
-            (S::LShr | S::AShr, Step::By(1), SAME, amount) if amount.is_none_or(|by| by >= LANES.ilog2().into()) => SAME,
+            (S::LShr | S::AShr, Step::By(1), SAME, amount) if amount.is_none_or(|by| by >= LANES.ilog2().into()) => {
+                SAME
+            }
             (S::UDiv | S::SDiv, Step::By(1), SAME, divisor) if divisor.is_none_or(|by| by >= LANES) => SAME,
             (S::And, Step::By(1), _, Some(mask)) if mask % LANES == 0 => SAME,
             (S::And, Step::By(1), SAME, mask) if mask.is_none_or(|mask| !mask % LANES == 0) => Step::By(1),

@@ -11,7 +11,8 @@ pub(super) fn uniform_first(function: &mut Function, uniformity: &Uniformity, is
         let mut body = Vec::new();
         for value in std::mem::take(&mut function.blocks[block].body) {
             let node = &function.nodes[value];
-            let is_movable = node.op.is_pure() || matches!(node.op, Op::Load(access) if !access.volatile && !is_checked);
+            let is_movable =
+                node.op.is_pure() || matches!(node.op, Op::Load(access) if !access.volatile && !is_checked);
             let is_ready = is_movable && !node.args.iter().any(|&arg| is_passed.contains(arg));
             if is_ready && !uniformity.varies(value) {
                 body.push(value);

@@ -27,7 +27,8 @@ pub(super) fn unroll(function: &mut Function) {
     let (flow, homes, mut budget) = (Flow::new(function), homes(function), BUDGET);
     let found: Vec<_> = (0..function.layout.len())
         .map(|position| {
-            let blocks = function.layout.get(position..position + 2).filter(|_| flow.latch[position] == Some(position + 1))?;
+            let blocks =
+                function.layout.get(position..position + 2).filter(|_| flow.latch[position] == Some(position + 1))?;
             let found = counting_loop(function, blocks[0], blocks[1])?;
             budget = budget.checked_sub(function.size_of(blocks) * found.rounds as usize)?;
             (homes[function.nodes[found.test].args[1]] < position).then_some(found)
@@ -50,13 +51,17 @@ fn counting_loop(function: &Function, header: Block, body: Block) -> Option<Loop
         return None;
     };
     let next = back.args[head.params.iter().position(|&param| param == counter)?];
-    let step = function.made_by(S::Add, next).filter(|args| args[0] == counter).and_then(|args| function.bits(args[1]))?;
+    let step =
+        function.made_by(S::Add, next).filter(|args| args[0] == counter).and_then(|args| function.bits(args[1]))?;
     let size = head.body.len() + rest.body.len();
     let &(_, rounds) = ROUNDS_BY_SIZE.iter().find(|&&(most, _)| size <= most)?;
     let op = |value: &Value| function.nodes[*value].op;
     let is_plain = *stay == Edge::to(body)
         && head.body.iter().all(|value| op(value).is_pure())
-        && rest.body.iter().all(|value| op(value).is_pure() || matches!(op(value), Op::Load(access) if !access.volatile));
+        && rest
+            .body
+            .iter()
+            .all(|value| op(value).is_pure() || matches!(op(value), Op::Load(access) if !access.volatile));
     let fits = step.checked_mul(rounds).is_some_and(|stride| stride < function.ty(counter).sign_bit());
     (is_plain && fits).then_some(Loop { header, body, test: *test, step, rounds })
 }

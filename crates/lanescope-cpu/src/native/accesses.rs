@@ -13,7 +13,7 @@ use super::lanes::{LANE_BITS, LANE_NUMBERS};
 use super::opcodes::*;
 use super::x86::{Assembler, Condition, Gpr, Label, Operand, RAX, RCX, VECTOR_BYTES, VECTOR_LANES, Ymm, at, indexed};
 use crate::code::Pattern;
-use crate::mask::CHUNK;
+use crate::mask::{CHUNK, LANES};
 use crate::seats::Seats;
 use crate::vector::RawWindow;
 
@@ -115,12 +115,28 @@ impl Guarded<'_> {
             let is_run = self.group.pattern == Pattern::Consecutive;
             asm.unary(MOVD_OUT.short(), index, RAX);
             asm.scalar(SUB, RAX, self.window(offset_of!(RawWindow, low)));
-            asm.scalar(CMP, RAX, self.window(if is_run { offset_of!(RawWindow, runs) } else { offset_of!(RawWindow, count) }));
+            asm.scalar(
+                CMP,
+                RAX,
+                self.window(if is_run { offset_of!(RawWindow, runs) } else { offset_of!(RawWindow, count) }),
+            );
             asm.jump_if(Condition::NotBelow, elsewhere);
             asm.with_immediate(IMUL_EAX, RAX, &self.group.key.scale.to_le_bytes());
             self.keep_address(asm, POINTER);
+            if is_run && !self.group.is_shared() {
+                self.prefetch(asm);
+            }
         };
         self.either(asm, quick, |asm| self.guard_lanes(asm, index, failure));
+    }
+
+    /// Asks for what a later batch will probably want, so that memory works while this one computes. It cannot fault.
+    fn prefetch(self, asm: &mut Assembler) {
+        const LANES_AHEAD: i32 = 2 * LANES as i32;
+        let scale = self.group.key.scale as i32;
+        for line in (0..scale * VECTOR_LANES as i32).step_by(Assembler::CACHE_LINE) {
+            asm.with_immediate(PREFETCHT0, at(RAX, LANES_AHEAD * scale + line), &[]);
+        }
     }
 
     fn guard_lanes(self, asm: &mut Assembler, index: Ymm, failure: Label) {

@@ -28,7 +28,7 @@ pub(super) fn regions(
                 (Work::Scalar(op, types, to), _) => {
                     let from = types.into_iter().rfind(|&ty| ty != Type::Void).unwrap_or(to);
                     let known = |index| known_bits(&insts[start..=position], &meanings[start..], index, constants);
-                    let arg = |index: usize| trials.constant(types[index], known(index).unwrap_or(u64::MAX));
+                    let arg = |index: usize| trials.constant(types[index], known(index).unwrap_or(types[index].ones()));
                     compute(&trials, op, from, to, &[0, 1, 2].map(arg)).is_some()
                 }
                 (Work::Load(..) | Work::Store(..), None) => false,

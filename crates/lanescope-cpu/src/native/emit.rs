@@ -6,8 +6,8 @@
 use cranelift_entity::{EntityRef, PrimaryMap, SecondaryMap};
 use smallvec::SmallVec;
 
-use super::accesses::{self, Guarded};
 use super::abi::{self, FRAME, LANE_OF_COPY, PENDING, Slots};
+use super::accesses::{self, Guarded};
 use super::graph::{Data, Kind, Node, Place};
 use super::groups::Group;
 use super::opcodes::{
@@ -167,7 +167,9 @@ impl<'a> Emitter<'a> {
         match self.nodes[line.node].kind {
             Kind::Constant(words) => self.values[own].home = Some((MOVUPS, self.asm.constant(words))),
             Kind::Uniform(offset, broadcast) => self.values[own].home = Some((broadcast, at(FRAME, offset))),
-            Kind::Input(place) => self.values[own].home = Some((accesses::load_of(place.lane_bytes), in_frame(place, lane))),
+            Kind::Input(place) => {
+                self.values[own].home = Some((accesses::load_of(place.lane_bytes), in_frame(place, lane)))
+            }
             Kind::Flags(register) => {
                 let (result, flags) = (self.define(own), abi::flags(self.asm, register, lane));
                 self.asm.unary(PBROADCASTB, result, flags);
@@ -210,7 +212,8 @@ impl<'a> Emitter<'a> {
     }
 
     fn guarded(&self, guard: Node, copy: usize) -> Guarded<'a> {
-        let (Kind::Guard(group), Some(slot)) = (self.nodes[guard].kind, self.values[self.number(guard, copy)].slot) else {
+        let (Kind::Guard(group), Some(slot)) = (self.nodes[guard].kind, self.values[self.number(guard, copy)].slot)
+        else {
             unreachable!("an access follows its guard")
         };
         Guarded { group: &self.groups[group], slot, lane: LANE_OF_COPY[copy] }
@@ -275,7 +278,8 @@ impl<'a> Emitter<'a> {
 
     fn register(&mut self, number: usize) -> Ymm {
         self.values[number].register.unwrap_or_else(|| {
-            let (register, (opcode, memory)) = (self.define(number), self.values[number].home.expect("a value is somewhere"));
+            let (register, (opcode, memory)) =
+                (self.define(number), self.values[number].home.expect("a value is somewhere"));
             self.asm.unary(opcode, register, memory);
             register
         })

@@ -104,7 +104,14 @@ pub(super) fn gather(members: impl Iterator<Item = Member>, has_several_workgrou
         let moves_with_workgroup = is_shared && has_several_workgroups;
         match groups.iter_mut().find(|group| group.key == key) {
             Some(group) => group.members.push(member),
-            None => groups.push(Group { key, moves_with_workgroup, pattern, window: 0, pieces: Vec::new(), members: vec![member] }),
+            None => groups.push(Group {
+                key,
+                moves_with_workgroup,
+                pattern,
+                window: 0,
+                pieces: Vec::new(),
+                members: vec![member],
+            }),
         }
     }
     for group in &mut groups {
@@ -156,6 +163,10 @@ impl Group {
         }
     }
 
+    pub(super) fn is_shared(&self) -> bool {
+        self.members[0].reach.is_shared
+    }
+
     /// The displacement that the pieces are counted from.
     pub(super) fn start(&self) -> i32 {
         self.pieces[0].displacement
@@ -170,6 +181,6 @@ impl Group {
         let least = if kind == IndexKind::Unsigned { -least_bias } else { -most };
         let bias = if kind == IndexKind::Wide { Reg::ZERO } else { bias };
         let bounds = Bounds { bytes, scale, least, most };
-        Window { base, bias, displacement: self.start(), is_shared: self.members[0].reach.is_shared, bounds }
+        Window { base, bias, displacement: self.start(), is_shared: self.is_shared(), bounds }
     }
 }

@@ -78,8 +78,12 @@ pub(crate) fn compile(kernel: &Kernel) -> Option<NativeCode> {
             for (range, members) in cut::regions(&code.insts[run.start..], &run.meanings, &constants) {
                 let (start, steps) = (run.start + range.start, range.len());
                 let insts_of_region = &code.insts[start..][..steps];
-                let stretch =
-                    Stretch { insts: insts_of_region, meanings: &run.meanings[range], members: &members, constants: &constants };
+                let stretch = Stretch {
+                    insts: insts_of_region,
+                    meanings: &run.meanings[range],
+                    members: &members,
+                    constants: &constants,
+                };
                 if let Some(region) = region(&mut asm, stretch, kernel.geometry.groups_per_team > 1) {
                     let (handler, immediates) = (isa.rare_handler::<step::CallRegion>(), [regions.len() as u32, 0]);
                     insts[start] = Inst { handler, immediates, steps: steps as u16, ..insts[start] };

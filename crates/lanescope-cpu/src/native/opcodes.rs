@@ -206,6 +206,9 @@ pub(super) const SHR: (Scalar, u8) = (Scalar::new(&[0xc1]), 5);
 pub(super) const XOR_SMALL: (Scalar, u8) = (Scalar::new(&[0x83]), 6);
 pub(super) const CMP_BYTE: (Scalar, u8) = (Scalar::new(&[0x80]), 7);
 
+/// This one has no immediate.
+pub(super) const PREFETCHT0: (Scalar, u8) = (Scalar::new(&[0x0f, 0x18]), 1);
+
 /// `imul eax, eax`, with an immediate of four bytes.
 pub(super) const IMUL_EAX: (Scalar, u8) = (Scalar::new(&[0x69]), 0);
 

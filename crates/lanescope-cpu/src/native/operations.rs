@@ -31,7 +31,7 @@ pub(super) fn compute(g: &Graph, op: S, from: Type, to: Type, args: &[Lanes]) ->
         S::FConvert | S::UToF | S::SToF | S::FToU | S::FToS => converted(g, op, from, to, args[0]),
         S::FNeg | S::FAbs | S::CopySign => parts(&|arg| Some(signed(g, op, from, arg))),
         _ if from == Type::F16 => {
-            let single = float(g, op, Type::F32, &|arg| as_single(g, from, args[arg])).filter(|_| op != S::Fma)?;
+            let single = float(g, op, Type::F32, &|arg| as_single(g, from, args[arg])).filter(|_| args.len() < 3)?;
             Some(if to == Type::Bool { Lanes::Words(single) } else { from_single(g, to, single) })
         }
         _ if from.is_float() => parts(&|arg| float(g, op, from, arg)),
@@ -103,7 +103,9 @@ fn integer(g: &Graph, op: S, ty: Type, arg: &dyn Fn(usize) -> Node) -> Option<No
         }
         S::PopCount if ty == Type::I32 => population(g, arg(0)),
         S::LeadingZeros if ty == Type::I32 => leading_zeros(g, arg(0)),
-        S::TrailingZeros if ty == Type::I32 => population(g, g.op(PANDN, &[arg(0), g.op(PSUBD, &[arg(0), g.words(1)])])),
+        S::TrailingZeros if ty == Type::I32 => {
+            population(g, g.op(PANDN, &[arg(0), g.op(PSUBD, &[arg(0), g.words(1)])]))
+        }
         S::BitReverse if ty == Type::I32 => reversed(g, arg(0)),
         _ => return logic(g, op, arg),
     };
@@ -158,7 +160,10 @@ fn advanced(g: &Graph, args: &[Lanes]) -> Option<Lanes> {
             Lanes::Quads(index) => apply(S::Mul, bounded(index[part], 4 * MAX_OFFSET)?, scale)?,
             index => g.op(PMULDQ, &[g.part(g.widened(PMOVSXDQ, g.as_words(index)), part), scale]),
         };
-        let start = g.op(PAND, &[g.op(PADDQ, &[pointer, g.quads(MAX_OFFSET as u64 + 1)]), g.quads(!(2 * MAX_OFFSET as u64 + 1))]);
+        let start = g.op(
+            PAND,
+            &[g.op(PADDQ, &[pointer, g.quads(MAX_OFFSET as u64 + 1)]), g.quads(!(2 * MAX_OFFSET as u64 + 1))],
+        );
         let moved = g.op(PADDQ, &[g.op(PSUBQ, &[pointer, start]), distance]);
         Some(g.op(PADDQ, &[start, bounded(moved, MAX_OFFSET)?]))
     };
@@ -188,7 +193,7 @@ fn float(g: &Graph, op: S, ty: Type, arg: &dyn Fn(usize) -> Node) -> Option<Node
         S::FSub => plain(SUBPS),
         S::FMul => plain(MULPS),
         S::FDiv => plain(DIVPS),
-        S::FMulAdd if ty == Type::F32 => g.op(ADDPS, &[plain(MULPS), arg(2)]),
+        S::FMulAdd => g.op(sized(ADDPS), &[plain(MULPS), arg(2)]),
         S::Fma => g.op(if ty == Type::F64 { FMADD231.wide() } else { FMADD231 }, &[arg(0), arg(1), arg(2)]),
         S::Sqrt => root(),
         S::InverseSqrt => g.op(sized(DIVPS), &[number(g, ty, float_bits(ty, 1.0)), root()]),

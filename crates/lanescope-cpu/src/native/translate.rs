@@ -59,7 +59,8 @@ pub(super) fn translate(stretch: Stretch, groups: &[Group]) -> (Graph, Vec<(Reg,
     for (position, (inst, meaning)) in stretch.insts.iter().zip(stretch.meanings).enumerate() {
         if let Some((value, ty)) = this.instruction(inst, meaning.work, stretch.members[position]) {
             this.written.insert(inst.result, value);
-            if meaning.last_read > end && stretch.insts[position + 1..].iter().all(|later| later.result != inst.result) {
+            if meaning.last_read > end && stretch.insts[position + 1..].iter().all(|later| later.result != inst.result)
+            {
                 this.output(inst.result, ty, value);
                 outputs.push((inst.result, ty));
             }
@@ -77,7 +78,8 @@ impl Translator<'_> {
         Some(match work {
             Work::Scalar(op, types, to) => {
                 let types = types.iter().take_while(|&&ty| ty != Type::Void);
-                let args: SmallVec<[_; 3]> = types.clone().zip(inst.args).map(|(&ty, reg)| self.read(reg, ty)).collect();
+                let args: SmallVec<[_; 3]> =
+                    types.clone().zip(inst.args).map(|(&ty, reg)| self.read(reg, ty)).collect();
                 (compute(&self.g, op, *types.last()?, to, &args).expect("the region was cut before any other"), to)
             }
             Work::Spread(ty) => (self.read(inst.args[0], ty), ty),

@@ -94,7 +94,7 @@ pub(super) struct Assembler {
 }
 
 impl Assembler {
-    const CACHE_LINE: usize = 64;
+    pub(super) const CACHE_LINE: usize = 64;
     const TRAP: u8 = 0xcc;
 
     fn code(&mut self) -> &mut Vec<u8> {

@@ -64,7 +64,12 @@ impl Kernel {
             Some(endless) if endless == team => self.settings.max_steps.min(limits::RECORDED_INSTRUCTIONS),
             _ => limits::RECORDED_INSTRUCTIONS,
         };
-        let kernel = Self::with(probed, launch, &Settings { max_steps, native: Native::Never, ..self.settings.clone() }, Some(geometry))?;
+        let kernel = Self::with(
+            probed,
+            launch,
+            &Settings { max_steps, native: Native::Never, ..self.settings.clone() },
+            Some(geometry),
+        )?;
 
         link_members(&self.program, launch);
         let (mut own, earlier) = (OwnMemory::new(&self.program, launch), Queue::one_by_one(team));

@@ -55,7 +55,8 @@ fn update<I: Index>(m: &mut Machine, inst: &Inst, change: impl Fn(u32, u32, usiz
     while pending != 0 {
         let (chunks, window) = next_window::<u32>(m, inst, origin, &mut pending);
         for at in chunks {
-            let (indices, values) = (I::chunk(frame, index, frame.uniform(bias), at).lanes, frame.any_chunk::<u32>(value, at));
+            let (indices, values) =
+                (I::chunk(frame, index, frame.uniform(bias), at).lanes, frame.any_chunk::<u32>(value, at));
             let values = black_box(&values);
             let turn = |old, lane: usize| change(old, values[lane], at * CHUNK + lane);
             let plain_turn = |old, lane| {

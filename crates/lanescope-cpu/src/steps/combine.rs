@@ -8,7 +8,7 @@ use lanescope_ir::op::Span;
 use lanescope_ir::scalar::{Lane, Operation, Visitor};
 
 use super::step;
-use super::subgroup::{active_subgroups, fill, fill_runs, is_converged};
+use super::subgroup::{active_subgroups, fill, fill_runs, is_converged, subgroup_size};
 use crate::code::{Inst, Site};
 use crate::machine::Machine;
 use crate::mask::{CHUNK, LANES};
@@ -16,6 +16,9 @@ use crate::vector::{Handler, Isa};
 
 /// One total waits for the one before, so this many runs of lanes are combined side by side.
 const ABREAST: usize = 4;
+
+/// Shorter runs go the general way.
+const SHORTEST_RUN: usize = 4;
 
 /// Picks a step with the operation compiled in, for the common 32-bit ones.
 pub(crate) struct CombineChoice(pub Isa);
@@ -41,7 +44,7 @@ fn runs(m: &Machine, site: &Site) -> (Span, usize) {
 
 step!(CombineWords<O: Operation>(m, inst, next) {
     let (span, size) = runs(m, m.context.kernel.code.site(inst.site));
-    if inst.args[0].is_uniform() || !size.is_power_of_two() || size > m.context.kernel.geometry.grid.subgroup_size || !is_converged(m) {
+    if inst.args[0].is_uniform() || !size.is_power_of_two() || !(SHORTEST_RUN..=subgroup_size(m)).contains(&size) || !is_converged(m) {
         return Combine::<u32>::run(m, inst, next);
     }
     if let Span::Cluster(_) = span {
@@ -74,18 +77,24 @@ fn reduce<O: Operation>(m: &Machine, inst: &Inst, size: usize) {
             frame.set_lane(result, starts[run], totals[run]);
         }
     }
-    fill_runs(m, result, size, #[inline(always)] |first| frame.lane::<u32>(result, first));
+    fill_runs(
+        m,
+        result,
+        size,
+        #[inline(always)]
+        |first| frame.lane::<u32>(result, first),
+    );
 }
 
 #[inline(always)]
 fn scan<O: Operation>(m: &Machine, inst: &Inst, size: usize, is_exclusive: bool) {
-    const SMALLEST_SUBGROUP: usize = 4;
-    let (frame, result, value, identity) = (m.frame, inst.result, inst.args[0].assume_varying(), m.frame.uniform(inst.args[1]));
+    let (frame, result, value, identity) =
+        (m.frame, inst.result, inst.args[0].assume_varying(), m.frame.uniform(inst.args[1]));
     let mut total = identity;
     for at in m.chunks.clone() {
         for offset in 0..CHUNK {
             let lane = at * CHUNK + offset;
-            let (word, is_first) = (frame.lane(value, lane), offset % SMALLEST_SUBGROUP == 0 && lane & (size - 1) == 0);
+            let (word, is_first) = (frame.lane(value, lane), offset % SHORTEST_RUN == 0 && lane & (size - 1) == 0);
             let before = if is_first { identity } else { total };
             total = if is_first { word } else { join::<O>(total, word) };
             frame.set_lane(result, lane, if is_exclusive { before } else { total });
@@ -100,7 +109,9 @@ step!(Combine<T: Lane>(m, inst) {
 #[inline(never)]
 fn combine<T: Lane>(m: &Machine, inst: &Inst) {
     let site = m.context.kernel.code.site(inst.site);
-    let ((span, size), Some(operation)) = (runs(m, site), site.operation) else { unreachable!("a combination has one") };
+    let ((span, size), Some(operation)) = (runs(m, site), site.operation) else {
+        unreachable!("a combination has one")
+    };
     let (frame, result, value, identity) = (m.frame, inst.result, inst.args[0], m.frame.uniform::<T>(inst.args[1]));
     for (subgroup, _) in active_subgroups(m) {
         for start in subgroup.clone().step_by(size) {
@@ -108,7 +119,11 @@ fn combine<T: Lane>(m: &Machine, inst: &Inst) {
             for lane in lanes.clone().filter(|&lane| m.active.has(lane)) {
                 let own = frame.lane::<T>(value, lane).to_bits();
                 let before = total.replace(total.map_or(own, |total| operation(total, own, 0)));
-                frame.set_lane(result, lane, if span == Span::Exclusive { before } else { total }.map_or(identity, T::from_bits));
+                frame.set_lane(
+                    result,
+                    lane,
+                    if span == Span::Exclusive { before } else { total }.map_or(identity, T::from_bits),
+                );
             }
             if let (Span::Cluster(_), Some(total)) = (span, total) {
                 fill(frame, result, lanes, T::from_bits(total));

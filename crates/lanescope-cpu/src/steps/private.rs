@@ -88,7 +88,9 @@ fn row(words: &[u32], first: usize) -> [u32; CHUNK] {
 
 #[inline(always)]
 pub(crate) fn load<T: Lane, I: Index>(m: &mut Machine, inst: &Inst, origin: Target) {
-    let Some(rows) = Rows::new::<T>(m, inst, origin).filter(|_| !I::IS_POINTER) else { return load_lanes::<T>(m, inst, m.active) };
+    let Some(rows) = Rows::new::<T>(m, inst, origin).filter(|_| !I::IS_POINTER) else {
+        return load_lanes::<T>(m, inst, m.active);
+    };
     let (frame, result, width, words, mut failed) = (m.frame, inst.result, m.width(), &m.private[..], 0);
     // A 64-bit value has its high half in the next row.
     let high = if size_of::<T>() > WORD { width } else { 0 };
@@ -114,7 +116,9 @@ pub(crate) fn load<T: Lane, I: Index>(m: &mut Machine, inst: &Inst, origin: Targ
 
 #[inline(always)]
 pub(crate) fn store<T: Lane, I: Index>(m: &mut Machine, inst: &Inst, origin: Target) {
-    let Some(rows) = Rows::new::<T>(m, inst, origin).filter(|_| !I::IS_POINTER) else { return store_lanes::<T>(m, inst, m.active) };
+    let Some(rows) = Rows::new::<T>(m, inst, origin).filter(|_| !I::IS_POINTER) else {
+        return store_lanes::<T>(m, inst, m.active);
+    };
     let (frame, value, width, mut failed) = (m.frame, inst.args[3], m.width(), 0);
     let (words, halves) = (&mut m.private[..], size_of::<T>() / WORD);
     for at in m.chunks.clone() {

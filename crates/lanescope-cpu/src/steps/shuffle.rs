@@ -48,7 +48,13 @@ fn all_alike<T: Lane>(m: &Machine, inst: &Inst, kind: Kind, operand: usize) {
     let (frame, result, value, size) = (m.frame, inst.result, inst.args[0], subgroup_size(m));
     match kind {
         Kind::Index | Kind::Broadcast => {
-            fill_runs(m, result, size, #[inline(always)] |first| frame.lane::<T>(value, first + operand));
+            fill_runs(
+                m,
+                result,
+                size,
+                #[inline(always)]
+                |first| frame.lane::<T>(value, first + operand),
+            );
         }
         Kind::Xor => {
             // With the pattern as a constant, each chunk is a permutation in registers.
@@ -69,8 +75,13 @@ fn all_alike<T: Lane>(m: &Machine, inst: &Inst, kind: Kind, operand: usize) {
             let (distance, size) = (if kind == Kind::Up { operand.wrapping_neg() } else { operand }, size as u32);
             for at in m.chunks.clone() {
                 let (own, first) = (frame.chunk::<T>(value, at), (at * CHUNK).wrapping_add(distance));
-                let other = if first <= LANES - CHUNK { frame.run::<T>(value, first) } else { chunk!(|lane| frame.lane(value, first.wrapping_add(lane))) };
-                let is_inside = |lane: usize| ((at * CHUNK + lane) as u32 & (size - 1)).wrapping_add(distance as u32) < size;
+                let other = if first <= LANES - CHUNK {
+                    frame.run::<T>(value, first)
+                } else {
+                    chunk!(|lane| frame.lane(value, first.wrapping_add(lane)))
+                };
+                let is_inside =
+                    |lane: usize| ((at * CHUNK + lane) as u32 & (size - 1)).wrapping_add(distance as u32) < size;
                 frame.set_chunk(result, at, chunk!(|lane| if is_inside(lane) { other[lane] } else { own[lane] }));
             }
         }
@@ -99,7 +110,8 @@ fn each_its_own<T: Lane>(m: &Machine, inst: &Inst, kind: Kind) {
 fn find_distances(m: &Machine, inst: &Inst, kind: Kind, distances: &mut [[u32; CHUNK]; CHUNKS]) {
     let size = subgroup_size(m) as u32;
     for at in m.chunks.clone() {
-        let (operands, local_indices) = (m.frame.any_chunk::<u32>(inst.args[1], at), &m.seats.local[3][at * CHUNK..][..CHUNK]);
+        let (operands, local_indices) =
+            (m.frame.any_chunk::<u32>(inst.args[1], at), &m.seats.local[3][at * CHUNK..][..CHUNK]);
         distances[at] = chunk!(|lane| {
             let own = local_indices[lane] & (size - 1);
             source(kind, size, own, operands[lane]).wrapping_sub(own)
@@ -115,7 +127,11 @@ fn among_some<T: Lane>(m: &mut Machine, inst: &Inst, kind: Kind) {
         for lane in lanes.clone().filter(|lane| active >> (lane - lanes.start) & 1 != 0) {
             let source = source(kind, size, (lane - lanes.start) as u32, frame.lane(operand, lane)) as usize;
             let is_active = active >> source & 1 != 0;
-            frame.set_lane(result, lane, if is_active { frame.lane(value, lanes.start + source) } else { T::default() });
+            frame.set_lane(
+                result,
+                lane,
+                if is_active { frame.lane(value, lanes.start + source) } else { T::default() },
+            );
             if !is_active && m.context.checker.is_some() && inst.immediates[0] == 0 {
                 starved.push((lane, Fault::InactiveLane { source, is_empty: source >= lanes.len() }));
             }

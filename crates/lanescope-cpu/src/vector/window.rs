@@ -45,7 +45,11 @@ impl<'a> Region<'a> {
     #[inline(always)]
     pub(crate) fn raw_window(self, offset: i64, Bounds { bytes, scale, least, most }: Bounds) -> RawWindow {
         let floor = |bytes: i64| {
-            if scale.is_power_of_two() { bytes >> scale.trailing_zeros() } else { bytes.div_euclid(scale.max(1).into()) }
+            if scale.is_power_of_two() {
+                bytes >> scale.trailing_zeros()
+            } else {
+                bytes.div_euclid(scale.max(1).into())
+            }
         };
         // No real offset is this large, and bounding it keeps the arithmetic exact.
         let offset = offset.clamp(-1 << 60, 1 << 60);
@@ -65,7 +69,8 @@ impl<'a> Region<'a> {
     pub(crate) fn window<T: Lane>(self, offset: i64, scale: u32, least: i32) -> Window<'a, T> {
         const { assert_is_number::<T>() }
         let bytes = size_of::<T>() as u32;
-        let RawWindow { first, low, count, .. } = self.raw_window(offset, Bounds { bytes, scale, least, most: i32::MAX - 1 });
+        let RawWindow { first, low, count, .. } =
+            self.raw_window(offset, Bounds { bytes, scale, least, most: i32::MAX - 1 });
         Window {
             first,
             scale: scale.max(1) as usize,

@@ -29,7 +29,8 @@ fn is_integer(x: f32) -> bool {
 
 #[inline(always)]
 fn wide_log2(magnitude: f32) -> f64 {
-    const ATANH_SERIES: [f64; 5] = [1.0, 0.333_333_328_241_2, 0.200_001_673_165_7, 0.142_686_701_195_5, 0.117_908_039_951];
+    const ATANH_SERIES: [f64; 5] =
+        [1.0, 0.333_333_328_241_2, 0.200_001_673_165_7, 0.142_686_701_195_5, 0.117_908_039_951];
     let (exponent, excess) = split(magnitude);
     let exponent = select(magnitude < f32::INFINITY, exponent, magnitude);
     let exponent = select(magnitude == 0.0, f32::NEG_INFINITY, exponent);
@@ -42,7 +43,8 @@ fn wide_log2(magnitude: f32) -> f64 {
 fn wide_exp2(x: f64) -> f32 {
     // Two short chains of dependent operations end sooner than one long one.
     const EVEN_TERMS: [f64; 4] = [1.0, 0.240_226_510_665_7, 0.009_618_038_131_084, 0.000_154_667_566_358_4];
-    const ODD_TERMS: [f64; 4] = [0.693_147_180_704_5, 0.055_504_103_659_82, 0.001_333_393_506_109, 1.519_615_584_185e-5];
+    const ODD_TERMS: [f64; 4] =
+        [0.693_147_180_704_5, 0.055_504_103_659_82, 0.001_333_393_506_109, 1.519_615_584_185e-5];
     // The addition rounds to an integer, and leaves its biased exponent in the low bits.
     const SHIFTER: f64 = 4_503_599_627_370_496.0 + 1023.0;
     let x = x.clamp(-160.0, 130.0);

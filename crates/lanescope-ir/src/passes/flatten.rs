@@ -23,7 +23,8 @@ pub fn flatten(function: &mut Function) {
 pub fn flatten_up_to(function: &mut Function, most_cost: impl Fn(Value) -> usize) {
     for _ in 0..MAX_ROUNDS {
         let flow = Flow::new(function);
-        let flattened = (0..function.layout.len()).filter(|&position| flatten_at(function, &flow, position, &most_cost)).count();
+        let flattened =
+            (0..function.layout.len()).filter(|&position| flatten_at(function, &flow, position, &most_cost)).count();
         if flattened == 0 {
             return;
         }
@@ -41,7 +42,9 @@ fn flatten_at(function: &mut Function, flow: &Flow, position: usize, most_cost: 
     let Some([then, otherwise]) = choices.into_iter().find(|[a, b]| a.1.target == b.1.target) else { return false };
     let selections = then.1.args.iter().zip(&otherwise.1.args).filter(|(a, b)| a != b).count();
     let moved = [then.0, otherwise.0].concat();
-    if moved.iter().map(|&value| cost(function, value)).sum::<usize>() + selections > most_cost(*condition).min(MOST_COST) {
+    if moved.iter().map(|&value| cost(function, value)).sum::<usize>() + selections
+        > most_cost(*condition).min(MOST_COST)
+    {
         return false;
     }
     let exit = Exit::Branch(*condition, [then.1.clone(), otherwise.1.clone()]);

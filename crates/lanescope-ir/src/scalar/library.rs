@@ -24,7 +24,9 @@ pub enum Library {
 impl Library {
     /// Whether shading languages have it, which earns it vector code for floats of up to 32 bits.
     pub(super) fn is_common(self) -> bool {
-        use Library::{Acos, Acosh, Asin, Asinh, Atan, Atan2, Atanh, Cosh, Exponent, Ldexp, Mantissa, Round, Sinh, Tan};
+        use Library::{
+            Acos, Acosh, Asin, Asinh, Atan, Atan2, Atanh, Cosh, Exponent, Ldexp, Mantissa, Round, Sinh, Tan,
+        };
         matches!(self, Tan | Asin | Acos | Atan | Atan2 | Sinh | Cosh | Asinh | Acosh | Atanh)
             || matches!(self, Round | Mantissa | Exponent | Ldexp)
     }

@@ -2,6 +2,8 @@
 
 mod backlog;
 mod page;
+#[cfg(test)]
+mod tests;
 
 use self::backlog::Backlog;
 use self::page::Page;
@@ -64,7 +66,13 @@ impl Shadow {
     }
 
     /// Records accesses in turn. Those that have something to report go to `notable`, with their position.
-    pub fn access_all(&mut self, order: &mut Order, action: Action, all: Accesses, notable: &mut Vec<(usize, Verdict)>) {
+    pub fn access_all(
+        &mut self,
+        order: &mut Order,
+        action: Action,
+        all: Accesses,
+        notable: &mut Vec<(usize, Verdict)>,
+    ) {
         if action == Action::Read && self.is_settled(order, all) && self.backlog.push(order, all) {
             return;
         }
@@ -89,7 +97,9 @@ impl Shadow {
         let is_all_written = self.written_at >= order.group_start && self.written_bytes >= self.size;
         self.is_shared
             && self.written_at < order.workgroup_barrier
-            && (!self.starts_unwritten || is_all_written || all.offsets.iter().all(|&offset| is_written(offset as usize)))
+            && (!self.starts_unwritten
+                || is_all_written
+                || all.offsets.iter().all(|&offset| is_written(offset as usize)))
     }
 
     #[inline(always)]
@@ -128,7 +138,12 @@ impl Shadow {
                 let cell = (offset % PAGE_BYTES) >> shift;
                 let is_first = earliest_write != 0 && page.written_at(cell) < earliest_write;
                 let mut is_usual = !is_first || action == Action::Write;
-                page.conflicts(cell, action, #[inline(always)] |earlier, _| is_usual &= order.by_barriers(earlier, new, is_shared));
+                page.conflicts(
+                    cell,
+                    action,
+                    #[inline(always)]
+                    |earlier, _| is_usual &= order.by_barriers(earlier, new, is_shared),
+                );
                 if is_usual {
                     page.record(cell, action, new, order, is_shared);
                     self.written_bytes += if is_first { all.bytes } else { 0 };
@@ -140,7 +155,14 @@ impl Shadow {
     }
 
     #[inline(never)]
-    fn visit_unusual(&mut self, order: &mut Order, action: Action, all: Accesses, position: usize, notable: &mut Vec<(usize, Verdict)>) {
+    fn visit_unusual(
+        &mut self,
+        order: &mut Order,
+        action: Action,
+        all: Accesses,
+        position: usize,
+        notable: &mut Vec<(usize, Verdict)>,
+    ) {
         let (new, offset) = (all.first.of_lane(all.lanes[position]), all.offsets[position] as usize);
         let verdict = self.visit_cells(order, new, action, offset, all.bytes);
         if verdict.race.is_some() || verdict.unwritten {
@@ -164,11 +186,16 @@ impl Shadow {
                 verdict.unwritten = true;
                 self.written_bytes += usize::from(matches!(action, Action::Write | Action::AtomicWrite)) << page.shift;
             }
-            page.conflicts(cell, action, #[inline(always)] |earlier, kind| {
-                if !order.by_barriers(earlier, new, is_shared) && !order.by_atomics(earlier, new) {
-                    verdict.race.get_or_insert((earlier, kind));
-                }
-            });
+            page.conflicts(
+                cell,
+                action,
+                #[inline(always)]
+                |earlier, kind| {
+                    if !order.by_barriers(earlier, new, is_shared) && !order.by_atomics(earlier, new) {
+                        verdict.race.get_or_insert((earlier, kind));
+                    }
+                },
+            );
             page.record(cell, action, new, order, is_shared);
             at += 1 << page.shift;
         }

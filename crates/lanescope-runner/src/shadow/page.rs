@@ -87,13 +87,18 @@ impl Page {
     #[inline(always)]
     pub(super) fn written_at(&self, cell: usize) -> u64 {
         let plain = self.writes.time(cell);
-        if self.has_atomics { plain.max(self.atomic_writes[0].time(cell)).max(self.atomic_writes[1].time(cell)) } else { plain }
+        if self.has_atomics {
+            plain.max(self.atomic_writes[0].time(cell)).max(self.atomic_writes[1].time(cell))
+        } else {
+            plain
+        }
     }
 
     /// Shows each earlier access that must be ordered before one of this kind.
     #[inline(always)]
     pub(super) fn conflicts(&self, cell: usize, action: Action, mut visit: impl FnMut(Record, Action)) {
-        let (writes, is_plain) = (matches!(action, Action::Write | Action::AtomicWrite), matches!(action, Action::Read | Action::Write));
+        let (writes, is_plain) =
+            (matches!(action, Action::Write | Action::AtomicWrite), matches!(action, Action::Read | Action::Write));
         self.writes.show(cell, Action::Write, &mut visit);
         if writes {
             show_both(&self.reads, cell, Action::Read, &mut visit);
@@ -124,9 +129,12 @@ impl Page {
         let Some(oldest) = first.get(cell).filter(|&oldest| !order.by_barriers(oldest, new, is_shared)) else {
             return first.set(cell, self.cells, new);
         };
-        let stays = |other| !order.by_barriers(other, new, is_shared) && order.distance(oldest, new) < order.distance(oldest, other);
-        if !second.get(cell).is_some_and(stays) {
-            second.set(cell, self.cells, new);
+        if let Some(other) = second.get(cell)
+            && order.distance(oldest, new) < order.distance(oldest, other)
+            && !order.by_barriers(other, new, is_shared)
+        {
+            return;
         }
+        second.set(cell, self.cells, new);
     }
 }

@@ -86,14 +86,19 @@ pub(super) fn roof(bench: &Bench) -> Result {
     let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("examples/roof.rs");
     bench.run(&Job::new("rustc", "--edition 2024 -O -C target-cpu=native -o roof").with([source]))?;
     bench.run(&Job::new("./roof", "").printing_to("roof.txt"))?;
-    let peaks: Vec<f64> = bench.read_text("roof.txt")?.split_whitespace().map(str::parse).collect::<std::result::Result<_, _>>()?;
-    table::head("Kernels beside a plain copy, and beside fused multiply-adds in registers, on all cores.", &["Kernel", "Reaches", "The machine's best", "Share"]);
+    let peaks: Vec<f64> =
+        bench.read_text("roof.txt")?.split_whitespace().map(str::parse).collect::<std::result::Result<_, _>>()?;
+    table::head(
+        "Kernels beside a plain copy, and beside fused multiply-adds in registers, on all cores.",
+        &["Kernel", "Reaches", "The machine's best", "Share"],
+    );
     for (kernels, unit, peak) in [(MOVERS, "GB/s", peaks[0]), (COMPUTERS, "GFLOP/s", peaks[1])] {
         for (name, work) in kernels {
             let kernel = Kernel::named(name)?;
             kernel.compile(bench)?;
             let [seconds] = dispatches(bench, 3, [&kernel.unchecked(bench, kernel.n, "--repeat 10")])?;
-            let (rate, shown) = ((work * kernel.n) as f64 / seconds, |rate: f64| format!("{} {unit}", figure(rate / 1e9)));
+            let (rate, shown) =
+                ((work * kernel.n) as f64 / seconds, |rate: f64| format!("{} {unit}", figure(rate / 1e9)));
             table::row(&[&format!("`{name}`"), &shown(rate), &shown(peak), &figure(rate / peak)]);
         }
     }
