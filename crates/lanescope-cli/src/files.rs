@@ -51,9 +51,13 @@ pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
     write_with(path, |out| out.write_all(bytes))
 }
 
-/// Writes a module in pieces, since fresh memory for a whole copy costs more than the calls.
+/// Writes a module, if possible without a copy of it.
 pub(crate) fn write_words(path: &Path, words: &[u32]) -> Result<(), Failure> {
-    write_with(path, |out| words.chunks(1 << 14).try_for_each(|piece| out.write_all(&lanescope_spirv::to_bytes(piece))))
+    if cfg!(target_endian = "little") {
+        write(path, bytemuck::cast_slice(words))
+    } else {
+        write(path, &lanescope_spirv::to_bytes(words))
+    }
 }
 
 /// Like [`write`], for output that is made piece by piece. `out` has no buffer.
@@ -61,8 +65,7 @@ pub(crate) fn write_words(path: &Path, words: &[u32]) -> Result<(), Failure> {
 /// A reader that closes standard output has seen enough, so that is no failure.
 pub(crate) fn write_with(path: &Path, make: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Failure> {
     let (name, result) = if is_standard_stream(path) {
-        let mut out = io::stdout().lock();
-        ("<stdout>".to_owned(), make(&mut out).and_then(|()| out.flush()))
+        ("<stdout>".to_owned(), write_to_stdout(make))
     } else {
         (path.display().to_string(), replace(path, make))
     };
@@ -117,6 +120,16 @@ pub(crate) fn print_with(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -
 /// Writes to standard output.
 pub(crate) fn print(text: &str) -> Result<(), Failure> {
     write(Path::new("-"), text.as_bytes())
+}
+
+/// Goes round the standard library's buffer of lines where it can, since that makes two calls of each piece.
+fn write_to_stdout(make: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    let mut out = io::stdout().lock();
+    #[cfg(unix)]
+    if let Ok(descriptor) = std::os::fd::AsFd::as_fd(&out).try_clone_to_owned() {
+        return out.flush().and_then(|()| make(&mut File::from(descriptor)));
+    }
+    make(&mut out).and_then(|()| out.flush())
 }
 
 fn replace(path: &Path, make: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {

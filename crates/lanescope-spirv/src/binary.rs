@@ -6,12 +6,13 @@ use lanescope_source::{Diagnostic, Label, Place};
 use spirv::{MAGIC_NUMBER, Op};
 
 use crate::definitions::Definitions;
-use crate::grammar::{self, Expected, Kind};
+use crate::grammar::{self, Expected, Head, Kind};
 use crate::module::{HEADER_WORDS, Module, Origin, Role, Version};
 use crate::number::{Format, NumberType};
 use crate::string;
 
-pub(crate) fn has_magic_number(bytes: &[u8]) -> bool {
+/// Whether the bytes start as a binary does, in either byte order.
+pub fn has_magic_number(bytes: &[u8]) -> bool {
     bytes.starts_with(&MAGIC_NUMBER.to_le_bytes()) || bytes.starts_with(&MAGIC_NUMBER.to_be_bytes())
 }
 
@@ -43,12 +44,15 @@ pub(crate) fn parse(origin: Origin, words: Vec<u32>) -> Result<Module, Diagnosti
     let mut parser = Parser {
         words: &words,
         roles: vec![Role::Continuation; words.len()],
-        definitions: Definitions::new(words.len()),
+        definitions: Definitions::new(words[3] as usize, words.len()),
         expected: Expected::default(),
     };
     let mut start = HEADER_WORDS;
     while start < words.len() {
-        start = parser.instruction(start).map_err(|message| refuse(start, message))?;
+        start = match parser.head(start) {
+            Progress::Done { end } => end,
+            Progress::Read { ids } => parser.instruction(start, ids).map_err(|message| refuse(start, message))?,
+        };
     }
     let Parser { roles, definitions, .. } = parser;
     Ok(Module { origin, words, roles, definitions, names: OnceLock::new() })
@@ -78,9 +82,42 @@ struct Parser<'w> {
     expected: Expected,
 }
 
+enum Progress {
+    Done { end: usize },
+    Read { ids: usize },
+}
+
 impl Parser<'_> {
-    /// Returns where the next instruction starts.
-    fn instruction(&mut self, start: usize) -> Result<usize, String> {
+    /// Reads the ids with which an instruction starts. If anything is wrong with them, it reads none.
+    #[inline(always)]
+    fn head(&mut self, start: usize) -> Progress {
+        let (head, count) = (Head::of(self.words[start] & 0xffff), (self.words[start] >> 16) as usize);
+        let (fixed, end) = (usize::from(head.fixed_ids), start + count);
+        if count <= fixed || end > self.words.len() {
+            return Progress::Read { ids: 0 };
+        }
+        let taken = start + 1..if head.takes_more_ids { end } else { start + 1 + fixed };
+        let (ids, roles) = (&self.words[taken.clone()], &mut self.roles[taken.clone()]);
+        for (&id, role) in ids.iter().zip(&mut *roles) {
+            if id == 0 {
+                return Progress::Read { ids: 0 };
+            }
+            *role = Role::Id;
+        }
+        if let Some(place) = head.result.map(usize::from) {
+            if self.definitions.define(ids[place], start).is_err() {
+                return Progress::Read { ids: 0 };
+            }
+            roles[0] = Role::ResultType;
+            roles[place] = Role::Result;
+        }
+        self.roles[start] = Role::Opcode;
+        if taken.end == end && head.may_end { Progress::Done { end } } else { Progress::Read { ids: fixed } }
+    }
+
+    /// Goes on after the first `ids` operands. Returns where the next instruction starts.
+    #[inline(never)]
+    fn instruction(&mut self, start: usize, ids: usize) -> Result<usize, String> {
         let (opcode, count) = (self.words[start] & 0xffff, (self.words[start] >> 16) as usize);
         let entry = grammar::opcode(opcode).ok_or_else(|| format!("unknown opcode {opcode}"))?;
         let (end, left) = (start + count, self.words.len() - start);
@@ -91,8 +128,8 @@ impl Parser<'_> {
             return Err(format!("the module ends inside {}, after {left} of its {count} words", entry.name()));
         }
         self.roles[start] = Role::Opcode;
-        self.expected.start(entry);
-        let mut next = start + 1;
+        self.expected.start_after(entry, ids);
+        let mut next = start + 1 + ids;
         while next < end {
             next += self.operand(start, next, end).map_err(|cause| format!("{} {cause}", entry.name()))?;
         }

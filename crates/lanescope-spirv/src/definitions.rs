@@ -16,8 +16,8 @@ pub(crate) struct Definitions {
 }
 
 impl Definitions {
-    pub(crate) fn new(dense_limit: usize) -> Self {
-        Self { starts: IdMap::new(dense_limit), last_set: None }
+    pub(crate) fn new(bound: usize, dense_limit: usize) -> Self {
+        Self { starts: IdMap::with_room(bound, dense_limit), last_set: None }
     }
 
     /// Fails with the start of an earlier definition.
@@ -31,7 +31,7 @@ impl Definitions {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn start(&self, id: u32) -> Option<usize> {
         Some(self.starts.get(id) as usize).filter(|&start| start != 0)
     }

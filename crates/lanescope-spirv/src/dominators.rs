@@ -12,7 +12,7 @@ pub struct Edges {
 impl Edges {
     /// Replaces the edges, and leaves the pairs sorted and without repeats.
     pub fn set(&mut self, nodes: usize, pairs: &mut Vec<(u32, u32)>) {
-        pairs.sort_unstable();
+        pairs.sort_unstable_by_key(|&(from, to)| u64::from(from) << 32 | u64::from(to));
         pairs.dedup();
         self.ends.clear();
         self.ends.extend(pairs.iter().map(|&(_, end)| end));

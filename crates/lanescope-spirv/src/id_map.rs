@@ -16,9 +16,17 @@ impl<T: Copy + Default> IdMap<T> {
         Self { dense: Vec::new(), dense_limit, sparse: HashMap::new() }
     }
 
-    #[inline]
+    /// With room for the ids below `bound`, as far as the limit allows.
+    pub(crate) fn with_room(bound: usize, dense_limit: usize) -> Self {
+        Self { dense: vec![T::default(); bound.min(dense_limit)], ..Self::new(dense_limit) }
+    }
+
+    #[inline(always)]
     pub(crate) fn get(&self, id: u32) -> T {
-        self.dense.get(id as usize).copied().unwrap_or_else(|| self.get_sparse(id))
+        match self.dense.get(id as usize) {
+            Some(&value) => value,
+            None => self.get_sparse(id),
+        }
     }
 
     #[inline]
@@ -31,6 +39,7 @@ impl<T: Copy + Default> IdMap<T> {
         *self.slot(id) = value;
     }
 
+    #[cold]
     fn get_sparse(&self, id: u32) -> T {
         if self.sparse.is_empty() { T::default() } else { self.sparse.get(&id).copied().unwrap_or_default() }
     }

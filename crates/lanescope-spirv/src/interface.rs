@@ -31,7 +31,7 @@ pub(crate) fn listed(entry_point: Instruction<'_>) -> &[u32] {
 
 impl<'m> Interfaces<'m> {
     pub(crate) fn new(module: &'m Module, calls: fn(Op) -> bool) -> Self {
-        Self { module, calls, uses: HashMap::default(), last_user: IdMap::new(module.words().len()) }
+        Self { module, calls, uses: HashMap::default(), last_user: module.id_map() }
     }
 
     /// The variables that the function's call tree uses, in the order of their first use, breadth first.

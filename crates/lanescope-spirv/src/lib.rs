@@ -4,6 +4,7 @@
 //! number that the input merely states, and nothing recurses on the input.
 
 #![forbid(unsafe_code)]
+#![expect(clippy::inline_always, reason = "some steps are taken for every word, and cost less than a call")]
 
 mod binary;
 mod definitions;
@@ -30,7 +31,7 @@ mod string;
 mod structure;
 mod validate;
 
-pub use binary::to_bytes;
+pub use binary::{has_magic_number, to_bytes};
 pub use environment::Environment;
 pub use functions::{Selection, given_names};
 pub use glslang::{print_glslang, print_glslang_marked};

@@ -42,11 +42,15 @@ struct Typo {
 pub(crate) type Parsed<T = ()> = Result<T, Box<SyntaxError>>;
 
 impl Assembly {
-    pub(crate) fn new() -> Self {
-        Self { words: vec![0; HEADER_WORDS], lines: Vec::new() }
+    /// With the room that a listing of so many bytes usually needs.
+    pub(crate) fn for_text(length: usize) -> Self {
+        let mut words = Vec::with_capacity(length / 8);
+        words.resize(HEADER_WORDS, 0);
+        Self { words, lines: Vec::with_capacity(length / 32) }
     }
 
     /// Returns the index of the instruction's first word.
+    #[inline]
     pub(crate) fn begin(&mut self, first_word: u32, line: u32) -> usize {
         self.lines.push((self.words.len() as u32, line));
         self.words.push(first_word);
@@ -54,6 +58,7 @@ impl Assembly {
     }
 
     /// Fills in the word count of the instruction that `begin` started.
+    #[inline]
     pub(crate) fn end(&mut self, start: usize, span: Span) -> Parsed {
         let count = self.words.len() - start;
         let Ok(count) = u16::try_from(count) else {

@@ -9,6 +9,7 @@ use spirv::Op;
 use crate::binary;
 use crate::definitions::Definitions;
 use crate::grammar::{self, Entry, Scope};
+use crate::id_map::IdMap;
 use crate::khronos::{Names, generator};
 use crate::number::Format;
 
@@ -148,6 +149,17 @@ impl Module {
         self.definitions.start(id).map(|start| self.at(start))
     }
 
+    /// Where the id's instruction starts, and its opcode.
+    #[inline(always)]
+    pub(crate) fn definition_head(&self, id: u32) -> Option<(usize, u32)> {
+        self.definitions.start(id).map(|start| (start, self.words[start] & 0xffff))
+    }
+
+    /// A table with room for the module's ids.
+    pub(crate) fn id_map<T: Copy + Default>(&self) -> IdMap<T> {
+        IdMap::with_room(self.bound() as usize, self.words.len())
+    }
+
     /// For a module read from a listing, the line in that file of the instruction at this byte offset.
     pub fn listing_line(&self, offset: usize) -> Option<u32> {
         self.origin.line(offset / 4)
@@ -192,6 +204,7 @@ impl<'m> Instruction<'m> {
     }
 
     /// Such as `OpLoad`.
+    #[inline]
     pub fn name(self) -> &'static str {
         self.entry().name()
     }
@@ -203,13 +216,15 @@ impl<'m> Instruction<'m> {
 
     #[inline]
     pub fn result_type(self) -> Option<u32> {
-        (self.roles.get(1) == Some(&Role::ResultType)).then(|| self.words[1])
+        matches!(self.roles.get(1), Some(Role::ResultType)).then(|| self.words[1])
     }
 
     #[inline]
     pub fn result(self) -> Option<u32> {
-        let last = self.first_operand() - 1;
-        (self.roles[last] == Role::Result).then(|| self.words[last])
+        match (self.roles, self.words) {
+            ([_, Role::Result, ..], &[_, id, ..]) | ([_, _, Role::Result, ..], &[_, _, id, ..]) => Some(id),
+            _ => None,
+        }
     }
 
     /// The words after the result type and the result.
@@ -225,7 +240,7 @@ impl<'m> Instruction<'m> {
 
     /// The ids among the operands. The result type and the result are not among them.
     pub fn used_ids(self) -> impl Iterator<Item = u32> + use<'m> {
-        self.words_with_roles().filter(|&(_, role)| role == Role::Id).map(|(word, _)| word)
+        self.words_with_roles().filter(|&(_, role)| matches!(role, Role::Id)).map(|(word, _)| word)
     }
 
     #[inline]
@@ -242,6 +257,7 @@ impl<'m> Instruction<'m> {
     }
 
     /// Its row in the grammar.
+    #[inline]
     pub fn entry(self) -> &'static Entry {
         grammar::opcode(self.opcode()).expect("a module holds only known opcodes")
     }
@@ -256,13 +272,17 @@ impl<'m> Instruction<'m> {
     pub fn parts(self) -> impl Iterator<Item = Operand<'m>> + use<'m> {
         let mut next = 1;
         std::iter::from_fn(move || {
-            let (start, role) = (next, *self.roles.get(next)?);
-            next += 1;
-            while self.roles.get(next) == Some(&Role::Continuation) {
-                next += 1;
-            }
-            Some(Operand { role, words: &self.words[start..next] })
+            let part = (next < self.words.len()).then(|| self.part_at(next))?;
+            next += part.words.len();
+            Some(part)
         })
+    }
+
+    /// The part that starts at this word.
+    #[inline]
+    pub(crate) fn part_at(self, start: usize) -> Operand<'m> {
+        let more = self.roles[start + 1..].iter().take_while(|role| matches!(role, Role::Continuation)).count();
+        Operand { role: self.roles[start], words: &self.words[start..=start + more] }
     }
 
     #[inline]

@@ -18,7 +18,21 @@ pub(crate) fn bytes(words: &[u32]) -> impl Iterator<Item = u8> {
 
 /// The bytes of the string at the start of `words`.
 pub fn to_vec(words: &[u32]) -> Vec<u8> {
-    bytes(words).collect()
+    let mut text = Vec::new();
+    append(&mut text, words);
+    text
+}
+
+/// Appends the bytes of the string at the start of `words`.
+#[inline]
+pub(crate) fn append(out: &mut Vec<u8>, words: &[u32]) {
+    for word in words {
+        let (bytes, end) = (word.to_le_bytes(), out.len());
+        out.extend_from_slice(&bytes);
+        if let Some(zero) = bytes.iter().position(|&byte| byte == 0) {
+            return out.truncate(end + zero);
+        }
+    }
 }
 
 /// Appends the words of a string.

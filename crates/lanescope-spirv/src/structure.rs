@@ -83,12 +83,13 @@ fn check_ids(module: &Module, instruction: Instruction<'_>) -> Result<(), String
             Role::Result if id >= module.bound() => {
                 return Err(format!("the id {id} is not below the module's bound of {}", module.bound()));
             }
-            Role::Id | Role::ResultType if module.definitions.start(id).is_none() => {
-                return Err(format!("{} is never defined", module.id_text(id)));
-            }
-            Role::ResultType if !module.definition(id).is_some_and(|found| found.entry().declares_type()) => {
-                return Err(format!("the result type {} is not a type", module.id_text(id)));
-            }
+            Role::Id | Role::ResultType => match module.definition_head(id) {
+                None => return Err(format!("{} is never defined", module.id_text(id))),
+                Some((_, opcode)) if matches!(role, Role::ResultType) && !grammar::declares_type(opcode) => {
+                    return Err(format!("the result type {} is not a type", module.id_text(id)));
+                }
+                Some(_) => {}
+            },
             _ => {}
         }
     }
@@ -106,8 +107,8 @@ fn check_merge(previous: Instruction<'_>, next: Instruction<'_>) -> Result<(), &
 }
 
 fn check_labels(module: &Module, jump: Instruction<'_>, function: &std::ops::Range<usize>) -> Result<(), Diagnostic> {
-    let is_local_label = |found: Instruction<'_>| found.is(Op::Label) && function.contains(&found.start());
-    match jump.labels().find(|&label| !module.definition(label).is_some_and(is_local_label)) {
+    let is_local_label = |(start, opcode)| opcode == Op::Label as u32 && function.contains(&start);
+    match jump.labels().find(|&label| !module.definition_head(label).is_some_and(is_local_label)) {
         Some(id) => {
             Err(module.error_at(jump.offset(), format!("{} is not a label of this function", module.id_text(id))))
         }

@@ -22,12 +22,11 @@ pub(crate) struct Arguments {
 
 pub(crate) fn run(arguments: &Arguments) -> Result<(), Failure> {
     let input = Input::read(&arguments.file)?;
-    let bytes = match arguments.isa.read(&input, lanescope_spirv::assemble, assemble, assemble_if_recognized)? {
-        Either::Spirv(words) => lanescope_spirv::to_bytes(&words),
+    match arguments.isa.read(&input, lanescope_spirv::assemble, assemble, assemble_if_recognized)? {
+        Either::Spirv(words) => files::write_words(&arguments.output, &words),
         Either::Agx(assembly) => {
             assembly.warnings.iter().for_each(terminal::report);
-            assembly.bytes
+            files::write(&arguments.output, &assembly.bytes)
         }
-    };
-    files::write(&arguments.output, &bytes)
+    }
 }

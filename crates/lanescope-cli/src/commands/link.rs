@@ -32,15 +32,13 @@ pub(crate) struct Arguments {
 
 pub(crate) fn run(arguments: &Arguments) -> Result<(), Failure> {
     let &Arguments { create_library, allow_partial_linkage, use_highest_version, .. } = arguments;
-    let modules = arguments
-        .files
-        .iter()
-        .map(|file| language::read_modules(file, arguments.debug))
-        .collect::<Result<Vec<_>, _>>()?
-        .concat();
+    let mut modules = Vec::new();
+    for file in &arguments.files {
+        modules.extend(language::read_modules(file, arguments.debug)?);
+    }
     let linked = lanescope_spirv::link(
         &modules,
         LinkOptions { create_library, allow_partial_linkage, use_highest_version, knows_simd: true },
     )?;
-    files::write(&arguments.output, &lanescope_spirv::to_bytes(linked.words()))
+    files::write_words(&arguments.output, linked.words())
 }

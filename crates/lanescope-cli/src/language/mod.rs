@@ -226,7 +226,7 @@ impl SourceArguments {
 /// The modules in a file of SPIR-V in any form, which has one, or of MLIR, which may have several.
 pub(crate) fn read_modules(path: &Path, has_lines: bool) -> Result<Vec<lanescope_spirv::Module>, Diagnostic> {
     let input = Input::read(path)?;
-    if detect::is_mlir(path, &input.bytes) {
+    if !lanescope_spirv::has_magic_number(&input.bytes) && detect::is_mlir(path, &input.bytes) {
         return lanescope_mlir::read_all(
             &input.name,
             &input.bytes,

@@ -35,5 +35,5 @@ fn run(flags: &Flags) -> Result<(), Failure> {
         if flags.has("--preserve-numeric-ids") { Numbering::KeepNumbers } else { Numbering::ByFirstMention };
     let input = Input::read(file)?;
     let words = lanescope_spirv::assemble_clean(&input.name, &input.bytes, numbering, version)?;
-    files::write(flags.output("out.spv"), &lanescope_spirv::to_bytes(&words))
+    files::write_words(flags.output("out.spv"), &words)
 }

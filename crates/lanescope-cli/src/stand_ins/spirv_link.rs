@@ -47,5 +47,5 @@ fn run(flags: &Flags) -> Result<(), Failure> {
         use_highest_version: flags.has("--use-highest-version"),
     };
     let linked = lanescope_spirv::link(&modules, options)?;
-    files::write(flags.output("out.spv"), &lanescope_spirv::to_bytes(linked.words()))
+    files::write_words(flags.output("out.spv"), linked.words())
 }

@@ -17,8 +17,13 @@ use crate::string;
 const TITLE: &str = "// Module Version";
 
 pub(crate) fn assemble(text: &[u8]) -> Parsed<Assembly> {
-    let mut reader =
-        Reader { scanner: Scanner::new(text), line: 1, notes: Notes::default(), highest_id: 0, out: Assembly::new() };
+    let mut reader = Reader {
+        scanner: Scanner::new(text),
+        line: 1,
+        notes: Notes::default(),
+        highest_id: 0,
+        out: Assembly::for_text(text.len()),
+    };
     let mut header = Header::default();
     while !reader.scanner.rest().is_empty() {
         let start = reader.scanner.position();

@@ -16,15 +16,23 @@ pub struct Expected {
 
 impl Expected {
     pub fn start(&mut self, instruction: &Entry) {
-        self.current = instruction.parameters();
+        self.start_after(instruction, 0);
+    }
+
+    /// For when the first operands, which must be single ids, have been read otherwise.
+    #[inline]
+    pub(crate) fn start_after(&mut self, instruction: &Entry, ids: usize) {
+        self.current = &instruction.parameters()[ids..];
         self.postponed.clear();
     }
 
     /// The next operand, unless the instruction may end here.
+    #[inline]
     pub fn required(&self) -> Option<Kind> {
         self.current.first().filter(|parameter| parameter.count == Count::One).map(|parameter| parameter.kind)
     }
 
+    #[inline]
     pub fn peek(&self) -> Option<Kind> {
         self.current.first().map(|parameter| parameter.kind)
     }

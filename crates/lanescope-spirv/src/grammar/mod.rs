@@ -5,12 +5,16 @@
 
 mod expected;
 mod hash;
+mod head;
 mod sets;
 
 pub use expected::Expected;
+pub(crate) use head::Head;
 pub use sets::InstructionSet;
 
 use spirv::Op;
+
+use crate::output::Piece;
 
 include!(concat!(env!("OUT_DIR"), "/tables.rs"));
 
@@ -91,6 +95,11 @@ pub fn opcode(number: u32) -> Option<&'static Entry> {
     ENTRIES.get(usize::from(*BY_OPCODE.get(number as usize)?))
 }
 
+#[inline]
+pub(crate) fn declares_type(number: u32) -> bool {
+    (Op::TypeVoid as u32..=Op::TypePipe as u32).contains(&number) || opcode(number).is_some_and(Entry::declares_type)
+}
+
 /// Whether this is a branch, a return or another terminator.
 #[inline]
 pub fn ends_block(opcode: u32) -> bool {
@@ -122,6 +131,7 @@ impl Scope {
         &ENTRIES[SCOPES[self as usize].entries.range()]
     }
 
+    #[inline]
     pub fn by_number(self, number: u32) -> Option<&'static Entry> {
         let entries = self.entries();
         // Most scopes count up from zero.
@@ -148,10 +158,17 @@ impl Entry {
         &TEXT[self.name.range()]
     }
 
+    #[inline]
+    pub(crate) fn name_piece(&self) -> Piece<'static> {
+        Piece::start_of(&TEXT.as_bytes()[self.name.range().start..], self.name.1.into())
+    }
+
+    #[inline]
     pub fn parameters(&self) -> &'static [Parameter] {
         &OPERANDS[self.parameters.range()]
     }
 
+    #[inline]
     pub fn has_result(&self) -> bool {
         self.parameters().iter().take(2).any(|parameter| parameter.kind == Kind::Result)
     }

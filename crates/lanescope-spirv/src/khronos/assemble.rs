@@ -4,7 +4,7 @@
 
 use spirv::Op;
 
-use super::ids::{Ids, Numbering};
+use super::ids::{BYTES_PER_ID, Ids, Numbering};
 use super::lexer::{self, Lexer, Token, TokenKind};
 use crate::definitions::Definitions;
 use crate::grammar::{Entry, Expected, InstructionSet, Kind, Scope};
@@ -22,9 +22,9 @@ pub(crate) fn assemble(text: &[u8], numbering: Numbering) -> Parsed<(Assembly, u
         next: first,
         last: first,
         ids: Ids::new(numbering, text.len()),
-        definitions: Definitions::new(text.len()),
+        definitions: Definitions::new(text.len() / BYTES_PER_ID, text.len()),
         expected: Expected::default(),
-        out: Assembly::new(),
+        out: Assembly::for_text(text.len()),
     };
     while assembler.next.kind != TokenKind::End {
         assembler.instruction()?;
@@ -62,6 +62,10 @@ impl<'t> Assembler<'t> {
             if let (Kind::Result, Some(result)) = (kind, result) {
                 self.expected.take();
                 self.result(result, entry, start)?;
+            } else if matches!((kind, self.next.kind), (Kind::ResultType | Kind::Id, TokenKind::Id)) {
+                self.expected.take();
+                let token = self.take();
+                self.id(token)?;
             } else if self.at_instruction() {
                 let Some(kind) = self.expected.required() else { break };
                 return Err(error(
@@ -117,6 +121,7 @@ impl<'t> Assembler<'t> {
         Ok(())
     }
 
+    #[inline(never)]
     fn operand(&mut self, kind: Kind, start: usize) -> Parsed {
         let token = self.take();
         let (spelling, words) = (self.spelling(token), &self.out.words);
@@ -125,7 +130,7 @@ impl<'t> Assembler<'t> {
                 self.string(token)?;
                 return self.check_import(start, token);
             }
-            (Kind::ResultType | Kind::Id | Kind::TwoIds | Kind::IdAndInteger, TokenKind::Id) => {
+            (Kind::TwoIds | Kind::IdAndInteger, TokenKind::Id) => {
                 return self.id(token).map(drop);
             }
             (Kind::Integer, TokenKind::Other) => return self.number(token, NumberType::WORD),
@@ -196,6 +201,7 @@ impl<'t> Assembler<'t> {
         Ok(())
     }
 
+    #[inline(never)]
     fn untyped_operand(&mut self) -> Parsed {
         let token = self.take();
         let spelling = self.spelling(token);
@@ -213,7 +219,7 @@ impl<'t> Assembler<'t> {
         number::parse_word(&self.spelling(token)[1..]).ok_or_else(|| error(token.span, "`!` takes a 32-bit integer"))
     }
 
-    #[inline]
+    #[inline(always)]
     fn id(&mut self, token: Token) -> Parsed<u32> {
         let name = &self.spelling(token)[1..];
         let id = self.ids.mention(name, self.out.words.len()).map_err(|message| error(token.span, message))?;
@@ -249,16 +255,18 @@ impl<'t> Assembler<'t> {
         Ok(())
     }
 
+    #[inline(always)]
     fn at_instruction(&self) -> bool {
         matches!(self.next.kind, TokenKind::Result | TokenKind::Opcode | TokenKind::End)
     }
 
-    #[inline]
+    #[inline(always)]
     fn take(&mut self) -> Token {
         self.last = std::mem::replace(&mut self.next, self.lexer.next_token());
         self.last
     }
 
+    #[inline(always)]
     fn spelling(&self, token: Token) -> &'t [u8] {
         &self.text[token.span.start..token.span.end]
     }

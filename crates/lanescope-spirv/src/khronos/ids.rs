@@ -3,7 +3,7 @@
 //! Ids first get a serial number in the order of their first mention. Only at the end is it known which numbers the
 //! listing uses itself, and so which are free for names.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashMapExt};
 
 use crate::id_map::IdMap;
 use crate::number;
@@ -18,6 +18,9 @@ pub enum Numbering {
     ByFirstMention,
 }
 
+/// A listing seldom has an id for fewer bytes.
+pub(super) const BYTES_PER_ID: usize = 64;
+
 pub(super) struct Ids<'t> {
     numbering: Numbering,
     serial_of_name: HashMap<&'t [u8], u32>,
@@ -30,17 +33,19 @@ pub(super) struct Ids<'t> {
 
 impl<'t> Ids<'t> {
     pub(super) fn new(numbering: Numbering, text_length: usize) -> Self {
+        let mut stated = Vec::with_capacity(text_length / BYTES_PER_ID);
+        stated.push(0);
         Self {
             numbering,
-            serial_of_name: HashMap::default(),
-            serial_of_number: IdMap::new(text_length / 4),
-            stated: vec![0],
-            mentions: Vec::new(),
+            serial_of_name: HashMap::with_capacity(text_length / BYTES_PER_ID / 4),
+            serial_of_number: IdMap::with_room(text_length / BYTES_PER_ID, text_length / 4),
+            stated,
+            mentions: Vec::with_capacity(text_length / 12),
         }
     }
 
     /// The serial number for the word at `index`. `name` is without its `%`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn mention(&mut self, name: &'t [u8], index: usize) -> Result<u32, &'static str> {
         let keep = self.numbering == Numbering::KeepNumbers;
         let number = match name {
@@ -54,7 +59,8 @@ impl<'t> Ids<'t> {
             None => self.serial_of_name.entry(name).or_default(),
         };
         if *serial == 0 {
-            if name.is_empty() || !name.iter().all(|&byte| byte.is_ascii_alphanumeric() || byte == b'_') {
+            let is_word = || !name.is_empty() && name.iter().all(|&byte| byte.is_ascii_alphanumeric() || byte == b'_');
+            if number.is_none() && !is_word() {
                 return Err("an id is made of letters, digits and `_`");
             }
             *serial = self.stated.len() as u32;
@@ -82,5 +88,10 @@ impl<'t> Ids<'t> {
 
 #[inline]
 pub(super) fn decimal(digits: &[u8]) -> Option<u32> {
-    digits.iter().try_fold(0u32, |value, &digit| value.checked_mul(10)?.checked_add(char::from(digit).to_digit(10)?))
+    const SURE_TO_FIT: usize = 9;
+    let digit = |&byte: &u8| char::from(byte).to_digit(10);
+    if digits.len() <= SURE_TO_FIT {
+        return digits.iter().try_fold(0, |value, byte| Some(value * 10 + digit(byte)?));
+    }
+    digits.iter().try_fold(0u32, |value, byte| value.checked_mul(10)?.checked_add(digit(byte)?))
 }

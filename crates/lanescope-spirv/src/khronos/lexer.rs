@@ -37,7 +37,7 @@ impl<'t> Lexer<'t> {
         lexer
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn next_token(&mut self) -> Token {
         let (start, line) = (self.at, self.line);
         let mut kind = match self.text[start..] {
@@ -62,8 +62,16 @@ impl<'t> Lexer<'t> {
         Token { kind, span, line }
     }
 
-    #[inline]
+    #[inline(always)]
     fn skip_blanks(&mut self) {
+        match self.text[self.at..] {
+            [b' ', next, ..] if next > b' ' && next != b';' => self.at += 1,
+            _ => self.skip_any_blanks(),
+        }
+    }
+
+    #[inline(never)]
+    fn skip_any_blanks(&mut self) {
         while let Some(&byte) = self.text.get(self.at) {
             match byte {
                 b' ' | b'\t' | b'\r' => self.at += 1,
@@ -85,6 +93,7 @@ impl<'t> Lexer<'t> {
         }
     }
 
+    #[inline(never)]
     fn skip_string(&mut self) -> TokenKind {
         let rest = &self.text[self.at..];
         let length = string_length(rest);
@@ -108,7 +117,7 @@ pub(super) fn string_length(text: &[u8]) -> Option<usize> {
 }
 
 /// Looks at eight bytes at once. Subtracting a limit from each sets the top bit of the first that lies below it.
-#[inline]
+#[inline(always)]
 fn word_length(text: &[u8]) -> usize {
     let below = |bytes: u64, limit: u8| bytes.wrapping_sub(repeated(limit)) & !bytes & repeated(0x80);
     let mut length = 0;
@@ -116,8 +125,10 @@ fn word_length(text: &[u8]) -> usize {
         let bytes = u64::from_le_bytes(chunk);
         let plain = (below(bytes, b' ' + 1) | below(bytes ^ repeated(b';'), 1)).trailing_zeros() as usize / 8;
         length += plain;
-        if plain < chunk.len() {
-            break;
+        match bytes.checked_shr(8 * plain as u32).map(|rest| rest as u8) {
+            Some(b' ' | b'\n') => return length,
+            Some(_) => break,
+            None => {}
         }
     }
     length + text[length..].iter().take_while(|&&byte| !ends_word(byte)).count()

@@ -8,6 +8,7 @@ mod lexer;
 mod names;
 mod nesting;
 mod operands;
+mod plain;
 mod print;
 mod recognize;
 

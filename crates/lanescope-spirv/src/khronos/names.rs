@@ -3,7 +3,7 @@
 //! An id is named by its first `OpName`, else by a `BuiltIn` decoration, else by its type or value, else by its number.
 //! Names go to whoever asks first; later claims get `_0`, `_1` and so on.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashMapExt};
 use spirv::{Decoration, Op};
 
 use super::ids::decimal;
@@ -11,26 +11,28 @@ use crate::grammar::Scope;
 use crate::id_map::IdMap;
 use crate::module::{Instruction, Module, Role};
 use crate::number::{self, Format, NumberType};
+use crate::output::Piece;
 use crate::string;
 
 /// Made-up names hold the names of their parts, so without a limit nested types would need quadratic memory.
 const LONGEST_MADE_UP_NAME: usize = 256;
 
+/// What stands before a name among the operands.
+const LEAD: &[u8] = b" %";
+
 #[derive(Clone, Debug)]
 pub(crate) struct Names {
+    /// Each name after its `LEAD`. Numbers are spelt here too, since most are printed several times.
     text: Vec<u8>,
     names: IdMap<Name>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-enum Name {
-    #[default]
-    Unnamed,
-    Number,
-    Text {
-        start: u32,
-        length: u16,
-    },
+/// A part of the text, which is empty for an id that has no name yet.
+#[derive(Clone, Copy, Debug, Default)]
+struct Name {
+    start: u32,
+    length: u16,
+    is_number: bool,
 }
 
 impl Names {
@@ -41,27 +43,29 @@ impl Names {
 
     /// An `OpName` of more than `longest` bytes is passed over.
     pub(crate) fn friendly(module: &Module, longest: u16) -> Self {
-        let names = Self { text: Vec::new(), names: IdMap::new(module.words().len()) };
-        let mut claims = Claims { names, next_suffix: HashMap::default(), digits_claimed: false };
+        let words = module.words().len();
+        let names = Self { text: Vec::with_capacity(2 * words), names: module.id_map() };
+        let mut claims = Claims { names, next_suffix: HashMap::with_capacity(words / 32), digits_claimed: false };
         let mut name = Vec::new();
         for instruction in module.instructions() {
             name.clear();
-            match (instruction.op(), instruction.operands()) {
-                (Some(Op::Name), &[id, ref text @ ..]) => {
-                    name.extend(string::bytes(text));
+            match (instruction.op(), instruction.words()) {
+                (Some(Op::Name), &[_, id, ref text @ ..]) => {
+                    string::append(&mut name, text);
                     claims.claim(id, &mut name, longest.into());
                 }
-                (Some(Op::Decorate), &[id, decoration, built_in]) if decoration == Decoration::BuiltIn as u32 => {
+                (Some(Op::Decorate), &[_, id, decoration, built_in]) if decoration == Decoration::BuiltIn as u32 => {
                     if let Some(text) = built_in_name(built_in) {
                         claims.claim(id, &mut text.into_bytes(), LONGEST_MADE_UP_NAME);
                     }
                 }
                 _ => {
-                    let Some(id) = instruction.result().filter(|&id| claims.names.names.get(id) == Name::Unnamed)
-                    else {
+                    let Some(id) = instruction.result().filter(|&id| !claims.names.has(id)) else {
                         continue;
                     };
-                    claims.names.make_up(instruction, &mut name);
+                    if may_suggest_name(instruction) {
+                        claims.names.make_up(instruction, &mut name);
+                    }
                     if name.is_empty() {
                         claims.claim_number(id);
                     } else {
@@ -74,23 +78,46 @@ impl Names {
     }
 
     /// Appends the name, without `%`.
-    #[inline]
     pub(crate) fn print(&self, out: &mut Vec<u8>, id: u32) {
         match self.names.get(id) {
-            Name::Text { start, length } => out.extend_from_slice(&self.text[start as usize..][..length.into()]),
-            Name::Unnamed | Name::Number => number::print_decimal(out, id),
+            Name { length: 0, .. } => number::print_decimal(out, id),
+            Name { start, length, .. } => out.extend_from_slice(&self.text[start as usize..][..length.into()]),
+        }
+    }
+
+    /// A blank, `%` and the name. An id that has none is spelt in `spare`.
+    #[inline(always)]
+    pub(super) fn as_operand<'t>(&'t self, id: u32, spare: &'t mut Vec<u8>) -> Piece<'t> {
+        match self.names.get(id) {
+            Name { length: 0, .. } => unnamed_operand(id, spare),
+            Name { start, length, .. } => {
+                Piece::start_of(&self.text[start as usize - LEAD.len()..], LEAD.len() + usize::from(length))
+            }
+        }
+    }
+
+    pub(crate) fn length(&self, id: u32) -> usize {
+        match self.names.get(id).length {
+            0 => id.max(1).ilog10() as usize + 1,
+            length => length.into(),
         }
     }
 
     #[inline]
-    pub(crate) fn length(&self, id: u32) -> usize {
-        match self.names.get(id) {
-            Name::Text { length, .. } => length.into(),
-            Name::Unnamed | Name::Number => id.max(1).ilog10() as usize + 1,
-        }
+    fn has(&self, id: u32) -> bool {
+        self.names.get(id).length > 0
+    }
+
+    #[inline(always)]
+    fn add(&mut self, id: u32, is_number: bool, print: impl FnOnce(&mut Vec<u8>)) {
+        self.text.extend_from_slice(LEAD);
+        let start = self.text.len();
+        print(&mut self.text);
+        self.names.set(id, Name { start: start as u32, length: (self.text.len() - start) as u16, is_number });
     }
 
     /// Leaves `name` empty if the instruction suggests none.
+    #[inline(never)]
     fn make_up(&self, instruction: Instruction<'_>, name: &mut Vec<u8>) {
         let (Some(op), words) = (instruction.op(), instruction.words()) else { return };
         let enumerant = |scope: Scope| scope.by_number(words[2]).map_or("", |entry| entry.name());
@@ -152,16 +179,17 @@ struct Claims {
 }
 
 impl Claims {
+    #[inline(always)]
     fn claim_number(&mut self, id: u32) {
         if self.digits_claimed {
             self.claim(id, &mut id.to_string().into_bytes(), usize::MAX);
         } else {
-            self.names.names.set(id, Name::Number);
+            self.names.add(id, true, |text| number::print_decimal(text, id));
         }
     }
 
     fn claim(&mut self, id: u32, name: &mut Vec<u8>, longest: usize) {
-        if self.names.names.get(id) != Name::Unnamed {
+        if self.names.has(id) {
             return;
         }
         if name.len() > longest {
@@ -173,24 +201,41 @@ impl Claims {
         }
         if let Some(number) = decimal(name).filter(|_| name[0] != b'0') {
             self.digits_claimed = true;
-            if self.names.names.get(number) == Name::Number {
+            if self.names.names.get(number).is_number {
                 self.next_suffix.entry(name[..].into()).or_default();
             }
         }
         let stem = name.len();
-        while let Some(suffix) = self.next_suffix.get_mut(&name[..stem]) {
+        while !self.take(name) {
             name.truncate(stem);
+            let suffix = self.next_suffix.get_mut(&name[..]).expect("the stem is taken");
             name.push(b'_');
             number::print_decimal(name, *suffix);
             *suffix += 1;
-            if !self.next_suffix.contains_key(&name[..]) {
-                break;
-            }
         }
-        self.next_suffix.insert(name[..].into(), 0);
-        self.names.names.set(id, Name::Text { start: self.names.text.len() as u32, length: name.len() as u16 });
-        self.names.text.extend_from_slice(name);
+        self.names.add(id, false, |text| text.extend_from_slice(name));
     }
+
+    /// Tells whether the name was free.
+    fn take(&mut self, name: &[u8]) -> bool {
+        let count = self.next_suffix.len();
+        self.next_suffix.entry(name.into()).or_default();
+        self.next_suffix.len() > count
+    }
+}
+
+#[inline(never)]
+fn unnamed_operand(id: u32, text: &mut Vec<u8>) -> Piece<'_> {
+    Piece::spelt(text, |text| {
+        text.extend_from_slice(LEAD);
+        number::print_decimal(text, id);
+    })
+}
+
+/// Only types and plain constants do, and they all lie outside this run of opcodes.
+#[inline]
+fn may_suggest_name(instruction: Instruction<'_>) -> bool {
+    !(Op::ConstantComposite as u32..Op::TypePipeStorage as u32).contains(&instruction.opcode())
 }
 
 fn number_type_name(instruction: Instruction<'_>) -> String {

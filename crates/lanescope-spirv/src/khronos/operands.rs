@@ -33,22 +33,11 @@ pub(super) struct Speller<'n> {
 }
 
 impl Speller<'_> {
-    #[inline]
     pub(super) fn opcode_and_operands(self, out: &mut Vec<u8>, instruction: Instruction<'_>) {
         out.extend_from_slice(instruction.name().as_bytes());
-        for operand in instruction.parts() {
-            match operand.role {
-                Role::Result => {}
-                // Most operands are these.
-                Role::ResultType | Role::Id if self.colour == Colour::Off => {
-                    out.extend_from_slice(b" %");
-                    self.names.print(out, operand.words[0]);
-                }
-                _ => {
-                    out.push(b' ');
-                    self.operand(out, operand);
-                }
-            }
+        for operand in instruction.parts().filter(|operand| operand.role != Role::Result) {
+            out.push(b' ');
+            self.operand(out, operand);
         }
     }
 
@@ -106,11 +95,12 @@ impl Speller<'_> {
     fn string(self, out: &mut Vec<u8>, words: &[u32]) {
         out.push(b'"');
         self.paint(out, STRING);
-        for byte in string::bytes(words) {
-            if matches!(byte, b'"' | b'\\') {
-                out.push(b'\\');
+        let (start, is_special) = (out.len(), |byte: &u8| matches!(byte, b'"' | b'\\'));
+        string::append(out, words);
+        if out[start..].iter().any(is_special) {
+            for byte in out.split_off(start) {
+                out.extend(is_special(&byte).then_some(b'\\').into_iter().chain([byte]));
             }
-            out.push(byte);
         }
         self.paint(out, RESET);
         out.push(b'"');
@@ -118,5 +108,7 @@ impl Speller<'_> {
 }
 
 fn enumerant(out: &mut Vec<u8>, scope: Scope, number: u32) {
-    out.extend_from_slice(scope.by_number(number).map_or("", |entry| entry.name()).as_bytes());
+    if let Some(entry) = scope.by_number(number) {
+        out.extend_from_slice(entry.name_piece().bytes());
+    }
 }

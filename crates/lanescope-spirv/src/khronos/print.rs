@@ -7,7 +7,7 @@ use lanescope_source::{Colour, paste};
 use spirv::Op;
 
 use super::operands::{COMMENT, RESET, RESULT, Speller};
-use super::{LONGEST_NAME, Names, nesting};
+use super::{LONGEST_NAME, Names, nesting, plain};
 use crate::demangle::Demangled;
 use crate::functions::Selection;
 use crate::module::{Instruction, Module};
@@ -60,6 +60,16 @@ impl Default for KhronosStyle {
     }
 }
 
+impl KhronosStyle {
+    fn has_comments(self) -> bool {
+        self.offsets || self.comments || self.demangle
+    }
+
+    fn is_plain(self) -> bool {
+        !(self.has_comments() || self.nest_blocks || self.reorder_blocks) && self.colour == Colour::Off
+    }
+}
+
 /// Writes a listing in the style of SPIRV-Tools. Strings come out byte for byte, so it need not be UTF-8.
 pub fn print_khronos(
     module: &Module,
@@ -85,7 +95,11 @@ pub fn print_khronos(
         printer.header(module)?;
     }
     for range in selection.ranges(module) {
-        printer.instructions(module, module.instructions_in(range))?;
+        if style.is_plain() {
+            plain::print(module.instructions_in(range), printer.speller, printer.margin(), printer.out.sink()?)?;
+        } else {
+            printer.instructions(module, module.instructions_in(range))?;
+        }
     }
     printer.out.flush()
 }
@@ -198,7 +212,7 @@ impl Printer<'_> {
         }
         self.out.blanks(nesting);
         speller.opcode_and_operands(&mut self.out.text, instruction);
-        if self.style.offsets || self.style.comments || self.style.demangle {
+        if self.style.has_comments() {
             self.gather_comment(instruction)?;
             self.trailing_comment(start);
         }

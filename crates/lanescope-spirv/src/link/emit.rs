@@ -17,7 +17,7 @@ pub(super) fn emit(joined: &Module, merges: &Merges, options: LinkOptions) -> Re
         merges,
         options,
         words: Vec::with_capacity(joined.words().len()),
-        numbers: IdMap::new(joined.words().len()),
+        numbers: joined.id_map(),
         highest: 0,
         said: HashSet::default(),
     };

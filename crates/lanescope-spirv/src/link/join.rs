@@ -5,7 +5,6 @@ use lanescope_source::{Diagnostic, Label};
 use spirv::{MAGIC_NUMBER, Op};
 
 use super::{LinkOptions, workgroup_size};
-use crate::id_map::IdMap;
 use crate::module::{Instruction, Module, Version};
 use crate::section::Section;
 use crate::string::literal_string;
@@ -37,7 +36,7 @@ pub(super) fn join(inputs: &[Module], options: LinkOptions) -> Result<Joined<'_>
     for (input, separated) in inputs.iter().zip(&separated) {
         let module = separated.as_ref().unwrap_or(input);
         version = version.max(module.version());
-        let mut numbers = IdMap::new(module.words().len());
+        let mut numbers = module.id_map();
         for (section, instruction) in with_sections(module) {
             let words = &mut sections[section as usize];
             if section == Section::MemoryModel && !words.is_empty() {

@@ -34,7 +34,7 @@ pub fn link(modules: &[Module], options: LinkOptions) -> Result<Module, Diagnost
     modules.iter().try_for_each(check_structure)?;
     let joined = join::join(modules, options)?;
     let decorations = Decorations::of(&joined.module)?;
-    let mut merges = Merges(IdMap::new(joined.module.words().len()));
+    let mut merges = Merges(joined.module.id_map());
     duplicates::merge_instruction_sets(&joined.module, &mut merges);
     duplicates::merge_types(&joined.module, &decorations, &mut merges);
     let has_intrinsics = symbols::resolve(&joined, &decorations, options, &mut merges)?;

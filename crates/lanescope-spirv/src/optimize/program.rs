@@ -5,7 +5,6 @@ use smallvec::SmallVec;
 use spirv::{Op, StorageClass};
 
 use super::OptimizeOptions;
-use crate::id_map::IdMap;
 use crate::module::HEADER_WORDS;
 use crate::{Instruction, Module, Role, grammar};
 
@@ -55,7 +54,7 @@ pub(super) struct Ids(Vec<Id>);
 
 impl Program {
     pub(super) fn read(module: &Module, options: OptimizeOptions) -> Option<Self> {
-        let (mut program, mut dense) = (Self::default(), IdMap::new(module.words().len()));
+        let (mut program, mut dense) = (Self::default(), module.id_map());
         let mut function = Function::default();
         let pushed = push_constant_types(module);
         let stays = |next| options.keep_debug_info || !is_debug_info(next) || names_reference(module, &pushed, next);

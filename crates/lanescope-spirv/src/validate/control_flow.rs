@@ -39,7 +39,7 @@ impl<'c, 'm> Flow<'c, 'm> {
         Self {
             context,
             blocks: Vec::new(),
-            block_of: IdMap::new(context.module.words().len()),
+            block_of: context.module.id_map(),
             pairs: Vec::new(),
             successors: Edges::default(),
             predecessors: Edges::default(),
@@ -177,10 +177,9 @@ impl<'c, 'm> Flow<'c, 'm> {
     }
 
     /// Whether an id has been computed on every way into a block.
-    #[inline]
+    #[inline(always)]
     fn available(&self, id: u32, block: u32) -> Checked {
-        let context = self.context;
-        let start = context.module.definitions.start(id).unwrap_or(0);
+        let start = self.context.module.definitions.start(id).unwrap_or(0);
         let local = self.function.contains(&start);
         if start < self.globals_end
             || !self.dominators.is_reachable(block)
@@ -188,6 +187,12 @@ impl<'c, 'm> Flow<'c, 'm> {
         {
             return Ok(());
         }
+        self.available_otherwise(id, start, local)
+    }
+
+    #[inline(never)]
+    fn available_otherwise(&self, id: u32, start: usize, local: bool) -> Checked {
+        let context = self.context;
         // Non-semantic instructions may stand between functions.
         let definition = context.module.at(start);
         if definition.is(Op::Label)

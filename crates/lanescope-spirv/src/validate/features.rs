@@ -82,8 +82,16 @@ impl Features {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn check_entry(&self, scope: Scope, entry: &Entry) -> Checked {
+        if entry.capabilities().is_empty() && core_since(scope, entry.number).is_none() {
+            return Ok(());
+        }
+        self.check_needs(scope, entry)
+    }
+
+    #[inline(never)]
+    fn check_needs(&self, scope: Scope, entry: &Entry) -> Checked {
         let needed = entry.capabilities();
         let enabled = needed.is_empty() || needed.iter().any(|&number| self.capabilities[usize::from(number)]);
         require(enabled || self.is_exempt(scope, entry.number), || {
@@ -142,7 +150,7 @@ impl Features {
 /// The version that made an instruction, a capability or a storage class part of the core.
 ///
 /// None for what only extensions provide, and for most of what 1.0 has.
-#[inline]
+#[inline(always)]
 fn core_since(scope: Scope, number: u32) -> Option<Version> {
     const STORAGE_BUFFER: u32 = StorageClass::StorageBuffer as u32;
     let minor = match (scope, number) {

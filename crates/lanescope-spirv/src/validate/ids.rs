@@ -5,7 +5,7 @@ use lanescope_source::Diagnostic;
 use spirv::Op;
 
 use super::{Checked, Context, require};
-use crate::grammar::Scope;
+use crate::grammar::{self, Scope};
 use crate::module::{Instruction, Role};
 use crate::section::{FIRST_EXTENSION_OPCODE, Section};
 
@@ -32,19 +32,21 @@ fn has_plain_operands(instruction: Instruction<'_>) -> bool {
 }
 
 impl Context<'_> {
+    #[inline(always)]
     fn uses(&self, instruction: Instruction<'_>, declared_ahead: &HashSet<u32>) -> Checked {
         let Some(op) = instruction.op() else { return Ok(()) };
         for (id, role) in
             instruction.words_with_roles().filter(|&(_, role)| matches!(role, Role::Id | Role::ResultType))
         {
-            let Some(used) = self.module.definition(id) else { continue };
-            let misuse = match used.op() {
+            let Some((start, opcode)) = self.module.definition_head(id) else { continue };
+            let misuse = match grammar::op(opcode) {
                 Some(Op::Label) => (!takes_labels(op)).then_some("a label"),
                 Some(Op::Function) => (!takes_functions(op)).then_some("a function"),
                 used_op => {
-                    let in_order = used.start() < instruction.start() || op == Op::Phi || declared_ahead.contains(&id);
+                    let in_order = start < instruction.start() || op == Op::Phi || declared_ahead.contains(&id);
                     require(in_order, || format!("{} is used before it is defined", self.text(id)))?;
-                    (role == Role::Id && used_op.is_some_and(Op::is_type) && !takes_types(op)).then_some("a type")
+                    (matches!(role, Role::Id) && used_op.is_some_and(Op::is_type) && !takes_types(op))
+                        .then_some("a type")
                 }
             };
             if let Some(what) = misuse {

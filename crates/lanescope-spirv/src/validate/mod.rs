@@ -92,6 +92,7 @@ impl Context<'_> {
 }
 
 /// `Ok` if the rule holds. The message is made only if it does not.
+#[inline(always)]
 fn require<M: Into<String>>(holds: bool, message: impl FnOnce() -> M) -> Checked {
     if holds { Ok(()) } else { Err(message().into()) }
 }

@@ -127,3 +127,17 @@ fn a_function_is_found_by_any_of_its_names() {
     }
     assert_refused(Selection::function(&collatz, "nex"), "it has %main, %next_u1_");
 }
+
+#[test]
+fn a_long_listing_has_the_same_lines_with_and_without_comments() {
+    let names = (1..3000).map(|id| format!("OpName %{id} \"{}\"\n", "n".repeat(id % 70)));
+    let values = (2..3000).map(|id| format!("%{id} = OpSpecConstantOp %1 IAdd %{} %9999\n", id - 1));
+    let head = format!("%5000 = OpString \"{}\"\n", "\\\"long\\\" ".repeat(20_000));
+    let long = module(head + &names.chain(["%1 = OpTypeInt 32 0\n".to_owned()]).chain(values).collect::<String>());
+    for (raw_ids, indent) in [(false, true), (true, false)] {
+        let style = KhronosStyle { raw_ids, indent, ..KhronosStyle::default() };
+        let (plain, commented) = (khronos(&long, style), khronos(&long, KhronosStyle { offsets: true, ..style }));
+        let uncommented = commented.lines().map(|line| line.split(" ; 0x").next().unwrap_or_default().trim_end());
+        assert!(plain.lines().eq(uncommented));
+    }
+}
