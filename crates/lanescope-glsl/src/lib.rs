@@ -1,6 +1,7 @@
 //! GLSL compute shaders, compiled to the same SPIR-V words that glslang makes.
 
 #![forbid(unsafe_code)]
+#![expect(clippy::inline_always, reason = "some steps are taken for every token or node, and cost less than a call")]
 
 mod builtins;
 mod check;

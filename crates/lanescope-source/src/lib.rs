@@ -20,4 +20,4 @@ pub use file::{SourceFile, Span};
 pub use lines::numbered_lines;
 pub use nearest::{nearest, nearest_within};
 pub use render::Colour;
-pub use stack::on_own_stack;
+pub use stack::{on_own_stack, start_on_own_stack};

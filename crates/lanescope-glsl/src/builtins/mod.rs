@@ -50,33 +50,37 @@ pub(crate) struct Parameter {
 
 static TABLES: [&[Row]; 5] = [table::ROWS, formats::ROWS, vendors::ROWS, rays::ROWS, generic::ROWS];
 
-/// A bit for each hash of a name in the tables, which spares the search for most functions of the source.
-static HASHES: [u64; 64] = {
-    let (mut hashes, mut tables) = ([0; 64], TABLES.as_slice());
-    while let &[mut rows, ref later @ ..] = tables {
-        while let [row, rest @ ..] = rows {
-            let (word, bit) = hash(row.function.name);
-            hashes[word] |= bit;
-            rows = rest;
+/// The rows by the hash of their names, with open addressing.
+static INDEX: [Option<(u8, u16)>; 2048] = {
+    let (mut index, mut table) = ([None; 2048], 0);
+    while table < TABLES.len() {
+        let mut row = 0;
+        while row < TABLES[table].len() {
+            let mut slot = hash(TABLES[table][row].function.name);
+            while index[slot % index.len()].is_some() {
+                slot += 1;
+            }
+            index[slot % index.len()] = Some((table as u8, row as u16));
+            row += 1;
         }
-        tables = later;
+        table += 1;
     }
-    hashes
+    index
 };
 
-const fn hash(name: &str) -> (usize, u64) {
-    match name.as_bytes() {
-        [first, .., last] => (*first as usize % 64, 1 << ((*last as usize + 7 * name.len()) % 64)),
-        _ => (0, 0),
+const fn hash(name: &str) -> usize {
+    let (mut hash, mut rest) = (0u16, name.as_bytes());
+    while let &[byte, ref later @ ..] = rest {
+        (hash, rest) = (hash.wrapping_mul(31).wrapping_add(byte as u16), later);
     }
+    hash.wrapping_mul(0x9e37) as usize >> 5
 }
 
 pub(crate) fn function(name: &str) -> Option<&'static Row> {
-    let (word, bit) = hash(name);
-    if HASHES[word] & bit == 0 {
-        return None;
-    }
-    TABLES.into_iter().find_map(|rows| rows.iter().find(|row| row.function.name == name))
+    (hash(name)..)
+        .map_while(|slot| INDEX[slot % INDEX.len()])
+        .map(|(table, row)| &TABLES[usize::from(table)][usize::from(row)])
+        .find(|row| row.function.name == name)
 }
 
 pub(crate) fn function_names() -> impl Iterator<Item = &'static str> {
@@ -127,7 +131,9 @@ impl Parameter {
 
 impl Overload {
     pub(crate) fn takes_exactly(&self, arguments: &[TypeId]) -> bool {
-        self.parameters.iter().map(|parameter| parameter.ty).eq(arguments.iter().copied())
+        let parameters = &self.parameters[..];
+        parameters.len() == arguments.len()
+            && parameters.iter().zip(arguments).all(|(parameter, &ty)| parameter.ty == ty)
     }
 
     fn of(result: TypeId, inputs: impl IntoIterator<Item = TypeId>) -> Self {

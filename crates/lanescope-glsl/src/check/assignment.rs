@@ -81,20 +81,23 @@ impl Checker<'_> {
     }
 
     /// Refuses the types that cannot be `done` as a whole.
-    #[inline]
+    #[inline(always)]
     pub(super) fn check_whole_value(&self, ty: TypeId, site: impl Into<Site>, done: &str) -> Checked<()> {
-        let what = match self.tree[ty] {
-            Type::Scalar(_) | Type::Vector(..) | Type::Matrix { .. } => return Ok(()),
+        if ty.is_common() { Ok(()) } else { self.check_rare_value(ty, site.into(), done) }
+    }
+
+    fn check_rare_value(&self, ty: TypeId, site: Site, done: &str) -> Checked<()> {
+        let what = match self.summary(ty).holds {
             _ if self.is_block(ty) => "a block",
-            _ if self.holds(ty, Holds::OPAQUE) => "an image, a sampler or another opaque value",
-            _ if self.holds(ty, Holds::SPECIALIZED_SIZE) => "an array whose size is a specialization constant",
+            holds if holds.contains(Holds::OPAQUE) => "an image, a sampler or another opaque value",
+            holds if holds.contains(Holds::SPECIALIZED_SIZE) => "an array whose size is a specialization constant",
             _ => return Ok(()),
         };
         Err(self.error(site, format!("{what} cannot be {done}")))
     }
 
     /// The storage extensions allow copies of scalars and vectors, but not of what holds them.
-    #[inline]
+    #[inline(always)]
     pub(super) fn check_copyable(&mut self, ty: TypeId, site: Site) -> Checked<()> {
         match self.tree[ty] {
             Type::Array(..) | Type::Struct(_) => self.require_arithmetic(ty, site, "a copy of an array or struct"),
@@ -128,23 +131,29 @@ impl Checker<'_> {
     }
 
     fn has_opaque_type(&self, expression: ExprId) -> bool {
-        self.tree[self.tree.innermost(self.tree[expression].ty)].is_opaque()
+        let ty = self.tree[expression].ty;
+        !ty.is_common() && self.tree[self.tree.innermost(ty)].is_opaque()
     }
 
-    #[inline]
-    pub(super) fn check_readable(&self, value: ExprId, site: impl Into<Site>) -> Checked<()> {
-        let (mut part, site) = (Some(value), site.into());
+    #[inline(always)]
+    pub(super) fn check_readable(&self, value: ExprId, site: impl Into<Site> + Copy) -> Checked<()> {
+        let mut part = Some(value);
         while let Some(current) = part {
-            let qualifier = self.tree[current].qualifier;
-            if qualifier.has(Flags::WRITE_ONLY) {
-                return Err(
-                    self.error(site, format!("{} is `writeonly`, so it cannot be read", self.describe(current)))
-                );
+            let qualifier = &self.tree[current].qualifier;
+            if qualifier.has(Flags::WRITE_ONLY) || qualifier.built_in.is_some() {
+                self.check_part_is_readable(current, site.into())?;
             }
-            self.check_size_is_declared(current, site)?;
             part = self.tree.selected_from(current);
         }
         Ok(())
+    }
+
+    #[inline(never)]
+    fn check_part_is_readable(&self, part: ExprId, site: Site) -> Checked<()> {
+        if self.tree[part].qualifier.has(Flags::WRITE_ONLY) {
+            return Err(self.error(site, format!("{} is `writeonly`, so it cannot be read", self.describe(part))));
+        }
+        self.check_size_is_declared(part, site)
     }
 
     /// The name of the variable or member that an expression selects from.

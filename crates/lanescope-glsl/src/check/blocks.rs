@@ -149,7 +149,7 @@ impl Checker<'_> {
     }
 
     fn declare_anonymous_block(&mut self, id: StructId, ty: TypeId, qualifier: Qualifier, at: Location) -> Checked<()> {
-        let name = self.tree.names.intern(&format!("anon@{}", self.anonymous_blocks));
+        let name = self.tree.names.make(&format!("anon@{}", self.anonymous_blocks));
         self.anonymous_blocks += 1;
         let block =
             self.tree.variables.push(Variable { name, ty, qualifier, value: None, is_anonymous_block: true, at });

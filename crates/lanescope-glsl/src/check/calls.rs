@@ -56,7 +56,10 @@ impl Checker<'_> {
             Callee::User(function) => self.call_own(function, &values, site)?,
             Callee::BuiltIn(row) => self.call_built_in(row, &overload, &values, site)?,
         };
-        self.convert_outputs(call, &overload, site)
+        if overload.parameters.iter().any(|parameter| parameter.is_output()) {
+            return self.convert_outputs(call, &overload, site);
+        }
+        Ok(call)
     }
 
     fn check_argument(&mut self, value: ExprId, parameter: Parameter, callee: Callee, site: Site) -> Checked<()> {
@@ -103,6 +106,7 @@ impl Checker<'_> {
     }
 
     /// A parameter has to promise all that its argument does, but for `restrict`.
+    #[inline(never)]
     fn check_memory_qualifiers(&self, argument: Flags, parameter: Flags, site: Site) -> Checked<()> {
         let device = Flags::COHERENT | Flags::DEVICE_COHERENT;
         let family = device | Flags::QUEUE_FAMILY_COHERENT;
@@ -185,6 +189,7 @@ impl Checker<'_> {
     }
 
     /// `f(a, target)` becomes `target = f(a)`.
+    #[inline(never)]
     fn assign_result(&mut self, call: ExprId, inputs: &[ExprId], target: ExprId, site: Site) -> Checked<ExprId> {
         let inputs = self.tree.operands.add(inputs.iter().copied());
         (self.tree[call].ty, self.tree[call].qualifier) = (self.tree[target].ty, Qualifier::default());
@@ -198,6 +203,7 @@ impl Checker<'_> {
 
     /// Where an `out` argument has another type than its parameter, `f(x)` becomes
     /// `(tempReturn = f(tempArg), x = tempArg, tempReturn)`.
+    #[inline(never)]
     fn convert_outputs(&mut self, call: ExprId, overload: &Overload, site: Site) -> Checked<ExprId> {
         let Expr { kind: ExprKind::Call(_, arguments) | ExprKind::BuiltIn(_, arguments, _), ty, qualifier, at, .. } =
             self.tree[call]
@@ -239,7 +245,7 @@ impl Checker<'_> {
     }
 
     fn temporary(&mut self, name: &str, ty: TypeId, qualifier: Qualifier) -> VariableId {
-        let name = self.tree.names.intern(name);
+        let name = self.tree.names.make(name);
         self.tree.variables.push(Variable {
             name,
             ty,

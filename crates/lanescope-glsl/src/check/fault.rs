@@ -19,6 +19,7 @@ pub(crate) struct Site {
     pub last: Location,
 }
 
+#[derive(Default)]
 pub(super) struct Log {
     diagnostics: Vec<Diagnostic>,
     warnings: usize,
@@ -61,10 +62,6 @@ impl Site {
 }
 
 impl Log {
-    pub(super) fn new(warnings: Vec<Diagnostic>) -> Self {
-        Self { diagnostics: warnings, warnings: 0, errors: 0, faults: 0, has_given_up: false }
-    }
-
     pub(super) fn faults(&self) -> usize {
         self.faults
     }
@@ -89,8 +86,16 @@ impl Checker<'_> {
     /// An error after which nothing more is read.
     pub(crate) fn give_up(&mut self, site: impl Into<Site>, message: impl Into<String>) -> Fault {
         self.report(self.error(site, message));
-        self.log.has_given_up = true;
+        self.stop();
         Fault::ALREADY_REPORTED
+    }
+
+    pub(crate) fn stop(&mut self) {
+        self.log.has_given_up = true;
+    }
+
+    pub(crate) fn has_been_silent(&self) -> bool {
+        self.log.diagnostics.is_empty() && self.log.faults == 0 && !self.log.has_given_up
     }
 
     pub(crate) fn has_given_up(&self) -> bool {

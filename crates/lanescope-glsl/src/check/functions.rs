@@ -1,6 +1,6 @@
 //! Declarations and definitions of functions.
 
-use lanescope_source::preprocess::Location;
+use lanescope_source::preprocess::{Location, Symbol};
 use lanescope_spirv::spec::FunctionControl;
 use smallvec::SmallVec;
 
@@ -44,7 +44,7 @@ impl Checker<'_> {
         let ty = self.array_type(&result.specifier, &[])?;
         self.expect_sized(ty, result.specifier.at)?;
         if self.text(name.symbol) == self.options.source_entry {
-            name.symbol = self.tree.names.intern(&self.options.entry);
+            name.symbol = self.tree.names.foreseen(&self.options.entry);
         }
         Ok(Header {
             name,
@@ -64,7 +64,7 @@ impl Checker<'_> {
         dimensions: &[Option<Extent>],
     ) -> Checked<VariableId> {
         let ty = self.array_type(specifier, dimensions)?;
-        let name = name.unwrap_or_else(|| Name { symbol: self.tree.names.intern(""), at: specifier.at });
+        let name = name.unwrap_or(Name { symbol: Symbol::default(), at: specifier.at });
         self.refuse_if(specifier.element == TypeId::VOID, name.at, "a parameter cannot be `void`")?;
         self.expect_sized(ty, name.at)?;
         self.check_not_reserved(name)?;
@@ -112,7 +112,7 @@ impl Checker<'_> {
         )?;
         let types: SmallVec<[TypeId; 4]> = header.parameters.iter().map(|&parameter| self.tree[parameter].ty).collect();
         let signature = self.signature(name.symbol, types.iter().copied());
-        let signature = self.tree.names.intern(&signature);
+        let signature = self.tree.names.make(&signature);
         self.declare(Name { at, ..name }, Meaning::Function)?;
         if let Some(&earlier) = self.signatures.get(&signature) {
             let is_other = header.instruction != self.tree[earlier].instruction;
@@ -140,7 +140,7 @@ impl Checker<'_> {
             at: name.at,
         });
         self.signatures.insert(signature, function);
-        self.overloads.entry(name.symbol).or_default().push(function);
+        self.add_overload(name.symbol, function);
         Ok(function)
     }
 

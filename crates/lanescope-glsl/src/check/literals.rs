@@ -8,8 +8,25 @@ use crate::limits::MAX_CONSTANT_VALUES;
 use crate::tree::{ExprId, ExprKind, List, Qualifier, Scalar, Spelling, Storage, TypeId, Value};
 
 impl Checker<'_> {
-    pub(crate) fn literal(&mut self, mut value: Value, at: Location) -> Checked<ExprId> {
-        match value.scalar {
+    /// The value that all literals of one spelling share.
+    pub(crate) fn number(&mut self, value: Value) -> List<Value> {
+        let is_limited = self.unit.language.is_es && value.scalar.is_float() && value.scalar.bits() != 64;
+        self.tree.values.add([if is_limited { within_exponent_range(value) } else { value }])
+    }
+
+    #[inline(always)]
+    pub(crate) fn literal(&mut self, value: List<Value>, at: Location) -> Checked<ExprId> {
+        let scalar = self.tree[value][0].scalar;
+        if scalar.bits() != 32 {
+            self.require_literal(scalar, at)?;
+        }
+        let kind = ExprKind::Constant(value, Spelling::Literal);
+        Ok(self.add(kind, TypeId::scalar(scalar), Qualifier::new(Storage::Const), at))
+    }
+
+    #[inline(never)]
+    fn require_literal(&mut self, scalar: Scalar, at: Location) -> Checked<()> {
+        match scalar {
             Scalar::Int16 | Scalar::Uint16 => {
                 self.require(&features::DESKTOP, at, "a 16-bit integer literal")?;
                 self.require(&features::INT16, at, "a 16-bit literal")?;
@@ -23,18 +40,12 @@ impl Checker<'_> {
             Scalar::MxInt8 => self.require(&features::MXINT8, at, "this suffix")?,
             _ => {}
         }
-        if value.scalar.bits() == 64 {
-            self.require(&features::DESKTOP, at, "a 64-bit literal")?;
-        } else if self.unit.language.is_es && value.scalar.is_float() {
-            value = within_exponent_range(value);
-        }
-        let kind = ExprKind::Constant(self.tree.values.add([value]), Spelling::Literal);
-        Ok(self.add(kind, TypeId::scalar(value.scalar), Qualifier::new(Storage::Const), at))
+        if scalar.bits() == 64 { self.require(&features::DESKTOP, at, "a 64-bit literal") } else { Ok(()) }
     }
 
     pub(crate) fn string(&mut self, text: &str, at: Location) -> Checked<ExprId> {
         self.require(&features::STRINGS, at, "a string")?;
-        let kind = ExprKind::String(self.tree.names.intern(text));
+        let kind = ExprKind::String(self.tree.names.make(text));
         Ok(self.add(kind, TypeId::STRING, Qualifier::new(Storage::Const), at))
     }
 

@@ -60,7 +60,7 @@ pub(crate) use self::variables::Declared;
 use crate::extension::ExtensionSet;
 use crate::limits::MAX_EXPRESSION_DEPTH;
 use crate::options::Options;
-use crate::preprocess::Preprocessed;
+use crate::preprocess::Language;
 use crate::tree::{Expr, ExprId, ExprKind, FunctionId, Item, Modes, Qualifier, StmtId, Tree, TypeId, Unit, VariableId};
 
 pub(crate) struct Checker<'a> {
@@ -77,6 +77,8 @@ pub(crate) struct Checker<'a> {
     /// The user's functions by name, and by signature.
     overloads: FxHashMap<Symbol, SmallVec<[FunctionId; 2]>>,
     signatures: FxHashMap<Symbol, FunctionId>,
+    /// Those whose name is overloaded, by their `kinship`.
+    kin: FxHashMap<(Symbol, u64), SmallVec<[FunctionId; 2]>>,
     /// Calls go by the first declaration of a result, but the function itself by its definition.
     redefined_results: Vec<(FunctionId, Qualifier)>,
     built_ins: overloads::BuiltIns,
@@ -102,11 +104,11 @@ pub(crate) struct Name {
 }
 
 impl<'a> Checker<'a> {
-    pub(crate) fn new(tree: &'a mut Tree, source: &Preprocessed, options: &'a Options) -> Self {
+    pub(crate) fn new(tree: &'a mut Tree, language: Language, options: &'a Options) -> Self {
         let unit = Unit {
             stage: options.stage,
-            language: source.language,
-            extensions: source.requested_extensions.clone(),
+            language,
+            extensions: Vec::new(),
             items: Vec::new(),
             globals: Vec::new(),
             local_size: [None; 3],
@@ -119,16 +121,17 @@ impl<'a> Checker<'a> {
             micromap_switch: None,
         };
         Self {
-            scopes: scopes::Scopes::new(tree.names.len()),
+            scopes: scopes::Scopes::new(tree.names.spelt.count()),
             tree,
             options,
             unit,
-            log: fault::Log::new(source.warnings.clone()),
+            log: fault::Log::default(),
             extensions: ExtensionSet::default(),
             warned_extensions: ExtensionSet::default(),
             predeclared: FxHashMap::default(),
             overloads: FxHashMap::default(),
             signatures: FxHashMap::default(),
+            kin: FxHashMap::default(),
             redefined_results: Vec::new(),
             built_ins: overloads::BuiltIns::default(),
             precisions: precision::Defaults::default(),
@@ -144,7 +147,8 @@ impl<'a> Checker<'a> {
         }
     }
 
-    pub(crate) fn finish(mut self, end: Location) -> (Unit, Vec<Diagnostic>) {
+    pub(crate) fn finish(mut self, extensions: Vec<String>, end: Location) -> (Unit, Vec<Diagnostic>) {
+        self.unit.extensions = extensions;
         if self.log.faults() == 0 {
             self.check_derivative_groups(end).unwrap_or_else(|fault| self.report(fault));
         }
@@ -163,26 +167,34 @@ impl<'a> Checker<'a> {
     }
 
     /// Refuses a chain of operators that later walks could not follow.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn limit_depth(&mut self, expression: ExprId) -> Checked<()> {
-        if self.tree[expression].depth <= MAX_EXPRESSION_DEPTH {
-            return Ok(());
-        }
-        let message = format!("this expression is more than {MAX_EXPRESSION_DEPTH} operations deep");
-        Err(self.give_up(self.tree[expression].at, message))
+        if self.tree[expression].depth <= MAX_EXPRESSION_DEPTH { Ok(()) } else { Err(self.too_deep(expression)) }
     }
 
+    #[cold]
+    fn too_deep(&mut self, expression: ExprId) -> Fault {
+        let message = format!("this expression is more than {MAX_EXPRESSION_DEPTH} operations deep");
+        self.give_up(self.tree[expression].at, message)
+    }
+
+    /// Once this is inlined the kind is known, and the node is built in its place.
+    #[inline(always)]
     fn add(&mut self, kind: ExprKind, ty: TypeId, qualifier: Qualifier, at: Location) -> ExprId {
         let above = |child: ExprId| self.tree[child].depth.saturating_add(1);
-        // Most nodes are of the first two kinds, which need no iterator.
         let depth = match kind {
             ExprKind::Constant(..) | ExprKind::Variable(_) => 0,
+            ExprKind::Unary(_, a) | ExprKind::Convert(a) | ExprKind::Member(a, _) | ExprKind::Swizzle(a, _) => above(a),
             ExprKind::Binary(_, a, b) | ExprKind::Assign(_, a, b) | ExprKind::Index(a, b) => above(a).max(above(b)),
+            ExprKind::Construct(list) | ExprKind::Call(_, list) | ExprKind::BuiltIn(_, list, _) => {
+                self.tree[list].iter().copied().map(above).max().unwrap_or(0)
+            }
             _ => self.tree.children(kind).map(above).max().unwrap_or(0),
         };
         self.tree.expressions.push(Expr { kind, ty, qualifier, at, depth })
     }
 
+    #[inline(always)]
     fn text(&self, symbol: Symbol) -> &str {
         self.tree.names.text(symbol)
     }

@@ -12,7 +12,20 @@ use crate::tree::{
 };
 
 impl Checker<'_> {
+    #[inline(always)]
     pub(crate) fn variable(&mut self, name: Name) -> Checked<ExprId> {
+        if let Some(Meaning::Variable(variable)) = self.scopes.get(name.symbol).map(|binding| binding.meaning)
+            && let Variable { ty, qualifier, value: None, .. } = self.tree[variable]
+            && qualifier.flags.is_empty()
+            && self.demoted_globals.is_empty()
+        {
+            return Ok(self.add(ExprKind::Variable(variable), ty, qualifier, name.at));
+        }
+        self.name_as_value(name)
+    }
+
+    #[inline(never)]
+    fn name_as_value(&mut self, name: Name) -> Checked<ExprId> {
         let what = match self.scopes.get(name.symbol).map(|binding| binding.meaning) {
             Some(Meaning::Variable(variable)) => return Ok(self.use_variable(variable, name.at)),
             Some(Meaning::Member(block, index)) => return Ok(self.anonymous_member(block, index, name.at)),

@@ -11,6 +11,7 @@ pub(super) struct Typed {
 }
 
 /// For operands that have been converted. None if the operator does not take them.
+#[inline(always)]
 pub(super) fn binary(tree: &Tree, op: BinaryOp, left: TypeId, right: TypeId) -> Option<Typed> {
     let gives = |op, ty| Some(Typed { op, ty, follows_right: false });
     if matches!(op, BinaryOp::Equal | BinaryOp::NotEqual) {

@@ -34,6 +34,19 @@ impl Checker<'_> {
 
     pub(crate) fn binary(&mut self, op: BinaryOp, left: ExprId, right: ExprId, site: Site) -> Checked<ExprId> {
         let (left_type, right_type) = (self.tree[left].ty, self.tree[right].ty);
+        let result = if left_type.is_common() && right_type.is_common() {
+            self.check_readable(left, site)?;
+            self.check_readable(right, site)?;
+            self.arithmetic(op, left, right, site.at)
+        } else {
+            self.rare_binary(op, left, right, site)?
+        };
+        result.ok_or_else(|| self.wrong_operands(op, "", left_type, right_type, site))
+    }
+
+    #[inline(never)]
+    fn rare_binary(&mut self, op: BinaryOp, left: ExprId, right: ExprId, site: Site) -> Checked<Option<ExprId>> {
+        let (left_type, right_type) = (self.tree[left].ty, self.tree[right].ty);
         if matches!(op, BinaryOp::Equal | BinaryOp::NotEqual) {
             self.check_whole_value(left_type, site, "compared")?;
             let has_reference = self.holds(left_type, Holds::REFERENCE);
@@ -49,19 +62,20 @@ impl Checker<'_> {
             self.check_readable(operand, site)?;
             self.require_arithmetic(self.tree[operand].ty, site, "arithmetic on values")?;
         }
-        let result = if self.holds(left_type, Holds::ENCODED) || self.holds(right_type, Holds::ENCODED) {
-            None
+        if self.holds(left_type, Holds::ENCODED) || self.holds(right_type, Holds::ENCODED) {
+            Ok(None)
         } else if [left_type, right_type].iter().any(|&ty| matches!(self.tree[ty], Type::Reference(_))) {
-            self.reference_arithmetic(op, left, right, site)?
+            self.reference_arithmetic(op, left, right, site)
         } else {
-            self.arithmetic(op, left, right, site.at)
-        };
-        result.ok_or_else(|| self.wrong_operands(op, "", left_type, right_type, site))
+            Ok(self.arithmetic(op, left, right, site.at))
+        }
     }
 
     /// None if the operator does not take these types.
     pub(super) fn arithmetic(&mut self, op: BinaryOp, left: ExprId, right: ExprId, at: Location) -> Option<ExprId> {
-        let (left, right) = if op.converts_nothing() { (left, right) } else { self.convert_pair(left, right)? };
+        let are_alike = self.tree.scalar_of(self.tree[left].ty) == self.tree.scalar_of(self.tree[right].ty);
+        let (left, right) =
+            if are_alike || op.converts_nothing() { (left, right) } else { self.convert_pair(left, right)? };
         let typed = operator_types::binary(self.tree, op, self.tree[left].ty, self.tree[right].ty)?;
         let (first, second) = (self.tree[left].qualifier, self.tree[right].qualifier);
         let mut qualifier = if typed.follows_right { second.temporary() } else { Qualifier::default() };
@@ -75,9 +89,11 @@ impl Checker<'_> {
         }
         let node = self.add(ExprKind::Binary(typed.op, left, right), typed.ty, qualifier, at);
         self.settle_precision(node);
-        Some(self.fold_binary(node).unwrap_or(node))
+        let are_constant = self.tree.constant(left).is_some() && self.tree.constant(right).is_some();
+        if are_constant { self.fold_binary(node) } else { Some(node) }
     }
 
+    #[inline(never)]
     fn fold_binary(&mut self, node: ExprId) -> Option<ExprId> {
         let Expr { kind: ExprKind::Binary(op, left, right), ty, .. } = self.tree[node] else { return None };
         let (first, second) = (self.tree.constant(left)?, self.tree.constant(right)?);

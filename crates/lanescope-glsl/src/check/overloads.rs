@@ -1,9 +1,11 @@
 //! Which of the functions with one name a call means.
 
+use std::collections::hash_map::Entry;
+use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
 use lanescope_source::preprocess::Symbol;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHasher};
 
 use super::conversions::rank;
 use super::{Checked, Checker, Fault, Name, Site};
@@ -22,7 +24,11 @@ pub(super) enum Callee {
 
 /// The rows of the table that have been looked up, with their overloads if those are fixed.
 #[derive(Default)]
-pub(super) struct BuiltIns(FxHashMap<Symbol, Option<Family>>);
+pub(super) struct BuiltIns {
+    families: FxHashMap<Symbol, Family>,
+    /// By name and first argument, where in its family the last exact match was.
+    matches: FxHashMap<(Symbol, Option<TypeId>), usize>,
+}
 
 type Family = (&'static Row, Rc<[Overload]>);
 
@@ -33,14 +39,21 @@ impl Checker<'_> {
             return Ok((Callee::User(function), self.overload_of(function)));
         }
         let built_in = self.built_in_overloads(name.symbol, arguments);
-        if let Some((row, overloads)) = &built_in
-            && let Some(exact) = overloads.iter().find(|overload| overload.takes_exactly(arguments))
-        {
-            return Ok((Callee::BuiltIn(row), exact.clone()));
+        if let Some((row, overloads)) = &built_in {
+            let last = self.built_ins.matches.entry((name.symbol, arguments.first().copied())).or_default();
+            let is_exact = |&index: &usize| overloads.get(index).is_some_and(|one| one.takes_exactly(arguments));
+            if let Some(exact) = Some(*last).filter(is_exact).or_else(|| (0..overloads.len()).find(is_exact)) {
+                *last = exact;
+                return Ok((Callee::BuiltIn(row), overloads[exact].clone()));
+            }
         }
         let own = self.overloads.get(&name.symbol).map_or(&[][..], |own| own);
         match built_in {
             _ if !own.is_empty() => {
+                let fits = |&function: &FunctionId| self.is_viable(&self.overload_of(function), arguments);
+                let kin = self.kin.get(&self.kinship(name.symbol, arguments.iter().copied()));
+                // If none fits, the error lists the nearest of all.
+                let own = kin.filter(|kin| kin.iter().any(fits)).map_or(own, |kin| kin);
                 let overloads: Vec<Overload> = own.iter().map(|&function| self.overload_of(function)).collect();
                 let best = self.best(&overloads, name, arguments, site)?;
                 Ok((Callee::User(own[best]), overloads[best].clone()))
@@ -52,6 +65,33 @@ impl Checker<'_> {
         }
     }
 
+    pub(super) fn add_overload(&mut self, name: Symbol, function: FunctionId) {
+        let overloads = self.overloads.entry(name).or_default();
+        overloads.push(function);
+        let unlisted = match overloads[..] {
+            [_] => return,
+            [first, _] => [Some(first), Some(function)],
+            _ => [Some(function), None],
+        };
+        for function in unlisted.into_iter().flatten() {
+            let types = self.tree[function].parameters.iter().map(|&parameter| self.tree[parameter].ty);
+            self.kin.entry(self.kinship(name, types)).or_default().push(function);
+        }
+    }
+
+    /// A name, and the parts of types that no conversion changes. A call can only mean a function with the same.
+    fn kinship(&self, name: Symbol, types: impl Iterator<Item = TypeId>) -> (Symbol, u64) {
+        let mut hasher = FxHasher::default();
+        for ty in types {
+            self.sizes(ty).for_each(|size| size.map(|size| size.value).hash(&mut hasher));
+            match self.tree[self.tree.innermost(ty)] {
+                Type::Struct(id) | Type::Reference(id) => self.tree[id].name.hash(&mut hasher),
+                _ => hasher.write_u8(1),
+            }
+        }
+        (name, hasher.finish())
+    }
+
     fn own_function(&self, name: Symbol, arguments: &[TypeId]) -> Option<FunctionId> {
         let takes_them = |&function: &FunctionId| {
             let parameters = &self.tree[function].parameters;
@@ -60,20 +100,19 @@ impl Checker<'_> {
         };
         match &self.overloads.get(&name)?[..] {
             [only] if takes_them(only) => Some(*only),
-            _ => self.signatures.get(&self.tree.names.get(&self.signature(name, arguments.iter().copied()))?).copied(),
+            _ => self.signatures.get(&self.tree.names.made(&self.signature(name, arguments.iter().copied()))?).copied(),
         }
     }
 
     pub(super) fn built_in_overloads(&mut self, name: Symbol, arguments: &[TypeId]) -> Option<Family> {
         let (tree, language) = (&mut *self.tree, self.unit.language);
-        let (row, fixed) = self
-            .built_ins
-            .0
-            .entry(name)
-            .or_insert_with(|| {
-                builtins::function(tree.names.text(name)).map(|row| (row, row.overloads(tree, language, &[]).into()))
-            })
-            .clone()?;
+        let (row, fixed) = match self.built_ins.families.entry(name) {
+            Entry::Occupied(known) => known.get().clone(),
+            Entry::Vacant(free) => {
+                let row = builtins::function(tree.names.text(name))?;
+                free.insert((row, row.overloads(tree, language, &[]).into())).clone()
+            }
+        };
         if row.follows_arguments() {
             return Some((row, row.overloads(tree, language, arguments).into()));
         }
@@ -99,6 +138,7 @@ impl Checker<'_> {
     }
 
     /// The overload that takes no argument worse than any other does, and some argument better.
+    #[inline(never)]
     fn best(&self, overloads: &[Overload], name: Name, arguments: &[TypeId], site: Site) -> Checked<usize> {
         let viable: Vec<usize> =
             (0..overloads.len()).filter(|&index| self.is_viable(&overloads[index], arguments)).collect();

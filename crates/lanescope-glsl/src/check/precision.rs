@@ -81,12 +81,12 @@ impl Checker<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn has_precision(&self, ty: TypeId) -> bool {
         matches!(self.tree.scalar_of(ty), Some(Scalar::Int | Scalar::Uint | Scalar::Float))
     }
 
-    #[inline]
+    #[inline(always)]
     fn precision_of(&self, expression: ExprId) -> Precision {
         self.tree[expression].qualifier.precision
     }
@@ -96,42 +96,47 @@ impl Checker<'_> {
         if !self.has_precision(self.tree[operation].ty) {
             return;
         }
-        let kind = self.tree[operation].kind;
-        let highest = match kind {
+        let highest = match self.tree[operation].kind {
             ExprKind::Binary(_, a, b) | ExprKind::Assign(_, a, b) => self.precision_of(a).max(self.precision_of(b)),
-            _ => self.tree.children(kind).map(|child| self.precision_of(child)).max().unwrap_or_default(),
+            kind => self.tree.children(kind).map(|child| self.precision_of(child)).max().unwrap_or_default(),
         };
-        self.tree[operation].qualifier.precision = match kind {
+        self.tree[operation].qualifier.precision = match self.tree[operation].kind {
             ExprKind::Binary(BinaryOp::ShiftLeft | BinaryOp::ShiftRight, left, _) => self.precision_of(left),
             ExprKind::Unary(..) | ExprKind::Convert(_) | ExprKind::BuiltIn(..) => {
                 highest.max(self.precision_of(operation))
             }
             _ => {
-                self.hand_to_operands(kind, highest);
+                self.hand_to_operands(operation, highest);
                 highest
             }
         };
     }
 
     /// Gives the precision to an expression that has none, and so on down.
-    #[inline]
+    #[inline(always)]
     pub(super) fn hand_down(&mut self, expression: ExprId, precision: Precision) {
-        // A `float16_t` and a tensor have no precision of their own, but take one.
-        let takes_it = |ty| {
-            let scalar = match self.tree[self.tree.innermost(ty)] {
-                Type::Tensor(scalar, _) => Some(scalar),
-                other => other.scalar(),
-            };
-            matches!(scalar, Some(Scalar::Int | Scalar::Uint | Scalar::Float | Scalar::Float16))
-        };
-        if self.precision_of(expression) == Precision::None && takes_it(self.tree[expression].ty) {
-            self.tree[expression].qualifier.precision = precision;
-            self.hand_to_operands(self.tree[expression].kind, precision);
+        if self.precision_of(expression) == Precision::None {
+            self.give_precision(expression, precision);
         }
     }
 
-    fn hand_to_operands(&mut self, kind: ExprKind, precision: Precision) {
-        match kind {
+    fn give_precision(&mut self, expression: ExprId, precision: Precision) {
+        // A `float16_t` and a tensor have no precision of their own, but take one.
+        let ty = self.tree[expression].ty;
+        let of_tensor =
+            || if let Type::Tensor(scalar, _) = self.tree[self.tree.innermost(ty)] { Some(scalar) } else { None };
+        if let Some(Scalar::Int | Scalar::Uint | Scalar::Float | Scalar::Float16) =
+            self.tree.scalar_of(ty).or_else(of_tensor)
+        {
+            self.tree[expression].qualifier.precision = precision;
+            if self.tree[expression].depth > 0 {
+                self.hand_to_operands(expression, precision);
+            }
+        }
+    }
+
+    fn hand_to_operands(&mut self, operation: ExprId, precision: Precision) {
+        match self.tree[operation].kind {
             _ if precision == Precision::None => {}
             ExprKind::Constant(..) | ExprKind::String(_) | ExprKind::Variable(_) | ExprKind::Function(_) => {}
             ExprKind::Unary(_, a) | ExprKind::Convert(a) | ExprKind::Member(a, _) | ExprKind::Swizzle(a, _) => {

@@ -101,10 +101,15 @@ impl Checker<'_> {
     }
 
     /// Refuses a type that holds an 8- or 16-bit scalar which may only be stored.
-    #[inline]
+    #[inline(always)]
     pub(super) fn require_arithmetic(&self, ty: TypeId, site: impl Into<Site>, what: &str) -> Checked<()> {
+        if ty.is_common() { Ok(()) } else { self.require_narrow_arithmetic(ty, site.into(), what) }
+    }
+
+    #[inline(never)]
+    fn require_narrow_arithmetic(&self, ty: TypeId, site: Site, what: &str) -> Checked<()> {
         match self.lacks_arithmetic(ty) {
-            Some((scalars, feature)) => Err(self.lacking(feature, site.into(), &format!("{what} of {scalars}"))),
+            Some((scalars, feature)) => Err(self.lacking(feature, site, &format!("{what} of {scalars}"))),
             None => Ok(()),
         }
     }
@@ -116,9 +121,6 @@ impl Checker<'_> {
             (Holds::INT16, "16-bit integers", &features::INT16),
             (Holds::INT8, "8-bit integers", &features::INT8),
         ];
-        if self.tree[ty].scalar().is_some_and(|scalar| scalar.bits() >= 32) {
-            return None;
-        }
         let holds = self.summary(ty).holds;
         let lacking = NARROW.into_iter().find(|&(narrow, _, feature)| holds.contains(narrow) && !self.has(feature));
         lacking.map(|(_, scalars, feature)| (scalars, feature))

@@ -1,6 +1,7 @@
 //! What each name means at the place that is being read.
 
 use lanescope_source::preprocess::{Location, Symbol};
+use rustc_hash::FxHashSet;
 
 use super::{Checked, Checker, Fault, Name};
 use crate::builtins::{self, Row};
@@ -32,12 +33,12 @@ pub(super) struct Scopes {
     /// For each open scope, the length of `hidden` at its start.
     starts: Vec<usize>,
     /// The names in text that was skipped after an error.
-    excused: Vec<bool>,
+    excused: FxHashSet<Symbol>,
 }
 
 impl Scopes {
     pub(super) fn new(symbols: usize) -> Self {
-        Self { visible: vec![None; symbols], hidden: Vec::new(), starts: Vec::new(), excused: vec![false; symbols] }
+        Self { visible: vec![None; symbols], hidden: Vec::new(), starts: Vec::new(), excused: FxHashSet::default() }
     }
 
     #[inline]
@@ -59,7 +60,7 @@ impl Scopes {
     }
 
     pub(super) fn is_excused(&self, symbol: Symbol) -> bool {
-        self.excused.get(symbol.index()) == Some(&true)
+        self.excused.contains(&symbol)
     }
 
     fn bind(&mut self, name: Name, meaning: Meaning) {
@@ -99,7 +100,7 @@ impl Checker<'_> {
     }
 
     pub(crate) fn excuse(&mut self, names: impl Iterator<Item = Symbol>) {
-        names.for_each(|symbol| self.scopes.excused[symbol.index()] = true);
+        self.scopes.excused.extend(names);
     }
 
     /// Gives a name its meaning in the innermost scope.

@@ -56,6 +56,7 @@ impl Checker<'_> {
         Ok(self.add(ExprKind::Index(base, index), element, qualifier, site.at))
     }
 
+    #[inline(never)]
     fn index_reference(&mut self, base: ExprId, index: ExprId, site: Site) -> Checked<ExprId> {
         let moved = self.reference_arithmetic(BinaryOp::Add, base, index, site)?;
         let moved = moved.ok_or_else(|| self.error(site, "a reference does not take this index"))?;
@@ -74,6 +75,7 @@ impl Checker<'_> {
     }
 
     /// Checks a constant index. It tells how long an open array is at least.
+    #[inline(never)]
     fn check_position(&mut self, ty: TypeId, position: i64, site: Site) -> Checked<usize> {
         let length = match self.tree[ty] {
             Type::Array(_, ArraySize::Open(open)) if self.tree[open].settled.is_none() => {
@@ -176,7 +178,7 @@ impl Checker<'_> {
         let Member { ty, mut qualifier, .. } = members[index];
         qualifier.flags |= self.tree[base].qualifier.flags & INHERITED;
         if self.tree.constant(base).is_some() {
-            let start = members[..index].iter().map(|member| self.tree.component_count(member.ty)).sum();
+            let start = self.first_component(id, index);
             if let Some(part) = self.constant_part(base, start, ty) {
                 return Ok(self.constant(part, ty, qualifier, name.at));
             }
@@ -195,9 +197,10 @@ impl Checker<'_> {
         self.tree[self.struct_of(base)].members[index as usize]
     }
 
+    #[inline(never)]
     fn swizzle_scalar(&mut self, base: ExprId, scalar: Scalar, name: Name) -> Checked<ExprId> {
         self.require(&features::DESKTOP, name.at, "a swizzle of a scalar")?;
-        match self.components(base, 1, name)?.len() {
+        match self.components(base, 1, name)?.components().len() {
             1 => Ok(base),
             size => {
                 let qualifier = Qualifier::result(self.tree[base].qualifier.is_specialized());
@@ -207,7 +210,8 @@ impl Checker<'_> {
     }
 
     fn swizzle_vector(&mut self, base: ExprId, scalar: Scalar, size: u8, name: Name) -> Checked<ExprId> {
-        let chosen = self.components(base, size, name)?;
+        let swizzle = self.components(base, size, name)?;
+        let chosen = swizzle.components();
         let (ty, own) = (TypeId::vector(scalar, chosen.len() as u8), self.tree[base].qualifier);
         if chosen.len() > 1 {
             self.require_arithmetic(ty, name.at, "a swizzle of several components")?;
@@ -216,32 +220,35 @@ impl Checker<'_> {
             let values: SmallVec<[Value; 4]> = chosen.iter().map(|&component| values[usize::from(component)]).collect();
             return Ok(self.folded(&values, ty, Qualifier::default(), name.at));
         }
-        let kind = match chosen[..] {
-            [only] => ExprKind::Index(base, self.scalar_constant(Value::int(only.into()), name.at)),
-            _ => ExprKind::Swizzle(base, Swizzle::new(&chosen)),
-        };
-        Ok(self.add(
-            kind,
-            ty,
-            Qualifier { precision: own.precision, ..Qualifier::result(own.is_specialized()) },
-            name.at,
-        ))
+        let qualifier = Qualifier { precision: own.precision, ..Qualifier::result(own.is_specialized()) };
+        let &[only] = chosen else { return Ok(self.add(ExprKind::Swizzle(base, swizzle), ty, qualifier, name.at)) };
+        let index = self.scalar_constant(Value::int(only.into()), name.at);
+        Ok(self.add(ExprKind::Index(base, index), ty, qualifier, name.at))
     }
 
-    fn components(&self, base: ExprId, size: u8, name: Name) -> Checked<SmallVec<[u8; 4]>> {
+    #[inline]
+    fn components(&self, base: ExprId, size: u8, name: Name) -> Checked<Swizzle> {
         let text = self.text(name.symbol);
-        let in_set = |set: &[u8; 4]| -> Option<SmallVec<[u8; 4]>> {
-            text.bytes().map(|letter| set.iter().position(|&known| known == letter).map(|index| index as u8)).collect()
-        };
-        let cause = match [b"xyzw", b"rgba", b"stpq"].into_iter().find_map(in_set) {
+        let set = text
+            .bytes()
+            .next()
+            .and_then(|first| [b"xyzw", b"rgba", b"stpq"].into_iter().find(|set| set.contains(&first)));
+        let cause = match set.filter(|set| text.bytes().all(|letter| set.contains(&letter))) {
             None => "a swizzle takes its letters from one of `xyzw`, `rgba` and `stpq`".to_owned(),
-            Some(chosen) if chosen.len() > 4 => "a swizzle has at most four letters".to_owned(),
-            Some(chosen) if chosen.iter().all(|&component| component < size) => return Ok(chosen),
-            Some(_) => format!("its components are `{}`", &"xyzw"[..size.into()]),
+            Some(_) if text.len() > 4 => "a swizzle has at most four letters".to_owned(),
+            Some(set) => {
+                let place = |letter| set.iter().take_while(|&&known| known != letter).count() as u8;
+                let chosen = Swizzle::new(text.bytes().map(place));
+                if chosen.components().iter().all(|&component| component < size) {
+                    return Ok(chosen);
+                }
+                format!("its components are `{}`", &"xyzw"[..size.into()])
+            }
         };
         Err(self.error(name.at, format!("`{}` has no `.{text}`", self.spell_type_of(base))).note(cause))
     }
 
+    #[inline(never)]
     pub(crate) fn has_length(&mut self, base: ExprId, at: Location) -> Checked<()> {
         match self.tree[self.tree[base].ty] {
             Type::Array(..) | Type::CooperativeMatrix(_) | Type::LongVector(_) => Ok(()),
@@ -253,6 +260,7 @@ impl Checker<'_> {
     }
 
     /// `ty` is that of an array's length at run time.
+    #[inline(never)]
     pub(crate) fn length(&mut self, base: ExprId, ty: TypeId, site: Site) -> Checked<ExprId> {
         let length = match self.tree[self.tree[base].ty] {
             Type::Vector(_, length) | Type::Matrix { columns: length, .. } => Some(length.into()),

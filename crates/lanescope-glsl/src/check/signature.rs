@@ -9,7 +9,8 @@ use crate::tree::{Dimension, ExprKind, Extent, Opaque, OpaqueKind, Scalar, Type,
 
 impl Checker<'_> {
     pub(super) fn signature(&self, name: Symbol, parameters: impl Iterator<Item = TypeId>) -> String {
-        let mut out = format!("{}(", self.text(name));
+        let mut out = String::with_capacity(64);
+        out.extend([self.text(name), "("]);
         for ty in parameters {
             self.mangle(ty, &mut out);
             out.push(';');

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Checked, Checker, Fault};
 use crate::limits::{MAX_TYPE_DEPTH, MAX_TYPE_MEMBERS};
-use crate::tree::{ArraySize, Scalar, Struct, StructId, Type, TypeId};
+use crate::tree::{ArraySize, Member, Scalar, Struct, StructId, Type, TypeId};
 
 bitflags! {
     /// References are not followed.
@@ -45,19 +45,16 @@ pub(super) struct Summary {
 pub(super) struct Summaries {
     of_structs: FxHashMap<StructId, Summary>,
     positions: FxHashMap<(StructId, Symbol), u32>,
+    first_components: FxHashMap<StructId, Vec<usize>>,
 }
 
 impl Checker<'_> {
     /// Whether the type holds any of these.
-    #[inline]
+    #[inline(always)]
     pub(super) fn holds(&self, ty: TypeId, any: Holds) -> bool {
-        match self.tree[ty] {
-            Type::Scalar(scalar) | Type::Vector(scalar, _) => scalar_holds(scalar).intersects(any),
-            _ => self.summary(ty).holds.intersects(any),
-        }
+        any.intersects(if ty.is_common() { Holds::DATA } else { self.summary(ty).holds })
     }
 
-    #[inline]
     pub(super) fn summary(&self, ty: TypeId) -> Summary {
         let holds = match self.tree[ty] {
             Type::Array(element, size) => return self.array_summary(element, size),
@@ -89,6 +86,15 @@ impl Checker<'_> {
 
     pub(super) fn member_position(&self, id: StructId, name: Symbol) -> Option<usize> {
         self.summaries.positions.get(&(id, name)).map(|&position| position as usize)
+    }
+
+    /// Where a member starts among the components of a constant.
+    pub(super) fn first_component(&mut self, id: StructId, position: usize) -> usize {
+        let tree = &*self.tree;
+        let next =
+            |sum: &mut usize, member: &Member| Some(std::mem::replace(sum, *sum + tree.component_count(member.ty)));
+        self.summaries.first_components.entry(id).or_insert_with(|| tree[id].members.iter().scan(0, next).collect())
+            [position]
     }
 
     pub(super) fn add_struct(&mut self, definition: Struct) -> Checked<StructId> {

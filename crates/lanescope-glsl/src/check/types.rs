@@ -63,8 +63,15 @@ impl Checker<'_> {
     }
 
     /// The type of a name that has these dimensions of its own.
-    #[inline]
+    #[inline(always)]
     pub(super) fn array_type(&mut self, specifier: &Specifier, dimensions: &[Option<Extent>]) -> Checked<TypeId> {
+        if dimensions.is_empty() && specifier.dimensions.is_empty() {
+            return Ok(specifier.element);
+        }
+        self.with_dimensions(specifier, dimensions)
+    }
+
+    fn with_dimensions(&mut self, specifier: &Specifier, dimensions: &[Option<Extent>]) -> Checked<TypeId> {
         if dimensions.len() + specifier.dimensions.len() > 1 {
             self.require(&features::ARRAYS_OF_ARRAYS, specifier.at, "an array of arrays")?;
         }
@@ -142,7 +149,7 @@ impl Checker<'_> {
     }
 
     pub(crate) fn define_struct(&mut self, name: Option<Name>, members: Vec<Member>, at: Location) -> Checked<TypeId> {
-        let symbol = name.map_or_else(|| self.tree.names.intern(""), |name| name.symbol);
+        let symbol = name.map(|name| name.symbol).unwrap_or_default();
         let id = self.add_struct(Struct { name: symbol, members, block: None, at: name.map_or(at, |name| name.at) })?;
         for member in &self.tree[id].members {
             self.expect_sized(member.ty, member.at)?;

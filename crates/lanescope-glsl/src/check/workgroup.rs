@@ -2,7 +2,9 @@
 
 use super::{Checked, Checker, Name, Qualifiers, Site};
 use crate::builtins::MAX_LOCAL_SIZE;
-use crate::tree::{BuiltInVariable, ConstantValue, ExprId, Flags, Scalar, Stated, Storage, Value, VariableId};
+use crate::tree::{
+    BuiltInVariable, ConstantValue, ExprId, Flags, Scalar, Stated, Storage, Value, VariableId, WORKGROUP_SIZE,
+};
 
 impl Checker<'_> {
     fn has_local_size(&self) -> bool {
@@ -62,7 +64,7 @@ impl Checker<'_> {
 
     /// `gl_WorkGroupSize`, which becomes one of the unit's globals when a layout first sets it.
     fn workgroup_size_variable(&mut self, qualifiers: &Qualifiers) -> Checked<VariableId> {
-        let symbol = self.tree.names.intern("gl_WorkGroupSize");
+        let symbol = self.tree.names.foreseen(WORKGROUP_SIZE);
         let variable = self.predeclared(Name { symbol, at: qualifiers.at })?;
         if !self.has_local_size() {
             self.unit.globals.push(variable);

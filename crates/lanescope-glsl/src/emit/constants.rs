@@ -66,13 +66,14 @@ impl Emitter<'_> {
         id
     }
 
-    #[inline]
+    #[inline(always)]
     fn scalar_constant(&mut self, scalar: Scalar, value: Value) -> Id {
         self.module.require_arithmetic(Narrow::of(scalar));
         self.module.constant(if value.scalar == scalar { value } else { value.to(scalar) })
     }
 
     /// Takes the components of one value from the front.
+    #[inline(never)]
     fn take_constant(&mut self, ty: TypeId, qualifier: Qualifier, values: &mut &[Value]) -> Id {
         let tree = self.tree;
         let mut take = |scalar| values.split_off_first().copied().unwrap_or(Value::int(0).to(scalar));

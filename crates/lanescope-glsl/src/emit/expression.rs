@@ -22,7 +22,8 @@ impl Emitter<'_> {
                 ExprKind::Constant(values, _) => {
                     return self.constant(expression.ty, expression.qualifier, &self.tree[values]);
                 }
-                ExprKind::Binary(..) | ExprKind::Convert(_) | ExprKind::Construct(_) | ExprKind::BuiltIn(..) => {
+                ExprKind::Binary(op, left, right) => return self.binary(expression, op, left, right),
+                ExprKind::Convert(_) | ExprKind::Construct(_) | ExprKind::BuiltIn(..) => {
                     return self.compute(expression);
                 }
                 _ => {}
@@ -100,13 +101,13 @@ impl Emitter<'_> {
     }
 
     /// Whether it is a scalar or vector that is the same in every layout and has no qualifier but its precision.
-    #[inline]
+    #[inline(always)]
     fn is_plain(&self, expression: &Expr) -> bool {
         expression.qualifier.flags.is_empty() && matches!(self.tree[expression.ty], Type::Scalar(_) | Type::Vector(..))
     }
 
     /// The pointer to a plain variable in the invocation's own memory, which needs no [`super::place::Place`].
-    #[inline]
+    #[inline(always)]
     fn plain_variable(&mut self, expression: &Expr) -> Option<Id> {
         use Storage::{Global, In, InOut, Out, Temporary};
         let ExprKind::Variable(variable) = expression.kind else { return None };
@@ -124,6 +125,7 @@ impl Emitter<'_> {
         self.load(&mut place, &self.tree[id])
     }
 
+    #[inline(never)]
     fn binary(&mut self, expression: &Expr, op: BinaryOp, left: ExprId, right: ExprId) -> Id {
         self.locate(expression.at);
         if matches!(op, BinaryOp::LogicalAnd | BinaryOp::LogicalOr) && self.needs_branch(right) {

@@ -18,19 +18,20 @@ pub(super) fn is_relaxed(precision: Precision) -> bool {
 }
 
 impl Emitter<'_> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn marks(&mut self, qualifier: Qualifier) -> Marks {
         let is_non_uniform = self.is_non_uniform(qualifier);
         Marks { precision: qualifier.precision, is_precise: qualifier.has(Flags::PRECISE), is_non_uniform }
     }
 
     /// As in glslang, asking is enough to require the capability.
-    #[inline]
+    #[inline(always)]
     pub(super) fn is_non_uniform(&mut self, qualifier: Qualifier) -> bool {
         qualifier.has(Flags::NON_UNIFORM) && self.require_non_uniform()
     }
 
     /// Tells whether it needs decorations. With heaps, any index may differ between invocations.
+    #[cold]
     fn require_non_uniform(&mut self) -> bool {
         self.require_descriptor_indexing(Capability::ShaderNonUniform);
         let has_heaps = self.modes.contains(Modes::DESCRIPTOR_HEAPS);
@@ -45,7 +46,7 @@ impl Emitter<'_> {
         self.module.require(capability);
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn mark(&mut self, id: Id, marks: Marks) -> Id {
         if marks.is_precise {
             self.module.decorate(id, Decoration::NoContraction);
@@ -54,7 +55,7 @@ impl Emitter<'_> {
         self.relax(id, marks.precision)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn mark_non_uniform(&mut self, id: Id, is_non_uniform: bool) -> Id {
         if is_non_uniform && !self.modes.contains(Modes::DESCRIPTOR_HEAPS) {
             self.module.decorate(id, Decoration::NonUniform);
@@ -62,7 +63,7 @@ impl Emitter<'_> {
         id
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn relax(&mut self, id: Id, precision: Precision) -> Id {
         if is_relaxed(precision) {
             self.module.decorate(id, Decoration::RelaxedPrecision);

@@ -29,7 +29,7 @@ mod statement;
 mod types;
 mod variables;
 
-use cranelift_entity::SecondaryMap;
+use cranelift_entity::{PrimaryMap, SecondaryMap};
 use lanescope_source::preprocess::{Location, Symbol};
 use lanescope_source::{Diagnostic, Severity};
 
@@ -41,8 +41,8 @@ use crate::limits::{MAX_IDS, MAX_INSTRUCTION_WORDS, MAX_MODULE_WORDS, MAX_REFERE
 use crate::options::{DebugInfo, Options, Target};
 use crate::tree::{Item, Modes, Tree, TypeId, Unit, VariableId};
 
-/// The module of a linked unit.
-pub(crate) fn emit(tree: &Tree, unit: &Unit, options: &Options, target: Target) -> Result<Vec<u32>, Diagnostic> {
+/// The module of a linked unit. It uses up the tree's expressions.
+pub(crate) fn emit(tree: &mut Tree, unit: &Unit, options: &Options, target: Target) -> Result<Vec<u32>, Diagnostic> {
     let mut emitter = Emitter::new(tree, unit, options, target);
     emitter.describe_source(options, target);
     emitter.glsl = emitter.module.import("GLSL.std.450");
@@ -51,10 +51,12 @@ pub(crate) fn emit(tree: &Tree, unit: &Unit, options: &Options, target: Target) 
     let entry = emitter.module.declare_function(&[void], &options.entry);
     let model = emitter.declare_stage();
     emitter.stated_requirements();
-    emitter.program(tree.names.get(&format!("{}(", options.entry)), entry);
+    emitter.program(tree.names.made(&format!("{}(", options.entry)), entry);
     emitter.declare_micromap_mode();
-    let entry = EntryPoint { model, name: &options.entry };
-    emitter.module.finish(entry).map_err(|(overflow, at)| too_large(tree, overflow, at))
+    let Emitter { module, .. } = emitter;
+    // The words can have this memory, which is cheaper than any that is still untouched.
+    tree.expressions = PrimaryMap::new();
+    module.finish(EntryPoint { model, name: &options.entry }).map_err(|(overflow, at)| too_large(tree, overflow, at))
 }
 
 struct Emitter<'a> {
@@ -93,7 +95,7 @@ impl<'a> Emitter<'a> {
             tree,
             unit,
             modes: (unit.modes - lost) | heaps,
-            module: Builder::new(target.spirv, options.debug != DebugInfo::None, tree.expressions.len() * 2 + 64),
+            module: Builder::new(target.spirv, options.debug != DebugInfo::None, tree.expressions.len() * 5 / 4 + 64),
             debug: options.debug,
             repairs,
             nan_clamp: options.nan_clamp,

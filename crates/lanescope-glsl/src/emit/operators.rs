@@ -10,13 +10,20 @@ use crate::tree::{BinaryOp, Precision, Scalar, TypeId};
 
 impl Emitter<'_> {
     /// `left` is the type of the left operand in the tree, and `ty` that of the result.
+    #[inline(always)]
     pub(super) fn operate(&mut self, op: BinaryOp, left: TypeId, ty: Id, operands: [Id; 2], marks: Marks) -> Id {
-        let shapes = [self.module.shape_of(operands[0]), self.module.shape_of(operands[1])];
         let scalar = self.tree.scalar_of(left).unwrap_or(Scalar::Int);
-        if let [Shape::Scalar(_), Shape::Scalar(_)] = shapes {
-            let result = self.module.operation(instruction(op, scalar), ty, &operands);
-            return self.mark(result, marks);
+        let is_scalar = |operand| matches!(self.module.shape_of(operand), Shape::Scalar(_));
+        if !is_scalar(operands[0]) || !is_scalar(operands[1]) {
+            return self.operate_on_parts(op, scalar, ty, operands, marks);
         }
+        let result = self.module.operation(instruction(op, scalar), ty, &operands);
+        self.mark(result, marks)
+    }
+
+    #[inline(never)]
+    fn operate_on_parts(&mut self, op: BinaryOp, scalar: Scalar, ty: Id, operands: [Id; 2], marks: Marks) -> Id {
+        let shapes = [self.module.shape_of(operands[0]), self.module.shape_of(operands[1])];
         if matches!(op, BinaryOp::Equal | BinaryOp::NotEqual) {
             let result = self.compare_whole(op, operands, marks.precision);
             return self.mark_non_uniform(result, marks.is_non_uniform);
@@ -71,6 +78,7 @@ impl Emitter<'_> {
     }
 
     /// Makes a matrix by an instruction on each column. A scalar among the operands counts for every component.
+    #[inline(never)]
     pub(super) fn by_columns(&mut self, op: Op, ty: Id, operands: &[Id], marks: Marks) -> Id {
         let column_type = self.module.part(ty, 0);
         let mut sources = SmallVec::<[Id; 2]>::from_slice(operands);
@@ -95,6 +103,7 @@ impl Emitter<'_> {
     }
 
     /// `==` or `!=` on two values of any type.
+    #[inline(never)]
     fn compare_whole(&mut self, op: BinaryOp, mut operands: [Id; 2], precision: Precision) -> Id {
         let boolean = self.module.scalar_type(Scalar::Bool);
         let (join, reduce) = if op == BinaryOp::Equal { (Op::LogicalAnd, Op::All) } else { (Op::LogicalOr, Op::Any) };

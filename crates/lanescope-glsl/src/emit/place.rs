@@ -93,7 +93,7 @@ impl Emitter<'_> {
         Place::new(value, true, self.module.type_of(value))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn push_index(&self, place: &mut Place, index: Id) {
         place.ty = self.module.part(place.ty, self.module.low_word(index));
         place.indices.push(index);
@@ -104,7 +104,7 @@ impl Emitter<'_> {
             None => swizzle,
             Some(outer) => {
                 let pick = |&index: &u8| outer.components().get(usize::from(index)).copied().unwrap_or(0);
-                Swizzle::new(&swizzle.components().iter().map(pick).collect::<SmallVec<[u8; 4]>>())
+                Swizzle::new(swizzle.components().iter().map(pick))
             }
         };
         let is_whole = chosen.components().iter().copied().eq(0..self.module.part_count(place.ty) as u8);
@@ -112,7 +112,7 @@ impl Emitter<'_> {
     }
 
     /// The SPIR-V type of what is kept there, which for a `bool` may be a `uint`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn stored_type(&mut self, place: &Place) -> Id {
         if place.swizzle.is_none() && place.component.is_none() {
             return place.ty;
@@ -136,12 +136,13 @@ impl Emitter<'_> {
         *place.chain.insert(chain)
     }
 
-    #[inline]
+    #[inline(always)]
     fn access_chain(&mut self, place: &Place, pointee: Id) -> Id {
         let base = place.heap.map_or(place.base, |path| self.pointer_in_heap(place.base, path));
         if place.indices.is_empty() { base } else { self.module.access_chain(base, &place.indices, pointee) }
     }
 
+    #[inline(never)]
     fn index_component(&mut self, place: &mut Place) {
         self.index_single_component(place);
         if let Some(mut component) = place.component.take() {
@@ -228,6 +229,7 @@ impl Emitter<'_> {
         self.module.store(pointer, value, access);
     }
 
+    #[inline(never)]
     fn store_components(&mut self, place: &mut Place, swizzle: Swizzle, value: Id, access: Access) {
         for (from, &to) in (0..).zip(swizzle.components()) {
             place.indices.push(self.module.uint(to.into()));
@@ -239,13 +241,13 @@ impl Emitter<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn aligned(&self, place: &Place, mut access: Access) -> Access {
         access.mask.set(MemoryAccess::ALIGNED, self.is_physical(place));
         access
     }
 
-    #[inline]
+    #[inline(always)]
     fn index_single_component(&mut self, place: &mut Place) {
         if let Some(swizzle) = place.swizzle
             && let &[component] = swizzle.components()
@@ -257,6 +259,7 @@ impl Emitter<'_> {
     }
 
     /// Applies the indices to a value. One that is no constant needs the value in a variable.
+    #[inline(never)]
     fn select_from_value(&mut self, place: &mut Place, precision: Precision) -> Id {
         self.index_single_component(place);
         if place.indices.is_empty() {

@@ -7,12 +7,12 @@ use super::module::{Access, Id, Shape};
 use super::place::Place;
 use crate::tree::{
     BuiltInVariable, Dimension, Expr, ExprId, ExprKind, Flags, Modes, OpaqueKind, Scalar, Storage, Swizzle, Type,
-    TypeId,
+    TypeId, VariableId,
 };
 
 impl Emitter<'_> {
     /// Evaluates an expression up to, but without, the load.
-    #[inline]
+    #[inline(always)]
     pub(super) fn place(&mut self, id: ExprId) -> Place {
         let mut place = Place::default();
         self.find_place(&self.tree[id], &mut place);
@@ -20,7 +20,33 @@ impl Emitter<'_> {
     }
 
     /// Fills in an empty place, which spares moving it at each step of a chain.
+    #[inline(always)]
     fn find_place(&mut self, expression: &Expr, place: &mut Place) {
+        if let ExprKind::Variable(variable) = expression.kind
+            && expression.qualifier.built_in.is_none()
+            && !self.is_in_formula
+        {
+            self.start_at_variable(variable, expression, place);
+        } else {
+            self.find_other_place(expression, place);
+        }
+    }
+
+    #[inline(always)]
+    fn start_at_variable(&mut self, variable: VariableId, expression: &Expr, place: &mut Place) -> Id {
+        self.locate(expression.at);
+        let id = self.variable(variable, Some(expression));
+        // A constant or a `const` parameter is a value, even if it is a buffer reference.
+        match self.module.shape_of(id) {
+            Shape::Pointer(class, pointee) if class != StorageClass::PhysicalStorageBuffer => {
+                place.start_at(id, pointee);
+            }
+            _ => *place = self.place_of_value(id),
+        }
+        id
+    }
+
+    fn find_other_place(&mut self, expression: &Expr, place: &mut Place) {
         let tree = self.tree;
         match expression.kind {
             ExprKind::Variable(variable) if let Some(BuiltInVariable::Heap(heap)) = expression.qualifier.built_in => {
@@ -28,16 +54,8 @@ impl Emitter<'_> {
                 self.enter_heap(variable, heap, place);
             }
             ExprKind::Variable(variable) => {
-                self.locate(expression.at);
                 let twin = self.is_in_formula.then(|| tree.linkage.equal_constants.get(&variable)).flatten();
-                let id = self.variable(twin.copied().unwrap_or(variable), Some(expression));
-                // A constant or a `const` parameter is a value, even if it is a buffer reference.
-                match self.module.shape_of(id) {
-                    Shape::Pointer(class, pointee) if class != StorageClass::PhysicalStorageBuffer => {
-                        place.start_at(id, pointee);
-                    }
-                    _ => *place = self.place_of_value(id),
-                }
+                let id = self.start_at_variable(twin.copied().unwrap_or(variable), expression, place);
                 if let Some(BuiltInVariable::Arb(_)) = expression.qualifier.built_in
                     && expression.ty == TypeId::scalar(Scalar::Uint64)
                 {
@@ -50,7 +68,7 @@ impl Emitter<'_> {
                 self.locate(expression.at);
                 let outer = self.begin_node(expression);
                 self.find_place(&tree[base], place);
-                self.select(place, &tree[base], expression.kind);
+                self.select(place, &tree[base], &expression.kind);
                 if let (Some(path), Some(BuiltInVariable::Heap(_))) = (place.heap, expression.qualifier.built_in) {
                     self.step_in_heap(place, path, tree[base].qualifier, expression.ty);
                 }
@@ -67,14 +85,14 @@ impl Emitter<'_> {
         }
     }
 
-    fn select(&mut self, place: &mut Place, base: &Expr, selection: ExprKind) {
+    fn select(&mut self, place: &mut Place, base: &Expr, selection: &ExprKind) {
         let tree = self.tree;
         let mut coherence = self.coherence(base.ty, base.qualifier);
         if let Type::Vector(scalar, _) = tree[base.ty] {
             coherence.alignment = scalar.bits() / 8;
         }
         let is_vector = matches!(tree[base.ty], Type::Vector(..));
-        match selection {
+        match *selection {
             ExprKind::Member(_, member) => {
                 if matches!(tree[base.ty], Type::Reference(_)) {
                     let address = self.load(place, base);
@@ -96,7 +114,7 @@ impl Emitter<'_> {
             ExprKind::Index(_, index) => match tree.constant(index) {
                 Some(&[value, ..]) if is_vector => {
                     self.type_of(base);
-                    self.push_swizzle(place, Swizzle::new(&[value.as_u64() as u8]));
+                    self.push_swizzle(place, Swizzle::new([value.as_u64() as u8]));
                 }
                 Some(&[value, ..]) => {
                     let is_wide = value.scalar.bits() == 64 || self.promotes(value.scalar);
@@ -145,6 +163,7 @@ impl Emitter<'_> {
     }
 
     /// For an index that is no constant into an array of descriptors.
+    #[inline(never)]
     fn require_indexing(&mut self, array: &Expr, is_non_uniform: bool) {
         let (uniform, non_uniform) = match self.tree[self.tree.innermost(array.ty)] {
             Type::Opaque(opaque) => match (opaque.kind, opaque.dimension) {

@@ -49,18 +49,23 @@ impl Emitter<'_> {
         self.qualified_type(ty, Qualifier::default())
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn type_of(&mut self, expression: &Expr) -> Id {
         self.qualified_type(expression.ty, expression.qualifier)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn qualified_type(&mut self, ty: TypeId, qualifier: Qualifier) -> Id {
         match self.tree[ty] {
             Type::Scalar(scalar) => self.module.scalar_type(scalar),
             Type::Vector(scalar, size) => self.module.vector_type(scalar, size.into()),
-            _ => self.convert_type(ty, self.setting(ty, qualifier)),
+            _ => self.type_in_setting(ty, qualifier),
         }
+    }
+
+    #[inline(never)]
+    fn type_in_setting(&mut self, ty: TypeId, qualifier: Qualifier) -> Id {
+        self.convert_type(ty, self.setting(ty, qualifier))
     }
 
     /// The type of a `?:`, which is that of its first arm, down to the copy of a struct that a reference has.

@@ -68,7 +68,7 @@ pub(super) fn functions(program: &Unit) -> impl Iterator<Item = FunctionId> {
 }
 
 pub(super) fn entry_point(tree: &Tree, bodies: &Bodies, options: &Options) -> Option<FunctionId> {
-    bodies.get(&tree.names.get(&format!("{}(", options.entry))?).copied()
+    bodies.get(&tree.names.made(&format!("{}(", options.entry))?).copied()
 }
 
 fn collect_bodies(tree: &Tree, program: &Unit, report: &mut Report) -> Bodies {

@@ -9,7 +9,7 @@ use crate::features;
 impl Parser<'_> {
     /// Those in front of a statement.
     pub(super) fn statement_attributes(&mut self) -> Checked<Vec<Attribute>> {
-        let at = self.token().at;
+        let at = self.token.at;
         let attributes = self.attributes()?;
         // The statement can still be checked.
         let required = self.check.require(&features::ATTRIBUTES, self.site(at, at), "an attribute");
@@ -42,7 +42,7 @@ impl Parser<'_> {
 
     /// Two of them are reserved words anywhere else.
     fn attribute_name(&mut self) -> Checked<Name> {
-        let token = self.token();
+        let token = self.token;
         if token.kind == TokenKind::Identifier
             && matches!(self.check.tree.names.text(token.symbol), "inline" | "noinline")
         {

@@ -35,7 +35,7 @@ impl Parser<'_> {
             if self.eat(Punct::Semicolon).is_some() {
                 return self.check.set_defaults(&qualifiers).map(|()| None);
             }
-            if self.word() == Some(Word::Name) && !self.check.names_type(self.token().symbol) || self.is_at_block() {
+            if self.word() == Some(Word::Name) && !self.check.names_type(self.token.symbol) || self.is_at_block() {
                 return self.block_or_names(&qualifiers).map(|()| None);
             }
         }
@@ -53,6 +53,7 @@ impl Parser<'_> {
         }
     }
 
+    #[inline(never)]
     fn default_precision(&mut self) -> Checked<()> {
         let at = self.advance().at;
         let Some(Word::Qualifier(QualifierWord::Precision(precision))) = self.word() else {
@@ -70,6 +71,7 @@ impl Parser<'_> {
     }
 
     /// What follows qualifiers when no type does.
+    #[inline(never)]
     fn block_or_names(&mut self, qualifiers: &Qualifiers) -> Checked<()> {
         let mut name = self.name()?;
         if self.is(Punct::LeftBrace) {
@@ -93,7 +95,7 @@ impl Parser<'_> {
 
     /// glslang takes the name for that of a block, and so finds the fault only at the next token.
     fn not_a_type(&mut self, name: Name) -> Fault {
-        if self.check.on_one_line(name.at, self.token().at) {
+        if self.check.on_one_line(name.at, self.token.at) {
             self.check.unknown_type(name)
         } else {
             self.unexpected("`{`")
@@ -141,12 +143,14 @@ impl Parser<'_> {
         Ok(Initializer::List(items))
     }
 
+    #[inline(never)]
     fn function_after_attributes(&mut self) -> Checked<()> {
         let (attributes, qualifiers, specifier) = (self.attributes()?, self.qualifiers()?, self.type_specifier()?);
         let (result, name) = (self.check.declared_type(&qualifiers, specifier)?, self.name()?);
         self.function(&result, name, attributes)
     }
 
+    #[inline(never)]
     fn instruction_declaration(&mut self) -> Checked<()> {
         let (instruction, qualifiers, specifier) = (self.instruction()?, self.qualifiers()?, self.type_specifier()?);
         let (result, name) = (self.check.declared_type(&qualifiers, specifier)?, self.name()?);
@@ -156,6 +160,7 @@ impl Parser<'_> {
         self.check.declare_function(&header).map(drop)
     }
 
+    #[inline(never)]
     fn function(&mut self, result: &Declared, name: Name, mut attributes: Vec<Attribute>) -> Checked<()> {
         let header = self.header(result, name)?;
         attributes.extend(self.attributes()?);

@@ -1,4 +1,7 @@
 //! Expressions.
+//!
+//! Most operands are followed by no operator of a given level. So each level is a test that is inlined, and a function
+//! that goes on from an operand.
 
 use lanescope_source::preprocess::{Location, Punct, TokenKind};
 use smallvec::SmallVec;
@@ -7,11 +10,17 @@ use super::words::{Keyword, QualifierWord, Word};
 use super::{Parser, number};
 use crate::check::{Arguments, Checked, Name};
 use crate::features;
-use crate::tree::{BinaryOp, ExprId, Flags, Scalar, TypeId, UnaryOp, Value};
+use crate::tree::{BinaryOp, ExprId, Flags, List, Scalar, TypeId, UnaryOp, Value};
 
 impl Parser<'_> {
+    #[inline(always)]
     pub(super) fn expression(&mut self) -> Checked<ExprId> {
-        let mut left = self.assignment()?;
+        let left = self.assignment()?;
+        if self.is(Punct::Comma) { self.commas(left) } else { Ok(left) }
+    }
+
+    #[inline(never)]
+    fn commas(&mut self, mut left: ExprId) -> Checked<ExprId> {
         while let Some(at) = self.eat(Punct::Comma) {
             let right = self.assignment()?;
             left = self.check.comma(left, right, at)?;
@@ -21,23 +30,38 @@ impl Parser<'_> {
     }
 
     pub(super) fn assignment(&mut self) -> Checked<ExprId> {
-        self.nested(|this| {
-            let first = this.token().at;
-            let target = this.conditional()?;
-            let TokenKind::Punct(punct) = this.token().kind else { return Ok(target) };
-            if punct != Punct::Assign && compound_assignment(punct).is_none() {
-                return Ok(target);
-            }
-            let at = this.advance().at;
-            let value = this.assignment()?;
-            this.check.assignment(compound_assignment(punct), target, value, this.site(first, at))
-        })
+        self.nested(
+            #[inline(always)]
+            |this| {
+                let first = this.token.at;
+                let target = this.conditional()?;
+                match this.token.kind {
+                    TokenKind::Punct(punct) if punct == Punct::Assign || compound_assignment(punct).is_some() => {
+                        this.assigned_value(compound_assignment(punct), target, first)
+                    }
+                    _ => Ok(target),
+                }
+            },
+        )
     }
 
+    #[inline(never)]
+    fn assigned_value(&mut self, op: Option<BinaryOp>, target: ExprId, first: Location) -> Checked<ExprId> {
+        let at = self.advance().at;
+        let value = self.assignment()?;
+        self.check.assignment(op, target, value, self.site(first, at))
+    }
+
+    #[inline(always)]
     pub(super) fn conditional(&mut self) -> Checked<ExprId> {
-        let first = self.token().at;
+        let first = self.token.at;
         let condition = self.binary(1)?;
-        let Some(at) = self.eat(Punct::Question) else { return Ok(condition) };
+        if self.is(Punct::Question) { self.arms(condition, first) } else { Ok(condition) }
+    }
+
+    #[inline(never)]
+    fn arms(&mut self, condition: ExprId, first: Location) -> Checked<ExprId> {
+        let at = self.advance().at;
         let then = self.expression()?;
         self.expect(Punct::Colon)?;
         let otherwise = self.assignment()?;
@@ -45,13 +69,22 @@ impl Parser<'_> {
     }
 
     /// Operands joined by the operators that bind at least this tightly.
+    #[inline(always)]
     fn binary(&mut self, weakest: u8) -> Checked<ExprId> {
-        let first = self.token().at;
-        let mut left = self.unary()?;
-        while let TokenKind::Punct(punct) = self.token().kind
-            && let Some((op, strength)) = binary_operator(punct)
-            && strength >= weakest
-        {
+        let first = self.token.at;
+        let left = self.unary()?;
+        if self.operator(weakest).is_some() { self.operations(left, first, weakest) } else { Ok(left) }
+    }
+
+    #[inline(always)]
+    fn operator(&self, weakest: u8) -> Option<(BinaryOp, u8)> {
+        let TokenKind::Punct(punct) = self.token.kind else { return None };
+        BINARY_OPERATORS[punct as usize].filter(|&(_, strength)| strength >= weakest)
+    }
+
+    #[inline(never)]
+    fn operations(&mut self, mut left: ExprId, first: Location, weakest: u8) -> Checked<ExprId> {
+        while let Some((op, strength)) = self.operator(weakest) {
             let at = self.advance().at;
             let right = self.binary(strength + 1)?;
             left = self.check.binary(op, left, right, self.site(first, at))?;
@@ -60,15 +93,29 @@ impl Parser<'_> {
         Ok(left)
     }
 
+    #[inline(always)]
     pub(super) fn unary(&mut self) -> Checked<ExprId> {
-        let op = match self.token().kind {
+        let first = self.token.at;
+        let base = match self.token.kind {
+            TokenKind::Identifier => self.word_operand()?,
+            TokenKind::Number => self.number()?,
+            TokenKind::Punct(Punct::LeftParen) => self.parenthesized()?,
+            TokenKind::String => self.string()?,
+            _ => return self.prefixed(),
+        };
+        if self.postfix_operator().is_some() { self.postfixes(base, first) } else { Ok(base) }
+    }
+
+    #[inline(never)]
+    fn prefixed(&mut self) -> Checked<ExprId> {
+        let op = match self.token.kind {
             TokenKind::Punct(Punct::Plus) => None,
             TokenKind::Punct(Punct::Minus) => Some(UnaryOp::Negate),
             TokenKind::Punct(Punct::Bang) => Some(UnaryOp::LogicalNot),
             TokenKind::Punct(Punct::Tilde) => Some(UnaryOp::BitwiseNot),
             TokenKind::Punct(Punct::PlusPlus) => Some(UnaryOp::PreIncrement),
             TokenKind::Punct(Punct::MinusMinus) => Some(UnaryOp::PreDecrement),
-            _ => return self.postfix(),
+            _ => return Err(self.unexpected("an expression")),
         };
         let at = self.advance().at;
         let operand = self.nested(Self::unary)?;
@@ -78,12 +125,19 @@ impl Parser<'_> {
         }
     }
 
-    fn postfix(&mut self) -> Checked<ExprId> {
-        let first = self.token().at;
-        let mut base = self.primary()?;
-        while let TokenKind::Punct(punct @ (Punct::LeftBracket | Punct::Dot | Punct::PlusPlus | Punct::MinusMinus)) =
-            self.token().kind
-        {
+    #[inline(always)]
+    fn postfix_operator(&self) -> Option<Punct> {
+        match self.token.kind {
+            TokenKind::Punct(punct @ (Punct::LeftBracket | Punct::Dot | Punct::PlusPlus | Punct::MinusMinus)) => {
+                Some(punct)
+            }
+            _ => None,
+        }
+    }
+
+    #[inline(never)]
+    fn postfixes(&mut self, mut base: ExprId, first: Location) -> Checked<ExprId> {
+        while let Some(punct) = self.postfix_operator() {
             let at = self.advance().at;
             base = match punct {
                 Punct::LeftBracket => {
@@ -117,18 +171,26 @@ impl Parser<'_> {
         self.check.length(base, ty, self.site(first, at))
     }
 
-    fn primary(&mut self) -> Checked<ExprId> {
-        let token = self.token();
+    #[inline(never)]
+    fn word_operand(&mut self) -> Checked<ExprId> {
+        let name = Name { symbol: self.token.symbol, at: self.token.at };
+        if !matches!(self.word(), Some(Word::Name)) || self.check.names_type(name.symbol) {
+            return self.constructor_or_keyword();
+        }
+        self.advance();
+        if self.is(Punct::LeftParen) { self.call(name) } else { self.check.variable(name) }
+    }
+
+    #[inline(never)]
+    fn call(&mut self, name: Name) -> Checked<ExprId> {
+        let arguments = self.arguments(name.at)?;
+        self.check.call(name, arguments)
+    }
+
+    #[inline(never)]
+    fn constructor_or_keyword(&mut self) -> Checked<ExprId> {
+        let token = self.token;
         match self.word() {
-            Some(Word::Name) if !self.check.names_type(token.symbol) => {
-                self.advance();
-                let name = Name { symbol: token.symbol, at: token.at };
-                if !self.is(Punct::LeftParen) {
-                    return self.check.variable(name);
-                }
-                let arguments = self.arguments(token.at)?;
-                self.check.call(name, arguments)
-            }
             Some(Word::Name | Word::Type(_) | Word::Keyword(Keyword::Generic(_))) => {
                 let specifier = self.nested(Self::type_specifier)?;
                 let arguments = self.arguments(token.at)?;
@@ -141,19 +203,38 @@ impl Parser<'_> {
             }
             Some(Word::Keyword(keyword @ (Keyword::True | Keyword::False))) => {
                 self.advance();
-                self.check.literal(Value::bool(keyword == Keyword::True), token.at)
-            }
-            _ if token.is(Punct::LeftParen) => self.parenthesized(),
-            _ if token.kind == TokenKind::Number => {
-                let value = self.literal("number", number::number)?;
+                let value = self.check.tree.values.add([Value::bool(keyword == Keyword::True)]);
                 self.check.literal(value, token.at)
-            }
-            _ if token.kind == TokenKind::String => {
-                let text = self.literal("string", number::string)?;
-                self.check.string(&text, token.at)
             }
             _ => Err(self.unexpected("an expression")),
         }
+    }
+
+    #[inline(never)]
+    fn number(&mut self) -> Checked<ExprId> {
+        let (index, at) = (self.token.symbol.index(), self.token.at);
+        let value = match self.numbers.get(index) {
+            Some(&Some(value)) => {
+                self.advance();
+                value
+            }
+            _ => self.new_number(index)?,
+        };
+        self.check.literal(value, at)
+    }
+
+    #[inline(never)]
+    fn new_number(&mut self, index: usize) -> Checked<List<Value>> {
+        let value = self.literal("number", number::number)?;
+        self.numbers.resize(self.check.tree.names.spelt.count(), None);
+        Ok(*self.numbers[index].insert(self.check.number(value)))
+    }
+
+    #[inline(never)]
+    fn string(&mut self) -> Checked<ExprId> {
+        let at = self.token.at;
+        let text = self.literal("string", number::string)?;
+        self.check.string(&text, at)
     }
 
     fn literal<T>(&mut self, kind: &str, read: fn(&str) -> Result<T, &'static str>) -> Checked<T> {
@@ -162,6 +243,7 @@ impl Parser<'_> {
         read(text).map_err(|cause| self.check.error(token.at, format!("`{text}` is not a valid {kind}: {cause}")))
     }
 
+    #[inline(never)]
     fn parenthesized(&mut self) -> Checked<ExprId> {
         let open = self.advance().at;
         if matches!(self.word(), Some(Word::Type(_))) && self.next_is(Punct::RightParen) {
@@ -176,6 +258,7 @@ impl Parser<'_> {
     }
 
     /// The parentheses of a call that starts at `first`.
+    #[inline(always)]
     fn arguments(&mut self, first: Location) -> Checked<Arguments> {
         self.expect(Punct::LeftParen)?;
         let mut values = SmallVec::<[ExprId; 4]>::new();
@@ -193,8 +276,17 @@ impl Parser<'_> {
     }
 }
 
+static BINARY_OPERATORS: [Option<(BinaryOp, u8)>; Punct::ALL.len()] = {
+    let (mut table, mut index) = ([None; Punct::ALL.len()], 0);
+    while index < table.len() {
+        table[index] = binary_operator(Punct::ALL[index]);
+        index += 1;
+    }
+    table
+};
+
 /// The operation, and how tightly it binds.
-fn binary_operator(punct: Punct) -> Option<(BinaryOp, u8)> {
+const fn binary_operator(punct: Punct) -> Option<(BinaryOp, u8)> {
     Some(match punct {
         Punct::OrOr => (BinaryOp::LogicalOr, 1),
         Punct::XorXor => (BinaryOp::LogicalXor, 2),

@@ -8,8 +8,16 @@ use crate::check::{Checked, Name, Qualifiers};
 
 impl Parser<'_> {
     /// Any number of them, in any order.
+    #[inline(always)]
     pub(super) fn qualifiers(&mut self) -> Checked<Qualifiers> {
-        let mut qualifiers = Qualifiers::new(self.token().at);
+        let mut qualifiers = Qualifiers::new(self.token.at);
+        if matches!(self.word(), Some(Word::Qualifier(_))) {
+            self.read_qualifiers(&mut qualifiers)?;
+        }
+        Ok(qualifiers)
+    }
+
+    fn read_qualifiers(&mut self, qualifiers: &mut Qualifiers) -> Checked<()> {
         while let Some(Word::Qualifier(word)) = self.word() {
             let token = self.advance();
             let name = Name { symbol: token.symbol, at: token.at };
@@ -19,27 +27,28 @@ impl Parser<'_> {
             qualifiers.is_written = true;
             qualifiers.ends_in_precision = matches!(word, QualifierWord::Precision(_));
             match word {
-                QualifierWord::Layout => self.layout(&mut qualifiers)?,
-                QualifierWord::Storage(storage) => self.check.add_storage(&mut qualifiers, storage, name)?,
-                QualifierWord::Precision(precision) => self.check.add_precision(&mut qualifiers, precision)?,
-                QualifierWord::Flag(flag) => self.check.add_flag(&mut qualifiers, flag, name)?,
+                QualifierWord::Layout => self.layout(qualifiers)?,
+                QualifierWord::Storage(storage) => self.check.add_storage(qualifiers, storage, name)?,
+                QualifierWord::Precision(precision) => self.check.add_precision(qualifiers, precision)?,
+                QualifierWord::Flag(flag) => self.check.add_flag(qualifiers, flag, name)?,
                 QualifierWord::SpirvDecoration(form) => {
                     let decoration = self.annotation(form)?;
-                    self.check.add_decoration(&mut qualifiers, decoration, name.at)?;
+                    self.check.add_decoration(qualifiers, decoration, name.at)?;
                 }
                 QualifierWord::SpirvStorage => {
                     let class = self.storage_class()?;
-                    self.check.add_storage_class(&mut qualifiers, class, name)?;
+                    self.check.add_storage_class(qualifiers, class, name)?;
                 }
             }
         }
-        Ok(qualifiers)
+        Ok(())
     }
 
+    #[inline(never)]
     fn layout(&mut self, qualifiers: &mut Qualifiers) -> Checked<()> {
         self.expect(Punct::LeftParen)?;
         loop {
-            if self.token().kind != TokenKind::Identifier {
+            if self.token.kind != TokenKind::Identifier {
                 return Err(self.unexpected("a layout qualifier"));
             }
             let token = self.advance();

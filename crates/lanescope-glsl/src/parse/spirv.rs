@@ -66,7 +66,7 @@ impl Parser<'_> {
 
     fn type_operand(&mut self) -> Checked<Operand> {
         let is_type = match self.word() {
-            Some(Word::Name) => self.check.names_type(self.token().symbol),
+            Some(Word::Name) => self.check.names_type(self.token.symbol),
             Some(Word::Type(_)) => !self.next_is(Punct::LeftParen),
             word => matches!(word, Some(Word::Keyword(Keyword::SpirvType | Keyword::Generic(_)))),
         };
@@ -96,7 +96,7 @@ impl Parser<'_> {
     /// Any number of `key = value`, each with the comma after it. The extensions and capabilities go to the tree.
     fn keys(&mut self) -> Checked<Keys> {
         let (mut keys, mut seen) = (Keys::default(), Vec::new());
-        while self.token().kind == TokenKind::Identifier && self.next_is(Punct::Assign) {
+        while self.token.kind == TokenKind::Identifier && self.next_is(Punct::Assign) {
             let key = self.advance();
             self.advance();
             let text = self.check.tree.names.text(key.symbol).to_owned();

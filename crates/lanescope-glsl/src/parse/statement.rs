@@ -26,6 +26,7 @@ impl Parser<'_> {
         Ok(list.map(|list| self.check.statement(StmtKind::Sequence(list), at.unwrap_or_default())))
     }
 
+    #[inline(always)]
     fn recovering(&mut self, rule: impl FnOnce(&mut Self) -> Checked<Option<StmtId>>) -> Option<StmtId> {
         let (start, pending) = (self.position, self.check.start_sequence());
         rule(self).unwrap_or_else(|fault| {
@@ -68,7 +69,7 @@ impl Parser<'_> {
                     this.jump(keyword).map(Some)
                 }
                 Keyword::Case | Keyword::Default => {
-                    Err(this.check.error(this.token().at, "a label must stand directly in the braces of a `switch`"))
+                    Err(this.check.error(this.token.at, "a label must stand directly in the braces of a `switch`"))
                 }
                 _ => this.plain_statement(&attributes),
             }
@@ -91,8 +92,9 @@ impl Parser<'_> {
         Ok(Some(self.check.expression_statement(expression)))
     }
 
+    #[inline(always)]
     fn is_at_declaration(&mut self) -> Checked<bool> {
-        let token = self.token();
+        let token = self.token;
         Ok(match self.word() {
             Some(Word::Qualifier(QualifierWord::Flag(Flags::NON_UNIFORM))) => !self.next_is(Punct::LeftParen),
             Some(
@@ -121,6 +123,7 @@ impl Parser<'_> {
         Ok(value)
     }
 
+    #[inline(never)]
     fn if_statement(&mut self, attributes: &[Attribute]) -> Checked<StmtId> {
         let at = self.advance().at;
         let condition = self.parenthesized_expression()?;
@@ -132,6 +135,7 @@ impl Parser<'_> {
         Ok(self.check.statement(StmtKind::If { condition, then, otherwise, hint }, at))
     }
 
+    #[inline(never)]
     fn switch_statement(&mut self, attributes: &[Attribute]) -> Checked<StmtId> {
         let at = self.advance().at;
         let selector = self.parenthesized_expression()?;
@@ -163,6 +167,7 @@ impl Parser<'_> {
         if self.is(Punct::LeftBrace) { self.nested(Self::block) } else { self.statement() }
     }
 
+    #[inline(never)]
     fn for_loop(&mut self, attributes: &[Attribute]) -> Checked<StmtId> {
         let at = self.advance().at;
         self.expect(Punct::LeftParen)?;
@@ -178,6 +183,7 @@ impl Parser<'_> {
         Ok(self.check.statement(StmtKind::Sequence(list), at))
     }
 
+    #[inline(never)]
     fn while_loop(&mut self, attributes: &[Attribute]) -> Checked<StmtId> {
         let at = self.advance().at;
         self.expect(Punct::LeftParen)?;
@@ -188,6 +194,7 @@ impl Parser<'_> {
         Ok(self.check.statement(StmtKind::Loop(Loop { test, body, step: None, tests_first: true, hints }), at))
     }
 
+    #[inline(never)]
     fn do_loop(&mut self, attributes: &[Attribute]) -> Checked<StmtId> {
         self.advance();
         let body = self.statement()?;
@@ -202,7 +209,7 @@ impl Parser<'_> {
 
     /// An expression, or the declaration of a `bool`.
     fn loop_condition(&mut self) -> Checked<ExprId> {
-        let first = self.token().at;
+        let first = self.token.at;
         let condition = if self.is_at_declaration()? {
             let qualifiers = self.qualifiers()?;
             let specifier = self.type_specifier()?;
@@ -219,6 +226,7 @@ impl Parser<'_> {
         Ok(condition)
     }
 
+    #[inline(never)]
     fn jump(&mut self, keyword: Keyword) -> Checked<StmtId> {
         let at = self.advance().at;
         let has_value = keyword == Keyword::Return && !self.is(Punct::Semicolon);

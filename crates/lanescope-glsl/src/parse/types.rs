@@ -11,7 +11,7 @@ use crate::tree::{Member, TypeId};
 impl Parser<'_> {
     /// A type, with the brackets that follow it.
     pub(super) fn type_specifier(&mut self) -> Checked<Specifier> {
-        let token = self.token();
+        let token = self.token;
         let element = match self.word() {
             Some(Word::Type(word)) => {
                 self.advance();
@@ -30,8 +30,12 @@ impl Parser<'_> {
     }
 
     /// Any number of `[size]` and `[]`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn dimensions(&mut self) -> Checked<Dimensions> {
+        if self.is(Punct::LeftBracket) { self.brackets() } else { Ok(Dimensions::new()) }
+    }
+
+    fn brackets(&mut self) -> Checked<Dimensions> {
         let mut dimensions = Dimensions::new();
         while let Some(at) = self.eat(Punct::LeftBracket) {
             if dimensions.len() == MAX_TYPE_DEPTH as usize {
@@ -46,7 +50,7 @@ impl Parser<'_> {
 
     /// Reads the `void` of `(void)`.
     pub(super) fn eat_void_list(&mut self) -> bool {
-        let is_void = self.word() == Some(Word::Type(TypeWord::Void)) && self.next_is(Punct::RightParen);
+        let is_void = matches!(self.word(), Some(Word::Type(TypeWord::Void))) && self.next_is(Punct::RightParen);
         if is_void {
             self.advance();
         }
@@ -54,6 +58,7 @@ impl Parser<'_> {
     }
 
     /// Whether the type that starts here is followed by `(`, which makes it a constructor.
+    #[inline(never)]
     pub(super) fn is_at_constructor(&self, has_parameters: bool) -> bool {
         let mut tokens = self.ahead().peekable();
         if has_parameters && tokens.peek().is_some_and(|token| token.is(Punct::Less)) {
@@ -78,6 +83,7 @@ impl Parser<'_> {
         after.is_some_and(|token| token.is(Punct::LeftParen))
     }
 
+    #[inline(never)]
     fn generic_type(&mut self, generic: Generic) -> Checked<TypeId> {
         let first = self.advance().at;
         self.expect(Punct::Less)?;
@@ -94,6 +100,7 @@ impl Parser<'_> {
         self.check.generic_type(generic, component.as_ref(), &parameters, self.site(first, first))
     }
 
+    #[inline(never)]
     fn struct_definition(&mut self) -> Checked<TypeId> {
         let at = self.advance().at;
         let name = self.eat_name();
@@ -108,7 +115,7 @@ impl Parser<'_> {
         loop {
             let qualifiers = self.qualifiers()?;
             if self.word() == Some(Word::Keyword(Keyword::Struct)) {
-                let fault = self.check.error(self.token().at, "a struct cannot be defined inside a struct or block");
+                let fault = self.check.error(self.token.at, "a struct cannot be defined inside a struct or block");
                 return Err(fault.note("define it before, and name it here"));
             }
             self.member_line(&qualifiers, &mut members)?;

@@ -1,6 +1,7 @@
 //! Which words are keywords. That depends on the version and on the extensions that are on.
 
 use lanescope_source::preprocess::Symbol;
+use rustc_hash::FxHashMap;
 
 use crate::check::Checker;
 use crate::extension::{Extension, ExtensionSet};
@@ -89,28 +90,36 @@ pub(crate) enum Gate {
     ElseReserved(&'static Feature),
 }
 
-/// The meanings of the words seen so far, by symbol.
-pub(super) struct Words(Vec<Option<(Word, Gate)>>);
+/// The meanings of the words seen so far.
+#[derive(Default)]
+pub(super) struct Words {
+    /// By symbol, those that no directive can change.
+    fixed: Vec<Option<Word>>,
+    gated: FxHashMap<Symbol, (Word, Gate)>,
+}
 
 impl Words {
-    pub(super) fn new(symbols: usize) -> Self {
-        Self(vec![None; symbols])
-    }
-
-    #[inline]
+    #[inline(always)]
     pub(super) fn meaning(&mut self, symbol: Symbol, check: &Checker) -> Word {
-        match self.0[symbol.index()] {
-            Some((word, Gate::Always)) => word,
-            _ => self.gated_meaning(symbol, check),
+        match self.fixed.get(symbol.index()) {
+            Some(&Some(word)) => word,
+            _ => self.look_up(symbol, check),
         }
     }
 
     #[inline(never)]
-    fn gated_meaning(&mut self, symbol: Symbol, check: &Checker) -> Word {
-        match *self.0[symbol.index()].get_or_insert_with(|| classify(check.tree.names.text(symbol))) {
-            (_, Gate::ElseName(feature)) if !check.has(feature) => Word::Name,
-            (_, Gate::ElseReserved(feature)) if !check.has(feature) => Word::Reserved,
-            (word, _) => word,
+    fn look_up(&mut self, symbol: Symbol, check: &Checker) -> Word {
+        let (word, gate) = self.gated.get(&symbol).copied().unwrap_or_else(|| classify(check.tree.names.text(symbol)));
+        if matches!(gate, Gate::Always) {
+            self.fixed.resize(check.tree.names.spelt.count(), None);
+            self.fixed[symbol.index()] = Some(word);
+        } else {
+            self.gated.insert(symbol, (word, gate));
+        }
+        match gate {
+            Gate::ElseName(feature) if !check.has(feature) => Word::Name,
+            Gate::ElseReserved(feature) if !check.has(feature) => Word::Reserved,
+            _ => word,
         }
     }
 }

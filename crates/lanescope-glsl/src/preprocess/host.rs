@@ -9,21 +9,22 @@ use lanescope_source::preprocess::{
 use super::extensions::Extensions;
 use super::text::Echo;
 use super::version::VersionLine;
-use super::{Directive, Includes, Language, Preprocessed};
+use super::{Directive, Includes, Language, Output, PartSender, Preprocessed};
 use crate::Options;
 use crate::extension::{Extension, Predefinition};
 
-pub(super) struct GlslHost<'a, 'f> {
+pub(super) struct GlslHost<'a, 'f, 's> {
     options: &'a Options,
     version: VersionLine,
     includes: &'a mut Includes<'f>,
     /// The directives that `-E` repeats. There is a list only under `-E`.
     echoes: Option<&'a mut Vec<Echo>>,
+    parts: Option<&'a mut PartSender<'s>>,
     extensions: Extensions,
     directives: Vec<Directive>,
 }
 
-impl Host for GlslHost<'_, '_> {
+impl Host for GlslHost<'_, '_, '_> {
     fn predefined(&self, name: &str) -> Option<Predefined> {
         let (language, is_vulkan) = (self.version.language, self.echoes.is_none() || self.options.target.is_some());
         let is_defined = match name {
@@ -77,6 +78,16 @@ impl Host for GlslHost<'_, '_> {
         Ok(true)
     }
 
+    fn takes_parts(&self) -> bool {
+        self.parts.is_some()
+    }
+
+    fn take_part(&mut self, context: &mut Context<'_>) {
+        if let Some(parts) = &mut self.parts {
+            parts.send_part(context, &mut self.directives, self.version.language);
+        }
+    }
+
     fn observe(&mut self, context: &mut Context<'_>, event: &Event<'_>) -> Result<(), Failure> {
         match *event {
             Event::Define { name, body, is_conditional } => {
@@ -107,14 +118,19 @@ impl Host for GlslHost<'_, '_> {
     }
 }
 
-impl<'a, 'f> GlslHost<'a, 'f> {
+impl<'a, 'f, 's> GlslHost<'a, 'f, 's> {
     pub(super) fn new(
         options: &'a Options,
         version: VersionLine,
         includes: &'a mut Includes<'f>,
-        echoes: Option<&'a mut Vec<Echo>>,
+        output: Output<'a, 's>,
     ) -> Self {
-        Self { options, version, includes, echoes, extensions: Extensions::default(), directives: Vec::new() }
+        let (echoes, parts) = match output {
+            Output::Whole => (None, None),
+            Output::Parts(parts) => (None, Some(parts)),
+            Output::Text(echoes) => (Some(echoes), None),
+        };
+        Self { options, version, includes, echoes, parts, extensions: Extensions::default(), directives: Vec::new() }
     }
 
     pub(super) fn finish(self, unit: &mut Preprocessed, sources: &SourceMap) {

@@ -2,6 +2,7 @@
 
 mod extensions;
 mod host;
+mod parts;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -11,6 +12,7 @@ use lanescope_source::Diagnostic;
 use lanescope_source::preprocess::{self as shared, Dialect, Interner, Location, SourceMap, Symbol, Token, TokenKind};
 
 use self::host::GlslHost;
+pub(crate) use self::parts::{PartReceiver, PartSender};
 use self::text::Echo;
 pub use self::text::{PreprocessedText, preprocess_to_text};
 pub use self::version::{has_version_line, starts_with_version_line};
@@ -32,8 +34,6 @@ pub(crate) struct Preprocessed {
     pub(crate) language: Language,
     /// What glslang lists as "Requested" and as `OpSourceExtension`, sorted.
     pub(crate) requested_extensions: Vec<String>,
-    /// The unit's file name.
-    pub(crate) name: String,
 }
 
 pub(crate) enum Directive {
@@ -43,47 +43,58 @@ pub(crate) enum Directive {
     Pragma(Vec<Symbol>),
 }
 
+/// Who gets the unit's tokens, and how.
+pub(crate) enum Output<'a, 's> {
+    Whole,
+    /// Those of a long unit go here, but for the last part.
+    Parts(&'a mut PartSender<'s>),
+    /// The unit is read as `-E` reads it: for no client API unless there is a target, and with any extension.
+    Text(&'a mut Vec<Echo>),
+}
+
+impl Preprocessed {
+    fn new(tokens: Vec<Token>, language: Language) -> Self {
+        Self {
+            tokens,
+            error: None,
+            warnings: Vec::new(),
+            directives: Vec::new(),
+            language,
+            requested_extensions: Vec::new(),
+        }
+    }
+}
+
 pub(crate) fn preprocess(
     source: &Source,
     options: &Options,
     names: &mut Interner,
     sources: &mut SourceMap,
     includes: &mut Includes<'_>,
-) -> Preprocessed {
-    read(source, options, names, sources, includes, None)
-}
-
-/// With `echoes`, the unit is read as `-E` reads it: for no client API unless there is a target, and with any extension.
-fn read(
-    source: &Source,
-    options: &Options,
-    names: &mut Interner,
-    sources: &mut SourceMap,
-    includes: &mut Includes<'_>,
-    echoes: Option<&mut Vec<Echo>>,
+    output: Output<'_, '_>,
 ) -> Preprocessed {
     let file = includes.add(sources, &source.path, &source.bytes);
-    let mut unit = Preprocessed {
-        tokens: vec![Token::new(TokenKind::Error, Symbol::default(), Location::NONE)],
-        error: None,
-        warnings: Vec::new(),
-        directives: Vec::new(),
-        language: Language { version: 450, is_es: false },
-        requested_extensions: Vec::new(),
-        name: source.name(),
-    };
-    let version = match version::find(&unit.name, sources.spliced_text(file), options) {
+    let version = match version::find(&source.name(), sources.spliced_text(file), options) {
         Ok(version) => version,
-        Err(error) => return Preprocessed { error: Some(error), ..unit },
+        Err(error) => {
+            let tokens = vec![Token::new(TokenKind::Error, Symbol::default(), Location::NONE)];
+            return Preprocessed {
+                error: Some(error),
+                ..Preprocessed::new(tokens, Language { version: 450, is_es: false })
+            };
+        }
     };
     let mut files = vec![file];
     if !options.preamble.is_empty() {
         files.insert(0, sources.add_built_in("<command line>", options.preamble.clone()));
     }
-    let mut host = GlslHost::new(options, version, includes, echoes);
+    let mut host = GlslHost::new(options, version, includes, output);
     let output = shared::preprocess(&files, Dialect::Glsl { is_es: version.language.is_es }, &mut host, names, sources);
-    (unit.tokens, unit.error, unit.warnings) = (output.tokens, output.error, output.warnings);
-    unit.language = version.language;
+    let mut unit = Preprocessed {
+        error: output.error,
+        warnings: output.warnings,
+        ..Preprocessed::new(output.tokens, version.language)
+    };
     host.finish(&mut unit, sources);
     unit
 }

@@ -12,6 +12,7 @@ fn unit(text: &str, options: &Options) -> (Preprocessed, String) {
         &mut names,
         &mut SourceMap::new(),
         &mut Includes::new(&files),
+        Output::Whole,
     );
     let words: Vec<_> = unit.tokens.iter().map(|token| token.text(&names)).filter(|text| !text.is_empty()).collect();
     let words = words.join(" ");

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use lanescope_source::Diagnostic;
 use lanescope_source::preprocess::{Context, Event, Interner, Location, Punct, SourceMap, Token, TokenKind, literal};
 
-use super::{Includes, read};
+use super::{Includes, Output, preprocess};
 use crate::{Files, Options, Source};
 
 pub struct PreprocessedText {
@@ -17,7 +17,7 @@ pub struct PreprocessedText {
 pub fn preprocess_to_text(source: &Source, options: &Options, files: &dyn Files) -> PreprocessedText {
     let (mut names, mut sources, mut includes) = (Interner::new(), SourceMap::new(), Includes::new(files));
     let mut echoes = Vec::new();
-    let unit = read(source, options, &mut names, &mut sources, &mut includes, Some(&mut echoes));
+    let unit = preprocess(source, options, &mut names, &mut sources, &mut includes, Output::Text(&mut echoes));
     let takes_strings = |name: &String| matches!(&name[3..], "EXT_debug_printf" | "EXT_spirv_intrinsics" | "EXT_abort");
     let has_strings = unit.requested_extensions.iter().any(takes_strings);
     let printer =
@@ -30,7 +30,7 @@ pub fn preprocess_to_text(source: &Source, options: &Options, files: &dyn Files)
 }
 
 /// A directive that is printed again.
-pub(super) struct Echo {
+pub(crate) struct Echo {
     /// The index of the next token.
     before: usize,
     line: i32,

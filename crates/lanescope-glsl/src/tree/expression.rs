@@ -114,10 +114,13 @@ pub(crate) struct Swizzle {
 }
 
 impl Swizzle {
-    pub(crate) fn new(chosen: &[u8]) -> Self {
-        let mut components = [0; 4];
-        components[..chosen.len()].copy_from_slice(chosen);
-        Self { components, length: chosen.len() as u8 }
+    #[inline]
+    pub(crate) fn new(chosen: impl IntoIterator<Item = u8>) -> Self {
+        let (mut packed, mut length) = (0, 0);
+        for component in chosen {
+            (packed, length) = (packed | u32::from(component) << (8 * length), length + 1);
+        }
+        Self { components: packed.to_le_bytes(), length }
     }
 
     pub(crate) fn components(&self) -> &[u8] {
@@ -156,7 +159,7 @@ impl Tree {
     }
 
     /// The components of a `Constant`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn constant(&self, expression: ExprId) -> Option<&[Value]> {
         match self[expression].kind {
             ExprKind::Constant(values, _) => Some(&self[values]),
@@ -165,6 +168,7 @@ impl Tree {
     }
 
     /// What an index, member or swizzle selects from.
+    #[inline(always)]
     pub(crate) fn selected_from(&self, expression: ExprId) -> Option<ExprId> {
         match self[expression].kind {
             ExprKind::Index(base, _) | ExprKind::Member(base, _) | ExprKind::Swizzle(base, _) => Some(base),

@@ -58,6 +58,10 @@ impl<T> Pool<T> {
         List { start: start as u32, length: (self.0.len() - start) as u32, item: PhantomData }
     }
 
+    pub(crate) fn reserve(&mut self, more: usize) {
+        self.0.reserve(more);
+    }
+
     pub(crate) fn len(&self) -> usize {
         self.0.len()
     }

@@ -10,6 +10,7 @@
 mod expression;
 mod intrinsic;
 mod list;
+mod names;
 mod qualifier;
 mod scalar;
 mod spelling;
@@ -22,11 +23,12 @@ mod value;
 use std::ops::{Index, IndexMut};
 
 use cranelift_entity::PrimaryMap;
-use lanescope_source::preprocess::{Interner, SourceMap};
+use lanescope_source::preprocess::SourceMap;
 
 pub(crate) use self::expression::*;
 pub(crate) use self::intrinsic::*;
 pub(crate) use self::list::{List, Pool};
+pub(crate) use self::names::{Names, WORKGROUP_SIZE};
 pub(crate) use self::qualifier::*;
 pub(crate) use self::scalar::Scalar;
 pub(crate) use self::spelling::addressing_keyword;
@@ -38,7 +40,7 @@ pub(crate) use self::value::Value;
 
 #[derive(Default)]
 pub(crate) struct Tree {
-    pub names: Interner,
+    pub names: Names,
     pub sources: SourceMap,
     pub types: Types,
     pub layouts: Layouts,
@@ -56,6 +58,18 @@ pub(crate) struct Tree {
     pub spirv: Spirv,
     pub linkage: Linkage,
     pub placements: crate::layout::Placements,
+}
+
+impl Tree {
+    /// Makes the room that so many tokens usually need. Growing would copy, and leave the old memory touched.
+    pub(crate) fn reserve(&mut self, tokens: usize) {
+        self.expressions.reserve(tokens / 2);
+        self.statements.reserve(tokens / 10);
+        self.sequences.reserve(tokens / 10);
+        self.operands.reserve(tokens / 10);
+        self.values.reserve(tokens / 20);
+        self.variables.reserve(tokens / 40);
+    }
 }
 
 /// Lets `tree[id]` find anything by the type of its id.

@@ -152,6 +152,8 @@ pub(crate) struct CooperativeMatrix {
 /// The interner of types. Scalars, vectors and matrices have ids that are computed, so they need no look-up.
 pub(crate) struct Types {
     all: Vec<Type>,
+    /// The type of the components of each, also through arrays.
+    scalars: Vec<Option<Scalar>>,
     ids: FxHashMap<Type, TypeId>,
 }
 
@@ -168,6 +170,15 @@ impl TypeId {
     pub(crate) const INT: Self = Self::scalar(Scalar::Int);
     pub(crate) const UINT: Self = Self::scalar(Scalar::Uint);
     pub(crate) const FLOAT: Self = Self::scalar(Scalar::Float);
+
+    /// Whether it is a scalar, vector or matrix of `bool`, `int`, `uint` or `float`, for which few rules have anything
+    /// to check. It takes no look-up.
+    #[inline(always)]
+    pub(crate) fn is_common(self) -> bool {
+        const SCALARS: u32 =
+            1 << Scalar::Bool as u32 | 1 << Scalar::Int as u32 | 1 << Scalar::Uint as u32 | 1 << Scalar::Float as u32;
+        SCALARS.checked_shr(self.0.wrapping_sub(SINGLETONS.len() as u32) / 16).is_some_and(|rest| rest & 1 == 1)
+    }
 
     pub(crate) const fn scalar(scalar: Scalar) -> Self {
         Self::vector(scalar, 1)
@@ -193,7 +204,8 @@ impl Default for Types {
                 (columns, rows) => Type::Matrix { scalar, columns, rows },
             })
         });
-        Self { all: SINGLETONS.into_iter().chain(numeric).collect(), ids: FxHashMap::default() }
+        let all: Vec<Type> = SINGLETONS.into_iter().chain(numeric).collect();
+        Self { scalars: all.iter().map(|ty| ty.scalar()).collect(), all, ids: FxHashMap::default() }
     }
 }
 
@@ -210,6 +222,11 @@ impl Types {
             Type::Vector(scalar, size) => TypeId::vector(scalar, size),
             Type::Matrix { scalar, columns, rows } => TypeId::matrix(scalar, columns, rows),
             _ => *self.ids.entry(ty).or_insert_with(|| {
+                self.scalars.push(if let Type::Array(element, _) = ty {
+                    self.scalars[element.index()]
+                } else {
+                    ty.scalar()
+                });
                 self.all.push(ty);
                 TypeId::new(self.all.len() - 1)
             }),
@@ -300,8 +317,9 @@ impl Tree {
     }
 
     /// The type of the components, also through arrays.
+    #[inline(always)]
     pub(crate) fn scalar_of(&self, ty: TypeId) -> Option<Scalar> {
-        self[self.innermost(ty)].scalar()
+        self.types.scalars[ty.index()]
     }
 
     /// Whether the test holds for the type or for any element or member at any depth. References are not followed.

@@ -94,3 +94,11 @@ fn the_text_of_the_tree_has_a_limit() {
     assert_eq!(outcome(&doubling, ""), Ok(()));
     assert!(errors(&compiled(&shader(&[], &doubling, "")))[0].message.contains("the text of the tree is longer"));
 }
+
+#[test]
+fn a_call_that_converts_finds_its_function_among_thousands_of_overloads() {
+    let globals =
+        chain("", "struct S{1} { int a; }; int f(S{1} s, float b) { return 1; } bool f(S{1} s[2], float b);", 5000);
+    assert_eq!(outcome(&globals, &chain("int x;", "x = f(S{1}(x), x);", 5000)), Ok(()));
+    assert_eq!(outcome(&globals, "f(S7(1), true);"), Err("`f(S7, bool)` fits no overload".to_owned()));
+}

@@ -30,6 +30,8 @@ impl Reader<'_> {
     pub(super) fn skip_group(&mut self) -> Result<(), Failure> {
         let depth = self.conditionals.len();
         loop {
+            self.lexer.is_conditional = true;
+            self.lexer.skip_plain();
             let token = self.next_token()?;
             if token.kind == TokenKind::End && !self.leave_file()? {
                 return Err(self.unclosed(&self.conditionals[depth - 1], token.at));

@@ -30,6 +30,14 @@ pub trait Host {
         false
     }
 
+    /// Whether the host wants the output in parts, which it then takes in [`Self::take_part`].
+    fn takes_parts(&self) -> bool {
+        false
+    }
+
+    /// Takes as many tokens as it likes from the front of the output, when that has nearly filled its room.
+    fn take_part(&mut self, _context: &mut Context<'_>) {}
+
     /// Hears of what the preprocessor is about to do, and may forbid it.
     fn observe(&mut self, _context: &mut Context<'_>, _event: &Event<'_>) -> Result<(), Failure> {
         Ok(())

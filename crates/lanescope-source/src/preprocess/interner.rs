@@ -1,22 +1,11 @@
 //! Spellings as small numbers.
 
-/// A spelling in an [`Interner`]. The default is the empty one.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Symbol(u32);
-
-impl Symbol {
-    /// Dense from 0, in the order of interning.
-    pub fn index(self) -> usize {
-        self.0 as usize
-    }
-}
+use super::{Spellings, Symbol};
 
 /// Gives each distinct spelling one [`Symbol`].
 #[derive(Clone, Debug)]
 pub struct Interner {
-    text: String,
-    /// Symbol `n` is `text[bounds[n]..bounds[n + 1]]`.
-    bounds: Vec<usize>,
+    spellings: Spellings,
     /// Open addressing, at most half full, with a power of two as its length.
     slots: Vec<Slot>,
 }
@@ -34,7 +23,9 @@ const FIRST_SLOTS: usize = 256;
 
 impl Default for Interner {
     fn default() -> Self {
-        Self { text: String::new(), bounds: vec![0, 0], slots: vec![Slot::default(); FIRST_SLOTS] }
+        let mut spellings = Spellings::default();
+        spellings.push("");
+        Self { spellings, slots: vec![Slot::default(); FIRST_SLOTS] }
     }
 }
 
@@ -56,18 +47,18 @@ impl Interner {
 
     #[inline]
     pub fn text(&self, symbol: Symbol) -> &str {
-        &self.text[self.bounds[symbol.index()]..self.bounds[symbol.index() + 1]]
+        self.spellings.text(symbol)
     }
 
     /// In the order of interning.
-    pub fn spellings(&self) -> impl Iterator<Item = &str> {
-        self.bounds.windows(2).map(|ends| &self.text[ends[0]..ends[1]])
+    pub fn spellings(&self) -> &Spellings {
+        &self.spellings
     }
 
     /// The number of symbols, the empty one included.
     #[expect(clippy::len_without_is_empty, reason = "it is never empty")]
     pub fn len(&self) -> usize {
-        self.bounds.len() - 1
+        self.spellings.count()
     }
 
     /// Interns a range that is not empty. With the text behind it at hand, its head is one load.
@@ -102,9 +93,7 @@ impl Interner {
 
     #[inline(never)]
     fn insert(&mut self, free: usize, head: u64, text: &str) -> Symbol {
-        let symbol = Symbol(self.len() as u32);
-        self.text.push_str(text);
-        self.bounds.push(self.text.len());
+        let symbol = self.spellings.push(text);
         self.slots[free] = Slot { head, length: text.len() as u32, symbol };
         if self.len() * 2 > self.slots.len() {
             let larger = vec![Slot::default(); self.slots.len() * 4];

@@ -68,38 +68,54 @@ impl Lexer {
         tokens: &mut Vec<Token>,
         is_plain: impl Fn(Symbol) -> bool,
     ) {
-        let (text, first) = (self.text.as_str(), self.first);
-        let (bytes, mut after_last) = (text.as_bytes(), self.cursor.offset);
-        while tokens.len() < tokens.capacity() {
-            let mut start = after_last;
-            while bytes.get(start).is_some_and(|&byte| matches!(byte, b' ' | b'\n' | b'\t' | b'\r')) {
-                start += 1;
+        let (text, first, mut after_last) = (self.text.as_str(), self.first, self.cursor.offset);
+        while tokens.len() < tokens.capacity()
+            && let Some((kind, start, end)) = self.plain_token(text.as_bytes(), after_last)
+        {
+            let is_spelt = !matches!(kind, TokenKind::Punct(_));
+            let symbol = if is_spelt { names.intern_range(text, start, end) } else { Symbol::default() };
+            if matches!(kind, TokenKind::Identifier) && !is_plain(symbol) {
+                break;
             }
-            let Some(rest @ &[byte, second, ..]) = bytes.get(start..) else { break };
-            let (kind, symbol, length) = if IS_IN_NAME[usize::from(byte)] {
-                let (kind, length) = if byte.is_ascii_digit() {
-                    let Ok(number) = number(rest, self.dialect, self.is_conditional) else { break };
-                    number
-                } else {
-                    (TokenKind::Identifier, name_length(rest))
-                };
-                let symbol = names.intern_range(text, start, start + length);
-                if length > limits::GLSL_TOKEN_BYTES || kind == TokenKind::Identifier && !is_plain(symbol) {
-                    break;
-                }
-                (kind, symbol, length)
-            } else {
-                match (punctuation(rest, self.dialect), second) {
-                    (None | Some((Punct::Hash | Punct::HashHash, _)), _)
-                    | (Some((Punct::Slash, _)), b'/' | b'*')
-                    | (Some((Punct::Dot, _)), b'0'..=b'9') => break,
-                    (Some((punct, length)), _) => (TokenKind::Punct(punct), Symbol::default(), length),
-                }
-            };
             tokens.push(Token { kind, is_spaced: start > after_last, symbol, at: first.plus(start) });
-            after_last = start + length;
+            after_last = end;
         }
         self.cursor.offset = after_last;
+    }
+
+    /// Passes over the same tokens, and over all names.
+    pub(super) fn skip_plain(&mut self) {
+        let (bytes, mut after_last) = (self.text.as_bytes(), self.cursor.offset);
+        while let Some((_, _, end)) = self.plain_token(bytes, after_last) {
+            after_last = end;
+        }
+        self.cursor.offset = after_last;
+    }
+
+    /// The kind, start and end of the next token from this offset on, unless it needs `next`.
+    #[expect(clippy::inline_always, reason = "nearly all tokens pass through here")]
+    #[inline(always)]
+    fn plain_token(&self, bytes: &[u8], mut start: usize) -> Option<(TokenKind, usize, usize)> {
+        while bytes.get(start).is_some_and(|&byte| matches!(byte, b' ' | b'\n' | b'\t' | b'\r')) {
+            start += 1;
+        }
+        let rest @ &[byte, second, ..] = bytes.get(start..)? else { return None };
+        let (kind, length) = if byte.is_ascii_digit() {
+            number(rest, self.dialect, self.is_conditional).ok()?
+        } else if IS_IN_NAME[usize::from(byte)] {
+            // This could be a raw string.
+            (second != b'"').then(|| (TokenKind::Identifier, name_length(rest)))?
+        } else {
+            match (punctuation(rest, self.dialect)?, second) {
+                ((Punct::Hash | Punct::HashHash, _), _)
+                | ((Punct::Slash, _), b'/' | b'*')
+                | ((Punct::Dot, _), b'0'..=b'9') => {
+                    return None;
+                }
+                ((punct, length), _) => (TokenKind::Punct(punct), length),
+            }
+        };
+        (length <= limits::GLSL_TOKEN_BYTES).then_some((kind, start, start + length))
     }
 
     pub(super) fn next(&mut self, names: &mut Interner) -> Token {

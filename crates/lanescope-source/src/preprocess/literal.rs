@@ -32,6 +32,10 @@ fn glsl_integer(text: &[u8], start: usize, digits_end: usize, radix: u32) -> Res
         Some(b's' | b'S') => (end + 1, u32::MAX.into(), "this integer does not fit 16 bits"),
         _ => (end, u32::MAX.into(), "this integer does not fit 32 bits"),
     };
+    // A digit has at most four bits.
+    if radix != 8 && digits_end - start <= largest.count_ones() as usize / 4 {
+        return Ok(end);
+    }
     let mut value = 0u64;
     for &byte in &text[start..digits_end] {
         let digit =

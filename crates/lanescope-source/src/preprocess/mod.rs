@@ -18,6 +18,7 @@ pub mod literal;
 mod reader;
 mod replace;
 mod source_map;
+mod spellings;
 mod splice;
 #[cfg(test)]
 mod tests;
@@ -25,7 +26,8 @@ mod token;
 
 pub use host::{Context, Dialect, Event, Failure, Host, Include, Line, Predefined};
 pub use include::{FileSystem, Includes, read_file};
-pub use interner::{Interner, Symbol};
+pub use interner::Interner;
 pub use reader::{Output, preprocess};
 pub use source_map::{FileId, Location, Position, SourceMap};
+pub use spellings::{Spellings, Symbol};
 pub use token::{Punct, Token, TokenKind};

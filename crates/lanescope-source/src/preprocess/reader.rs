@@ -12,6 +12,9 @@ use super::{
 };
 use crate::Diagnostic;
 
+/// Fewer are not worth handing on.
+const FIRST_PART_TOKENS: usize = 4096;
+
 pub struct Output {
     /// Ends with `End`, or with `Error` at the place of `error`.
     pub tokens: Vec<Token>,
@@ -29,7 +32,8 @@ pub fn preprocess(
 ) -> Output {
     // Room that is never written costs nothing, and growing would copy the largest list of the whole compiler.
     let bytes: usize = files.iter().map(|&file| sources.text(file).len()).sum();
-    let tokens = Vec::with_capacity((bytes / 2 + 16).min(limits::TOKENS));
+    let most = if host.takes_parts() { FIRST_PART_TOKENS } else { limits::TOKENS };
+    let tokens = Vec::with_capacity((bytes / 2 + 16).min(most));
     let mut reader = Reader {
         context: Context { names, sources, tokens, warnings: Vec::new() },
         host,
@@ -38,6 +42,7 @@ pub fn preprocess(
         files: Vec::new(),
         suspended: Vec::new(),
         read_once: HashSet::new(),
+        tokens_taken: 0,
         bytes_read: 0,
         files_read: 0,
         conditionals: Vec::new(),
@@ -63,6 +68,7 @@ pub(super) struct Reader<'a> {
     /// For each of them but the last, its lexer and its `#include`.
     suspended: Vec<(Lexer, Location)>,
     pub(super) read_once: HashSet<FileId>,
+    tokens_taken: usize,
     bytes_read: usize,
     files_read: usize,
     pub(super) conditionals: Vec<Conditional>,
@@ -90,6 +96,11 @@ impl Reader<'_> {
             self.lexer.is_conditional = !self.conditionals.is_empty();
             let is_plain = |name| self.macros.is_known_as_plain(name);
             self.lexer.copy_plain(self.context.names, &mut self.context.tokens, is_plain);
+            let length = self.context.tokens.len();
+            if length >= FIRST_PART_TOKENS && length + FIRST_PART_TOKENS / 4 > self.context.tokens.capacity() {
+                self.host.take_part(&mut self.context);
+                self.tokens_taken += length - self.context.tokens.len();
+            }
             let token = self.next_token()?;
             self.check_length(token.at)?;
             match token.kind {
@@ -130,8 +141,9 @@ impl Reader<'_> {
         Ok(())
     }
 
+    #[inline]
     fn check_length(&self, at: Location) -> Result<(), Failure> {
-        if self.context.tokens.len() >= limits::TOKENS {
+        if self.tokens_taken + self.context.tokens.len() >= limits::TOKENS {
             return Err(self.context.error(at, format!("the source has more than {} tokens", limits::TOKENS)));
         }
         Ok(())

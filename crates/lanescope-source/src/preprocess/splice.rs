@@ -25,8 +25,14 @@ const INVISIBLE: [char; 8] =
 impl Spliced {
     pub(super) fn new(original: &Arc<String>) -> Self {
         let mut ranges: Vec<(usize, usize)> = continuations(original.as_bytes()).collect();
-        if !original.is_ascii() || memchr::memchr(0x1b, original.as_bytes()).is_some() {
-            ranges.extend(invisible_characters(original));
+        if !is_plain(original.as_bytes()) {
+            let mut start = 0;
+            for line in original.split_inclusive('\n') {
+                if !is_plain(line.as_bytes()) {
+                    ranges.extend(invisible_characters(line).map(|(from, to)| (start + from, start + to)));
+                }
+                start += line.len();
+            }
             ranges.sort_unstable();
         }
         if ranges.is_empty() {
@@ -53,6 +59,10 @@ impl Spliced {
         let after = &self.cuts[self.cuts.partition_point(|cut| cut.offset <= start)..];
         after.iter().take_while(|cut| cut.offset <= end).any(|cut| cut.joins_lines)
     }
+}
+
+fn is_plain(text: &[u8]) -> bool {
+    text.is_ascii() && memchr::memchr(0x1b, text).is_none()
 }
 
 fn continuations(text: &[u8]) -> impl Iterator<Item = (usize, usize)> {

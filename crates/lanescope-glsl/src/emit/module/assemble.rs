@@ -32,7 +32,7 @@ impl Builder {
         self.settle_strings(&order);
 
         let known = self.globals.len() + self.debug.len() + self.flow.code_length() + 5 * self.decorations.len();
-        let mut words = Vec::with_capacity(known + 4 * self.definitions.len() + 256);
+        let mut words = Vec::with_capacity(known + 2 * order.blocks.len() + 32 * order.functions.len() + 1024);
         self.write_head(&mut words, entry, self.bound(&order));
         for section in [&self.modes, &self.debug.strings, &self.debug.sources, &self.debug.names, &self.debug.processes]
         {

@@ -70,19 +70,19 @@ pub(super) struct Function {
 
 impl Flow {
     pub(super) fn new(size: usize) -> Self {
-        let code = || Code {
-            words: Vec::with_capacity(size * 3),
+        let code = |size: usize| Code {
+            words: Vec::with_capacity(size * 9 / 2),
             locals: Vec::with_capacity(size / 4),
             line: Line::default(),
         };
         Self {
-            blocks: Vec::with_capacity(size / 8),
+            blocks: Vec::with_capacity(size / 6),
             functions: Vec::new(),
-            edges: Vec::with_capacity(size / 8),
+            edges: Vec::with_capacity(size / 6),
             current: Block::default(),
             function: FunctionIndex::default(),
-            code: code(),
-            other_code: code(),
+            code: code(size / 8),
+            other_code: code(size),
             is_outside_entry: false,
         }
     }
@@ -243,6 +243,7 @@ impl Builder {
         self.end_block([]);
     }
 
+    #[inline(always)]
     fn end_block(&mut self, successors: impl IntoIterator<Item = Block>) {
         let flow = &mut self.flow;
         let first = flow.edges.len() as u32;

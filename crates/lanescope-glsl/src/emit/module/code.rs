@@ -57,7 +57,7 @@ impl Builder {
     }
 
     /// An instruction with a result, or while specializing an `OpSpecConstantOp`.
-    #[inline]
+    #[inline(always)]
     pub(in crate::emit) fn operation(&mut self, op: Op, ty: Id, operands: &[Id]) -> Id {
         match *operands {
             [left, right] if !self.is_specializing => {
@@ -189,13 +189,13 @@ impl Builder {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn define_result(&mut self, ty: Id) -> Id {
         self.define(ty, Kind::Result(self.flow.current))
     }
 
     /// For the most frequent instructions, whose length is known. Their operands start at `first_operand`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn add_short<const N: usize>(&mut self, op: Op, ty: Id, ids: [Id; N], first_operand: usize) {
         self.write_line();
         if self.features.has_narrow_types {
@@ -208,6 +208,7 @@ impl Builder {
         self.flow.code.words.extend_from_slice(&words[..=N]);
     }
 
+    #[inline(always)]
     pub(super) fn add_instruction(&mut self, op: Op, ty: Id, head: &[u32], operands: &[Id], tail: &[u32]) {
         self.write_line();
         if self.features.has_narrow_types {
@@ -218,9 +219,7 @@ impl Builder {
         // These runs are too short to be worth a call of `memcpy`.
         let words = &mut self.flow.code.words;
         words.push(first_word(op, length));
-        for &word in head {
-            words.push(word);
-        }
+        words.extend_from_slice(head);
         for operand in operands {
             words.push(operand.0);
         }
@@ -229,12 +228,17 @@ impl Builder {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn write_line(&mut self) {
-        let line = self.debug.line;
-        if line != self.flow.code.line {
-            self.flow.code.line = line;
-            write(&mut self.flow.code.words, Op::Line, &[line.file.0, line.number, 0]);
+        if self.debug.line != self.flow.code.line {
+            self.write_new_line();
         }
+    }
+
+    #[inline(never)]
+    fn write_new_line(&mut self) {
+        let line = self.debug.line;
+        self.flow.code.line = line;
+        write(&mut self.flow.code.words, Op::Line, &[line.file.0, line.number, 0]);
     }
 }

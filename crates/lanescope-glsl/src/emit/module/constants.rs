@@ -20,12 +20,12 @@ pub(super) struct Constants {
 }
 
 impl Builder {
-    #[inline]
+    #[inline(always)]
     pub(in crate::emit) fn uint(&mut self, value: u32) -> Id {
         self.scalar_constant(Scalar::Uint, value.into())
     }
 
-    #[inline]
+    #[inline(always)]
     pub(in crate::emit) fn int(&mut self, value: u32) -> Id {
         self.scalar_constant(Scalar::Int, value.into())
     }
@@ -35,7 +35,7 @@ impl Builder {
         self.constant(Value::int(value).to(scalar))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(in crate::emit) fn constant(&mut self, value: Value) -> Id {
         self.scalar_constant(value.scalar, encode(value))
     }
@@ -133,7 +133,7 @@ impl Builder {
         if let Kind::Number(word) | Kind::Specialized(word) = self.kind(id) { word } else { 0 }
     }
 
-    #[inline]
+    #[inline(always)]
     fn scalar_constant(&mut self, scalar: Scalar, bits: u64) -> Id {
         if !matches!(scalar, Scalar::Int | Scalar::Uint) || bits >= SMALL_NUMBERS as u64 {
             return self.hashed_constant(scalar, bits);

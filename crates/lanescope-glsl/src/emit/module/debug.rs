@@ -36,7 +36,7 @@ impl Debug {
             keeps_names,
             strings: Vec::new(),
             sources: Vec::new(),
-            names: Vec::with_capacity(size),
+            names: Vec::with_capacity(size / 2),
             processes: Vec::new(),
             string_ids: FxHashMap::default(),
             string_uses: Vec::new(),

@@ -88,12 +88,12 @@ pub(super) const NO_FACTS: Facts = Facts {
 };
 
 impl Builder {
-    #[inline]
+    #[inline(always)]
     pub(in crate::emit) fn shape(&self, ty: Id) -> Shape {
         self.facts(ty).shape
     }
 
-    #[inline]
+    #[inline(always)]
     pub(in crate::emit) fn shape_of(&self, value: Id) -> Shape {
         self.shape(self.type_of(value))
     }
@@ -155,7 +155,7 @@ impl Builder {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn facts(&self, ty: Id) -> &Facts {
         &self.types.facts[self.type_index(ty)]
     }
@@ -165,7 +165,7 @@ impl Builder {
         &mut self.types.facts[index]
     }
 
-    #[inline]
+    #[inline(always)]
     fn type_index(&self, ty: Id) -> usize {
         if let Kind::Type(index) = self.kind(ty) { index as usize } else { 0 }
     }

@@ -24,7 +24,7 @@ pub(super) fn encoding(scalar: Scalar) -> Option<(u32, u32, &'static str)> {
 }
 
 /// The words of a constant. A signed integer is extended to a whole word.
-#[inline]
+#[inline(always)]
 pub(super) fn encode(value: Value) -> u64 {
     match value.scalar {
         Scalar::Float => (value.as_f64() as f32).to_bits().into(),
@@ -37,6 +37,7 @@ pub(super) fn encode(value: Value) -> u64 {
 
 /// glslang rounds towards zero. What is too large for the exponent becomes infinite, or all ones in a format that has
 /// no infinity.
+#[inline(never)]
 fn narrow_float(scalar: Scalar, value: f32) -> u32 {
     let bits = value.to_bits();
     let (fraction_bits, has_infinity) = match scalar {

@@ -73,18 +73,18 @@ impl Builder {
         if let Shape::Pointer(class, _) = self.shape_of(pointer) { class } else { StorageClass::Function }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(in crate::emit) fn pointee_of(&self, pointer: Id) -> Id {
-        match self.part(self.type_of(pointer), 0) {
-            Id::NONE => self.untyped_pointee(pointer),
-            pointee => pointee,
+        match self.shape_of(pointer) {
+            Shape::Pointer(_, pointee) if pointee != Id::NONE => pointee,
+            _ => self.untyped_pointee(pointer),
         }
     }
 
     #[cold]
     #[inline(never)]
     fn untyped_pointee(&self, pointer: Id) -> Id {
-        self.memory.pointees.get(&pointer).copied().unwrap_or_default()
+        self.memory.pointees.get(&pointer).copied().unwrap_or_else(|| self.part(self.type_of(pointer), 0))
     }
 
     pub(in crate::emit) fn untyped_variable(&mut self) -> Id {
@@ -129,27 +129,32 @@ impl Builder {
         id
     }
 
-    #[inline]
+    #[inline(always)]
     pub(in crate::emit) fn load(&mut self, pointer: Id, access: Access) -> Id {
         let ty = self.pointee_of(pointer);
         let id = self.define_result(ty);
         if access.mask.is_empty() {
             self.add_short(Op::Load, ty, [ty, id, pointer], 2);
         } else {
-            let tail = self.access_operands(pointer, access);
-            self.add_instruction(Op::Load, ty, &[ty.0, id.0], &[pointer], &tail);
+            self.add_access(Op::Load, ty, &[ty.0, id.0], &[pointer], access);
         }
         id
     }
 
-    #[inline]
+    #[inline(always)]
     pub(in crate::emit) fn store(&mut self, pointer: Id, value: Id, access: Access) {
         if access.mask.is_empty() {
             self.add_short(Op::Store, Id::NONE, [pointer, value], 0);
         } else {
-            let tail = self.access_operands(pointer, access);
-            self.effect(Op::Store, &[pointer, value], &tail);
+            self.add_access(Op::Store, Id::NONE, &[], &[pointer, value], access);
         }
+    }
+
+    /// The pointer is the first operand.
+    #[inline(never)]
+    fn add_access(&mut self, op: Op, ty: Id, head: &[u32], operands: &[Id], access: Access) {
+        let tail = self.access_operands(operands[0], access);
+        self.add_instruction(op, ty, head, operands, &tail);
     }
 
     fn access_operands(&mut self, pointer: Id, access: Access) -> SmallVec<[u32; 3]> {
@@ -177,6 +182,7 @@ impl Builder {
         }
     }
 
+    #[inline(never)]
     fn steps(&self, start: Id, indices: &[Id]) -> Steps {
         let (mut ty, mut offsets) = (start, 0);
         for &index in indices {

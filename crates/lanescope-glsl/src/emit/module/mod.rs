@@ -110,14 +110,14 @@ impl Id {
 }
 
 impl Builder {
-    /// `size` is a generous guess at the number of ids. Room that stays untouched costs nothing, while growing copies.
+    /// `size` is a guess at the number of ids. Growing copies, but with huge pages spare room is not free either.
     pub(super) fn new(version: Version, keeps_names: bool, size: usize) -> Self {
         let mut definitions = Vec::with_capacity(size);
         definitions.push(Definition { ty: Id::NONE, kind: Kind::Other });
         Self {
             version,
             definitions,
-            globals: Vec::with_capacity(size),
+            globals: Vec::with_capacity(size / 4),
             imports: Vec::new(),
             sets: FxHashMap::default(),
             modes: Vec::new(),
@@ -192,13 +192,14 @@ impl Builder {
         self.overflow.get_or_insert((overflow, self.at));
     }
 
+    #[inline(never)]
     fn mark(&mut self, target: Id, member: Option<u32>, decoration: Decoration, value: Option<u32>) {
         if target != Id::NONE {
             self.decorations.push(Mark { target: target.0, member, decoration: decoration as u32, value });
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn define(&mut self, ty: Id, kind: Kind) -> Id {
         self.definitions.push(Definition { ty, kind });
         Id(self.definitions.len() as u32 - 1)
@@ -210,7 +211,7 @@ impl Builder {
     }
 
     /// Notes an instruction that is too long. Its first word is then wrong, but is never written out.
-    #[inline]
+    #[inline(always)]
     fn check_length(&mut self, words: usize) {
         if words > MAX_INSTRUCTION_WORDS {
             self.overflow(Overflow::InstructionWords);
@@ -230,7 +231,7 @@ fn first_word(op: Op, length: usize) -> u32 {
     (length as u32) << 16 | op as u32
 }
 
-#[inline]
+#[inline(always)]
 fn write(section: &mut Vec<u32>, op: Op, operands: &[u32]) {
     section.push(first_word(op, operands.len() + 1));
     section.extend_from_slice(operands);

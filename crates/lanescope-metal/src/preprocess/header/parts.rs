@@ -52,7 +52,7 @@ pub(super) fn needed_by(names: &Interner) -> Vec<String> {
         (has_views, include_str!("array_ref.metal")),
         (has(&["initializer_list"]), include_str!("list.metal")),
         (has(&["os_log", "os_log_default"]), include_str!("logging.metal")),
-        (names.spellings().any(|name| name.starts_with("__metal_")), include_str!("internals.metal")),
+        (names.spellings().iter().any(|name| name.starts_with("__metal_")), include_str!("internals.metal")),
         (has_matrices, include_str!("matrix.metal")),
         (has_sampler, include_str!("sampler.metal")),
         (has_textures || has_sampler, include_str!("options.metal")),
