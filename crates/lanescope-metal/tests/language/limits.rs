@@ -81,3 +81,11 @@ fn what_only_looks_endless_compiles() {
     );
     assert!(compiled(&source).words.is_some());
 }
+
+#[test]
+fn hundreds_of_overloads_are_each_a_candidate_once() {
+    let overloads = lines(500, "struct S# {}; int f(S#) { return #; }");
+    let source = format!("namespace n {{ {overloads} }} using n::f; using namespace n;");
+    let calls = lines(500, "*a += f(S#());");
+    assert_eq!(compiled(&format!("{source} kernel void k(device int *a) {{ {calls} }}")).diagnostics, []);
+}

@@ -14,6 +14,8 @@ use crate::text::Span;
 
 pub(in crate::check) type Found = SmallVec<[Member; 2]>;
 
+const FEW_OVERLOADS: usize = 8;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(in crate::check) enum Wanted {
     Anything,
@@ -125,10 +127,18 @@ impl Checker<'_> {
 
     fn collect(&self, scope: ScopeId, search: Search, found: &mut Found) {
         let (kind, before) = (self.scopes[scope].kind, found.len());
-        for member in self.scopes.own(scope, search.name) {
+        let own = self.scopes.own(scope, search.name);
+        // Comparing each overload with all others would take time by the square of their number.
+        let mut overloads: Option<FxHashSet<_>> =
+            (own.len() > FEW_OVERLOADS).then(|| found.iter().filter_map(|known| known.entity.overload()).collect());
+        for member in own {
             let is_seen = matches!(kind, ScopeKind::Class(_)) || member.span.is_none_or(|span| span.first <= search.at);
             let is_wanted = search.wanted == Wanted::Anything || can_name_type(&member.entity);
-            if is_seen && is_wanted && !found.iter().any(|known| known.entity.is_same(&member.entity)) {
+            let mut is_new = || match overloads.as_mut().zip(member.entity.overload()) {
+                Some((overloads, overload)) => overloads.insert(overload),
+                None => !found.iter().any(|known| known.entity.is_same(&member.entity)),
+            };
+            if is_seen && is_wanted && is_new() {
                 found.push(member.clone());
             }
         }

@@ -55,9 +55,24 @@ pub(in crate::check) enum Entity {
     FailedFunction(Fault),
 }
 
+/// What a name can have any number of.
+#[derive(PartialEq, Eq, Hash)]
+pub(super) enum Overload {
+    Function(FunctionId),
+    Template(TemplateId),
+}
+
 impl Entity {
     pub(in crate::check) fn is_function(&self) -> bool {
         matches!(self, Self::Function(_) | Self::FunctionTemplate(_) | Self::Library(_) | Self::FailedFunction(_))
+    }
+
+    pub(super) fn overload(&self) -> Option<Overload> {
+        match *self {
+            Self::Function(function) => Some(Overload::Function(function)),
+            Self::FunctionTemplate(template) => Some(Overload::Template(template)),
+            _ => None,
+        }
     }
 
     pub(super) fn is_same(&self, other: &Self) -> bool {
