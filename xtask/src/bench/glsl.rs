@@ -62,7 +62,7 @@ pub(super) fn run(bench: &Bench) -> Result {
     Ok(())
 }
 
-fn shader(functions: usize) -> String {
+pub(super) fn shader(functions: usize) -> String {
     format!(
         "{HEAD}{}void main() {{\n    vec3 position = vec3(0);\n{}    bodies[0].xyz = position;\n}}\n",
         numbered(FUNCTION, functions),

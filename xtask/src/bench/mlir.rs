@@ -74,7 +74,7 @@ const KERNEL: &str = r#"
   spirv.ExecutionMode @kernel# "LocalSize", 64, 1, 1"#;
 
 /// The peer looks symbols up one by one, so it is also timed on a module that has few of them.
-enum Shape {
+pub(super) enum Shape {
     Kernels(usize),
     /// One kernel with this many copies of its loop.
     Loops(usize),
@@ -109,7 +109,7 @@ pub(super) fn run(bench: &Bench) -> Result {
     Ok(())
 }
 
-fn module(shape: &Shape) -> String {
+pub(super) fn module(shape: &Shape) -> String {
     let kernels = match *shape {
         Shape::Kernels(count) => numbered(KERNEL, count),
         Shape::Loops(count) => {

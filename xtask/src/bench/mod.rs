@@ -2,6 +2,7 @@
 
 mod applegpu;
 mod engine;
+mod front_ends;
 mod glsl;
 mod metal;
 mod mlir;
@@ -26,6 +27,8 @@ const SUITES: &[Suite] = &[
     ("glsl", &["glslang", "glslc"], glsl::run),
     ("spirv", &["spirv-dis", "spirv-as", "spirv-val", "spirv-link"], spirv::run),
     ("metal", &["glslang"], metal::run),
+    ("ggml", &["glslang", "$GGML"], metal::run_on_ggml),
+    ("front-ends", &[], front_ends::run),
     ("mlir", &["mlir-translate-22", "mlir-opt-22"], mlir::run),
     ("applegpu", &["python3", "$APPLEGPU"], applegpu::run),
 ];
@@ -131,7 +134,6 @@ impl Bench {
     }
 
     /// A row under [`growth_head`]. `prepare` writes the input of a size, and gives the job that takes it.
-    #[allow(dead_code)]
     fn growth(&self, name: &str, size: usize, prepare: impl Fn(usize) -> Result<Job>) -> Result {
         let [usual] = self.least(5, [&prepare(size)?])?;
         let [large] = self.least(3, [&prepare(size * 10)?])?;
@@ -149,7 +151,6 @@ impl Bench {
     }
 }
 
-#[allow(dead_code)]
 fn growth_head(caption: &str) {
     table::head(caption, &["Input", "N", "Time", "At 10 N", "Factor", "Peak memory", "At 10 N", "Factor"]);
 }

@@ -70,7 +70,7 @@ pub(super) fn run(bench: &Bench) -> Result {
 }
 
 /// A library of small loops that exports one of them and imports one function.
-fn library(functions: usize, export: &str, import: &str) -> String {
+pub(super) fn library(functions: usize, export: &str, import: &str) -> String {
     let each = |text: &str| numbered(text, functions);
     let mut text = String::from("; Version: 1.0\nOpCapability Shader OpCapability Linkage\n");
     text += "%glsl = OpExtInstImport \"GLSL.std.450\" OpMemoryModel Logical GLSL450\n";
