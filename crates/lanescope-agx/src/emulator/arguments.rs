@@ -26,7 +26,6 @@ const TABLE_ROW_BYTES: u64 = 16;
 pub(super) struct Arguments {
     pub bound: Bound,
     pub shared: SharedMemory,
-    pub uniforms: Uniforms,
     pub warnings: Vec<Diagnostic>,
     /// Allocation 1 is the first of them.
     buffers: Vec<Buffer>,
@@ -36,7 +35,6 @@ pub(super) struct Arguments {
     /// By resource.
     push_constants: BTreeMap<u32, Vec<u8>>,
     table_rows: BTreeMap<u32, u32>,
-    block: Vec<u8>,
     block_bytes: u32,
 }
 
@@ -53,7 +51,6 @@ impl Arguments {
         let bound = lanescope_launch::bind(kernel.interface.clone(), request).map_err(refusal)?;
         let mut arguments = Self {
             shared: SharedMemory::new(kernel, &bound.launch)?,
-            uniforms: Uniforms::UNDEFINED,
             warnings: bound.warnings.iter().cloned().map(|warning| as_warning(refusal(warning))).collect(),
             bound,
             buffers: Vec::new(),
@@ -61,15 +58,12 @@ impl Arguments {
             lent: Vec::new(),
             push_constants: BTreeMap::new(),
             table_rows: BTreeMap::new(),
-            block: Vec::new(),
             block_bytes: kernel.arguments.last().map_or(0, |last| last.offset + last.content.bytes()),
         };
         arguments.number_bindings(kernel);
         arguments.number_the_rest(kernel)?;
         arguments.place_references(kernel);
-        arguments.link_members(kernel);
         arguments.check_copies(kernel)?;
-        arguments.fill_block(kernel);
         Ok(arguments)
     }
 
@@ -187,8 +181,9 @@ impl Arguments {
         Ok(())
     }
 
-    fn fill_block(&mut self, kernel: &Kernel) {
-        let mut block = vec![0; self.block_bytes as usize];
+    /// The block of arguments, and the uniforms that hold its start. Members must have been linked.
+    pub(super) fn block(&self, kernel: &Kernel) -> (Vec<u8>, Uniforms) {
+        let (mut block, mut uniforms) = (vec![0; self.block_bytes as usize], Uniforms::UNDEFINED);
         for argument in &kernel.arguments {
             let (start, length) = (argument.offset as usize, argument.content.bytes() as usize);
             let word = |number: u64| number.to_le_bytes()[..length].to_vec();
@@ -204,11 +199,11 @@ impl Arguments {
             };
             block[start..start + value.len()].copy_from_slice(&value);
             for (at, &byte) in (start..UNIFORM_BYTES as usize).zip(&block[start..start + length]) {
-                self.uniforms.halves[at / 2] |= u16::from(byte) << (8 * (at % 2));
-                self.uniforms.is_defined[at / 2] = true;
+                uniforms.halves[at / 2] |= u16::from(byte) << (8 * (at % 2));
+                uniforms.is_defined[at / 2] = true;
             }
         }
-        self.block = block;
+        (block, uniforms)
     }
 
     fn copy(&self, resource: u32, offset: u32, bytes: u8) -> Option<&[u8]> {
@@ -255,7 +250,7 @@ impl Arguments {
     }
 
     /// The allocations behind the launch's own, as a dispatch starts with them.
-    pub(super) fn fresh_buffers(&self, kernel: &Kernel) -> Result<Vec<Vec<u8>>, Diagnostic> {
+    pub(super) fn fresh_buffers(&self, kernel: &Kernel, block: &[u8]) -> Result<Vec<Vec<u8>>, Diagnostic> {
         let make = |&buffer: &Buffer| {
             Ok(match buffer {
                 Buffer::Resource { .. } => self.bytes(buffer).unwrap_or_default().to_vec(),
@@ -274,7 +269,7 @@ impl Arguments {
                     }
                     bytes
                 }
-                Buffer::Arguments => self.block.clone(),
+                Buffer::Arguments => block.to_vec(),
             })
         };
         self.buffers[self.lent.len()..].iter().map(make).collect()

@@ -1,87 +1,90 @@
 //! What a lane learns of its place and of other lanes: special registers, ballots, shuffles and reductions.
 
-use std::array::from_fn;
+use fearless_simd::Simd;
 
 use super::integer::extremes;
 use super::machine::Machine;
-use super::simd_group::{LANES, Lanes, Mask, each, lanes, neighbours};
+use super::simd_group::{LANES, Lanes, Mask, Value, each, lanes, neighbours};
 use super::step::{Combine, Condition, Shuffle, Sign, Special, Step};
+use super::vector::{Floats, Words};
 
 impl Machine<'_> {
-    pub(super) fn special(&mut self, step: &Step, special: Special) {
+    #[inline(always)]
+    pub(super) fn special<S: Simd>(&mut self, simd: S, step: &Step, special: Special) {
         let (index, active, size) = (self.group.index, self.group.active, self.job.grid.group_size);
-        let values: Lanes = match special {
-            Special::GroupPosition(axis) => [self.position[usize::from(axis)]; LANES],
-            Special::GroupSize(axis) => [size[usize::from(axis)]; LANES],
-            Special::LocalPosition(axis) => self.local_positions[index][usize::from(axis)],
+        let local = |axis: u8| &self.local_positions[index][usize::from(axis)];
+        let values = match special {
+            Special::GroupPosition(axis) => Words::splat(simd, self.position[usize::from(axis)]),
+            Special::GroupSize(axis) => Words::splat(simd, size[usize::from(axis)]),
+            Special::LocalPosition(axis) => Words::of(simd, local(axis)),
             Special::GridPosition(axis) => {
-                let first = self.position[usize::from(axis)] * size[usize::from(axis)];
-                self.local_positions[index][usize::from(axis)].map(|local| first.wrapping_add(local))
+                Words::of(simd, local(axis)) + self.position[usize::from(axis)] * size[usize::from(axis)]
             }
-            Special::LocalIndex => each(|lane| (index * LANES + lane) as u32),
-            Special::Lane => each(|lane| lane as u32),
-            Special::SimdGroup => [index as u32; LANES],
+            Special::LocalIndex => Words::lane_numbers(simd) + (index * LANES) as u32,
+            Special::Lane => Words::lane_numbers(simd),
+            Special::SimdGroup => Words::splat(simd, index as u32),
             Special::ActiveRank(span) => {
-                each(|lane| (active & neighbours(lane, span) & ((1 << lane) - 1)).count_ones())
+                Words::of(simd, &each(|lane| (active & neighbours(lane, span) & ((1 << lane) - 1)).count_ones()))
             }
-            Special::ActiveCount(span) => each(|lane| (active & neighbours(lane, span)).count_ones()),
-            Special::IsActive => [1; LANES],
+            Special::ActiveCount(span) => Words::of(simd, &each(|lane| (active & neighbours(lane, span)).count_ones())),
+            Special::IsActive => Words::splat(simd, 1),
         };
-        self.group.write(step.destination, &values);
+        self.write(step.destination, values);
     }
 
-    pub(super) fn ballot(&mut self, step: &Step, condition: Condition, span: u8) {
-        let votes = self.test(step, condition) & self.group.active;
-        let own = |lane| (votes & neighbours(lane, span)) >> neighbours(lane, span).trailing_zeros();
-        self.group.write(step.destination, &each(own));
+    #[inline(always)]
+    pub(super) fn ballot<S: Simd>(&mut self, simd: S, step: &Step, condition: Condition, span: u8) {
+        let votes = self.test(simd, step, condition).mask() & self.group.active;
+        let first_neighbours = Words::lane_numbers(simd) & !(u32::from(span) - 1);
+        self.write(step.destination, Words::splat(simd, votes) >> first_neighbours & neighbours(0, span));
     }
 
-    pub(super) fn shuffle(&mut self, step: &Step, kind: Shuffle, span: u8) {
-        let (values, origins) = (self.read(step.sources[0]), self.origins(step, kind, span));
-        self.group.write(step.destination, &each(|lane| values[origins[lane] % LANES]));
+    #[inline(always)]
+    pub(super) fn shuffle<S: Simd>(&mut self, simd: S, step: &Step, kind: Shuffle, span: u8) {
+        let origins = self.origins(simd, step, kind, span);
+        self.write(step.destination, self.read(simd, step.sources[0]).permuted(origins));
     }
 
     /// The lane that each lane of a shuffle reads.
     ///
     /// A lane picks only a quad. The place within it comes from the low bits of the operands of that quad's own four
     /// lanes, active or not, all ORed together.
-    pub(super) fn origins(&self, step: &Step, kind: Shuffle, span: u8) -> Lanes<usize> {
-        let (operands, span) = (self.read(step.sources[1]), i64::from(span));
-        let offers: [i64; LANES / 4] =
-            from_fn(|quad| operands[4 * quad..][..4].iter().fold(0, |all, operand| all | i64::from(operand & 3)));
-        let moved = |lane: i64, by: i64| match kind {
-            Shuffle::Index => by,
-            Shuffle::Xor => lane ^ by,
-            Shuffle::Up => lane - by,
-            Shuffle::Down => lane + by,
-            Shuffle::RotateUp => (lane - by) & (span - 1),
-        };
-        each(|lane| {
-            let within = lane as i64 & (span - 1);
-            let wanted = moved(within, operands[lane].into());
-            if !(0..span).contains(&wanted) {
-                return lane;
-            }
-            let quad = (lane as i64 - within + wanted) as usize / 4;
-            4 * quad + (moved(within, offers[quad]) & 3) as usize
-        })
+    #[inline(always)]
+    pub(super) fn origins<S: Simd>(&self, simd: S, step: &Step, kind: Shuffle, span: u8) -> Words<S> {
+        let (operand, last) = (self.value(step.sources[1]), u32::from(span) - 1);
+        let (operands, own) = (operand.words(simd), Words::lane_numbers(simd));
+        let (within, limit) = (own & last, Words::splat(simd, last));
+        let wanted = kind.moved(within, operands, last);
+        let mut is_in_range = wanted.is_at_most(limit);
+        if matches!(kind, Shuffle::Up | Shuffle::Down) {
+            is_in_range = is_in_range & operands.is_at_most(limit);
+        }
+        let mut origins = own - within + wanted;
+        let places = operands & 3;
+        // Compilers avoid the catch, by giving all lanes the same low bits.
+        if !matches!(operand, Value::Shared(_)) && !places.is(operand.in_lane(0) & 3).all() {
+            let pairs = places | places.permuted(own ^ 1);
+            let offers = (pairs | pairs.permuted(own ^ 2)).permuted(origins);
+            origins = origins & !3 | kind.moved(within, offers, last) & 3;
+        }
+        is_in_range.select(origins, own)
     }
 
-    pub(super) fn reduce(&mut self, step: &Step, combine: Combine, span: u8, is_prefix: bool) {
+    #[inline(always)]
+    pub(super) fn reduce<S: Simd>(&mut self, simd: S, step: &Step, combine: Combine, span: u8, is_prefix: bool) {
         let (source, scan) = (step.sources[0], Scan { active: self.group.active, span, is_prefix });
         if combine.is_float() {
-            let values = self.read_float(source);
+            let values = self.read_float(simd, source).lanes();
             let results = match combine {
                 Combine::FloatAdd => scan.run(&values, 0.0, |a, b| a + b),
                 Combine::FloatMultiply => scan.run(&values, 1.0, |a, b| a * b),
                 Combine::FloatMin => scan.run(&values, f32::INFINITY, |a, b| if a < b || b.is_nan() { a } else { b }),
                 _ => scan.run(&values, f32::NEG_INFINITY, |a, b| if a > b || b.is_nan() { a } else { b }),
             };
-            return self.write_float(step.destination, &results);
+            return self.write_float(step.destination, Floats::of(simd, &results));
         }
         let is_signed = matches!(combine, Combine::Min(Sign::Signed) | Combine::Max(Sign::Signed));
-        let values = if is_signed { self.read_signed(source) } else { self.read(source) };
-        let width = step.destination.width;
+        let (values, width) = (self.read_as(simd, source, is_signed).lanes(), step.destination.width);
         let results = match combine {
             Combine::And => scan.run(&values, u32::MAX, |a, b| a & b),
             Combine::Or => scan.run(&values, 0, |a, b| a | b),
@@ -90,7 +93,20 @@ impl Machine<'_> {
             Combine::Max(sign) => scan.run(&values, extremes(width, sign).0, |a, b| sign.max(a, b)),
             _ => scan.run(&values, 0, u32::wrapping_add),
         };
-        self.group.write(step.destination, &results);
+        self.write(step.destination, Words::of(simd, &results));
+    }
+}
+
+impl Shuffle {
+    #[inline(always)]
+    fn moved<S: Simd>(self, lanes: Words<S>, by: Words<S>, last: u32) -> Words<S> {
+        match self {
+            Self::Index => by,
+            Self::Xor => lanes ^ by,
+            Self::Up => lanes - by,
+            Self::Down => lanes + by,
+            Self::RotateUp => (lanes - by) & last,
+        }
     }
 }
 
@@ -129,13 +145,14 @@ impl Scan {
     fn run<T: Copy>(self, values: &Lanes<T>, identity: T, combine: impl Fn(T, T) -> T) -> Lanes<T> {
         let mut results = [identity; LANES];
         for first in (0..LANES).step_by(self.span.into()) {
-            let mut total = None;
-            for lane in lanes(self.active & neighbours(first, self.span)) {
-                results[lane] = total.unwrap_or(identity);
-                total = Some(total.map_or(values[lane], |total| combine(total, values[lane])));
+            let mut members = lanes(self.active & neighbours(first, self.span));
+            let Some(mut total) = members.next().map(|lane| values[lane]) else { continue };
+            for lane in members {
+                results[lane] = total;
+                total = combine(total, values[lane]);
             }
             if !self.is_prefix {
-                results[first..first + usize::from(self.span)].fill(total.unwrap_or(identity));
+                results[first..first + usize::from(self.span)].fill(total);
             }
         }
         results

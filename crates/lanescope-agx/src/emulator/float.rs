@@ -1,157 +1,196 @@
 //! Floats. 32-bit ones lose their denormals on the way in and out, 16-bit ones keep them, and there is one NaN.
 
 use std::f64::consts::FRAC_PI_2;
+use std::hint::cold_path;
 
-use lanescope_ir::math::{self, f16_to_f32, f32_to_f16, f64_to_f16};
+use fearless_simd::Simd;
+use lanescope_ir::math::{self, f64_to_f16};
 
 use super::machine::Machine;
-use super::simd_group::{Lanes, each, mask_of};
-use super::step::{Conversion, Function, Sign, Source, Step};
+use super::row::Part;
+use super::simd_group::{Lanes, each, lanes};
+use super::step::{Conversion, Function, Sign, Source, Step, Unary};
+use super::vector::{Floats, Words};
 use crate::isa::{Modifiers, Registers, Width};
 
-const SIGN: u32 = 1 << 31;
+pub(super) const SIGN: u32 = 1 << 31;
 const EXPONENT: u32 = 0x7f80_0000;
 const NAN: u32 = 0x7fc0_0000;
 
 impl Machine<'_> {
-    #[inline]
-    pub(super) fn read_float(&self, source: Source) -> Lanes<f32> {
-        let values = self.read_exact_float(source);
-        each(|lane| flushed(values[lane]))
+    #[inline(always)]
+    pub(super) fn read_float<S: Simd>(&self, simd: S, source: Source) -> Floats<S> {
+        let values = self.read_exact_float(simd, source);
+        if source.is_half() { values } else { flushed(values.bits()).as_floats() }
     }
 
     /// With its denormals.
-    #[inline]
-    pub(super) fn read_exact_float(&self, source: Source) -> Lanes<f32> {
-        let mut bits = self.read(source);
+    #[inline(always)]
+    pub(super) fn read_exact_float<S: Simd>(&self, simd: S, source: Source) -> Floats<S> {
+        let mut bits = self.read(simd, source);
         if source.is_half() {
-            bits = each(|lane| f16_to_f32(bits[lane] as u16).to_bits());
+            bits = bits.widened();
         }
-        let modifiers = source.registers().map_or(Modifiers::NONE, |registers| registers.modifiers);
-        each(|lane| f32::from_bits(modified(bits[lane], modifiers)))
+        if let Source::Registers(Registers { modifiers, .. }) = source
+            && modifiers.has(Modifiers::ABSOLUTE | Modifiers::NEGATE)
+        {
+            bits = bits & !sign_if(modifiers, Modifiers::ABSOLUTE) ^ sign_if(modifiers, Modifiers::NEGATE);
+        }
+        bits.as_floats()
     }
 
-    #[inline]
-    pub(super) fn write_float(&mut self, destination: Registers, values: &Lanes<f32>) {
-        let mut bits: Lanes = each(|lane| if values[lane].is_nan() { NAN } else { flushed(values[lane]).to_bits() });
-        if destination.width == Width::Half {
-            bits = each(|lane| f32_to_f16(f32::from_bits(bits[lane])).into());
+    #[inline(always)]
+    pub(super) fn write_float<S: Simd>(&mut self, destination: Registers, values: Floats<S>) {
+        let (row, bits) = (usize::from(destination.first / 2), canonical(values));
+        match Part::of(destination) {
+            Part::Whole => self.write_row(row, Part::Whole, bits, true),
+            half => self.write_row(row, half, bits.narrowed(), false),
         }
-        self.group.write(destination, &bits);
     }
 
-    #[inline]
-    pub(super) fn float(&mut self, step: &Step, function: Function, saturates: bool) {
-        let (a, source) = (self.read_float(step.sources[0]), |index: usize| self.read_float(step.sources[index]));
-        let mut results = match function {
-            Function::Add => zipped(&a, &source(1), |a, b| a + b),
-            Function::Multiply => zipped(&a, &source(1), |a, b| a * b),
-            Function::MultiplyAdd => multiply_add(&a, &source(1), &source(2)),
-            Function::HalfMultiplyAdd => fused(&a, &source(1), &source(2), |sum| f16_to_f32(f64_to_f16(sum))),
-            Function::Floor => mapped(&a, libm::floorf),
-            Function::Ceiling => mapped(&a, libm::ceilf),
-            Function::Truncate => mapped(&a, libm::truncf),
-            Function::Round => mapped(&a, libm::rintf),
-            Function::Reciprocal => mapped(&a, f32::recip),
-            Function::InverseRoot => mapped(&a, inverse_root),
-            // Its product with the operand must be the root, also of 0 and of infinity.
-            Function::RootFactor => mapped(&a, |x| if x == 0.0 || x == f32::INFINITY { 1.0 } else { inverse_root(x) }),
-            Function::FoldAngle => mapped(&a, fold_angle),
-            Function::SineFactor => mapped(&a, sine_factor),
-            Function::Log2 => mapped(&a, math::log2),
-            Function::Exp2 => mapped(&a, math::exp2),
+    /// A function of one source, or else the 16-bit multiply-add. The others are among the `ops`.
+    #[inline(always)]
+    pub(super) fn float<S: Simd>(&mut self, simd: S, step: &Step, function: Function, saturates: bool) {
+        let results = match function {
+            Function::Unary(function) => function.apply(self.read_float(simd, step.sources[0])),
+            _ => self.half_multiply_add(simd, step),
         };
-        if saturates {
-            results = mapped(&results, |x| if x > 0.0 { x.min(1.0) } else { 0.0 });
-        }
-        self.write_float(step.destination, &results);
+        self.write_float(step.destination, if saturates { saturated(results) } else { results });
     }
 
-    pub(super) fn convert_from_integer(&mut self, step: &Step, Conversion { bits, sign, truncates }: Conversion) {
-        let (values, unused) = (self.read(step.sources[0]), 32 - bits);
-        let exact: Lanes<f64> = match sign {
-            Sign::Signed => each(|lane| ((values[lane] << unused) as i32 >> unused).into()),
-            Sign::Unsigned => each(|lane| (values[lane] << unused >> unused).into()),
+    /// `a * b + c`, rounded once to 16 bits.
+    ///
+    /// The product is exact as a double. Where the sum is not, it is made the odd one of its two neighbours, so that
+    /// the last rounding cannot take it for a tie.
+    #[inline(always)]
+    fn half_multiply_add<S: Simd>(&self, simd: S, step: &Step) -> Floats<S> {
+        let [a, b, c, _] = step.sources;
+        let (a, b, c) = (self.read_float(simd, a), self.read_float(simd, b), self.read_float(simd, c));
+        if step.sources.iter().all(|source| source.registers().is_none() || source.is_half()) {
+            // With 11 bits in each factor, 32-bit floats can do the work of doubles.
+            let (product, zero) = (a * b, Words::splat(simd, 0).as_floats());
+            let sum = product + c;
+            let taken = sum - product;
+            let lost = (product - (sum - taken)) + (c - taken);
+            let is_inexact = (lost.is_less(zero) | zero.is_less(lost)).words() & 1;
+            let is_too_large = (lost.bits() ^ sum.bits()) >> 31 & is_inexact;
+            return ((sum.bits() - is_too_large) | is_inexact).narrowed().widened().as_floats();
+        }
+        let (a, b, c) = (a.lanes(), b.lanes(), c.lanes());
+        let halves = each(|lane| {
+            let (product, addend) = (f64::from(a[lane]) * f64::from(b[lane]), f64::from(c[lane]));
+            let sum = product + addend;
+            let taken = sum - product;
+            let lost = (product - (sum - taken)) + (addend - taken);
+            let is_inexact = u64::from(lost.abs() > 0.0);
+            let is_too_large = (lost.to_bits() ^ sum.to_bits()) >> 63 & is_inexact;
+            f64_to_f16(f64::from_bits((sum.to_bits() - is_too_large) | is_inexact)).into()
+        });
+        Words::of(simd, &halves).widened().as_floats()
+    }
+
+    #[inline(always)]
+    pub(super) fn convert_from_integer<S: Simd>(&mut self, simd: S, step: &Step, conversion: Conversion) {
+        let Conversion { bits, sign, truncates } = conversion;
+        let (raised, unused) = (self.read(simd, step.sources[0]) << u32::from(32 - bits), u32::from(32 - bits));
+        let (integers, nearest) = match sign {
+            Sign::Signed => (raised.shift_right_signed(unused), raised.shift_right_signed(unused).signed_to_floats()),
+            Sign::Unsigned => (raised >> unused, (raised >> unused).unsigned_to_floats()),
         };
-        // The float below in magnitude has the bits that are one less.
-        let rounded =
-            |exact: f64, nearest: f32, bits: u32| bits - u32::from(truncates && f64::from(nearest).abs() > exact.abs());
-        let results = match step.destination.width {
-            Width::Word => mapped(&exact, |exact| rounded(exact, exact as f32, (exact as f32).to_bits())),
-            Width::Half => {
-                mapped(&exact, |exact| rounded(exact, f16_to_f32(f64_to_f16(exact)), f64_to_f16(exact).into()))
-            }
-        };
-        self.group.write(step.destination, &results);
+        // An integer that a 32-bit float cannot hold is infinite as a 16-bit one, so two roundings do no harm.
+        let is_half = step.destination.width == Width::Half;
+        let mut results = if is_half { nearest.bits().narrowed() } else { nearest.bits() };
+        if truncates {
+            let (integers, nearest) = (integers.lanes(), if is_half { results.widened() } else { results }.lanes());
+            let magnitudes: Lanes =
+                if sign == Sign::Signed { each(|lane| (integers[lane] as i32).unsigned_abs()) } else { integers };
+            let is_beyond = |lane: usize| f64::from(f32::from_bits(nearest[lane])).abs() > magnitudes[lane].into();
+            // The float below in magnitude has the bits that are one less.
+            results = results - Words::of(simd, &each(|lane| is_beyond(lane).into()));
+        }
+        self.write(step.destination, results);
     }
 
     /// What does not fit gives the nearest integer that does, and a NaN gives 0.
-    pub(super) fn convert_to_integer(&mut self, step: &Step, Conversion { bits, sign, truncates }: Conversion) {
-        let values = self.read_float(step.sources[0]);
-        let values = if truncates { values } else { mapped(&values, libm::rintf) };
-        let least = if sign == Sign::Signed { -(1 << (bits - 1)) } else { 0 };
-        self.group.write(
-            step.destination,
-            &mapped(&values, |value| (value as i64).clamp(least, least + (1 << bits) - 1) as u32),
-        );
+    #[inline(always)]
+    pub(super) fn convert_to_integer<S: Simd>(&mut self, simd: S, step: &Step, conversion: Conversion) {
+        let values = self.read_float(simd, step.sources[0]);
+        let values = if conversion.truncates { values } else { values.map(f32::round_ties_even) };
+        let unused = 32 - conversion.bits;
+        let results = match conversion.sign {
+            Sign::Signed => values.to_signed(i32::MIN >> unused, i32::MAX >> unused),
+            Sign::Unsigned => values.to_unsigned(u32::MAX >> unused),
+        };
+        self.write(step.destination, results);
     }
 }
 
-#[inline]
+impl Unary {
+    #[inline(always)]
+    fn apply<S: Simd>(self, values: Floats<S>) -> Floats<S> {
+        match self {
+            Self::Floor => values.map(f32::floor),
+            Self::Ceiling => values.map(f32::ceil),
+            Self::Truncate => values.map(f32::trunc),
+            Self::Round => values.map(f32::round_ties_even),
+            Self::Reciprocal => values.map(f32::recip),
+            Self::InverseRoot => values.map(inverse_root),
+            // Its product with the operand must be the root, also of 0 and of infinity.
+            Self::RootFactor => values.map(|x| if x == 0.0 || x == f32::INFINITY { 1.0 } else { inverse_root(x) }),
+            Self::FoldAngle => values.map(fold_angle),
+            Self::SineFactor => sine_factors(values),
+            Self::Log2 => values.map(math::log2),
+            Self::Exp2 => values.map(math::exp2),
+        }
+    }
+}
+
 pub(super) fn modified(bits: u32, modifiers: Modifiers) -> u32 {
-    let sign_if = |modifier| if modifiers.has(modifier) { SIGN } else { 0 };
-    bits & !sign_if(Modifiers::ABSOLUTE) ^ sign_if(Modifiers::NEGATE)
+    bits & !sign_if(modifiers, Modifiers::ABSOLUTE) ^ sign_if(modifiers, Modifiers::NEGATE)
 }
 
 #[inline]
-fn flushed(value: f32) -> f32 {
-    let bits = value.to_bits();
-    f32::from_bits(if bits & EXPONENT == 0 { bits & SIGN } else { bits })
+fn sign_if(modifiers: Modifiers, modifier: Modifiers) -> u32 {
+    if modifiers.has(modifier) { SIGN } else { 0 }
 }
 
-#[inline]
-fn mapped<T: Copy, U: Copy + Default>(values: &Lanes<T>, function: impl Fn(T) -> U) -> Lanes<U> {
-    each(|lane| function(values[lane]))
-}
-
-#[inline]
-fn zipped(a: &Lanes<f32>, b: &Lanes<f32>, function: impl Fn(f32, f32) -> f32) -> Lanes<f32> {
-    each(|lane| function(a[lane], b[lane]))
-}
-
-/// Rounding twice gives another result only if the first rounding lands on a tie of the second, which is rare.
-#[inline]
-fn multiply_add(a: &Lanes<f32>, b: &Lanes<f32>, c: &Lanes<f32>) -> Lanes<f32> {
-    const LOST_BITS: u32 = f64::MANTISSA_DIGITS - f32::MANTISSA_DIGITS;
-    let sums = each(|lane| f64::from(a[lane]) * f64::from(b[lane]) + f64::from(c[lane]));
-    if mask_of(|lane| (sums[lane].to_bits() as u32) << (32 - LOST_BITS) == SIGN) != 0 {
-        return fused(a, b, c, |sum| sum as f32);
+/// The bits of a result.
+#[inline(always)]
+pub(super) fn canonical<S: Simd>(values: Floats<S>) -> Words<S> {
+    let bits = values.bits();
+    if values.may_have_nan() | has_denormal(bits) {
+        cold_path();
+        return values.is_nan().select(Words::splat(bits.simd(), NAN), flushed(bits));
     }
-    each(|lane| sums[lane] as f32)
+    bits
 }
 
-/// `a * b + c` with one rounding, which needs no fused instruction of the host.
-///
-/// The product is exact as a double. Where the sum is not, it is made the odd one of its two neighbours, so that
-/// `round` cannot take it for a tie.
-#[inline]
-fn fused(a: &Lanes<f32>, b: &Lanes<f32>, c: &Lanes<f32>, round: impl Fn(f64) -> f32) -> Lanes<f32> {
-    each(|lane| {
-        let (product, addend) = (f64::from(a[lane]) * f64::from(b[lane]), f64::from(c[lane]));
-        let sum = product + addend;
-        let taken = sum - product;
-        let lost = (product - (sum - taken)) + (addend - taken);
-        let is_inexact = u64::from(lost.abs() > 0.0);
-        let is_too_large = (lost.to_bits() ^ sum.to_bits()) >> 63 & is_inexact;
-        round(f64::from_bits((sum.to_bits() - is_too_large) | is_inexact))
-    })
+#[inline(always)]
+pub(super) fn saturated<S: Simd>(values: Floats<S>) -> Floats<S> {
+    let simd = values.bits().simd();
+    let (zero, one) = (Words::splat(simd, 0), Words::splat(simd, 1f32.to_bits()));
+    let at_most_one = values.is_less(one.as_floats()).select(values.bits(), one);
+    zero.as_floats().is_less(values).select(at_most_one, zero).as_floats()
 }
 
+#[inline(always)]
+pub(super) fn has_denormal<S: Simd>(bits: Words<S>) -> bool {
+    // Doubling drops the sign, and one less takes zero out of the way.
+    (bits + bits + u32::MAX).has_below(2 * f32::MIN_POSITIVE.to_bits() - 1)
+}
+
+#[inline(always)]
+pub(super) fn flushed<S: Simd>(bits: Words<S>) -> Words<S> {
+    bits & !((bits & EXPONENT).is(0).words() >> 1)
+}
+
+#[inline(always)]
 fn inverse_root(x: f32) -> f32 {
     f64::from(x).sqrt().recip() as f32
 }
 
 /// From quarter turns in [0, 4) to those in [-1, 1] that have the same sine.
+#[inline(always)]
 fn fold_angle(x: f32) -> f32 {
     match x {
         ..=1.0 => x,
@@ -161,7 +200,30 @@ fn fold_angle(x: f32) -> f32 {
 }
 
 /// The sine of so many quarter turns, divided by their number.
-fn sine_factor(x: f32) -> f32 {
-    let x = f64::from(x);
-    (if x == 0.0 { FRAC_PI_2 } else { libm::sin(x * FRAC_PI_2) / x }) as f32
+#[inline(always)]
+fn sine_factors<S: Simd>(values: Floats<S>) -> Floats<S> {
+    /// Of sin(a) / a in the square of `a`. Up to a quarter turn, the rest is below the last bit of a double.
+    const SERIES: [f64; 11] = {
+        let (mut series, mut term) = ([FRAC_PI_2; _], 1);
+        while term < 11 {
+            series[term] = -series[term - 1] / (2 * term * (2 * term + 1)) as f64;
+            term += 1;
+        }
+        series
+    };
+    let near = values.map(|x| {
+        let angle = f64::from(x) * FRAC_PI_2;
+        SERIES.iter().rev().fold(0.0, |sum, coefficient| sum * (angle * angle) + coefficient) as f32
+    });
+    let (simd, magnitudes) = (values.bits().simd(), (values.bits() & !SIGN).as_floats());
+    let far = Words::splat(simd, 1f32.to_bits()).as_floats().is_less(magnitudes).mask();
+    if far == 0 {
+        return near;
+    }
+    let (values, mut factors) = (values.lanes(), near.lanes());
+    for lane in lanes(far) {
+        let x = f64::from(values[lane]);
+        factors[lane] = (libm::sin(x * FRAC_PI_2) / x) as f32;
+    }
+    Floats::of(simd, &factors)
 }

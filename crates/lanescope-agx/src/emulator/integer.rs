@@ -1,134 +1,125 @@
 //! Integer arithmetic, shifts and bitwise operations.
 
-use std::array::from_fn;
+use fearless_simd::Simd;
 
 use super::machine::Machine;
-use super::simd_group::{Lanes, each};
+use super::simd_group::{Lanes, Value, each, joined};
 use super::step::{Bitfield, Sign, Source, Step, Sum};
+use super::vector::{Words, apart};
 use crate::isa::Width;
 
 impl Machine<'_> {
-    #[inline]
-    pub(super) fn map(&mut self, step: &Step, function: impl Fn(u32) -> u32) {
-        let a = self.read(step.sources[0]);
-        self.group.write(step.destination, &each(|lane| function(a[lane])));
+    #[inline(always)]
+    pub(super) fn map<S: Simd>(&mut self, simd: S, step: &Step, function: impl Fn(u32) -> u32) {
+        self.write(step.destination, self.read(simd, step.sources[0]).map(function));
     }
 
-    #[inline]
-    pub(super) fn combine(&mut self, step: &Step, function: impl Fn(u32, u32) -> u32) {
-        let (a, b) = (self.read(step.sources[0]), self.read(step.sources[1]));
-        self.group.write(step.destination, &each(|lane| function(a[lane], b[lane])));
+    #[inline(always)]
+    pub(super) fn interleave<S: Simd>(&mut self, simd: S, step: &Step) {
+        let (even, odd) = (self.read(simd, step.sources[0]), self.read(simd, step.sources[1]));
+        self.write(step.destination, spread(even) | spread(odd) << 1);
     }
 
-    #[inline]
-    pub(super) fn add(&mut self, step: &Step, sum: Sum) {
-        let [a, b, ..] = step.sources;
-        if sum.saturation.is_some() || step.destination.count == 2 {
-            return self.sum_exactly(step, sum, [a, Source::Constant(1), b]);
+    /// The first source, times the second if it `multiplies`, plus a multiple of the next. It saturates or has 64 bits.
+    #[inline(always)]
+    pub(super) fn sum<S: Simd>(&mut self, simd: S, step: &Step, sum: Sum, multiplies: bool) {
+        match sum.saturation {
+            Some(sign) => apart!(simd, self.saturated_sum(simd, step, sum.factor, sign, multiplies)),
+            None => apart!(simd, self.wide_sum(simd, step, sum.factor, multiplies)),
         }
-        self.add_scaled(step, &self.read_extended(a), sum.factor, b);
     }
 
-    #[inline]
-    pub(super) fn multiply_add(&mut self, step: &Step, sum: Sum) {
+    #[inline(always)]
+    fn wide_sum<S: Simd>(&mut self, simd: S, step: &Step, factor: i8, multiplies: bool) {
+        let [mut low, mut high] = self.read_wide(simd, step.sources[0]);
+        if multiplies {
+            let [other_low, other_high] = self.read_wide(simd, step.sources[1]);
+            [low, high] = [low * other_low, low.high_product(other_low) + low * other_high + high * other_low];
+        }
+        if factor != 0 {
+            let ([last_low, last_high], shift) =
+                (self.read_wide(simd, step.sources[1 + usize::from(multiplies)]), factor.trailing_zeros());
+            let (last_low, last_high) = (last_low << shift, last_high << shift | last_low >> 1 >> (31 - shift));
+            // A flag that is set is -1.
+            [low, high] = if factor > 0 {
+                [low + last_low, high + last_high - (!low.is_at_most(low + last_low)).words()]
+            } else {
+                [low - last_low, high - last_high + (!last_low.is_at_most(low)).words()]
+            };
+        }
+        self.write(step.destination, low);
+        self.write(step.destination.nth(1), high);
+    }
+
+    /// No operand is a pair.
+    #[inline(always)]
+    fn saturated_sum<S: Simd>(&mut self, simd: S, step: &Step, factor: i8, sign: Sign, multiplies: bool) {
         let [a, b, c, _] = step.sources;
-        if sum.saturation.is_some() || step.destination.count == 2 {
-            return self.sum_exactly(step, sum, [a, b, c]);
+        let (sources, mut values) = (if multiplies { [a, b, c] } else { [a, Source::Constant(1), b] }, [[0; _]; 3]);
+        for (values, source) in values.iter_mut().zip(sources) {
+            *values = joined(self.read_wide(simd, source));
         }
-        let (a, b) = (self.read_extended(a), self.read_extended(b));
-        self.add_scaled(step, &each(|lane| a[lane].wrapping_mul(b[lane])), sum.factor, c);
+        let ([a, b, c], bits) = (&values, 16 * step.destination.width as u32);
+        let least = if sign == Sign::Signed { -(1 << (bits - 1)) } else { 0 };
+        // A product that does not fit 64 bits is too far out for the addend to bring it back.
+        let exact = |lane: usize| a[lane].saturating_mul(b[lane]).saturating_add(c[lane] * i64::from(factor));
+        let results = each(|lane| exact(lane).clamp(least, least + (1 << bits) - 1) as u32);
+        self.write(step.destination, Words::of(simd, &results));
     }
 
-    #[inline]
-    fn add_scaled(&mut self, step: &Step, first: &Lanes, factor: i8, last: Source) {
-        let (last, shift) = (self.read_extended(last), factor.trailing_zeros());
-        let sums = match factor.signum() {
-            1 => each(|lane| first[lane].wrapping_add(last[lane] << shift)),
-            -1 => each(|lane| first[lane].wrapping_sub(last[lane] << shift)),
-            _ => *first,
-        };
-        self.group.write(step.destination, &sums);
-    }
-
-    /// `a * b + factor * c`, for a result of 64 bits or one that saturates.
-    fn sum_exactly(&mut self, step: &Step, sum: Sum, sources: [Source; 3]) {
-        let [a, b, c] = sources.map(|source| self.read_wide(source));
-        let bits = 16 * step.destination.width as u32;
-        let results: Lanes<i64> = match sum.saturation {
-            None => each(|lane| a[lane].wrapping_mul(b[lane]).wrapping_add(c[lane].wrapping_mul(sum.factor.into()))),
-            Some(sign) => {
-                let least = if sign == Sign::Signed { -(1 << (bits - 1)) } else { 0 };
-                let exact = |lane: usize| {
-                    i128::from(a[lane]) * i128::from(b[lane]) + i128::from(c[lane]) * i128::from(sum.factor)
-                };
-                each(|lane| exact(lane).clamp(least, least + (1 << bits) - 1) as i64)
-            }
-        };
-        for index in 0..step.destination.count.into() {
-            self.group.write(step.destination.nth(index), &each(|lane| (results[lane] >> (32 * index)) as u32));
-        }
-    }
-
-    pub(super) fn bitfield(&mut self, step: &Step, kind: Bitfield, mask: u32) {
-        let (a, b) = (self.read(step.sources[0]), self.read(step.sources[1]));
+    /// For an amount that may be large, or differ between lanes.
+    #[inline(always)]
+    pub(super) fn bitfield<S: Simd>(&mut self, simd: S, step: &Step, kind: Bitfield, mask: u32) {
+        let (a, b) = (self.read(simd, step.sources[0]).lanes(), self.read(simd, step.sources[1]).lanes());
+        let by = self.amounts(simd, step.sources[2]);
         let merge = |a: u32, field: u32, mask: u32| a & !mask | field & mask;
-        let pair = |high: u32, low: u32| u64::from(high) << 32 | u64::from(low);
-        let amount = step.sources[2];
-        let results = match kind {
-            Bitfield::Insert => {
-                self.shifting(amount, |lane, by| merge(a[lane], b[lane].unbounded_shl(by), mask.unbounded_shl(by)))
-            }
-            Bitfield::ExtractLow => self.shifting(amount, |lane, by| merge(a[lane], b[lane].unbounded_shr(by), mask)),
-            Bitfield::ExtractFromPair => {
-                self.shifting(amount, |lane, by| pair(b[lane], a[lane]).unbounded_shr(by) as u32 & mask)
-            }
-            Bitfield::ShiftLeftHigh => self.shifting(amount, |lane, by| {
-                merge(
-                    a[lane],
-                    (u64::from(b[lane]).unbounded_shl(by) >> 32) as u32,
-                    mask.unbounded_shl(by.saturating_sub(32)),
-                )
-            }),
-            Bitfield::ShiftRightHigh => self.shifting(amount, |lane, by| {
-                merge(a[lane], pair(b[lane], 0).unbounded_shr(by) as u32, (pair(mask, 0) >> by.min(32)) as u32)
-            }),
+        // The 32 bits of `high:low` from bit `by` on. A negative difference wraps, and so shifts everything out.
+        let window = |high: u32, low: u32, by: u32| {
+            low.unbounded_shr(by) | high.unbounded_shl(32u32.wrapping_sub(by)) | high.unbounded_shr(by.wrapping_sub(32))
         };
-        self.group.write(step.destination, &results);
+        let results = match kind {
+            Bitfield::Insert => each(|at| merge(a[at], b[at].unbounded_shl(by[at]), mask.unbounded_shl(by[at]))),
+            Bitfield::ExtractLow => each(|at| merge(a[at], b[at].unbounded_shr(by[at]), mask)),
+            Bitfield::ExtractFromPair => each(|at| window(b[at], a[at], by[at]) & mask),
+            Bitfield::ShiftLeftHigh => each(|at| {
+                let moved_out = window(b[at], 0, 64u32.wrapping_sub(by[at]));
+                merge(a[at], moved_out, mask.unbounded_shl(by[at].saturating_sub(32)))
+            }),
+            Bitfield::ShiftRightHigh => {
+                each(|at| merge(a[at], window(b[at], 0, by[at]), window(mask, 0, by[at].min(32))))
+            }
+        };
+        self.write(step.destination, Words::of(simd, &results));
     }
 
     /// An arithmetic shift of the first source, after it has been moved up by `raised` bits.
-    pub(super) fn shift_right(&mut self, step: &Step, raised: u32) {
-        let a = self.read_signed(step.sources[0]);
-        let results =
-            self.shifting(step.sources[1], |lane, by| (i64::from(a[lane] as i32) << raised >> by.min(63)) as u32);
-        self.group.write(step.destination, &results);
+    #[inline(always)]
+    pub(super) fn shift_right<S: Simd>(&mut self, simd: S, step: &Step, raised: u32) {
+        let a = self.read_as(simd, step.sources[0], true);
+        let results = if let (0, Value::Shared(by @ ..32)) = (raised, self.value(step.sources[1])) {
+            a.shift_right_signed(by)
+        } else {
+            let (a, by) = (a.lanes(), self.amounts(simd, step.sources[1]));
+            Words::of(simd, &each(|lane| (i64::from(a[lane] as i32) << raised >> by[lane].min(63)) as u32))
+        };
+        self.write(step.destination, results);
     }
 
-    /// Seven bits of an amount count. One that all lanes share gets a loop of its own, which can be vectorized.
-    #[inline]
-    fn shifting(&self, amount: Source, shift: impl Fn(usize, u32) -> u32) -> Lanes {
-        if let Source::Constant(by) = amount {
-            return each(|lane| shift(lane, by & 0x7f));
-        }
-        let amounts = self.read(amount);
-        each(|lane| shift(lane, amounts[lane] & 0x7f))
-    }
-
-    #[inline]
-    pub(super) fn logic(&mut self, step: &Step, table: u8) {
-        let [neither, only_a, only_b, both] = from_fn(|row| if table >> row & 1 == 0 { 0 } else { u32::MAX });
-        self.combine(step, |a, b| !a & !b & neither | a & !b & only_a | !a & b & only_b | a & b & both);
+    /// Seven bits of a shift's amount count.
+    #[inline(always)]
+    fn amounts<S: Simd>(&self, simd: S, source: Source) -> Lanes {
+        (self.read(simd, source) & 0x7f).lanes()
     }
 }
 
-/// The low 16 bits of `even` and of `odd`, in turns.
-pub(super) fn interleave(even: u32, odd: u32) -> u32 {
-    let spread = |bits: u32| {
-        [(8, 0x00ff_00ff), (4, 0x0f0f_0f0f), (2, 0x3333_3333), (1, 0x5555_5555)]
-            .into_iter()
-            .fold(bits & 0xffff, |bits, (by, mask)| (bits | bits << by) & mask)
-    };
-    spread(even) | spread(odd) << 1
+/// The low 16 bits, with a zero above each.
+#[inline(always)]
+fn spread<S: Simd>(words: Words<S>) -> Words<S> {
+    let mut bits = words & 0xffff;
+    for (by, mask) in [(8, 0x00ff_00ff), (4, 0x0f0f_0f0f), (2, 0x3333_3333), (1, 0x5555_5555)] {
+        bits = (bits | bits << by) & mask;
+    }
+    bits
 }
 
 /// The least and the greatest value of a register, as 32 bits.

@@ -1,21 +1,25 @@
 //! Runs threadgroups, one after another. Their SIMD groups take turns, each up to a barrier or its end.
 
 use std::array::from_fn;
-use std::sync::atomic::{AtomicU32, Ordering, fence};
+use std::cell::Cell;
+use std::sync::atomic::{Ordering, fence};
 
+use fearless_simd::{Level, Simd};
 use lanescope_runner::wording::Absence;
 use lanescope_runner::{Grid, Outcome};
 
 use super::bindings::{Input, Uniforms};
 use super::check::Checker;
 use super::flow::END_OF_THREAD;
-use super::integer::interleave;
 use super::log::{Fault, Log, Sighting};
+use super::ops::Ops;
 use super::plan::StepLimits;
 use super::program::{Program, Start};
-use super::region::Region;
+use super::region::{Region, store_part};
+use super::row::Row;
 use super::simd_group::{LANES, Lanes, SimdGroup, State, lanes};
 use super::step::{LINK, NOWHERE, Operation, Step, StepId};
+use super::vector::{apart, vectorized};
 use crate::isa::Registers;
 
 /// A SIMD group that may be waiting for another gives way after it has looked so many times.
@@ -25,6 +29,7 @@ const POLLS_PER_TURN: u32 = 64;
 #[derive(Clone, Copy)]
 pub(super) struct Job<'a> {
     pub program: &'a Program<'a>,
+    pub ops: &'a Ops,
     pub start: Start,
     pub grid: Grid,
     pub buffers: &'a [Region<'a>],
@@ -33,6 +38,7 @@ pub(super) struct Job<'a> {
     pub check: bool,
     pub steps: StepLimits,
     pub threadgroup_bytes: usize,
+    pub level: Level,
 }
 
 pub(super) struct Machine<'a> {
@@ -40,6 +46,8 @@ pub(super) struct Machine<'a> {
     pub uniforms: Uniforms,
     /// The SIMD group whose turn it is. Its place among `waiting` is empty meanwhile.
     pub group: SimdGroup,
+    /// All ones in its active lanes.
+    pub active_lanes: Row,
     waiting: Vec<SimdGroup>,
     /// For each SIMD group and each axis.
     pub local_positions: Vec<[Lanes; 3]>,
@@ -47,10 +55,10 @@ pub(super) struct Machine<'a> {
     /// The threadgroup, by its linear index and by its position.
     pub threadgroup: u64,
     pub position: [u32; 3],
-    pub threadgroup_memory: Vec<AtomicU32>,
+    pub threadgroup_memory: Vec<Cell<u32>>,
     pub has_dirty_memory: bool,
     /// For the SIMD group whose turn it is, and else for the threadgroup.
-    steps_left: u64,
+    pub steps_left: u64,
     /// By each SIMD group.
     steps_taken: Vec<u64>,
     polls: u32,
@@ -71,28 +79,52 @@ pub(super) enum Halt {
     Fatal,
 }
 
+impl Job<'_> {
+    /// Nothing is known to start at zero on the GPU. Here all does, so that results do not depend on threads.
+    fn start(&self, group: &mut SimdGroup, threadgroup: u64) {
+        (group.state, group.at, group.active) = (State::Running, self.start.step, group.present);
+        group.registers[..self.ops.registers].iter_mut().for_each(|row| *row.lanes_mut() = [0; LANES]);
+        group.stack.clear();
+        group.calls.clear();
+        if self.start.is_helper {
+            let link = group.registers[usize::from(LINK.first / 2)].lanes_mut();
+            lanes(group.present).for_each(|lane| link[lane] = END_OF_THREAD);
+        }
+        for input in self.inputs {
+            for lane in lanes(group.present) {
+                let value = input.value(&self.grid, threadgroup, group.index * LANES + lane);
+                for (half, &bytes) in input.registers.halves().zip(value.as_chunks().0) {
+                    group.set_half(half, lane, u16::from_le_bytes(bytes));
+                }
+            }
+        }
+    }
+}
+
 impl<'a> Machine<'a> {
     pub(super) fn new(job: Job<'a>, uniforms: Uniforms) -> Self {
         let count = job.grid.invocations().div_ceil(LANES);
-        let slots = job.inputs.iter().map(|input| input.registers).chain(job.outputs.iter().map(|output| output.0));
-        let registers = slots.map(|slot| slot.halves().end.div_ceil(2)).fold(job.program.needs.registers, usize::max);
         let positions = |index: usize| from_fn(|axis| from_fn(|lane| job.grid.local_id(index * LANES + lane)[axis]));
-        Self {
+        let mut machine = Self {
             job,
             uniforms,
             group: SimdGroup::default(),
-            waiting: (0..count).map(|index| SimdGroup::new(index, job.grid.invocations(), registers)).collect(),
+            active_lanes: Row::default(),
+            waiting: Vec::new(),
             local_positions: (0..count).map(positions).collect(),
             threadgroup: 0,
             position: [0; 3],
-            threadgroup_memory: (0..job.threadgroup_bytes.div_ceil(4)).map(|_| AtomicU32::new(0)).collect(),
+            threadgroup_memory: vec![Cell::new(0); job.threadgroup_bytes.div_ceil(4)],
             has_dirty_memory: false,
             steps_left: 0,
             steps_taken: vec![0; count],
             polls: 0,
-            checker: job.check.then(|| Box::new(Checker::new(&job, registers))),
+            checker: job.check.then(|| Box::new(Checker::new(&job))),
             log: Log::default(),
-        }
+        };
+        let rows = machine.fresh_rows();
+        machine.waiting.extend((0..count).map(|index| SimdGroup::new(index, job.grid.invocations(), rows.clone())));
+        machine
     }
 
     pub(super) fn finish(self) -> (Log, Uniforms) {
@@ -109,9 +141,11 @@ impl<'a> Machine<'a> {
         if let Some(checker) = &mut self.checker {
             checker.start_threadgroup(&self.job, threadgroup);
         }
-        (0..self.waiting.len()).for_each(|index| self.in_group(index, Self::start_simd_group));
+        self.waiting.iter_mut().for_each(|group| self.job.start(group, threadgroup));
         let halt = self.take_turns();
-        (0..self.waiting.len()).for_each(|index| self.in_group(index, Self::finish_simd_group));
+        if self.job.check || !self.job.outputs.is_empty() {
+            (0..self.waiting.len()).for_each(|index| self.in_group(index, Self::finish_simd_group));
+        }
         if halt == Halt::Fatal { Outcome::Stop } else { Outcome::Continue }
     }
 
@@ -122,27 +156,6 @@ impl<'a> Machine<'a> {
         result
     }
 
-    /// Nothing is known to start at zero on the GPU. Here all does, so that results do not depend on threads.
-    fn start_simd_group(&mut self) {
-        let group = &mut self.group;
-        (group.state, group.at) = (State::Running, self.job.start.step);
-        group.registers.fill([0; LANES]);
-        group.stack.clear();
-        group.calls.clear();
-        group.set_active(group.present);
-        if self.job.start.is_helper {
-            group.write(LINK, &[END_OF_THREAD; LANES]);
-        }
-        for input in self.job.inputs {
-            for lane in lanes(self.group.present) {
-                let value = input.value(&self.job.grid, self.threadgroup, self.local_index(lane));
-                for (half, &bytes) in input.registers.halves().zip(value.as_chunks().0) {
-                    self.group.set_half(half, lane, u16::from_le_bytes(bytes));
-                }
-            }
-        }
-    }
-
     fn finish_simd_group(&mut self) {
         self.report_suspects();
         let first = self.threadgroup as usize * self.job.grid.invocations();
@@ -150,7 +163,7 @@ impl<'a> Machine<'a> {
             for lane in lanes(self.group.present) {
                 let start = (first + self.local_index(lane)) * registers.halves().len();
                 for (place, half) in (start..).zip(registers.halves()) {
-                    region.store(2 * place as i64, 2, self.group.half(half, lane).into());
+                    store_part(region.words, 2 * place, 2, self.group.half(half, lane).into());
                 }
             }
         }
@@ -211,85 +224,69 @@ impl<'a> Machine<'a> {
     fn limited_turn(&mut self) -> Halt {
         let (index, for_all) = (self.group.index, self.steps_left);
         let granted = for_all.min(self.job.steps.simd_group - self.steps_taken[index]);
-        self.steps_left = granted;
-        let halt = self.turn();
+        (self.steps_left, self.polls) = (granted, 0);
+        let halt = vectorized!(self.job.level, simd => self.turn(simd));
         let taken = granted - self.steps_left;
         self.steps_taken[index] += taken;
         self.steps_left = for_all - taken;
         halt
     }
 
-    fn turn(&mut self) -> Halt {
-        let steps = &self.job.program.steps;
-        self.polls = 0;
-        loop {
-            let step = &steps[self.group.at as usize];
-            if self.steps_left == 0 {
-                return self.fail(Fault::StepLimit);
-            }
-            self.charge(step.cost.into());
-            if self.job.check {
-                self.check(step);
-            }
-            match self.execute(step) {
-                Ok(NOWHERE) => return self.fail(Fault::LeavesCode),
-                Ok(next) => self.group.at = next,
-                Err(halt) => return halt,
-            }
-            if self.polls == POLLS_PER_TURN {
-                return Halt::GivesWay;
-            }
-        }
-    }
-
-    /// Gives the step to run next.
-    #[inline]
-    fn execute(&mut self, step: &Step) -> Result<StepId, Halt> {
-        let is_idle = self.group.active == 0;
+    /// A step that is one operation, and that leads to the next.
+    #[inline(always)]
+    pub(super) fn execute<S: Simd>(&mut self, simd: S, step: &Step) -> Result<(), Halt> {
         match step.operation {
-            Operation::Nest { change, condition, levels } => self.nest(step, change, condition, levels.into()),
-            Operation::JumpIfAny(target) => return Ok(if is_idle { step.next } else { target }),
-            Operation::JumpIfNone(target) => return Ok(if is_idle { target } else { step.next }),
-            Operation::Call(target) => return self.call(step, target),
-            Operation::CallRegister => return self.call_register(step),
-            Operation::Return => return self.return_from_call(step),
             Operation::Stop => return Err(Halt::Ended),
             Operation::ClaimStack(words) => self.claim_stack(words)?,
             Operation::Unsupported(gap) => {
                 self.log.refuse(self.threadgroup, self.group.at, gap);
                 return Err(Halt::Fatal);
             }
-            // Loads complete at once. Only the checker knows that they would not.
-            Operation::Wait(_) => {}
-            _ if is_idle => {}
+            _ if self.group.active == 0 => {}
             Operation::Barrier => return Err(Halt::AtBarrier),
             Operation::Fence => fence(Ordering::SeqCst),
-            Operation::Move => self.map(step, |value| value),
-            Operation::Special(special) => self.special(step, special),
-            Operation::Add(sum) => self.add(step, sum),
-            Operation::MultiplyAdd(sum) => self.multiply_add(step, sum),
-            Operation::Bitfield(kind, mask) => self.bitfield(step, kind, mask),
-            Operation::ShiftRight => self.shift_right(step, 0),
-            Operation::ShiftRightHigh => self.shift_right(step, 32),
-            Operation::Logic(table) => self.logic(step, table),
-            Operation::Interleave => self.combine(step, interleave),
-            Operation::Reverse => self.map(step, u32::reverse_bits),
-            Operation::CountOnes => self.map(step, u32::count_ones),
-            Operation::HighestBit => self.map(step, |value| 31u32.wrapping_sub(value.leading_zeros())),
-            Operation::FromInteger(conversion) => self.convert_from_integer(step, conversion),
-            Operation::ToInteger(conversion) => self.convert_to_integer(step, conversion),
-            Operation::Float { function, saturates } => self.float(step, function, saturates),
-            Operation::Select(condition) => self.select(step, condition),
-            Operation::Ballot(condition, span) => self.ballot(step, condition, span),
-            Operation::Shuffle(kind, span) => self.shuffle(step, kind, span),
-            Operation::Reduce { combine, span, is_prefix } => self.reduce(step, combine, span, is_prefix),
-            Operation::Load(access) => self.load(step, access),
-            Operation::Store(access) => self.store(step, access),
-            Operation::Atomic(update, access) => self.atomic(step, update, access),
+            Operation::Special(special) => apart!(simd, self.special(simd, step, special)),
+            Operation::Add(sum) => self.sum(simd, step, sum, false),
+            Operation::MultiplyAdd(sum) => self.sum(simd, step, sum, true),
+            Operation::Bitfield(kind, mask) => apart!(simd, self.bitfield(simd, step, kind, mask)),
+            Operation::ShiftRight => apart!(simd, self.shift_right(simd, step, 0)),
+            Operation::ShiftRightHigh => apart!(simd, self.shift_right(simd, step, 32)),
+            Operation::Interleave => apart!(simd, self.interleave(simd, step)),
+            Operation::Reverse => apart!(simd, self.map(simd, step, u32::reverse_bits)),
+            Operation::CountOnes => apart!(simd, self.map(simd, step, u32::count_ones)),
+            Operation::HighestBit => {
+                apart!(simd, self.map(simd, step, |bits| 31u32.wrapping_sub(bits.leading_zeros())));
+            }
+            Operation::FromInteger(conversion) => apart!(simd, self.convert_from_integer(simd, step, conversion)),
+            Operation::ToInteger(conversion) => apart!(simd, self.convert_to_integer(simd, step, conversion)),
+            Operation::Float { function, saturates } => apart!(simd, self.float(simd, step, function, saturates)),
+            Operation::Ballot(condition, span) => apart!(simd, self.ballot(simd, step, condition, span)),
+            Operation::Shuffle(kind, span) => apart!(simd, self.shuffle(simd, step, kind, span)),
+            Operation::Reduce { combine, span, is_prefix } => {
+                apart!(simd, self.reduce(simd, step, combine, span, is_prefix));
+            }
+            Operation::Load(_) | Operation::Store(_) => {
+                self.load_or_store(simd, step);
+                return self.poll(step);
+            }
+            Operation::Atomic(update, access) => {
+                apart!(simd, self.atomic(simd, step, update, access));
+                return self.poll(step);
+            }
             Operation::StoreUniform(first) => self.store_uniform(step, first.into()),
+            _ => unreachable!("it was cut into other operations"),
         }
+        Ok(())
+    }
+
+    /// Counts a step that has looked at what other threads may be changing.
+    fn poll(&mut self, step: &Step) -> Result<(), Halt> {
         self.polls += u32::from(step.operation.polls());
-        Ok(step.next)
+        if self.polls < POLLS_PER_TURN || step.next == NOWHERE {
+            return Ok(());
+        }
+        self.group.at = step.next;
+        Err(Halt::GivesWay)
     }
 
     /// Counts work against the limit on steps.

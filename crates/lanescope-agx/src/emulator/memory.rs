@@ -1,127 +1,192 @@
-//! Loads, stores and atomics. Out of bounds, a load gives 0 and a store is dropped.
+//! Loads, stores and atomics of any kind. Out of bounds, a load gives 0 and a store is dropped.
 
-use lanescope_ir::pointer;
+use fearless_simd::Simd;
 use lanescope_runner::Action;
 
-use super::log::{Fault, Owner};
+use super::log::Owner;
 use super::machine::Machine;
-use super::region::{Region, part, with_part};
-use super::simd_group::{LANES, Lanes, Mask, each, lanes};
-use super::step::{Access, Sign, Space, Step, Update};
-
-/// The memory that an address is in, its offset there, and that memory's size.
-pub(super) type Location = (Owner, i64, usize);
+use super::places::{Places, stack_word};
+use super::region::{Word, load_each, low_bytes, store_each};
+use super::simd_group::{LANES, Lanes, Mask, each_lane, lanes};
+use super::step::{Access, Operation, Sign, Space, Step, Update};
+use super::vector::{Flags, Floats, Words, apart};
 
 impl Machine<'_> {
-    /// Those of the first component, rounded down to its size. Device addresses are pointers, and others offsets.
-    #[inline]
-    pub(super) fn addresses(&self, step: &Step, access: Access) -> Lanes<u64> {
-        let ([base, index, ..], stride) = (step.sources, u32::from(access.stride));
-        let (index, aligned) = (self.read(index), !(access.format.size() as u64 - 1));
-        if access.space == Space::Threadgroup {
-            let base = self.read(base);
-            return each(|lane| {
-                ((index[lane] as u16).wrapping_mul(stride as u16).wrapping_add(base[lane] as u16) & aligned as u16)
-                    .into()
-            });
-        }
-        // An index with its top bit flipped is unsigned, and 2^31 too large.
-        let (base, bias, shift) = (self.read_wide(base), access.index_sign.bias(), stride.ilog2());
-        let excess = u64::from(bias) << shift;
-        each(|lane| {
-            (base[lane] as u64).wrapping_add(u64::from(index[lane] ^ bias) << shift).wrapping_sub(excess) & aligned
-        })
-    }
-
-    pub(super) fn locate(&self, space: Space, address: u64) -> Location {
-        match space {
-            Space::Device => match buffer(self.job.buffers, address) {
-                Some(region) => {
-                    (Owner::Buffer(pointer::allocation(address) - 1), pointer::offset(address), region.size)
-                }
-                None => (Owner::Nobody, 0, 0),
-            },
-            Space::Threadgroup => (Owner::Threadgroup, address as i64, self.job.threadgroup_bytes),
-            Space::Stack => (Owner::Stack, address as i64, 4 * self.group.stack.len()),
+    #[inline(never)]
+    pub(super) fn load_or_store<S: Simd>(&mut self, simd: S, step: &Step) {
+        match step.operation {
+            Operation::Load(access) => apart!(simd, self.load(simd, step, access)),
+            Operation::Store(access) => apart!(simd, self.store(simd, step, access)),
+            _ => {}
         }
     }
 
-    pub(super) fn load(&mut self, step: &Step, access: Access) {
-        let (addresses, size, active) = (self.addresses(step, access), access.format.size(), self.group.active);
+    #[inline(always)]
+    fn load<S: Simd>(&mut self, simd: S, step: &Step, access: Access) {
+        let Some(places) = self.places(simd, step, access) else {
+            return apart!(simd, self.load_with_care(simd, step, access));
+        };
         for (index, (component, distance)) in access.components().enumerate() {
-            let mut values = [0; LANES];
-            let at = |lane: usize| addresses[lane].wrapping_add(distance);
-            let stack = &self.group.stack;
-            let missed = if access.space == Space::Stack {
-                failures(active, |lane| {
-                    stack_word(stack.len(), at(lane))
-                        .map(|word| values[lane] = part(stack[word][lane], at(lane) as i64, size))
-                })
-            } else {
-                let (region, origin) = self.likely_region(access.space, at);
-                let others = region.gather(&each(|lane| at(lane).wrapping_sub(origin)), size, &mut values);
-                self.each_target(access, active & others, at, |lane, region, offset| {
-                    region.load(offset, size).map(|value| values[lane] = value)
-                })
-            };
-            self.report_missed(missed, access, Action::Read, at);
-            if access.format.is_plain() {
-                self.group.write(step.destination.nth(index), &values);
-            } else {
-                self.write_float(
-                    step.destination.nth(index),
-                    &values.map(|bits| access.format.unpack(bits, component)),
-                );
+            let values = self.gather(simd, &places, distance as u32, access.format.size());
+            self.write_component(step, access, index, component, values);
+        }
+    }
+
+    #[inline(always)]
+    fn load_with_care<S: Simd>(&mut self, simd: S, step: &Step, access: Access) {
+        let addresses = self.addresses(step, access);
+        for (index, (component, distance)) in access.components().enumerate() {
+            let mut values = Words::splat(simd, 0);
+            for places in self.sort_out(simd, &addresses, distance, access, Action::Read) {
+                values =
+                    Flags::of(simd, places.lanes).select(self.gather(simd, &places, 0, access.format.size()), values);
+            }
+            self.write_component(step, access, index, component, values);
+        }
+    }
+
+    #[inline(always)]
+    fn write_component<S: Simd>(
+        &mut self,
+        step: &Step,
+        access: Access,
+        index: usize,
+        component: usize,
+        bits: Words<S>,
+    ) {
+        let destination = step.destination.nth(index);
+        if access.format.is_plain() {
+            self.write(destination, bits);
+        } else {
+            let values = bits.lanes().map(|bits| access.format.unpack(bits, component));
+            self.write_float(destination, Floats::of(bits.simd(), &values));
+        }
+    }
+
+    /// Loads `size` bytes from some distance behind each place.
+    #[inline(always)]
+    fn gather<S: Simd>(&self, simd: S, places: &Places<S>, distance: u32, size: usize) -> Words<S> {
+        let (offsets, mut words) = (places.offsets + distance, [0; LANES]);
+        let (indices, stack) = ((offsets >> 2).lanes(), &self.group.stack[..]);
+        match places.owner {
+            Owner::Buffer(index) => {
+                let buffer = &self.job.buffers[index as usize].words[places.first_word..];
+                load_each(buffer, places.lanes, &indices, &mut words);
+            }
+            Owner::Threadgroup => load_each(&self.threadgroup_memory, places.lanes, &indices, &mut words),
+            _ => each_lane(places.lanes, |lane| {
+                words[lane] = stack[stack_word(stack.len(), 4 * indices[lane])].lanes()[lane];
+            }),
+        }
+        let words = Words::of(simd, &words);
+        if size == 4 {
+            return words;
+        }
+        words >> ((offsets & 3) << 3) & low_bytes(size)
+    }
+
+    #[inline(always)]
+    fn store<S: Simd>(&mut self, simd: S, step: &Step, access: Access) {
+        self.has_dirty_memory |= access.space == Space::Threadgroup;
+        let Some(places) = self.places(simd, step, access) else {
+            return apart!(simd, self.store_with_care(simd, step, access));
+        };
+        let size = access.format.size();
+        // Parts of a word that other threads can see are slow to store, so components are joined where they fill words.
+        let fills_words =
+            size < 4 && matches!((access.mask, size), (0b1111, _) | (0b11, 2)) && (places.offsets & 3).is(0).all();
+        let mut joined = Words::splat(simd, 0);
+        for (index, (component, distance)) in access.components().enumerate() {
+            let (mut values, mut distance, mut size) =
+                (self.read_component(simd, step, access, index, component), distance as u32, size);
+            if fills_words {
+                joined = joined >> (8 * size as u32) | values << (32 - 8 * size as u32);
+                if !(distance as usize + size).is_multiple_of(4) {
+                    continue;
+                }
+                (values, distance, size) = (joined, distance & !3, 4);
+            }
+            self.scatter(&places, distance, size, values);
+        }
+    }
+
+    #[inline(always)]
+    fn store_with_care<S: Simd>(&mut self, simd: S, step: &Step, access: Access) {
+        let addresses = self.addresses(step, access);
+        for (index, (component, distance)) in access.components().enumerate() {
+            let values = self.read_component(simd, step, access, index, component);
+            for places in self.sort_out(simd, &addresses, distance, access, Action::Write) {
+                self.scatter(&places, 0, access.format.size(), values);
             }
         }
     }
 
-    pub(super) fn store(&mut self, step: &Step, access: Access) {
-        let (addresses, size, active) = (self.addresses(step, access), access.format.size(), self.group.active);
-        for (index, (component, distance)) in access.components().enumerate() {
-            let source = step.sources[2].nth(index);
-            let values = if access.format.is_plain() {
-                self.read(source)
-            } else {
-                self.read_float(source).map(|value| access.format.pack(value, component))
-            };
-            let at = |lane: usize| addresses[lane].wrapping_add(distance);
-            let missed = if access.space == Space::Stack {
-                let stack = &mut self.group.stack;
-                failures(active, |lane| {
-                    let word = stack_word(stack.len(), at(lane))?;
-                    stack[word][lane] = with_part(stack[word][lane], at(lane) as i64, size, values[lane]);
-                    Some(())
-                })
-            } else {
-                let (region, origin) = self.likely_region(access.space, at);
-                let others =
-                    failures(active, |lane| region.store(at(lane).wrapping_sub(origin) as i64, size, values[lane]));
-                self.each_target(access, others, at, |lane, region, offset| region.store(offset, size, values[lane]))
-            };
-            self.report_missed(missed, access, Action::Write, at);
+    #[inline(always)]
+    fn read_component<S: Simd>(
+        &self,
+        simd: S,
+        step: &Step,
+        access: Access,
+        index: usize,
+        component: usize,
+    ) -> Words<S> {
+        let source = step.sources[2].nth(index);
+        if access.format.is_plain() {
+            self.read(simd, source)
+        } else {
+            Words::of(simd, &self.read_float(simd, source).lanes().map(|value| access.format.pack(value, component)))
         }
-        self.has_dirty_memory |= access.space == Space::Threadgroup;
     }
 
-    /// Lanes take their turns from the lowest up.
-    pub(super) fn atomic(&mut self, step: &Step, update: Update, access: Access) {
-        let (addresses, values) = (self.addresses(step, access), self.read(step.sources[2]));
-        let expected = if update == Update::CompareExchange { self.read(step.sources[2].nth(1)) } else { values };
-        let mut olds = [0; LANES];
-        let missed = self.each_target(
-            access,
-            self.group.active,
-            |lane| addresses[lane],
-            |lane, region, offset| {
-                region.update(offset, |old| update.apply(old, values[lane], expected[lane])).map(|old| olds[lane] = old)
-            },
-        );
-        self.report_missed(missed, access, Action::AtomicWrite, |lane| addresses[lane]);
-        if step.destination.count > 0 {
-            self.group.write(step.destination, &olds);
+    /// Stores `size` bytes at some distance behind each place, from the lowest lane up.
+    #[inline(always)]
+    fn scatter<S: Simd>(&mut self, places: &Places<S>, distance: u32, size: usize, values: Words<S>) {
+        match places.owner {
+            Owner::Buffer(index) => scatter(self.job.buffers[index as usize].words, places, distance, size, values),
+            Owner::Threadgroup => scatter(&self.threadgroup_memory, places, distance, size, values),
+            _ => {
+                let stack = &mut self.group.stack[..];
+                let (offsets, values) = ((places.offsets + distance).lanes(), (values & low_bytes(size)).lanes());
+                for lane in lanes(places.lanes) {
+                    let word = &mut stack[stack_word(stack.len(), offsets[lane])].lanes_mut()[lane];
+                    let shift = 8 * (offsets[lane] % 4);
+                    *word = *word & !(low_bytes(size) << shift) | values[lane] << shift;
+                }
+            }
         }
+    }
+
+    #[inline(always)]
+    pub(super) fn atomic<S: Simd>(&mut self, simd: S, step: &Step, update: Update, access: Access) {
         self.has_dirty_memory |= access.space == Space::Threadgroup;
+        let values = self.read(simd, step.sources[2]).lanes();
+        let expected = step.sources[2].nth((update == Update::CompareExchange).into());
+        let (expected, mut olds) = (self.read(simd, expected).lanes(), [0; LANES]);
+        let whole = self.places(simd, step, access);
+        let sorted = if whole.is_some() {
+            Vec::new()
+        } else {
+            self.sort_out(simd, &self.addresses(step, access), 0, access, Action::AtomicWrite)
+        };
+        for places in whole.iter().chain(&sorted) {
+            let indices = (places.offsets >> 2).lanes();
+            let is_shared = places.offsets.is(4 * indices[0]).all();
+            let turns = Turns { lanes: places.lanes, is_shared, indices: &indices, olds: &mut olds };
+            match places.owner {
+                Owner::Buffer(index) => {
+                    update.apply(
+                        &self.job.buffers[index as usize].words[places.first_word..],
+                        turns,
+                        &values,
+                        &expected,
+                    );
+                }
+                _ => update.apply(&self.threadgroup_memory, turns, &values, &expected),
+            }
+        }
+        if step.destination.count > 0 {
+            self.write(step.destination, Words::of(simd, &olds));
+        }
     }
 
     /// The first active lane gives the values.
@@ -131,84 +196,73 @@ impl Machine<'_> {
             (self.uniforms.halves[target], self.uniforms.is_defined[target]) = (self.group.half(half, lane), true);
         }
     }
+}
 
-    /// Visits these lanes' places in device or threadgroup memory, and gives the lanes that failed.
-    #[inline]
-    fn each_target(
-        &self,
-        access: Access,
-        visited: Mask,
-        at: impl Fn(usize) -> u64,
-        mut visit: impl FnMut(usize, Region, i64) -> Option<()>,
-    ) -> Mask {
-        failures(visited, |lane| {
-            let (region, origin) = self.region(access.space, at(lane))?;
-            visit(lane, region, at(lane).wrapping_sub(origin) as i64)
-        })
-    }
-
-    /// The device or threadgroup memory that an address is in, and the address of its start.
-    #[inline]
-    fn region(&self, space: Space, address: u64) -> Option<(Region<'_>, u64)> {
-        if space == Space::Threadgroup {
-            return Some((Region::of(&self.threadgroup_memory, self.job.threadgroup_bytes), 0));
-        }
-        Some((buffer(self.job.buffers, address)?, pointer::new(pointer::allocation(address), 0)))
-    }
-
-    /// Nearly every access has all its lanes in one memory. This gives that of the first, and its start.
-    #[inline]
-    fn likely_region(&self, space: Space, at: impl Fn(usize) -> u64) -> (Region<'_>, u64) {
-        lanes(self.group.active)
-            .next()
-            .and_then(|first| self.region(space, at(first)))
-            .unwrap_or((Region::of(&[], 0), 0))
-    }
-
-    #[inline]
-    fn report_missed(&mut self, missed: Mask, access: Access, action: Action, at: impl Fn(usize) -> u64) {
-        for lane in lanes(missed) {
-            let (owner, offset, size) = self.locate(access.space, at(lane));
-            self.report(lane, Fault::OutOfBounds { action, owner, offset, bytes: access.format.size(), size });
-        }
+#[inline(always)]
+fn scatter<S: Simd>(words: &[impl Word], places: &Places<S>, distance: u32, size: usize, values: Words<S>) {
+    let (words, values, offsets) = (&words[places.first_word..], values.lanes(), places.offsets + distance);
+    if size == 4 {
+        store_each(words, places.lanes, &(offsets >> 2).lanes(), &values);
+    } else {
+        store_parts(words, places.lanes, &offsets.lanes(), size, &values);
     }
 }
 
-#[inline]
-fn failures(active: Mask, mut attempt: impl FnMut(usize) -> Option<()>) -> Mask {
-    let mut failed = 0;
-    for lane in lanes(active) {
-        if attempt(lane).is_none() {
-            failed |= 1 << lane;
+/// Neighbours that share a word store it together.
+#[inline(never)]
+fn store_parts(words: &[impl Word], stored: Mask, offsets: &Lanes, size: usize, values: &Lanes) {
+    let (mut word, mut mask, mut bits) = (0, 0, 0);
+    for lane in lanes(stored) {
+        let (own_word, shift) = (offsets[lane] as usize / 4, 8 * (offsets[lane] % 4));
+        if own_word != word && mask != 0 {
+            words[word].store_bits(std::mem::take(&mut mask), bits);
         }
+        let own = low_bytes(size) << shift;
+        (word, mask, bits) = (own_word, mask | own, bits & !own | values[lane] << shift & own);
     }
-    failed
-}
-
-#[inline]
-fn buffer<'a>(buffers: &[Region<'a>], address: u64) -> Option<Region<'a>> {
-    buffers.get((pointer::allocation(address) as usize).wrapping_sub(1)).copied()
-}
-
-/// Offsets count from the newest frame's start up towards its callers'.
-#[inline]
-pub(super) fn stack_word(words: usize, offset: u64) -> Option<usize> {
-    (words as u64).checked_sub(offset / 4 + 1).map(|word| word as usize)
+    words[word].store_bits(mask, bits);
 }
 
 impl Update {
-    #[inline]
-    fn apply(self, old: u32, value: u32, expected: u32) -> u32 {
+    fn apply(self, words: &[impl Word], turns: Turns, values: &Lanes, expected: &Lanes) {
         match self {
-            Self::Add => old.wrapping_add(value),
-            Self::Subtract => old.wrapping_sub(value),
-            Self::CompareExchange if old != expected => old,
-            Self::Exchange | Self::CompareExchange => value,
-            Self::Min(sign) => Sign::min(sign, old, value),
-            Self::Max(sign) => Sign::max(sign, old, value),
-            Self::And => old & value,
-            Self::Or => old | value,
-            Self::Xor => old ^ value,
+            Self::Add => turns.take(words, |old, lane| old.wrapping_add(values[lane])),
+            Self::Subtract => turns.take(words, |old, lane| old.wrapping_sub(values[lane])),
+            Self::Exchange => turns.take(words, |_, lane| values[lane]),
+            Self::CompareExchange => {
+                turns.take(words, |old, lane| if old == expected[lane] { values[lane] } else { old });
+            }
+            Self::Min(sign) => turns.take(words, |old, lane| Sign::min(sign, old, values[lane])),
+            Self::Max(sign) => turns.take(words, |old, lane| Sign::max(sign, old, values[lane])),
+            Self::And => turns.take(words, |old, lane| old & values[lane]),
+            Self::Or => turns.take(words, |old, lane| old | values[lane]),
+            Self::Xor => turns.take(words, |old, lane| old ^ values[lane]),
+        }
+    }
+}
+
+/// The lanes of an atomic, which take their turns from the lowest up.
+struct Turns<'a> {
+    lanes: Mask,
+    /// All have one word, which the host then changes only once.
+    is_shared: bool,
+    indices: &'a Lanes,
+    olds: &'a mut Lanes,
+}
+
+impl Turns<'_> {
+    #[inline]
+    fn take(self, words: &[impl Word], change: impl Fn(u32, usize) -> u32) {
+        let word = |lane: usize| &words[self.indices[lane] as usize];
+        if self.is_shared {
+            word(0).update(|first| {
+                lanes(self.lanes).fold(first, |old, lane| {
+                    self.olds[lane] = old;
+                    change(old, lane)
+                })
+            });
+        } else {
+            each_lane(self.lanes, |lane| self.olds[lane] = word(lane).update(|old| change(old, lane)));
         }
     }
 }

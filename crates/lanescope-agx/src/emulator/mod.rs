@@ -1,12 +1,16 @@
 //! Runs machine code as far as it is understood: `docs/agx-isa.md` has the model.
 //!
-//! - `translate` turns each instruction into a `step`, and `program` links the steps of a shader.
+//! - `translate` turns each instruction into a `step`, and `program` links the steps of a shader. `ops` cuts them
+//!   into operations, and runs those.
 //! - `bindings` holds the data of a launch of raw or foreign code. For a kernel that we compiled, `choice` checks the
 //!   launch, `arguments` holds its data and `shared` lays out its threadgroup memory.
 //! - A `plan` spreads the grid over threads, which share a `region` for each buffer.
-//! - A `machine` runs one threadgroup at a time, and gives its SIMD groups turns. Each step is a loop over the 32 lanes
-//!   of a `simd_group`, in `integer`, `float`, `cross_lane`, `flow` or `memory`.
+//! - A `machine` runs one threadgroup at a time, and gives its SIMD groups turns. Each step works on the 32 lanes
+//!   of a `simd_group` as one `vector`, in `integer`, `float`, `cross_lane`, `flow` or `memory`, which asks `places` where
+//!   an access goes.
 //! - `check` looks at each step before it runs, and `log` collects what is found.
+
+#![expect(clippy::inline_always, reason = "vector code gets its instruction set from the function that it lands in")]
 
 mod arguments;
 mod bindings;
@@ -20,18 +24,23 @@ mod integer;
 mod log;
 mod machine;
 mod memory;
+mod ops;
+mod places;
 mod plan;
 mod program;
 mod region;
+mod row;
 mod shared;
 mod simd_group;
 pub(crate) mod step;
 pub(crate) mod translate;
+mod vector;
 
 use std::borrow::Cow;
 use std::num::NonZeroUsize;
 use std::sync::atomic::AtomicU64;
 
+use fearless_simd::Level;
 use lanescope_launch::npy::Layout;
 use lanescope_launch::{Bound, Data, Finding};
 use lanescope_runner::{Grid, MAX_CHECKED_BYTES, wording};
@@ -156,7 +165,15 @@ impl<'c> Emulator<'c> {
         check_tracked_bytes(check, bindings.buffers.iter().map(|buffer| buffer.bytes.len() as u64).sum())?;
         let steps = max_steps.unwrap_or(DEFAULT_STEPS);
         let steps = StepLimits { simd_group: steps, threadgroup: steps };
-        let plan = Plan { program, grid, check, threads, steps, threadgroup_bytes: THREADGROUP_MEMORY_BYTES };
+        let plan = Plan {
+            program,
+            grid,
+            check,
+            threads,
+            steps,
+            threadgroup_bytes: THREADGROUP_MEMORY_BYTES,
+            level: Level::new(),
+        };
         Ok(Self { plan, slots: Slots::Registers(Box::new(bindings)) })
     }
 
@@ -172,8 +189,21 @@ impl<'c> Emulator<'c> {
         let steps = max_steps.unwrap_or(DEFAULT_COMPILED_STEPS);
         let steps = StepLimits { simd_group: steps, threadgroup: steps.saturating_mul(SIMD_GROUPS_OF_STEPS) };
         let program = Program::new(code, Some(index), None)?;
-        let plan = Plan { program, grid, check, threads, steps, threadgroup_bytes: arguments.shared.bytes };
+        let plan = Plan {
+            program,
+            grid,
+            check,
+            threads,
+            steps,
+            threadgroup_bytes: arguments.shared.bytes,
+            level: Level::new(),
+        };
         Ok(Self { plan, slots: Slots::Source(Box::new(arguments)) })
+    }
+
+    /// Keeps to the vector instructions that every processor of the target has. The results are the same.
+    pub fn use_portable_vectors(&mut self) {
+        self.plan.level = Level::baseline();
     }
 
     /// About the code, and about data that is allowed but probably not what was meant.
@@ -205,7 +235,8 @@ impl<'c> Emulator<'c> {
             Slots::Source(arguments) => {
                 let kernel = plan.program.kernel().expect("only a kernel has the slots of its source");
                 arguments.link_members(kernel);
-                let (mut fresh, uniforms) = (arguments.fresh_buffers(kernel)?, arguments.uniforms.clone());
+                let (block, uniforms) = arguments.block(kernel);
+                let mut fresh = arguments.fresh_buffers(kernel, &block)?;
                 let buffers = arguments.lent_buffers().chain(&mut fresh);
                 let (log, _) = plan.run(buffers, &[], &mut [], uniforms, finished_groups);
                 arguments.bound.launch.link_members(&kernel.interface, |_| 0);

@@ -3,11 +3,13 @@
 use std::num::NonZeroUsize;
 use std::sync::atomic::AtomicU64;
 
+use fearless_simd::Level;
 use lanescope_runner::{Grid, Outcome, Queue, spread, thread_count};
 
 use super::bindings::{Input, Output, Uniforms};
 use super::log::Log;
 use super::machine::{Job, Machine};
+use super::ops::Ops;
 use super::program::Program;
 use super::region::Loan;
 
@@ -18,6 +20,7 @@ pub(super) struct Plan<'c> {
     pub threads: Option<NonZeroUsize>,
     pub steps: StepLimits,
     pub threadgroup_bytes: usize,
+    pub level: Level,
 }
 
 #[derive(Clone, Copy)]
@@ -42,8 +45,11 @@ impl Plan<'_> {
             outputs.iter_mut().map(|output| (output.registers, Loan::new(&mut output.bytes))).collect();
         let regions: Vec<_> = loans.iter_mut().map(Loan::region).collect();
         let outputs: Vec<_> = output_loans.iter_mut().map(|(registers, loan)| (*registers, loan.region())).collect();
+        let slots = inputs.iter().map(|input| input.registers).chain(outputs.iter().map(|output| output.0));
+        let registers = slots.map(|slot| slot.halves().end.div_ceil(2)).fold(self.program.needs.registers, usize::max);
         let main = Job {
             program: &self.program,
+            ops: &Ops::new(&self.program.steps, registers, self.check),
             start: self.program.entry,
             grid: self.grid,
             buffers: &regions,
@@ -52,6 +58,7 @@ impl Plan<'_> {
             check: self.check,
             steps: self.steps,
             threadgroup_bytes: self.threadgroup_bytes,
+            level: self.level,
         };
 
         let (mut log, mut outcome) = (Log::default(), Outcome::Continue);

@@ -176,10 +176,10 @@ impl<'c> Program<'c> {
             step.read_registers()
                 .filter(|read| read.file == File::Uniform)
                 .for_each(|read| is_read[read.halves()].fill(true));
+            if let Some(stored) = step.stored_uniforms() {
+                is_written[stored.halves()].fill(true);
+            }
             match (step.operation, step.sources[0].registers()) {
-                (Operation::StoreUniform(first), Some(values)) => {
-                    is_written[Registers { first, ..values }.halves()].fill(true);
-                }
                 (Operation::Load(access) | Operation::Store(access) | Operation::Atomic(_, access), Some(base))
                     if access.space == Space::Device
                         && base.file == File::Uniform

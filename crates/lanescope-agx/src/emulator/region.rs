@@ -1,19 +1,75 @@
-//! Memory that several threads may touch at once. Kernels that race see some mix of the stored values, and no worse.
+//! Memory as words. Buffers are shared between threads, so kernels that race see some mix of the stored values, and no
+//! worse.
 
+use std::cell::Cell;
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 
 use zerocopy::FromBytes;
 
-use super::simd_group::{LANES, Lanes, Mask, each};
+use super::simd_group::{Lanes, Mask, each_lane};
 
 const WORD: usize = 4;
 
 /// Every access has 1, 2 or 4 bytes, and is aligned to its size.
 #[derive(Clone, Copy)]
 pub(super) struct Region<'a> {
-    words: &'a [AtomicU32],
+    pub words: &'a [AtomicU32],
     pub size: usize,
+}
+
+/// A word of a buffer, or of the threadgroup memory that only one thread has.
+pub(super) trait Word {
+    fn load(&self) -> u32;
+
+    fn store(&self, value: u32);
+
+    /// Gives the old value. `change` may be called several times, and the last call counts.
+    fn update(&self, change: impl FnMut(u32) -> u32) -> u32;
+
+    /// Stores just the bits of the mask, while another thread may be storing the others.
+    #[inline]
+    fn store_bits(&self, mask: u32, value: u32) {
+        if mask == u32::MAX {
+            Word::store(self, value);
+        } else {
+            Word::update(self, |old| old & !mask | value & mask);
+        }
+    }
+}
+
+impl Word for AtomicU32 {
+    #[inline]
+    fn load(&self) -> u32 {
+        u32::from_le(self.load(Relaxed))
+    }
+
+    #[inline]
+    fn store(&self, value: u32) {
+        self.store(value.to_le(), Relaxed);
+    }
+
+    #[inline]
+    fn update(&self, mut change: impl FnMut(u32) -> u32) -> u32 {
+        u32::from_le(self.update(SeqCst, SeqCst, |old| change(u32::from_le(old)).to_le()))
+    }
+}
+
+impl Word for Cell<u32> {
+    #[inline]
+    fn load(&self) -> u32 {
+        self.get()
+    }
+
+    #[inline]
+    fn store(&self, value: u32) {
+        self.set(value);
+    }
+
+    #[inline]
+    fn update(&self, mut change: impl FnMut(u32) -> u32) -> u32 {
+        self.replace(change(self.get()))
+    }
 }
 
 /// A buffer's bytes, padded and aligned to whole words for as long as this lives.
@@ -55,72 +111,27 @@ impl Drop for Loan<'_> {
     }
 }
 
-impl<'a> Region<'a> {
-    /// The first `size` bytes of the words.
-    pub(super) fn of(words: &'a [AtomicU32], size: usize) -> Self {
-        Self { words, size }
-    }
-
-    #[inline]
-    fn word(self, offset: i64, size: usize) -> Option<&'a AtomicU32> {
-        let offset = usize::try_from(offset).ok().filter(|offset| offset + size <= self.size)?;
-        self.words.get(offset / WORD)
-    }
-
-    #[inline]
-    pub(super) fn load(self, offset: i64, size: usize) -> Option<u32> {
-        Some(part(u32::from_le(self.word(offset, size)?.load(Relaxed)), offset, size))
-    }
-
-    /// Loads for every lane whose whole word is within the region, and gives the other lanes.
-    #[inline]
-    pub(super) fn gather(self, offsets: &Lanes<u64>, size: usize, values: &mut Lanes) -> Mask {
-        let (words, mut others) = (&self.words[..self.size / WORD], 0);
-        for lane in 0..LANES {
-            match usize::try_from(offsets[lane] / WORD as u64).ok().and_then(|index| words.get(index)) {
-                Some(word) => values[lane] = u32::from_le(word.load(Relaxed)),
-                None => others |= 1 << lane,
-            }
-        }
-        if size < WORD {
-            *values = each(|lane| part(values[lane], offsets[lane] as i64, size));
-        }
-        others
-    }
-
-    #[inline]
-    pub(super) fn store(self, offset: i64, size: usize, value: u32) -> Option<()> {
-        let word = self.word(offset, size)?;
-        if size == WORD {
-            word.store(value.to_le(), Relaxed);
-        } else {
-            // Another thread may be storing to the word's other bytes.
-            let _ = word
-                .fetch_update(Relaxed, Relaxed, |old| Some(with_part(u32::from_le(old), offset, size, value).to_le()));
-        }
-        Some(())
-    }
-
-    /// Gives the old value.
-    #[inline]
-    pub(super) fn update(self, offset: i64, change: impl Fn(u32) -> u32) -> Option<u32> {
-        let (Ok(old) | Err(old)) =
-            self.word(offset, WORD)?.fetch_update(SeqCst, SeqCst, |old| Some(change(u32::from_le(old)).to_le()));
-        Some(u32::from_le(old))
-    }
+/// In a function of its own, it reads the indices from memory, which is quicker than to take a vector apart.
+#[inline(never)]
+pub(super) fn load_each(words: &[impl Word], loaded: Mask, indices: &Lanes, values: &mut Lanes) {
+    each_lane(loaded, |lane| values[lane] = words[indices[lane] as usize].load());
 }
 
-/// The bytes of a word that an access at this offset touches.
+#[inline(never)]
+pub(super) fn store_each(words: &[impl Word], stored: Mask, indices: &Lanes, values: &Lanes) {
+    each_lane(stored, |lane| words[indices[lane] as usize].store(values[lane]));
+}
+
+/// Stores the low `size` bytes of a value at an offset that is in bounds.
 #[inline]
-pub(super) fn part(word: u32, offset: i64, size: usize) -> u32 {
-    word >> (8 * (offset & 3)) & u32::MAX >> (32 - 8 * size)
+pub(super) fn store_part(words: &[impl Word], offset: usize, size: usize, value: u32) {
+    let shift = 8 * (offset % WORD);
+    words[offset / WORD].store_bits(low_bytes(size) << shift, value << shift);
 }
 
 #[inline]
-pub(super) fn with_part(word: u32, offset: i64, size: usize, value: u32) -> u32 {
-    let shift = 8 * (offset & 3);
-    let mask = u32::MAX >> (32 - 8 * size) << shift;
-    word & !mask | value << shift & mask
+pub(super) fn low_bytes(size: usize) -> u32 {
+    u32::MAX >> (32 - 8 * size)
 }
 
 #[cfg(test)]
@@ -133,8 +144,10 @@ mod tests {
             let mut bytes: Vec<u8> = (0..size).collect();
             let mut loan = Loan::new(&mut bytes);
             let region = loan.region();
-            assert_eq!(region.store(i64::from(size) - 1, 1, 99).is_some(), size > 0);
-            assert_eq!(region.load(size.into(), 1), None);
+            assert_eq!(region.size, size.into());
+            if let Some(last) = region.size.checked_sub(1) {
+                store_part(region.words, last, 1, 99);
+            }
             drop(loan);
             assert_eq!(bytes, (0..size).map(|at| if at + 1 == size { 99 } else { at }).collect::<Vec<_>>());
         }

@@ -1,7 +1,11 @@
 //! The state of 32 lanes, and how operands are read from it and written to it.
 
+use fearless_simd::Simd;
+
 use super::machine::Machine;
+use super::row::{Part, Row};
 use super::step::{Source, StepId};
+use super::vector::Words;
 use crate::isa::{File, Modifiers, Registers, Width};
 
 pub(super) const LANES: usize = 32;
@@ -18,14 +22,13 @@ pub(super) struct SimdGroup {
     pub state: State,
     /// The step that it runs next, or the barrier that it waits at.
     pub at: StepId,
-    pub registers: Vec<Lanes>,
+    /// And behind them the rows that `ops` adds.
+    pub registers: Box<[Row]>,
     /// The lanes that have a thread.
     pub present: Mask,
     pub active: Mask,
-    /// All ones in the active lanes.
-    active_lanes: Lanes,
     /// Words from the oldest on, so that the newest frame's offset 0 is the last.
-    pub stack: Vec<Lanes>,
+    pub stack: Vec<Row>,
     /// The calls that have not returned. The machine keeps no such list, but findings show it.
     pub calls: Vec<StepId>,
 }
@@ -40,7 +43,6 @@ pub(super) enum State {
 
 /// A plain loop, which is vectorized where `array::from_fn` is left as 32 calls.
 #[inline(always)]
-#[expect(clippy::inline_always, reason = "the loop and its body must meet")]
 pub(super) fn each<T: Copy + Default>(value: impl Fn(usize) -> T) -> Lanes<T> {
     let mut values = [T::default(); LANES];
     for (lane, place) in values.iter_mut().enumerate() {
@@ -59,24 +61,29 @@ pub(super) fn lanes(mut mask: Mask) -> impl Iterator<Item = usize> + Clone {
     })
 }
 
-const BITS: Lanes = {
-    let (mut bits, mut lane) = ([0; LANES], 0);
-    while lane < LANES {
-        bits[lane] = 1 << lane;
-        lane += 1;
+/// Like a loop over [`lanes`], but unrolled for a full mask.
+#[inline(always)]
+pub(super) fn each_lane(mask: Mask, mut visit: impl FnMut(usize)) {
+    if mask == Mask::MAX {
+        for lane in 0..LANES {
+            visit(lane);
+        }
+    } else {
+        for lane in lanes(mask) {
+            visit(lane);
+        }
     }
-    bits
-};
+}
 
 /// The lanes in which a test holds.
 #[inline]
 pub(super) fn mask_of(holds: impl Fn(usize) -> bool) -> Mask {
-    (0..LANES).fold(0, |mask, lane| mask | if holds(lane) { BITS[lane] } else { 0 })
+    (0..LANES).fold(0, |mask, lane| mask | Mask::from(holds(lane)) << lane)
 }
 
 #[inline]
 pub(super) fn has(mask: Mask, lane: usize) -> bool {
-    mask & BITS[lane] != 0
+    mask >> lane & 1 != 0
 }
 
 /// The lanes of the quad or SIMD group that a lane is in.
@@ -87,91 +94,137 @@ pub(super) fn neighbours(lane: usize, span: u8) -> Mask {
 
 impl SimdGroup {
     /// `threads` are those of the whole threadgroup.
-    pub(super) fn new(index: usize, threads: usize, registers: usize) -> Self {
+    pub(super) fn new(index: usize, threads: usize, registers: Box<[Row]>) -> Self {
         let present = Mask::MAX >> ((index + 1) * LANES).saturating_sub(threads);
-        Self { index, present, registers: vec![[0; LANES]; registers], ..Self::default() }
+        Self { index, registers, present, ..Self::default() }
     }
 
+    /// The lowest active lane, of which there must be one.
     #[inline]
-    pub(super) fn set_active(&mut self, mask: Mask) {
-        if mask != self.active {
-            self.active = mask;
-            self.active_lanes = each(|lane| if has(mask, lane) { u32::MAX } else { 0 });
-        }
-    }
-
-    /// Writes the active lanes of the first register. A half takes the values' low bits.
-    #[inline]
-    pub(super) fn write(&mut self, registers: Registers, values: &Lanes) {
-        let row = &mut self.registers[usize::from(registers.first / 2)];
-        if registers.width == Width::Word && self.active == Mask::MAX {
-            *row = *values;
-            return;
-        }
-        let (shift, bits) =
-            if registers.width == Width::Word { (0, u32::MAX) } else { (16 * u32::from(registers.first % 2), 0xffff) };
-        for lane in 0..LANES {
-            let changed = self.active_lanes[lane] & bits << shift;
-            row[lane] = row[lane] & !changed | values[lane] << shift & changed;
-        }
+    pub(super) fn first_active(&self) -> usize {
+        self.active.trailing_zeros() as usize % LANES
     }
 
     pub(super) fn half(&self, half: usize, lane: usize) -> u16 {
-        (self.registers[half / 2][lane] >> (16 * (half % 2))) as u16
+        (self.registers[half / 2].lanes()[lane] >> (16 * (half % 2))) as u16
     }
 
     pub(super) fn set_half(&mut self, half: usize, lane: usize, value: u16) {
-        let (word, shift) = (&mut self.registers[half / 2][lane], 16 * (half % 2));
+        let (word, shift) = (&mut self.registers[half / 2].lanes_mut()[lane], 16 * (half % 2));
         *word = *word & !(0xffff << shift) | u32::from(value) << shift;
     }
 }
 
-impl Machine<'_> {
-    /// The first register of the source, zero-extended, whatever its modifiers.
-    #[inline]
-    pub(super) fn read(&self, source: Source) -> Lanes {
-        let Registers { file, width, first, .. } = match source {
-            Source::Constant(value) => return [value; LANES],
-            Source::Registers(registers) => registers,
-        };
-        let first = usize::from(first);
-        match (file, width) {
-            (File::General, Width::Word) => self.group.registers[first / 2],
-            (File::General, Width::Half) => {
-                let (row, shift) = (&self.group.registers[first / 2], 16 * (first % 2));
-                each(|lane| row[lane] >> shift & 0xffff)
-            }
-            (File::Uniform, Width::Word) => {
-                [u32::from(self.uniforms.halves[first]) | u32::from(self.uniforms.halves[first + 1]) << 16; LANES]
-            }
-            (File::Uniform, Width::Half) => [self.uniforms.halves[first].into(); LANES],
+/// The first register of a source.
+#[derive(Clone, Copy)]
+pub(super) enum Value<'m> {
+    Word(&'m Lanes),
+    /// With the number of bits below it.
+    Half(&'m Lanes, u32),
+    /// A constant or a uniform, zero-extended.
+    Shared(u32),
+}
+
+impl Value<'_> {
+    #[inline(always)]
+    pub(super) fn in_lane(self, lane: usize) -> u32 {
+        match self {
+            Self::Word(row) => row[lane],
+            Self::Half(row, below) => row[lane] >> below & 0xffff,
+            Self::Shared(value) => value,
         }
     }
 
-    /// A half is sign-extended.
-    #[inline]
-    pub(super) fn read_signed(&self, source: Source) -> Lanes {
-        let values = self.read(source);
-        if source.is_half() { each(|lane| values[lane] as i16 as u32) } else { values }
+    #[inline(always)]
+    pub(super) fn words<S: Simd>(self, simd: S) -> Words<S> {
+        match self {
+            Self::Word(row) => Words::of(simd, row),
+            Self::Half(row, 0) => Words::of(simd, row) & 0xffff,
+            Self::Half(row, _) => Words::of(simd, row) >> 16,
+            Self::Shared(value) => Words::splat(simd, value),
+        }
+    }
+}
+
+impl Machine<'_> {
+    /// Writes the active lanes of the first register. A half takes the values' low bits.
+    #[inline(always)]
+    pub(super) fn write<S: Simd>(&mut self, registers: Registers, values: Words<S>) {
+        self.write_row((registers.first / 2).into(), Part::of(registers), values, false);
+    }
+
+    /// `is_flushed` is for values that have no denormal.
+    #[inline(always)]
+    pub(super) fn write_row<S: Simd>(&mut self, row: usize, part: Part, mut values: Words<S>, is_flushed: bool) {
+        let (simd, row) = (values.simd(), &mut self.group.registers[row]);
+        if part != Part::Whole {
+            let old = row.words(simd);
+            values = if part == Part::Low { old & !0xffff | values & 0xffff } else { old & 0xffff | values << 16 };
+        }
+        if self.group.active == Mask::MAX {
+            row.set(values);
+            row.is_flushed = is_flushed;
+        } else {
+            let is_flushed = is_flushed && row.is_flushed;
+            row.set(self.active_lanes.words(simd).as_flags().select(values, row.words(simd)));
+            row.is_flushed = is_flushed;
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn value(&self, source: Source) -> Value<'_> {
+        let Registers { file, width, first, .. } = match source {
+            Source::Constant(value) => return Value::Shared(value),
+            Source::Registers(registers) => registers,
+        };
+        let (first, uniforms) = (usize::from(first), &self.uniforms.halves);
+        match (file, width) {
+            (File::General, Width::Word) => Value::Word(self.group.registers[first / 2].lanes()),
+            (File::General, Width::Half) => {
+                Value::Half(self.group.registers[first / 2].lanes(), 16 * (first as u32 % 2))
+            }
+            (File::Uniform, Width::Word) => {
+                Value::Shared(u32::from(uniforms[first]) | u32::from(uniforms[first + 1]) << 16)
+            }
+            (File::Uniform, Width::Half) => Value::Shared(uniforms[first].into()),
+        }
+    }
+
+    /// The first register of the source, zero-extended, whatever its modifiers.
+    #[inline(always)]
+    pub(super) fn read<S: Simd>(&self, simd: S, source: Source) -> Words<S> {
+        self.value(source).words(simd)
+    }
+
+    /// A half is sign-extended if `is_signed`.
+    #[inline(always)]
+    pub(super) fn read_as<S: Simd>(&self, simd: S, source: Source, is_signed: bool) -> Words<S> {
+        let values = self.read(simd, source);
+        if source.is_half() && is_signed { (values << 16).shift_right_signed(16) } else { values }
     }
 
     /// Extended to 32 bits as its `.sx` says.
-    #[inline]
-    pub(super) fn read_extended(&self, source: Source) -> Lanes {
-        if source.has(Modifiers::SIGN_EXTEND) { self.read_signed(source) } else { self.read(source) }
+    #[inline(always)]
+    pub(super) fn read_extended<S: Simd>(&self, simd: S, source: Source) -> Words<S> {
+        self.read_as(simd, source, source.has(Modifiers::SIGN_EXTEND))
     }
 
-    /// A pair, or anything narrower extended to 64 bits as its `.sx` says.
-    #[inline]
-    pub(super) fn read_wide(&self, source: Source) -> Lanes<i64> {
-        let low = self.read_extended(source);
-        if source.registers().is_some_and(|registers| registers.count == 2) {
-            let high = self.read(source.nth(1));
-            each(|lane| i64::from(high[lane]) << 32 | i64::from(low[lane]))
+    /// The low and high words of a pair, or of anything narrower that is extended as its `.sx` says.
+    #[inline(always)]
+    pub(super) fn read_wide<S: Simd>(&self, simd: S, source: Source) -> [Words<S>; 2] {
+        let low = self.read_extended(simd, source);
+        if source.is_pair() {
+            [low, self.read(simd, source.nth(1))]
         } else if source.has(Modifiers::SIGN_EXTEND) {
-            each(|lane| (low[lane] as i32).into())
+            [low, low.shift_right_signed(31)]
         } else {
-            each(|lane| low[lane].into())
+            [low, Words::splat(simd, 0)]
         }
     }
+}
+
+#[inline(always)]
+pub(super) fn joined<S: Simd>([low, high]: [Words<S>; 2]) -> Lanes<i64> {
+    let (low, high) = (low.lanes(), high.lanes());
+    each(|lane| i64::from(high[lane]) << 32 | i64::from(low[lane]))
 }

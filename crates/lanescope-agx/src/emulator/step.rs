@@ -1,6 +1,7 @@
 //! Instructions with their fields read, ready to run.
 
 use super::formats::Format;
+use super::simd_group::lanes;
 use crate::isa::{File, Modifiers, Registers, Width};
 
 /// An index into a program's steps.
@@ -26,7 +27,7 @@ pub(crate) struct Step {
     pub sources: [Source; 4],
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Source {
     /// Also what a step has in place of a source that it lacks. A float has been widened to 32 bits.
     Constant(u32),
@@ -153,6 +154,11 @@ pub(crate) enum Function {
     MultiplyAdd,
     /// Rounds once, to 16 bits.
     HalfMultiplyAdd,
+    Unary(Unary),
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Unary {
     Floor,
     Ceiling,
     Truncate,
@@ -257,6 +263,11 @@ impl Step {
     pub(crate) fn read_registers(&self) -> impl Iterator<Item = Registers> {
         self.sources.iter().filter_map(|source| source.registers())
     }
+
+    pub(crate) fn stored_uniforms(&self) -> Option<Registers> {
+        let Operation::StoreUniform(first) = self.operation else { return None };
+        Some(Registers { file: File::Uniform, first, ..self.sources[0].registers()? })
+    }
 }
 
 impl Operation {
@@ -301,6 +312,11 @@ impl Source {
         self.registers().is_some_and(|registers| registers.width == Width::Half)
     }
 
+    #[inline]
+    pub(crate) fn is_pair(self) -> bool {
+        self.registers().is_some_and(|registers| registers.count == 2)
+    }
+
     /// One register of a run.
     #[inline]
     pub(crate) fn nth(self, index: usize) -> Self {
@@ -309,12 +325,17 @@ impl Source {
 }
 
 impl Access {
+    /// The bytes from the address to the end of the last component.
+    #[inline]
+    pub(crate) fn extent(self) -> u32 {
+        let components = if self.format.is_packed() { 1 } else { u8::BITS - self.mask.leading_zeros() };
+        components.max(1) * self.format.size() as u32
+    }
+
     /// For each register in turn, its component and how many bytes that lies behind the address.
     #[inline]
     pub(crate) fn components(self) -> impl Iterator<Item = (usize, u64)> {
         let distance = if self.format.is_packed() { 0 } else { self.format.size() };
-        (0..4)
-            .filter(move |component| self.mask >> component & 1 != 0)
-            .map(move |component| (component, (component * distance) as u64))
+        lanes(self.mask.into()).map(move |component| (component, (component * distance) as u64))
     }
 }

@@ -105,6 +105,27 @@ fn floats_flush_round_and_have_one_nan() {
 }
 
 #[test]
+fn a_denormal_is_flushed_however_it_came_into_a_register_that_held_floats() {
+    let times_huge = |text: &str| {
+        let start = "mov_imm r0l, 0; get_sr r1, sr52; mov_imm r3, 0x7f000000; fadd32 r4, 1.0, 0.0; fmul32 r2, r4, r4";
+        program(&format!("{start}; {text}; fmul32 r2, r4, r3")).words("u0_u1", [5]).values("r2")[0]
+    };
+    assert_eq!(times_huge("mov r4, r4"), 0x7f00_0000);
+    assert_eq!(times_huge("mov_imm r4, 5"), 0);
+    assert_eq!(times_huge("mov_imm r4h, 5"), 0);
+    assert_eq!(times_huge("device_load 0, i32, x, r4, u0_u1, 0, signed; wait 0"), 0);
+    assert_eq!(times_huge("mov_imm r4, 5; if_icmp r0l, ugt, r1, 0, 1; fadd32 r4, 1.0, 0.0; pop_exec r0l, 1"), 0);
+}
+
+#[test]
+fn a_program_may_have_any_number_of_constants() {
+    let terms = (1..=255).flat_map(|term| [format!("iadd r2, r2, {term}"), format!("iadd r2, r2, u{term}")]);
+    let run = program(&format!("mov_imm r2, 0; {}; iadd r2, r2, 9, lsl 5", terms.collect::<Vec<_>>().join("; ")));
+    let run = (1..=255).fold(run, |run, term| run.words(&format!("u{term}"), [2 * term]));
+    assert_eq!(run.values("r2"), [3 * 255 * 128; 32]);
+}
+
+#[test]
 fn conversions_round_and_clamp() {
     check(&[
         ("convert s8_to_f, r2, r3, rte", &[0x1ff], f(-1.0)),

@@ -24,11 +24,12 @@ fn seeded() -> Config {
 struct Run {
     text: String,
     request: Request,
+    is_portable: bool,
 }
 
 /// One SIMD group. A `stop` follows the text.
 fn program(text: &str) -> Run {
-    Run { text: format!("{text}\nstop\n"), request: Request::default() }
+    Run { text: format!("{text}\nstop\n"), request: Request::default(), is_portable: false }
 }
 
 impl Run {
@@ -61,18 +62,23 @@ impl Run {
         self.request.observed.push(slot.to_owned());
         let code = lanescope_agx::read("input", self.text.as_bytes())?;
         let mut emulator = Emulator::new(&code, self.request)?;
+        if self.is_portable {
+            emulator.use_portable_vectors();
+        }
         let findings = emulator.dispatch(&AtomicU64::new(0))?;
         let size = if slot.ends_with(['l', 'h']) { 2 } else { 4 };
         let word = |bytes: &[u8]| bytes.iter().rev().fold(0, |word, &byte| word << 8 | u32::from(byte));
         Ok((findings, emulator.contents(slot)?.0.chunks(size).map(word).collect()))
     }
 
-    /// The program must have no finding, and must give the same with checking as without.
+    /// The program must have no finding, and must give the same with checking as without, and on the portable path.
     #[track_caller]
     fn values(self, slot: &str) -> Vec<u32> {
         let (findings, values) = self.clone().checked().outcome(slot).unwrap();
         assert_eq!(findings, [], "{}", self.text);
-        assert_eq!(self.outcome(slot).unwrap(), (Vec::new(), values.clone()));
+        for is_portable in [false, true] {
+            assert_eq!(Self { is_portable, ..self.clone() }.outcome(slot).unwrap(), (Vec::new(), values.clone()));
+        }
         values
     }
 

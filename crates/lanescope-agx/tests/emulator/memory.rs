@@ -1,4 +1,6 @@
-use crate::{each, program};
+use proptest::prelude::*;
+
+use crate::{each, program, seeded};
 
 #[test]
 fn an_address_is_a_base_a_scaled_index_and_a_component() {
@@ -96,4 +98,49 @@ fn a_simd_group_may_wait_for_a_later_one() {
     let text = "mov_imm r0l, 0; get_sr r3, sr53; mov_imm r2, 0
                 l: atomic or, 0, r2, u0_u1, 0, signed, r3, 1, 0, 1, 4, 2; wait 0; while_icmp r0l, ueq, r2, 0, 1; jmp_exec_any l; pop_exec r0l, 1";
     assert_eq!(program(text).grid(64, 1).words("u0_u1", [0]).values("r2"), [1; 64]);
+}
+
+/// The indices of 32 lanes: in runs of eight that stand still, count up or stride, or else in no order.
+fn indices() -> impl Strategy<Value = Vec<u32>> {
+    let runs = (any::<[u8; 4]>(), 0..4u32)
+        .prop_map(|(starts, stride)| each(32, |lane| u32::from(starts[lane as usize / 8]) % 40 + lane % 8 * stride));
+    prop_oneof![3 => runs, 1 => prop::collection::vec(0..64u32, 32)]
+}
+
+proptest! {
+    #![proptest_config(seeded())]
+
+    #[test]
+    fn every_pattern_of_lanes_copies_what_a_loop_over_them_would(
+        [from, to] in [indices(), indices()],
+        size in prop::sample::select(vec![1, 2, 4usize]),
+        count in 1..=4usize,
+        shift in 0..3usize,
+        active in prop_oneof![Just(u32::MAX), any::<u32>()],
+        length in prop_oneof![Just(1100usize), 0..300usize],
+    ) {
+        let (kind, registers) = (format!("i{}, {}", 8 * size, &"xyzw"[..count]), ["r4", "r5", "r6", "r7"][..count].join("_"));
+        let scale = ["", ", lsl 1", ", lsl 2"][shift];
+        let text = format!(
+            "mov_imm r0l, 0; if_icmp r0l, ueq, r1, 1, 1; device_load 0, {kind}, {registers}, u0_u1, r2, signed{scale}
+             wait 0; device_store 0, {kind}, {registers}, u2_u3, r3, signed{scale}, 0"
+        );
+        let source: Vec<u8> = (0..length).map(|at| (at % 251 + 1) as u8).collect();
+        let (mut copied, mut is_faulty) = (vec![0; 1100], false);
+        for component in 0..count {
+            for lane in (0..32).filter(|lane| active >> lane & 1 == 1) {
+                let start = |index: u32| (((index as usize) << shift) + component) * size;
+                let value = source.get(start(from[lane])..start(from[lane]) + size);
+                is_faulty |= value.is_none();
+                copied[start(to[lane])..][..size].copy_from_slice(value.unwrap_or(&[0; 4][..size]));
+            }
+        }
+        let run = program(&text).words("r1", each(32, |lane| active >> lane & 1)).words("r2", from).words("r3", to);
+        let run = run.data("u2_u3", "zeros:1100").with(|request| {
+            request.slots.push(("u0_u1".to_owned(), lanescope_launch::Data::raw(source)));
+        });
+        let (findings, words) = run.outcome("u2_u3").unwrap();
+        prop_assert_eq!(words.into_iter().flat_map(u32::to_le_bytes).collect::<Vec<_>>(), copied);
+        prop_assert_eq!(findings.len(), usize::from(is_faulty));
+    }
 }

@@ -73,13 +73,14 @@ impl Peephole<'_> {
     }
 
     fn with_constant(&mut self, op: ScalarOp, a: Value, b: u64) -> Option<Outcome> {
-        use ScalarOp::{AShr, Add, And, Eq, LShr, Mul, Ne, Or, SDiv, Shl, Sub, UConvert, UDiv, URem, Xor};
+        use ScalarOp::{AShr, Add, And, Eq, LShr, Mul, Ne, Or, SDiv, Shl, Sub, UConvert, UDiv, ULt, URem, Xor};
         let ty = self.function.ty(a);
         Some(match (op, b) {
             (Add | Sub | Or | Xor | Shl | LShr | AShr, 0) | (Mul | UDiv | SDiv, 1) => Outcome::Equals(a),
             (And, _) if b == ty.ones() => Outcome::Equals(a),
             (Or, _) if b == ty.ones() => Outcome::Equals(self.function.number(ty, b)),
             (Mul | And, 0) => Outcome::Equals(self.function.number(ty, 0)),
+            (ULt, 0) => Outcome::Equals(self.function.number(Type::Bool, 0)),
             (Sub, _) => self.rewrite_with_constant(Add, a, b.wrapping_neg()),
             (Mul, _) if b.is_power_of_two() => self.rewrite_with_constant(Shl, a, b.ilog2().into()),
             (UDiv, _) if b.is_power_of_two() => self.rewrite_with_constant(LShr, a, b.ilog2().into()),

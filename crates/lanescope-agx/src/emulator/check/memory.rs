@@ -8,7 +8,7 @@ use super::cell::{Cause, Cell};
 use super::registers::Taints;
 use crate::emulator::MAX_STACK_BYTES;
 use crate::emulator::log::{Fault, Owner, Sighting};
-use crate::emulator::memory::stack_word;
+use crate::emulator::places::stack_word;
 use crate::emulator::simd_group::lanes;
 use crate::emulator::step::{Access, Source, Space, Step, Update};
 use crate::isa::{Registers, Width};
@@ -122,7 +122,7 @@ impl Check<'_, '_> {
     }
 
     fn stack_cells(&mut self, touch: Touch) -> &mut [Cell] {
-        let word = stack_word(self.machine.group.stack.len(), touch.offset as u64).expect("the access is in bounds");
+        let word = stack_word(self.machine.group.stack.len(), touch.offset as u32);
         &mut self.group().stack[4 * word + touch.offset as usize % 4..][..touch.size]
     }
 

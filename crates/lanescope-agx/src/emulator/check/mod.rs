@@ -19,6 +19,7 @@ use self::suspects::Suspect;
 use super::machine::{Job, Machine};
 use super::simd_group::{LANES, lanes};
 use super::step::{COUNTER, LINK, Operation, Source, Step};
+use super::vector::vectorized;
 use crate::isa::Registers;
 
 pub(super) struct Checker {
@@ -39,9 +40,9 @@ struct Group {
 }
 
 impl Checker {
-    pub(super) fn new(job: &Job, registers: usize) -> Self {
+    pub(super) fn new(job: &Job) -> Self {
         let group = Group {
-            halves: vec![Cell::UNWRITTEN; 2 * registers],
+            halves: vec![Cell::UNWRITTEN; 2 * job.ops.registers],
             stack: Vec::new(),
             pending: Vec::new(),
             suspects: Vec::new(),
@@ -111,8 +112,16 @@ impl Check<'_, '_> {
             _ if active == 0 => return,
             Operation::Fence => self.fence(),
             Operation::Move => self.move_value(step.sources[0], &mut taints),
-            Operation::Select(condition) => self.select(step, self.machine.test(step, condition), &mut taints),
-            Operation::Shuffle(kind, span) => self.shuffle(step, &self.machine.origins(step, kind, span), &mut taints),
+            Operation::Select(condition) => {
+                let holds =
+                    vectorized!(self.machine.job.level, simd => self.machine.test(simd, step, condition).mask());
+                self.select(step, holds, &mut taints);
+            }
+            Operation::Shuffle(kind, span) => {
+                let machine = &*self.machine;
+                let origins = vectorized!(machine.job.level, simd => machine.origins(simd, step, kind, span).lanes());
+                self.shuffle(step, &origins.map(|origin| origin as usize), &mut taints);
+            }
             Operation::Load(access) => self.load(step, access, &mut taints),
             Operation::Store(access) => self.store(step, access),
             Operation::Atomic(update, access) => self.atomic(step, update, access),

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use super::{Parts, sign, source, sources};
 use crate::emulator::step::{
     Bitfield, COUNTER, Combine, Condition, Conversion, Function, Gap, Nesting, Operation, Shuffle, Sign, Source,
-    Special, Sum, Test,
+    Special, Sum, Test, Unary,
 };
 use crate::isa::{Instruction, Modifiers, Opcode as O, Operand, Registers, Slot, field, ones, slots};
 
@@ -47,6 +47,7 @@ pub(super) fn computation(instruction: Instruction) -> Result<Parts, Gap> {
 fn operation(instruction: Instruction) -> Result<Operation, Gap> {
     let get = |slot: Slot| instruction.get(slot.field);
     let float = |function| Operation::Float { function, saturates: instruction.saturates() };
+    let unary = |function| float(Function::Unary(function));
     let bitfield = |kind| {
         Operation::Bitfield(kind, if get(slots::LOW_BITS) == 0 { u32::MAX } else { ones(get(slots::LOW_BITS) as u8) })
     };
@@ -74,17 +75,17 @@ fn operation(instruction: Instruction) -> Result<Operation, Gap> {
         O::Fmul32 => float(Function::Multiply),
         O::Fmadd32 => float(Function::MultiplyAdd),
         O::Fadd16 | O::Fmul16 | O::Fmadd16 => float(Function::HalfMultiplyAdd),
-        O::Floor => float(Function::Floor),
-        O::Ceil => float(Function::Ceiling),
-        O::Trunc => float(Function::Truncate),
-        O::Rint => float(Function::Round),
-        O::Rcp => float(Function::Reciprocal),
-        O::Rsqrt => float(Function::InverseRoot),
-        O::RsqrtSpecial => float(Function::RootFactor),
-        O::SinPt1 => float(Function::FoldAngle),
-        O::SinPt2 => float(Function::SineFactor),
-        O::Log2 => float(Function::Log2),
-        O::Exp2 => float(Function::Exp2),
+        O::Floor => unary(Unary::Floor),
+        O::Ceil => unary(Unary::Ceiling),
+        O::Trunc => unary(Unary::Truncate),
+        O::Rint => unary(Unary::Round),
+        O::Rcp => unary(Unary::Reciprocal),
+        O::Rsqrt => unary(Unary::InverseRoot),
+        O::RsqrtSpecial => unary(Unary::RootFactor),
+        O::SinPt1 => unary(Unary::FoldAngle),
+        O::SinPt2 => unary(Unary::SineFactor),
+        O::Log2 => unary(Unary::Log2),
+        O::Exp2 => unary(Unary::Exp2),
         O::UpdateExec | O::PushExec => nest(Nesting::If, ALWAYS),
         O::PopExec => nest(Nesting::Pop, ALWAYS),
         O::IfIcmp => nest(Nesting::If, on_integers(slots::MASK_ICC)?),

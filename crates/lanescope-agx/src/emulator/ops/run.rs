@@ -1,0 +1,235 @@
+//! The loop over operations, and the short ones among them.
+
+use fearless_simd::Simd;
+
+use super::{Effect, Kind, Op, Reading, STAGES};
+use crate::emulator::float::{SIGN, canonical, saturated};
+use crate::emulator::log::Fault;
+use crate::emulator::machine::{Halt, Machine};
+use crate::emulator::row::{Part, Row};
+use crate::emulator::simd_group::Mask;
+use crate::emulator::step::{NOWHERE, Nesting, Source, Step};
+use crate::emulator::vector::{Flags, Floats, Words, apart, vectorized};
+
+impl<'a> Machine<'a> {
+    /// The rows that a SIMD group starts with.
+    pub(in crate::emulator) fn fresh_rows(&self) -> Box<[Row]> {
+        let ops = self.job.ops;
+        let mut rows = vec![Row::default(); ops.rows()];
+        vectorized!(self.job.level, simd => {
+            for (row, &(source, reading)) in rows[ops.registers + STAGES..].iter_mut().zip(&ops.constants) {
+                row.set(self.read_for_row(simd, source, reading));
+            }
+        });
+        rows.into()
+    }
+
+    /// Runs the current SIMD group for as long as it can go on.
+    #[inline(always)]
+    #[expect(clippy::too_many_lines, reason = "a second `match` would be a second jump for each operation")]
+    pub(in crate::emulator) fn turn<S: Simd>(&mut self, simd: S) -> Halt {
+        let (ops, firsts) = (&self.job.ops.list[..], &self.job.ops.firsts[..]);
+        self.active_lanes.set(Flags::of(simd, self.group.active).words());
+        let mut next = firsts[self.group.at as usize] as usize;
+        loop {
+            let op = &ops[next];
+            next += 1;
+            macro_rules! with {
+            ($read:ident $($name:ident $index:literal)*, $finish:ident, $value:expr) => {{
+                $(let $name = self.$read(simd, op.sources[$index]);)*
+                self.$finish(op, $value)
+            }};
+        }
+            if let Some(left) = self.steps_left.checked_sub(op.cost.into()) {
+                self.steps_left = left;
+            } else if std::mem::take(&mut self.steps_left) == 0 {
+                return self.fail_at(op, Fault::StepLimit);
+            }
+            match op.kind {
+                Kind::StageLow => with!(words a 0, stage, a & 0xffff),
+                Kind::StageHigh => with!(words a 0, stage, a >> 16),
+                Kind::StageUnsigned => apart!(simd, self.stage_source(simd, op, Reading::Unsigned)),
+                Kind::StageSigned => apart!(simd, self.stage_source(simd, op, Reading::Signed)),
+                Kind::StageFloat => apart!(simd, self.stage_source(simd, op, Reading::Float)),
+                Kind::StageSign => {
+                    let is_flushed = self.group.registers[usize::from(op.sources[0])].is_flushed;
+                    with!(words a 0, stage, a & !op.number ^ (op.by() * SIGN));
+                    self.group.registers[usize::from(op.destination)].is_flushed = is_flushed;
+                }
+
+                Kind::Constant => self.put(op, Words::splat(simd, op.number)),
+                Kind::Move => with!(words a 0, put, a),
+                Kind::Add => with!(words a 0 b 1, put, a + b),
+                Kind::AddShifted => with!(words a 0 b 1, put, a + (b << op.by())),
+                Kind::SubtractShifted => with!(words a 0 b 1, put, a - (b << op.by())),
+                Kind::MultiplyAdd => with!(words a 0 b 1 c 2, put, a * b + (c << op.by())),
+                Kind::MultiplySubtract => with!(words a 0 b 1 c 2, put, a * b - (c << op.by())),
+                Kind::WideProduct => {
+                    let (a, b) = (self.words(simd, op.sources[0]), self.words(simd, op.sources[1]));
+                    self.put(op, a * b);
+                    self.put(&Op { destination: op.destination + 1, ..*op }, a.high_product(b));
+                }
+                Kind::Insert => with!(words a 0 b 1, put, a & !(op.number << op.by()) | (b & op.number) << op.by()),
+                Kind::ExtractLow => with!(words a 0 b 1, put, a & !op.number | b >> op.by() & op.number),
+                Kind::ExtractFromPair => {
+                    with!(words a 0 b 1, put, (a >> op.by() | b << 1 << (31 - op.by())) & op.number);
+                }
+                Kind::And => with!(words a 0 b 1, put, a & b),
+                Kind::Or => with!(words a 0 b 1, put, a | b),
+                Kind::Xor => with!(words a 0 b 1, put, a ^ b),
+                Kind::Logic => {
+                    let row = |row: u32| (op.number >> row & 1).wrapping_neg();
+                    with!(words a 0 b 1, put, !b & (!a & row(0) | a & row(1)) | b & (!a & row(2) | a & row(3)));
+                }
+
+                Kind::FloatAdd => with!(floats a 0 b 1, put_float, a + b),
+                Kind::FloatSubtract => with!(floats a 0 b 1, put_float, a - b),
+                Kind::FloatMultiply => with!(floats a 0 b 1, put_float, a * b),
+                Kind::FloatMultiplyAdd => with!(floats a 0 b 1 c 2, put_float, a.multiply_add(b, c)),
+                Kind::FinishFloat => apart!(simd, {
+                    let (values, step) = (self.words(simd, op.sources[0]).as_floats(), self.enter(op));
+                    self.write_float(step.destination, if op.number == 0 { values } else { saturated(values) });
+                }),
+
+                Kind::Equal => with!(words a 0 b 1, take_effect, a.equals(b)),
+                Kind::AtMost => with!(words a 0 b 1, take_effect, a.is_at_most(b)),
+                Kind::LessSigned => with!(words a 0 b 1, take_effect, a.is_less_signed(b)),
+                Kind::FloatEqual => with!(floats a 0 b 1, take_effect, a.equals(b)),
+                Kind::FloatLess => with!(floats a 0 b 1, take_effect, a.is_less(b)),
+                Kind::FloatAtMost => with!(floats a 0 b 1, take_effect, a.is_at_most(b)),
+                Kind::LessOrFirstNan => with!(exact_floats a 0 b 1, take_effect, a.is_less(b) | a.is_nan()),
+                Kind::LessOrSecondNan => with!(exact_floats a 0 b 1, take_effect, a.is_less(b) | b.is_nan()),
+                Kind::Push => self.nest(Nesting::If, Words::splat(simd, 0), op.by()),
+                Kind::Pop => self.nest(Nesting::Pop, Words::splat(simd, 0), op.by()),
+
+                Kind::LoadDevice => self.access(simd, op, Kind::LoadDevice),
+                Kind::StoreDevice => self.access(simd, op, Kind::StoreDevice),
+                Kind::LoadThreadgroup => self.access(simd, op, Kind::LoadThreadgroup),
+                Kind::StoreThreadgroup => self.access(simd, op, Kind::StoreThreadgroup),
+                Kind::LoadStack => self.access(simd, op, Kind::LoadStack),
+                Kind::StoreStack => self.access(simd, op, Kind::StoreStack),
+
+                Kind::Jump => next = op.number as usize,
+                Kind::JumpIfAny if self.group.active != 0 => next = op.number as usize,
+                Kind::JumpIfNone if self.group.active == 0 => next = op.number as usize,
+                Kind::Nothing | Kind::JumpIfAny | Kind::JumpIfNone => {}
+                Kind::Transfer => {
+                    let step = self.enter(op);
+                    match apart!(simd, self.transfer(simd, step)) {
+                        Ok(NOWHERE) => return self.fail(Fault::LeavesCode),
+                        Ok(target) => next = firsts[target as usize] as usize,
+                        Err(halt) => return halt,
+                    }
+                }
+                Kind::LeaveCode => return self.fail_at(op, Fault::LeavesCode),
+                Kind::Check => {
+                    let step = self.enter(op);
+                    self.check(step);
+                }
+                Kind::Long => {
+                    let step = self.enter(op);
+                    if let Err(halt) = self.execute(simd, step) {
+                        return halt;
+                    }
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn access<S: Simd>(&mut self, simd: S, op: &Op, kind: Kind) {
+        if self.group.active != 0 && !self.access_words(simd, op, kind) {
+            let step = self.enter(op);
+            self.load_or_store(simd, step);
+        }
+    }
+
+    /// Only an operation that may find a fault has to say which step it is.
+    #[inline(always)]
+    fn enter(&mut self, op: &Op) -> &'a Step {
+        self.group.at = op.step;
+        &self.job.program.steps[op.step as usize]
+    }
+
+    #[cold]
+    fn fail_at(&mut self, op: &Op, fault: Fault) -> Halt {
+        self.enter(op);
+        self.fail(fault)
+    }
+
+    #[inline(always)]
+    fn words<S: Simd>(&self, simd: S, row: u16) -> Words<S> {
+        self.group.registers[usize::from(row)].words(simd)
+    }
+
+    #[inline(always)]
+    fn exact_floats<S: Simd>(&self, simd: S, row: u16) -> Floats<S> {
+        self.words(simd, row).as_floats()
+    }
+
+    #[inline(always)]
+    fn floats<S: Simd>(&mut self, simd: S, row: u16) -> Floats<S> {
+        self.group.registers[usize::from(row)].flushed(simd).as_floats()
+    }
+
+    #[inline(always)]
+    fn read_for_row<S: Simd>(&self, simd: S, source: Source, reading: Reading) -> Words<S> {
+        match reading {
+            Reading::Float => self.read_exact_float(simd, source).bits(),
+            _ => self.read_as(simd, source, reading == Reading::Signed),
+        }
+    }
+
+    #[inline(always)]
+    fn stage_source<S: Simd>(&mut self, simd: S, op: &Op, reading: Reading) {
+        let source = self.enter(op).sources[op.number as usize];
+        self.stage(op, self.read_for_row(simd, source, reading));
+    }
+
+    #[inline(always)]
+    fn stage<S: Simd>(&mut self, op: &Op, values: Words<S>) {
+        self.group.registers[usize::from(op.destination)].set(values);
+    }
+
+    #[inline(always)]
+    fn put<S: Simd>(&mut self, op: &Op, values: Words<S>) {
+        self.write_row(op.destination.into(), op.part, values, false);
+    }
+
+    #[inline(always)]
+    fn put_float<S: Simd>(&mut self, op: &Op, values: Floats<S>) {
+        self.write_row(op.destination.into(), Part::Whole, canonical(values), true);
+    }
+
+    #[inline(always)]
+    fn take_effect<S: Simd>(&mut self, op: &Op, holds: Flags<S>) {
+        let simd = holds.words().simd();
+        match op.effect {
+            Effect::Select => {
+                self.put(op, holds.select(self.words(simd, op.sources[2]), self.words(simd, op.sources[3])));
+            }
+            Effect::Nest(change) => self.nest(change, holds.words() ^ op.number, op.by()),
+        }
+    }
+
+    /// In each lane, `r0l` counts the pops until the lane wakes. `fails` is all ones or 0 in each.
+    #[inline(always)]
+    fn nest<S: Simd>(&mut self, change: Nesting, fails: Words<S>, levels: u32) {
+        let (simd, present, row) = (fails.simd(), self.group.present, &mut self.group.registers[0]);
+        let (word, all_levels) = (row.words(simd), Words::splat(simd, levels));
+        let old = word & 0xffff;
+        let new = match change {
+            Nesting::If => old.is(0).select(fails & 1, (old + levels) & 0xffff),
+            Nesting::Else => old.is(0).select(all_levels, old.is(1).select(fails & 1, old)),
+            Nesting::While => old.is_less_signed(all_levels).select(fails & levels, old),
+            Nesting::Pop => old.saturating_sub(levels),
+        };
+        let (mut changed, mut active) = (word & !0xffff | new, new.is(0));
+        if present != Mask::MAX {
+            (changed, active) = (Flags::of(simd, present).select(changed, word), active & Flags::of(simd, present));
+        }
+        row.set(changed);
+        self.group.active = active.mask();
+        self.active_lanes.set(active.words());
+    }
+}
