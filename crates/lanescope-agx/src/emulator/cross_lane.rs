@@ -34,7 +34,7 @@ impl Machine<'_> {
 
     #[inline(always)]
     pub(super) fn ballot<S: Simd>(&mut self, simd: S, step: &Step, condition: Condition, span: u8) {
-        let votes = self.test(simd, step, condition).mask() & self.group.active;
+        let votes = self.test(simd, step, condition) & self.group.active;
         let first_neighbours = Words::lane_numbers(simd) & !(u32::from(span) - 1);
         self.write(step.destination, Words::splat(simd, votes) >> first_neighbours & neighbours(0, span));
     }

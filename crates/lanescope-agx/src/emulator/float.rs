@@ -10,7 +10,7 @@ use super::machine::Machine;
 use super::row::Part;
 use super::simd_group::{Lanes, each, lanes};
 use super::step::{Conversion, Function, Sign, Source, Step, Unary};
-use super::vector::{Floats, Words};
+use super::vector::{Floats, Words, apart};
 use crate::isa::{Modifiers, Registers, Width};
 
 pub(super) const SIGN: u32 = 1 << 31;
@@ -39,13 +39,14 @@ impl Machine<'_> {
         bits.as_floats()
     }
 
-    #[inline(always)]
     pub(super) fn write_float<S: Simd>(&mut self, destination: Registers, values: Floats<S>) {
-        let (row, bits) = (usize::from(destination.first / 2), canonical(values));
-        match Part::of(destination) {
-            Part::Whole => self.write_row(row, Part::Whole, bits, true),
-            half => self.write_row(row, half, bits.narrowed(), false),
-        }
+        apart!(values.bits().simd(), {
+            let (row, bits) = (usize::from(destination.first / 2), canonical(values));
+            match Part::of(destination) {
+                Part::Whole => self.write_row(row, Part::Whole, bits, true),
+                half => self.write_row(row, half, bits.narrowed(), false),
+            }
+        });
     }
 
     /// A function of one source, or else the 16-bit multiply-add. The others are among the `ops`.

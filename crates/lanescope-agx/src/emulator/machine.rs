@@ -266,11 +266,11 @@ impl<'a> Machine<'a> {
                 apart!(simd, self.reduce(simd, step, combine, span, is_prefix));
             }
             Operation::Load(_) | Operation::Store(_) => {
-                self.load_or_store(simd, step);
+                self.load_or_store(step);
                 return self.poll(step);
             }
             Operation::Atomic(update, access) => {
-                apart!(simd, self.atomic(simd, step, update, access));
+                self.atomic(step, update, access);
                 return self.poll(step);
             }
             Operation::StoreUniform(first) => self.store_uniform(step, first.into()),

@@ -1,191 +1,130 @@
 //! Loads, stores and atomics of any kind. Out of bounds, a load gives 0 and a store is dropped.
 
-use fearless_simd::Simd;
 use lanescope_runner::Action;
 
 use super::log::Owner;
 use super::machine::Machine;
-use super::places::{Places, stack_word};
-use super::region::{Word, load_each, low_bytes, store_each};
-use super::simd_group::{LANES, Lanes, Mask, each_lane, lanes};
+use super::places::{Places, Targets, stack_word};
+use super::region::{Word, low_bytes};
+use super::simd_group::{LANES, Lanes, each, each_lane, lanes};
 use super::step::{Access, Operation, Sign, Space, Step, Update};
-use super::vector::{Flags, Floats, Words, apart};
+use super::vector::{Floats, Words, vectorized};
+use crate::isa::Registers;
 
 impl Machine<'_> {
-    #[inline(never)]
-    pub(super) fn load_or_store<S: Simd>(&mut self, simd: S, step: &Step) {
+    pub(super) fn load_or_store(&mut self, step: &Step) {
         match step.operation {
-            Operation::Load(access) => apart!(simd, self.load(simd, step, access)),
-            Operation::Store(access) => apart!(simd, self.store(simd, step, access)),
+            Operation::Load(access) => self.load(step, access),
+            Operation::Store(access) => self.store(step, access),
             _ => {}
         }
     }
 
-    #[inline(always)]
-    fn load<S: Simd>(&mut self, simd: S, step: &Step, access: Access) {
-        let Some(places) = self.places(simd, step, access) else {
-            return apart!(simd, self.load_with_care(simd, step, access));
-        };
+    fn load(&mut self, step: &Step, access: Access) {
+        let (targets, size) = (self.targets(step, access), access.format.size());
         for (index, (component, distance)) in access.components().enumerate() {
-            let values = self.gather(simd, &places, distance as u32, access.format.size());
-            self.write_component(step, access, index, component, values);
-        }
-    }
-
-    #[inline(always)]
-    fn load_with_care<S: Simd>(&mut self, simd: S, step: &Step, access: Access) {
-        let addresses = self.addresses(step, access);
-        for (index, (component, distance)) in access.components().enumerate() {
-            let mut values = Words::splat(simd, 0);
-            for places in self.sort_out(simd, &addresses, distance, access, Action::Read) {
-                values =
-                    Flags::of(simd, places.lanes).select(self.gather(simd, &places, 0, access.format.size()), values);
+            let (destination, mut values) = (step.destination.nth(index), [0; LANES]);
+            self.visit(&targets, distance, access, Action::Read, |machine, places, distance| {
+                machine.gather(places, distance, size, &mut values);
+            });
+            if access.format.is_plain() {
+                self.write_lanes(destination, &values);
+            } else {
+                let values = values.map(|bits| access.format.unpack(bits, component));
+                vectorized!(self.job.level, simd => self.write_float(destination, Floats::of(simd, &values)));
             }
-            self.write_component(step, access, index, component, values);
         }
     }
 
-    #[inline(always)]
-    fn write_component<S: Simd>(
-        &mut self,
-        step: &Step,
-        access: Access,
-        index: usize,
-        component: usize,
-        bits: Words<S>,
-    ) {
-        let destination = step.destination.nth(index);
-        if access.format.is_plain() {
-            self.write(destination, bits);
-        } else {
-            let values = bits.lanes().map(|bits| access.format.unpack(bits, component));
-            self.write_float(destination, Floats::of(bits.simd(), &values));
-        }
+    fn write_lanes(&mut self, destination: Registers, values: &Lanes) {
+        vectorized!(self.job.level, simd => self.write(destination, Words::of(simd, values)));
     }
 
     /// Loads `size` bytes from some distance behind each place.
-    #[inline(always)]
-    fn gather<S: Simd>(&self, simd: S, places: &Places<S>, distance: u32, size: usize) -> Words<S> {
-        let (offsets, mut words) = (places.offsets + distance, [0; LANES]);
-        let (indices, stack) = ((offsets >> 2).lanes(), &self.group.stack[..]);
+    fn gather(&self, places: &Places, distance: u32, size: usize, values: &mut Lanes) {
+        let stack = &self.group.stack[..];
         match places.owner {
             Owner::Buffer(index) => {
-                let buffer = &self.job.buffers[index as usize].words[places.first_word..];
-                load_each(buffer, places.lanes, &indices, &mut words);
+                let words = &self.job.buffers[index as usize].words[places.first_word..];
+                gather(places, distance, size, values, |_, offset| Word::load(&words[offset as usize / 4]));
             }
-            Owner::Threadgroup => load_each(&self.threadgroup_memory, places.lanes, &indices, &mut words),
-            _ => each_lane(places.lanes, |lane| {
-                words[lane] = stack[stack_word(stack.len(), 4 * indices[lane])].lanes()[lane];
+            Owner::Threadgroup => {
+                let words = &self.threadgroup_memory[..];
+                gather(places, distance, size, values, |_, offset| words[offset as usize / 4].load());
+            }
+            _ => gather(places, distance, size, values, |lane, offset| {
+                stack[stack_word(stack.len(), offset)].lanes()[lane]
             }),
         }
-        let words = Words::of(simd, &words);
-        if size == 4 {
-            return words;
-        }
-        words >> ((offsets & 3) << 3) & low_bytes(size)
     }
 
-    #[inline(always)]
-    fn store<S: Simd>(&mut self, simd: S, step: &Step, access: Access) {
+    fn store(&mut self, step: &Step, access: Access) {
         self.has_dirty_memory |= access.space == Space::Threadgroup;
-        let Some(places) = self.places(simd, step, access) else {
-            return apart!(simd, self.store_with_care(simd, step, access));
-        };
-        let size = access.format.size();
+        let (targets, size) = (self.targets(step, access), access.format.size());
         // Parts of a word that other threads can see are slow to store, so components are joined where they fill words.
-        let fills_words =
-            size < 4 && matches!((access.mask, size), (0b1111, _) | (0b11, 2)) && (places.offsets & 3).is(0).all();
-        let mut joined = Words::splat(simd, 0);
-        for (index, (component, distance)) in access.components().enumerate() {
-            let (mut values, mut distance, mut size) =
-                (self.read_component(simd, step, access, index, component), distance as u32, size);
+        let fills_words = matches!((access.mask, size), (0b1111, 1 | 2) | (0b11, 2))
+            && matches!(&targets, Targets::Together(places) if places.offsets.iter().all(|offset| offset % 4 == 0));
+        let mut joined = [0; LANES];
+        for (index, (component, mut distance)) in access.components().enumerate() {
+            let (source, mut size) = (step.sources[2].nth(index), size);
+            let mut values = if access.format.is_plain() {
+                self.value(source).lanes()
+            } else {
+                let values = vectorized!(self.job.level, simd => self.read_float(simd, source).lanes());
+                values.map(|value| access.format.pack(value, component))
+            };
             if fills_words {
-                joined = joined >> (8 * size as u32) | values << (32 - 8 * size as u32);
+                joined = each(|lane| joined[lane] >> (8 * size) | values[lane] << (32 - 8 * size));
                 if !(distance as usize + size).is_multiple_of(4) {
                     continue;
                 }
                 (values, distance, size) = (joined, distance & !3, 4);
             }
-            self.scatter(&places, distance, size, values);
-        }
-    }
-
-    #[inline(always)]
-    fn store_with_care<S: Simd>(&mut self, simd: S, step: &Step, access: Access) {
-        let addresses = self.addresses(step, access);
-        for (index, (component, distance)) in access.components().enumerate() {
-            let values = self.read_component(simd, step, access, index, component);
-            for places in self.sort_out(simd, &addresses, distance, access, Action::Write) {
-                self.scatter(&places, 0, access.format.size(), values);
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn read_component<S: Simd>(
-        &self,
-        simd: S,
-        step: &Step,
-        access: Access,
-        index: usize,
-        component: usize,
-    ) -> Words<S> {
-        let source = step.sources[2].nth(index);
-        if access.format.is_plain() {
-            self.read(simd, source)
-        } else {
-            Words::of(simd, &self.read_float(simd, source).lanes().map(|value| access.format.pack(value, component)))
+            self.visit(&targets, distance, access, Action::Write, |machine, places, distance| {
+                machine.scatter(places, distance, size, &values);
+            });
         }
     }
 
     /// Stores `size` bytes at some distance behind each place, from the lowest lane up.
-    #[inline(always)]
-    fn scatter<S: Simd>(&mut self, places: &Places<S>, distance: u32, size: usize, values: Words<S>) {
+    fn scatter(&mut self, places: &Places, distance: u32, size: usize, values: &Lanes) {
         match places.owner {
-            Owner::Buffer(index) => scatter(self.job.buffers[index as usize].words, places, distance, size, values),
+            Owner::Buffer(index) => {
+                scatter(&self.job.buffers[index as usize].words[places.first_word..], places, distance, size, values);
+            }
             Owner::Threadgroup => scatter(&self.threadgroup_memory, places, distance, size, values),
             _ => {
                 let stack = &mut self.group.stack[..];
-                let (offsets, values) = ((places.offsets + distance).lanes(), (values & low_bytes(size)).lanes());
                 for lane in lanes(places.lanes) {
-                    let word = &mut stack[stack_word(stack.len(), offsets[lane])].lanes_mut()[lane];
-                    let shift = 8 * (offsets[lane] % 4);
-                    *word = *word & !(low_bytes(size) << shift) | values[lane] << shift;
+                    let offset = places.offsets[lane] + distance;
+                    let (word, shift) =
+                        (&mut stack[stack_word(stack.len(), offset)].lanes_mut()[lane], 8 * (offset % 4));
+                    *word = *word & !(low_bytes(size) << shift) | (values[lane] & low_bytes(size)) << shift;
                 }
             }
         }
     }
 
-    #[inline(always)]
-    pub(super) fn atomic<S: Simd>(&mut self, simd: S, step: &Step, update: Update, access: Access) {
+    pub(super) fn atomic(&mut self, step: &Step, update: Update, access: Access) {
         self.has_dirty_memory |= access.space == Space::Threadgroup;
-        let values = self.read(simd, step.sources[2]).lanes();
         let expected = step.sources[2].nth((update == Update::CompareExchange).into());
-        let (expected, mut olds) = (self.read(simd, expected).lanes(), [0; LANES]);
-        let whole = self.places(simd, step, access);
-        let sorted = if whole.is_some() {
-            Vec::new()
-        } else {
-            self.sort_out(simd, &self.addresses(step, access), 0, access, Action::AtomicWrite)
-        };
-        for places in whole.iter().chain(&sorted) {
-            let indices = (places.offsets >> 2).lanes();
-            let is_shared = places.offsets.is(4 * indices[0]).all();
-            let turns = Turns { lanes: places.lanes, is_shared, indices: &indices, olds: &mut olds };
-            match places.owner {
-                Owner::Buffer(index) => {
-                    update.apply(
-                        &self.job.buffers[index as usize].words[places.first_word..],
-                        turns,
-                        &values,
-                        &expected,
-                    );
-                }
-                _ => update.apply(&self.threadgroup_memory, turns, &values, &expected),
+        let (values, expected, mut olds) =
+            (self.value(step.sources[2]).lanes(), self.value(expected).lanes(), [0; LANES]);
+        self.visit(&self.targets(step, access), 0, access, Action::AtomicWrite, |machine, places, _| {
+            let turns = Turns { places, olds: &mut olds };
+            if let Owner::Buffer(index) = places.owner {
+                update.apply(
+                    &machine.job.buffers[index as usize].words[places.first_word..],
+                    turns,
+                    &values,
+                    &expected,
+                );
+            } else {
+                update.apply(&machine.threadgroup_memory, turns, &values, &expected);
             }
-        }
+        });
         if step.destination.count > 0 {
-            self.write(step.destination, Words::of(simd, &olds));
+            self.write_lanes(step.destination, &olds);
         }
     }
 
@@ -198,27 +137,29 @@ impl Machine<'_> {
     }
 }
 
-#[inline(always)]
-fn scatter<S: Simd>(words: &[impl Word], places: &Places<S>, distance: u32, size: usize, values: Words<S>) {
-    let (words, values, offsets) = (&words[places.first_word..], values.lanes(), places.offsets + distance);
-    if size == 4 {
-        store_each(words, places.lanes, &(offsets >> 2).lanes(), &values);
-    } else {
-        store_parts(words, places.lanes, &offsets.lanes(), size, &values);
-    }
+/// `word` gives that of a lane at an offset.
+#[inline]
+fn gather(places: &Places, distance: u32, size: usize, values: &mut Lanes, word: impl Fn(usize, u32) -> u32) {
+    each_lane(places.lanes, |lane| {
+        let offset = places.offsets[lane] + distance;
+        values[lane] = word(lane, offset) >> (8 * (offset % 4)) & low_bytes(size);
+    });
 }
 
 /// Neighbours that share a word store it together.
-#[inline(never)]
-fn store_parts(words: &[impl Word], stored: Mask, offsets: &Lanes, size: usize, values: &Lanes) {
+fn scatter(words: &[impl Word], places: &Places, distance: u32, size: usize, values: &Lanes) {
+    let offset = |lane: usize| (places.offsets[lane] + distance) as usize;
+    if size == 4 {
+        return each_lane(places.lanes, |lane| words[offset(lane) / 4].store(values[lane]));
+    }
     let (mut word, mut mask, mut bits) = (0, 0, 0);
-    for lane in lanes(stored) {
-        let (own_word, shift) = (offsets[lane] as usize / 4, 8 * (offsets[lane] % 4));
-        if own_word != word && mask != 0 {
+    for lane in lanes(places.lanes) {
+        if offset(lane) / 4 != word && mask != 0 {
             words[word].store_bits(std::mem::take(&mut mask), bits);
         }
+        let shift = 8 * (offset(lane) % 4);
         let own = low_bytes(size) << shift;
-        (word, mask, bits) = (own_word, mask | own, bits & !own | values[lane] << shift & own);
+        (word, mask, bits) = (offset(lane) / 4, mask | own, bits & !own | values[lane] << shift & own);
     }
     words[word].store_bits(mask, bits);
 }
@@ -243,26 +184,25 @@ impl Update {
 
 /// The lanes of an atomic, which take their turns from the lowest up.
 struct Turns<'a> {
-    lanes: Mask,
-    /// All have one word, which the host then changes only once.
-    is_shared: bool,
-    indices: &'a Lanes,
+    places: &'a Places,
     olds: &'a mut Lanes,
 }
 
 impl Turns<'_> {
     #[inline]
     fn take(self, words: &[impl Word], change: impl Fn(u32, usize) -> u32) {
-        let word = |lane: usize| &words[self.indices[lane] as usize];
-        if self.is_shared {
+        let Places { lanes: active, offsets, .. } = self.places;
+        let word = |lane: usize| &words[offsets[lane] as usize / 4];
+        // Where all have one word, the host changes it only once.
+        if offsets.iter().all(|&offset| offset == offsets[0]) {
             word(0).update(|first| {
-                lanes(self.lanes).fold(first, |old, lane| {
+                lanes(*active).fold(first, |old, lane| {
                     self.olds[lane] = old;
                     change(old, lane)
                 })
             });
         } else {
-            each_lane(self.lanes, |lane| self.olds[lane] = word(lane).update(|old| change(old, lane)));
+            each_lane(*active, |lane| self.olds[lane] = word(lane).update(|old| change(old, lane)));
         }
     }
 }

@@ -16,20 +16,31 @@ const WINDOW: i64 = 1 << 31;
 /// The memory that an address is in, its offset there, and that memory's size.
 pub(super) type Location = (Owner, i64, usize);
 
+pub(super) enum Targets {
+    /// Those of all active lanes, for all components. Nearly every access is so, and needs only one test of bounds.
+    Together(Places),
+    /// With the addresses.
+    Apart(Lanes<u64>),
+}
+
 /// Some lanes of an access, which are all in bounds of one memory.
-pub(super) struct Places<S: Simd> {
+pub(super) struct Places {
     pub owner: Owner,
     pub lanes: Mask,
     /// Where the offsets count from. It is 0 but in a buffer that is larger than the window.
     pub first_word: usize,
     /// In bytes. Those of the other lanes mean nothing.
-    pub offsets: Words<S>,
+    pub offsets: Lanes,
 }
 
 impl Machine<'_> {
-    /// Those of all active lanes, for all components. Nearly every access has them, and so needs only this one test.
+    pub(super) fn targets(&self, step: &Step, access: Access) -> Targets {
+        let places = vectorized!(self.job.level, simd => self.places(simd, step, access));
+        places.map_or_else(|| Targets::Apart(self.addresses(step, access)), Targets::Together)
+    }
+
     #[inline(always)]
-    pub(super) fn places<S: Simd>(&self, simd: S, step: &Step, access: Access) -> Option<Places<S>> {
+    fn places<S: Simd>(&self, simd: S, step: &Step, access: Access) -> Option<Places> {
         let ([base, index, ..], stride) = (step.sources, u32::from(access.stride));
         let (active, first) = (self.group.active, self.group.first_active());
         let (low, index) = (self.read(simd, base), self.read(simd, index));
@@ -44,14 +55,18 @@ impl Machine<'_> {
             (start, (low + scaled) | (!fits).words() | signs.shift_right_signed(31))
         };
         let (owner, 0, size) = self.locate(access.space, u64::from(start) << 32) else { return None };
-        let Some(last) = (size.min(WINDOW as usize) as u32).checked_sub(access.extent()) else { return None };
+        let last = (size.min(WINDOW as usize) as u32).checked_sub(access.extent())?;
 
         let mut offsets = offsets & !(access.format.size() as u32 - 1);
         if active != Mask::MAX {
             offsets =
                 self.active_lanes.words(simd).as_flags().select(offsets, Words::splat(simd, offsets.lanes()[first]));
         }
-        if offsets.has_above(last) { None } else { Some(Places { owner, lanes: active, first_word: 0, offsets }) }
+        if offsets.has_above(last) {
+            None
+        } else {
+            Some(Places { owner, lanes: active, first_word: 0, offsets: offsets.lanes() })
+        }
     }
 
     /// Those of the first component, rounded down to its size. Device addresses are pointers, and others offsets.
@@ -67,15 +82,26 @@ impl Machine<'_> {
         })
     }
 
-    /// Reports the lanes that are out of bounds, and gives the places of the others, for each memory that they are in.
-    pub(super) fn sort_out<S: Simd>(
+    /// Shows `work` the places of one component in each memory, with the distance that is still to be added to them.
+    /// Reports the lanes that are out of bounds.
+    #[inline]
+    pub(super) fn visit(
         &mut self,
-        simd: S,
-        addresses: &Lanes<u64>,
+        targets: &Targets,
         distance: u64,
         access: Access,
         action: Action,
-    ) -> Vec<Places<S>> {
+        mut work: impl FnMut(&mut Self, &Places, u32),
+    ) {
+        match targets {
+            Targets::Together(places) => work(self, places, distance as u32),
+            Targets::Apart(addresses) => {
+                self.sort_out(addresses, distance, access, action).iter().for_each(|places| work(self, places, 0));
+            }
+        }
+    }
+
+    fn sort_out(&mut self, addresses: &Lanes<u64>, distance: u64, access: Access, action: Action) -> Vec<Places> {
         let (bytes, mut offsets, mut windows) = (access.format.size(), [0; LANES], Vec::new());
         for lane in lanes(self.group.active) {
             let (owner, offset, size) = self.locate(access.space, addresses[lane].wrapping_add(distance));
@@ -90,7 +116,6 @@ impl Machine<'_> {
                 None => windows.push((window, 1 << lane)),
             }
         }
-        let offsets = Words::of(simd, &offsets);
         windows.into_iter().map(|((owner, first_word), lanes)| Places { owner, lanes, first_word, offsets }).collect()
     }
 

@@ -7,8 +7,6 @@ use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 
 use zerocopy::FromBytes;
 
-use super::simd_group::{Lanes, Mask, each_lane};
-
 const WORD: usize = 4;
 
 /// Every access has 1, 2 or 4 bytes, and is aligned to its size.
@@ -109,17 +107,6 @@ impl Drop for Loan<'_> {
         }
         self.bytes.truncate(self.size);
     }
-}
-
-/// In a function of its own, it reads the indices from memory, which is quicker than to take a vector apart.
-#[inline(never)]
-pub(super) fn load_each(words: &[impl Word], loaded: Mask, indices: &Lanes, values: &mut Lanes) {
-    each_lane(loaded, |lane| values[lane] = words[indices[lane] as usize].load());
-}
-
-#[inline(never)]
-pub(super) fn store_each(words: &[impl Word], stored: Mask, indices: &Lanes, values: &Lanes) {
-    each_lane(stored, |lane| words[indices[lane] as usize].store(values[lane]));
 }
 
 /// Stores the low `size` bytes of a value at an offset that is in bounds.

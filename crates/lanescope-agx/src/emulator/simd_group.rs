@@ -135,6 +135,14 @@ impl Value<'_> {
         }
     }
 
+    pub(super) fn lanes(self) -> Lanes {
+        match self {
+            Self::Word(row) => *row,
+            Self::Half(..) => each(|lane| self.in_lane(lane)),
+            Self::Shared(value) => [value; LANES],
+        }
+    }
+
     #[inline(always)]
     pub(super) fn words<S: Simd>(self, simd: S) -> Words<S> {
         match self {

@@ -113,8 +113,7 @@ impl Check<'_, '_> {
             Operation::Fence => self.fence(),
             Operation::Move => self.move_value(step.sources[0], &mut taints),
             Operation::Select(condition) => {
-                let holds =
-                    vectorized!(self.machine.job.level, simd => self.machine.test(simd, step, condition).mask());
+                let holds = vectorized!(self.machine.job.level, simd => self.machine.test(simd, step, condition));
                 self.select(step, holds, &mut taints);
             }
             Operation::Shuffle(kind, span) => {

@@ -31,108 +31,128 @@ impl<'a> Machine<'a> {
         let (ops, firsts) = (&self.job.ops.list[..], &self.job.ops.firsts[..]);
         self.active_lanes.set(Flags::of(simd, self.group.active).words());
         let mut next = firsts[self.group.at as usize] as usize;
-        loop {
+        'ops: loop {
             let op = &ops[next];
             next += 1;
+            // Names some of its sources, as one of the readers below gives them.
             macro_rules! with {
-            ($read:ident $($name:ident $index:literal)*, $finish:ident, $value:expr) => {{
-                $(let $name = self.$read(simd, op.sources[$index]);)*
-                self.$finish(op, $value)
-            }};
-        }
+                ($read:ident $($name:ident $index:literal)*, $value:expr) => {{
+                    $(let $name = self.$read(simd, op.sources[$index]);)*
+                    $value
+                }};
+            }
             if let Some(left) = self.steps_left.checked_sub(op.cost.into()) {
                 self.steps_left = left;
             } else if std::mem::take(&mut self.steps_left) == 0 {
                 return self.fail_at(op, Fault::StepLimit);
             }
-            match op.kind {
-                Kind::StageLow => with!(words a 0, stage, a & 0xffff),
-                Kind::StageHigh => with!(words a 0, stage, a >> 16),
-                Kind::StageUnsigned => apart!(simd, self.stage_source(simd, op, Reading::Unsigned)),
-                Kind::StageSigned => apart!(simd, self.stage_source(simd, op, Reading::Signed)),
-                Kind::StageFloat => apart!(simd, self.stage_source(simd, op, Reading::Float)),
-                Kind::StageSign => {
-                    let is_flushed = self.group.registers[usize::from(op.sources[0])].is_flushed;
-                    with!(words a 0, stage, a & !op.number ^ (op.by() * SIGN));
-                    self.group.registers[usize::from(op.destination)].is_flushed = is_flushed;
-                }
+            let result = 'result: {
+                let holds = 'comparison: {
+                    match op.kind {
+                        Kind::StageLow => with!(words a 0, self.stage(op, a & 0xffff)),
+                        Kind::StageHigh => with!(words a 0, self.stage(op, a >> 16)),
+                        Kind::StageUnsigned => apart!(simd, self.stage_source(simd, op, Reading::Unsigned)),
+                        Kind::StageSigned => apart!(simd, self.stage_source(simd, op, Reading::Signed)),
+                        Kind::StageFloat => apart!(simd, self.stage_source(simd, op, Reading::Float)),
+                        Kind::StageSign => {
+                            let is_flushed = self.group.registers[usize::from(op.sources[0])].is_flushed;
+                            with!(words a 0, self.stage(op, a & !op.number ^ (op.by() * SIGN)));
+                            self.group.registers[usize::from(op.destination)].is_flushed = is_flushed;
+                        }
 
-                Kind::Constant => self.put(op, Words::splat(simd, op.number)),
-                Kind::Move => with!(words a 0, put, a),
-                Kind::Add => with!(words a 0 b 1, put, a + b),
-                Kind::AddShifted => with!(words a 0 b 1, put, a + (b << op.by())),
-                Kind::SubtractShifted => with!(words a 0 b 1, put, a - (b << op.by())),
-                Kind::MultiplyAdd => with!(words a 0 b 1 c 2, put, a * b + (c << op.by())),
-                Kind::MultiplySubtract => with!(words a 0 b 1 c 2, put, a * b - (c << op.by())),
-                Kind::WideProduct => {
-                    let (a, b) = (self.words(simd, op.sources[0]), self.words(simd, op.sources[1]));
-                    self.put(op, a * b);
-                    self.put(&Op { destination: op.destination + 1, ..*op }, a.high_product(b));
-                }
-                Kind::Insert => with!(words a 0 b 1, put, a & !(op.number << op.by()) | (b & op.number) << op.by()),
-                Kind::ExtractLow => with!(words a 0 b 1, put, a & !op.number | b >> op.by() & op.number),
-                Kind::ExtractFromPair => {
-                    with!(words a 0 b 1, put, (a >> op.by() | b << 1 << (31 - op.by())) & op.number);
-                }
-                Kind::And => with!(words a 0 b 1, put, a & b),
-                Kind::Or => with!(words a 0 b 1, put, a | b),
-                Kind::Xor => with!(words a 0 b 1, put, a ^ b),
-                Kind::Logic => {
-                    let row = |row: u32| (op.number >> row & 1).wrapping_neg();
-                    with!(words a 0 b 1, put, !b & (!a & row(0) | a & row(1)) | b & (!a & row(2) | a & row(3)));
-                }
+                        Kind::Constant => break 'result Words::splat(simd, op.number),
+                        Kind::Move => break 'result with!(words a 0, a),
+                        Kind::Add => break 'result with!(words a 0 b 1, a + b),
+                        Kind::AddShifted => break 'result with!(words a 0 b 1, a + (b << op.by())),
+                        Kind::SubtractShifted => break 'result with!(words a 0 b 1, a - (b << op.by())),
+                        Kind::MultiplyAdd => break 'result with!(words a 0 b 1 c 2, a * b + (c << op.by())),
+                        Kind::MultiplySubtract => break 'result with!(words a 0 b 1 c 2, a * b - (c << op.by())),
+                        Kind::WideProduct => {
+                            let (a, b) = (self.words(simd, op.sources[0]), self.words(simd, op.sources[1]));
+                            self.write_row(usize::from(op.destination) + 1, Part::Whole, a.high_product(b), false);
+                            break 'result a * b;
+                        }
+                        Kind::Insert => {
+                            break 'result with!(words a 0 b 1, a & !(op.number << op.by()) | (b & op.number) << op.by());
+                        }
+                        Kind::ExtractLow => {
+                            break 'result with!(words a 0 b 1, a & !op.number | b >> op.by() & op.number);
+                        }
+                        Kind::ExtractFromPair => {
+                            break 'result with!(words a 0 b 1, (a >> op.by() | b << 1 << (31 - op.by())) & op.number);
+                        }
+                        Kind::And => break 'result with!(words a 0 b 1, a & b),
+                        Kind::Or => break 'result with!(words a 0 b 1, a | b),
+                        Kind::Xor => break 'result with!(words a 0 b 1, a ^ b),
+                        Kind::Logic => {
+                            let row = |row: u32| (op.number >> row & 1).wrapping_neg();
+                            break 'result with!(words a 0 b 1, !b & (!a & row(0) | a & row(1)) | b & (!a & row(2) | a & row(3)));
+                        }
 
-                Kind::FloatAdd => with!(floats a 0 b 1, put_float, a + b),
-                Kind::FloatSubtract => with!(floats a 0 b 1, put_float, a - b),
-                Kind::FloatMultiply => with!(floats a 0 b 1, put_float, a * b),
-                Kind::FloatMultiplyAdd => with!(floats a 0 b 1 c 2, put_float, a.multiply_add(b, c)),
-                Kind::FinishFloat => apart!(simd, {
-                    let (values, step) = (self.words(simd, op.sources[0]).as_floats(), self.enter(op));
-                    self.write_float(step.destination, if op.number == 0 { values } else { saturated(values) });
-                }),
+                        Kind::FloatAdd => with!(floats a 0 b 1, self.put_float(op, a + b)),
+                        Kind::FloatSubtract => with!(floats a 0 b 1, self.put_float(op, a - b)),
+                        Kind::FloatMultiply => with!(floats a 0 b 1, self.put_float(op, a * b)),
+                        Kind::FloatMultiplyAdd => with!(floats a 0 b 1 c 2, self.put_float(op, a.multiply_add(b, c))),
+                        Kind::FinishFloat => apart!(simd, {
+                            let (values, step) = (self.words(simd, op.sources[0]).as_floats(), self.enter(op));
+                            self.write_float(step.destination, if op.number == 0 { values } else { saturated(values) });
+                        }),
 
-                Kind::Equal => with!(words a 0 b 1, take_effect, a.equals(b)),
-                Kind::AtMost => with!(words a 0 b 1, take_effect, a.is_at_most(b)),
-                Kind::LessSigned => with!(words a 0 b 1, take_effect, a.is_less_signed(b)),
-                Kind::FloatEqual => with!(floats a 0 b 1, take_effect, a.equals(b)),
-                Kind::FloatLess => with!(floats a 0 b 1, take_effect, a.is_less(b)),
-                Kind::FloatAtMost => with!(floats a 0 b 1, take_effect, a.is_at_most(b)),
-                Kind::LessOrFirstNan => with!(exact_floats a 0 b 1, take_effect, a.is_less(b) | a.is_nan()),
-                Kind::LessOrSecondNan => with!(exact_floats a 0 b 1, take_effect, a.is_less(b) | b.is_nan()),
-                Kind::Push => self.nest(Nesting::If, Words::splat(simd, 0), op.by()),
-                Kind::Pop => self.nest(Nesting::Pop, Words::splat(simd, 0), op.by()),
+                        Kind::Equal => break 'comparison with!(words a 0 b 1, a.equals(b)),
+                        Kind::AtMost => break 'comparison with!(words a 0 b 1, a.is_at_most(b)),
+                        Kind::LessSigned => break 'comparison with!(words a 0 b 1, a.is_less_signed(b)),
+                        Kind::FloatEqual => break 'comparison with!(floats a 0 b 1, a.equals(b)),
+                        Kind::FloatLess => break 'comparison with!(floats a 0 b 1, a.is_less(b)),
+                        Kind::FloatAtMost => break 'comparison with!(floats a 0 b 1, a.is_at_most(b)),
+                        Kind::LessOrFirstNan => {
+                            break 'comparison with!(exact_floats a 0 b 1, a.is_less(b) | a.is_nan());
+                        }
+                        Kind::LessOrSecondNan => {
+                            break 'comparison with!(exact_floats a 0 b 1, a.is_less(b) | b.is_nan());
+                        }
+                        Kind::Push => self.nest(Nesting::If, Words::splat(simd, 0), op.by()),
+                        Kind::Pop => self.nest(Nesting::Pop, Words::splat(simd, 0), op.by()),
 
-                Kind::LoadDevice => self.access(simd, op, Kind::LoadDevice),
-                Kind::StoreDevice => self.access(simd, op, Kind::StoreDevice),
-                Kind::LoadThreadgroup => self.access(simd, op, Kind::LoadThreadgroup),
-                Kind::StoreThreadgroup => self.access(simd, op, Kind::StoreThreadgroup),
-                Kind::LoadStack => self.access(simd, op, Kind::LoadStack),
-                Kind::StoreStack => self.access(simd, op, Kind::StoreStack),
+                        Kind::LoadDevice => self.access(simd, op, Kind::LoadDevice),
+                        Kind::StoreDevice => self.access(simd, op, Kind::StoreDevice),
+                        Kind::LoadThreadgroup => self.access(simd, op, Kind::LoadThreadgroup),
+                        Kind::StoreThreadgroup => self.access(simd, op, Kind::StoreThreadgroup),
+                        Kind::LoadStack => self.access(simd, op, Kind::LoadStack),
+                        Kind::StoreStack => self.access(simd, op, Kind::StoreStack),
 
-                Kind::Jump => next = op.number as usize,
-                Kind::JumpIfAny if self.group.active != 0 => next = op.number as usize,
-                Kind::JumpIfNone if self.group.active == 0 => next = op.number as usize,
-                Kind::Nothing | Kind::JumpIfAny | Kind::JumpIfNone => {}
-                Kind::Transfer => {
-                    let step = self.enter(op);
-                    match apart!(simd, self.transfer(simd, step)) {
-                        Ok(NOWHERE) => return self.fail(Fault::LeavesCode),
-                        Ok(target) => next = firsts[target as usize] as usize,
-                        Err(halt) => return halt,
+                        Kind::Jump => next = op.number as usize,
+                        Kind::JumpIfAny if self.group.active != 0 => next = op.number as usize,
+                        Kind::JumpIfNone if self.group.active == 0 => next = op.number as usize,
+                        Kind::Nothing | Kind::JumpIfAny | Kind::JumpIfNone => {}
+                        Kind::Transfer => {
+                            let step = self.enter(op);
+                            match apart!(simd, self.transfer(simd, step)) {
+                                Ok(NOWHERE) => return self.fail(Fault::LeavesCode),
+                                Ok(target) => next = firsts[target as usize] as usize,
+                                Err(halt) => return halt,
+                            }
+                        }
+                        Kind::LeaveCode => return self.fail_at(op, Fault::LeavesCode),
+                        Kind::Check => {
+                            let step = self.enter(op);
+                            self.check(step);
+                        }
+                        Kind::Long => {
+                            let step = self.enter(op);
+                            if let Err(halt) = self.execute(simd, step) {
+                                return halt;
+                            }
+                        }
                     }
-                }
-                Kind::LeaveCode => return self.fail_at(op, Fault::LeavesCode),
-                Kind::Check => {
-                    let step = self.enter(op);
-                    self.check(step);
-                }
-                Kind::Long => {
-                    let step = self.enter(op);
-                    if let Err(halt) = self.execute(simd, step) {
-                        return halt;
-                    }
-                }
-            }
+                    continue 'ops;
+                };
+                let Effect::Nest(change) = op.effect else {
+                    break 'result with!(words yes 2 no 3, holds.select(yes, no));
+                };
+                self.nest(change, holds.words() ^ op.number, op.by());
+                continue 'ops;
+            };
+            self.write_row(op.destination.into(), op.part, result, false);
         }
     }
 
@@ -140,7 +160,7 @@ impl<'a> Machine<'a> {
     fn access<S: Simd>(&mut self, simd: S, op: &Op, kind: Kind) {
         if self.group.active != 0 && !self.access_words(simd, op, kind) {
             let step = self.enter(op);
-            self.load_or_store(simd, step);
+            self.load_or_store(step);
         }
     }
 
@@ -192,24 +212,8 @@ impl<'a> Machine<'a> {
     }
 
     #[inline(always)]
-    fn put<S: Simd>(&mut self, op: &Op, values: Words<S>) {
-        self.write_row(op.destination.into(), op.part, values, false);
-    }
-
-    #[inline(always)]
     fn put_float<S: Simd>(&mut self, op: &Op, values: Floats<S>) {
         self.write_row(op.destination.into(), Part::Whole, canonical(values), true);
-    }
-
-    #[inline(always)]
-    fn take_effect<S: Simd>(&mut self, op: &Op, holds: Flags<S>) {
-        let simd = holds.words().simd();
-        match op.effect {
-            Effect::Select => {
-                self.put(op, holds.select(self.words(simd, op.sources[2]), self.words(simd, op.sources[3])));
-            }
-            Effect::Nest(change) => self.nest(change, holds.words() ^ op.number, op.by()),
-        }
     }
 
     /// In each lane, `r0l` counts the pops until the lane wakes. `fails` is all ones or 0 in each.

@@ -9,9 +9,9 @@ use lanescope_ir::pointer;
 use super::{Kind, Op};
 use crate::emulator::machine::Machine;
 use crate::emulator::places::stack_word;
-use crate::emulator::region::{Word, load_each, store_each};
+use crate::emulator::region::Word;
 use crate::emulator::row::Row;
-use crate::emulator::simd_group::{LANES, Mask, each, lanes};
+use crate::emulator::simd_group::{LANES, Lanes, Mask, each, each_lane, lanes};
 use crate::emulator::vector::Words;
 
 /// Patterns are looked for in runs of so many lanes, since threadgroups are often 8 or 16 wide.
@@ -122,4 +122,15 @@ impl Access<'_> {
         }
         true
     }
+}
+
+/// In a function of its own, it reads the indices from memory, which is quicker than to take a vector apart.
+#[inline(never)]
+fn load_each(words: &[impl Word], loaded: Mask, indices: &Lanes, values: &mut Lanes) {
+    each_lane(loaded, |lane| values[lane] = words[indices[lane] as usize].load());
+}
+
+#[inline(never)]
+fn store_each(words: &[impl Word], stored: Mask, indices: &Lanes, values: &Lanes) {
+    each_lane(stored, |lane| words[indices[lane] as usize].store(values[lane]));
 }

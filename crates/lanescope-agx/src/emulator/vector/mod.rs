@@ -24,24 +24,21 @@ pub(super) type Words<S> = Vector<u32x16<S>>;
 pub(super) type Floats<S> = Vector<f32x16<S>>;
 pub(super) type Flags<S> = Vector<mask32x16<S>>;
 
-/// Runs an expression with the widest vectors of a `Level`. SSE4.2 is left out, since it would gain little for a
-/// further copy of every step.
+/// Runs an expression with the vectors of a `Level`. On x86-64 those are AVX2's or SSE2's: each further copy of the
+/// steps adds much to the build, and wider vectors would not shorten the way from one step to the next.
 macro_rules! vectorized {
-    ($level:expr, $simd:ident => $work:expr) => {
-        match $level {
-            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            fearless_simd::Level::Avx512($simd) => crate::emulator::vector::apart!($simd, $work),
-            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            fearless_simd::Level::Avx2($simd) => crate::emulator::vector::apart!($simd, $work),
-            #[cfg(target_arch = "x86_64")]
-            level => {
-                let $simd = level.as_sse2().expect("every x86-64 processor has SSE2");
-                crate::emulator::vector::apart!($simd, $work)
-            }
-            #[cfg(not(target_arch = "x86_64"))]
-            level => fearless_simd::dispatch!(level, $simd => $work),
-        }
-    };
+    ($level:expr, $simd:ident => $work:expr) => {{
+        #[cfg(target_arch = "x86_64")]
+        let result = if let Some($simd) = $level.as_avx2() {
+            crate::emulator::vector::apart!($simd, $work)
+        } else {
+            let $simd = $level.as_sse2().expect("every x86-64 processor has SSE2");
+            crate::emulator::vector::apart!($simd, $work)
+        };
+        #[cfg(not(target_arch = "x86_64"))]
+        let result = fearless_simd::dispatch!($level, $simd => $work);
+        result
+    }};
 }
 
 /// Makes a function of an expression, so that a long step does not crowd the loop over the short ones.
