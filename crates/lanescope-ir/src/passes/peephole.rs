@@ -1,7 +1,7 @@
 //! Rules that look at one instruction and the makers of its arguments. None changes a result's bits.
 
 use crate::builder::fold;
-use crate::function::{Function, Value};
+use crate::function::{Function, Value, Values};
 use crate::op::Op;
 use crate::scalar::ScalarOp;
 use crate::types::Type;
@@ -31,7 +31,7 @@ impl Peephole<'_> {
 
     fn step(&mut self) -> Option<Outcome> {
         let node = &self.function.nodes[self.value];
-        let (ty, args) = (node.ty, node.args.clone());
+        let (ty, args) = (node.ty, Values::from_slice(&node.args));
         let op = match node.op {
             Op::Scalar(op) => op,
             Op::Rounded => return self.function.bits(args[0]).map(|_| Outcome::Equals(args[0])),

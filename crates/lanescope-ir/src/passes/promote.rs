@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use cranelift_entity::{EntitySet, PrimaryMap, SecondaryMap, entity_impl};
 
 use super::Goal;
-use super::slots::SlotPointers;
+use super::slots::{SlotPointers, has_live_slots};
 use crate::flow::Flow;
 use crate::function::{Function, Replacements, SlotId, Value};
 use crate::op::Op;
@@ -21,6 +21,9 @@ entity_impl!(Cell);
 
 /// Returns whether any variable was promoted.
 pub(super) fn promote(function: &mut Function, goal: Goal) -> bool {
+    if !has_live_slots(function) {
+        return false;
+    }
     let pointers = SlotPointers::new(function);
     let cells = Cells::new(function, pointers);
     if cells.types.is_empty() {

@@ -29,33 +29,33 @@ fn simplify_values(function: &mut Function) -> bool {
     let flow = Flow::new(function);
     let mut replacements = Replacements::default();
     let mut known: FxHashMap<(Op, Type, Values), (Value, usize)> = FxHashMap::default();
+    known.reserve(function.instructions().filter(|&value| function.nodes[value].op.is_pure()).count());
     let mut fewer_params = false;
     for position in 0..function.layout.len() {
         let block = function.layout[position];
         fewer_params |= replace_trivial_params(function, &flow, position, &mut replacements);
-        let old_body = std::mem::take(&mut function.blocks[block].body);
-        let mut body = Vec::with_capacity(old_body.len());
-        for value in old_body {
+        let mut body = std::mem::take(&mut function.blocks[block].body);
+        body.retain(|&value| {
             replacements.rewrite(&mut function.nodes[value].args);
             if let Some(simpler) = (Peephole { function, value }).simplify() {
                 replacements.insert(value, simpler);
-                continue;
+                return false;
             }
             let node = &function.nodes[value];
             if node.op.is_pure() {
-                let mut args = node.args.clone();
+                let mut args = Values::from_slice(&node.args);
                 if matches!(node.op, Op::Scalar(op) if op.commutes()) {
                     args.sort_unstable();
                 }
                 let first = known.entry((node.op, node.ty, args)).or_insert((value, position));
                 if first.0 != value && flow.dominates(first.1, position) {
                     replacements.insert(value, first.0);
-                    continue;
+                    return false;
                 }
                 *first = (value, position);
             }
-            body.push(value);
-        }
+            true
+        });
         function.blocks[block].body = body;
     }
     function.apply(&replacements);

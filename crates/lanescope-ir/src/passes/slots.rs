@@ -18,6 +18,11 @@ pub fn live_slots(function: &Function) -> Vec<SlotId> {
     live
 }
 
+/// Most functions have none left once they have been promoted, and this is quicker than to follow their pointers.
+pub(super) fn has_live_slots(function: &Function) -> bool {
+    !function.slots.is_empty() && function.uses().any(|value| matches!(function.nodes[value].op, Op::Slot(_)))
+}
+
 /// Which pointers lead into which variable.
 pub(super) struct SlotPointers {
     /// The variable, and the offset if it is constant.

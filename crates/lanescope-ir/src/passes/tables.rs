@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 
 use cranelift_entity::SecondaryMap;
 
-use super::slots::SlotPointers;
+use super::slots::{SlotPointers, has_live_slots};
 use crate::flow::Flow;
 use crate::function::{Function, Replacements, SlotId};
 use crate::op::Op;
@@ -25,6 +25,9 @@ struct Filling {
 
 pub(super) fn share_constant_tables(program: &mut Program, id: FunctionId) {
     let function = &mut program.functions[id];
+    if !has_live_slots(function) {
+        return;
+    }
     let pointers = SlotPointers::new(function);
     let mut replacements = Replacements::default();
     let mut is_table: SecondaryMap<SlotId, bool> = SecondaryMap::new();
