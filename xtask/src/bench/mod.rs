@@ -1,6 +1,7 @@
 //! `cargo xtask bench`: times the release binary beside its peers, and prints tables for `docs/performance.md`.
 
 mod applegpu;
+mod back_end;
 mod engine;
 mod front_ends;
 mod glsl;
@@ -30,6 +31,7 @@ const SUITES: &[Suite] = &[
     ("ggml", &["glslang", "$GGML"], metal::run_on_ggml),
     ("front-ends", &[], front_ends::run),
     ("mlir", &["mlir-translate-22", "mlir-opt-22"], mlir::run),
+    ("back-end-growth", &[], back_end::growth),
     ("applegpu", &["python3", "$APPLEGPU"], applegpu::run),
 ];
 
