@@ -144,3 +144,28 @@ fn faulty_and_unsupported_instructions_are_refused_with_their_place() {
         assert!(error.message.contains(words) && error.offset.is_some(), "{body}: {error:?}");
     }
 }
+
+#[test]
+fn a_loop_keeps_just_the_values_that_lead_to_an_effect() {
+    // The stored value comes from `%second` of the round before, and that from `%third`. Nothing needs `%idle`.
+    let body = "OpBranch %loop\n%loop = OpLabel\n%first = OpPhi %u32 %zero %start %second %loop
+        %second = OpPhi %u32 %one %start %third %loop\n%third = OpPhi %u32 %two %start %sum %loop
+        %idle = OpPhi %u32 %n %start %product %loop\n%sum = OpIAdd %u32 %third %n\n%product = OpIMul %u32 %idle %sum
+        OpStore %out %first\n%again = OpULessThan %bool %first %n\nOpBranchConditional %again %loop %end\n%end = OpLabel";
+    let program = optimized("None", body);
+    let entry = &program.functions[program.entry];
+    let makes = |op| entry.instructions().any(|value| entry.made_by(op, value).is_some());
+    assert_eq!([ScalarOp::Add, ScalarOp::Mul].map(makes), [true, false]);
+    assert_eq!(entry.layout[1..].iter().map(|&block| entry.blocks[block].params.len()).sum::<usize>(), 3);
+}
+
+#[test]
+fn nothing_is_below_an_unsigned_zero() {
+    let program = optimized(
+        "None",
+        "%is = OpULessThan %bool %n %zero\n%chosen = OpSelect %u32 %is %n %two\nOpStore %out %chosen",
+    );
+    let entry = &program.functions[program.entry];
+    let store = entry.instructions().find(|&value| matches!(entry.nodes[value].op, Op::Store(_))).unwrap();
+    assert_eq!(entry.bits(entry.nodes[store].args[1]), Some(2));
+}
