@@ -45,19 +45,18 @@ pub(crate) fn compile(
     let mut code = Code::default();
     for id in program.bodies().map(|(id, _)| id).collect::<Vec<_>>() {
         passes::run(program, id, "fix the grid", |function| fix_workgroup_counts(function, geometry.grid.groups));
-        if !settings.check {
+        if is_worth_tuning && !settings.check {
             passes::run(program, id, "flatten", |function| flatten(function, &uniformity(function)));
         }
-        if is_worth_tuning {
-            passes::run(program, id, "divide", |function| division::expand(function, &uniformity(function)));
+        if is_worth_tuning && passes::run(program, id, "divide", |function| division::expand(function, uniformity)) {
             passes::run(program, id, "simplify", simplify);
-            passes::run(program, id, "unroll", unroll::unroll);
+        }
+        if is_worth_tuning && passes::run(program, id, "unroll", unroll::unroll) {
             passes::run(program, id, "simplify", simplify);
         }
         passes::run(program, id, "addressing", |function| {
             addressing::regroup(function, &uniformity(function), geometry);
         });
-        passes::run(program, id, "simplify", simplify);
         passes::run(program, id, "hoist", hoist);
         passes::run(program, id, "simplify", simplify);
         passes::run(program, id, "fuse", |function| fuse::fuse(function, &uniformity(function)));

@@ -23,7 +23,8 @@ struct Loop {
     rounds: u64,
 }
 
-pub(super) fn unroll(function: &mut Function) {
+/// Returns whether it found any.
+pub(super) fn unroll(function: &mut Function) -> bool {
     let (flow, homes, mut budget) = (Flow::new(function), homes(function), BUDGET);
     let found: Vec<_> = (0..function.layout.len())
         .map(|position| {
@@ -34,12 +35,14 @@ pub(super) fn unroll(function: &mut Function) {
             (homes[function.nodes[found.test].args[1]] < position).then_some(found)
         })
         .collect();
+    let has_found = found.iter().any(Option::is_some);
     for (block, found) in std::mem::take(&mut function.layout).into_iter().zip(found) {
         if let Some(found) = found {
             append_quick_loop(function, &found);
         }
         function.layout.push(block);
     }
+    has_found
 }
 
 fn counting_loop(function: &Function, header: Block, body: Block) -> Option<Loop> {

@@ -10,7 +10,7 @@ use crate::code::Inst;
 use crate::machine::Machine;
 use crate::mask::{Bits, CHUNK};
 use crate::memory::Home;
-use crate::vector::chunk;
+use crate::vector::{Indices, chunk};
 
 pub(crate) const WORD: usize = 4;
 
@@ -52,32 +52,63 @@ pub(crate) fn write<T: Lane>(m: &mut Machine, offset: usize, lane: usize, value:
     }
 }
 
-/// A whole-word access with a uniform base, as a run of rows that its indices may pick.
+/// An access with a uniform base, in which no number straddles two words unless it fills both.
+#[derive(Clone, Copy)]
 struct Rows {
-    /// The first word of row 0, and the words from one index's row to the next.
-    first: usize,
-    stride: usize,
+    /// The byte offset for index 0.
+    start: usize,
+    scale: usize,
     /// Indices from zero up to this are inside.
     count: u32,
+    width: usize,
+}
+
+/// A number's first word, counted from that of lane 0, and the bit in it at which the number starts.
+#[derive(Clone, Copy)]
+struct Spot {
+    word: usize,
+    shift: u32,
 }
 
 impl Rows {
     /// `None` for any other access.
     #[inline(always)]
-    fn new<T: Lane>(m: &Machine, inst: &Inst, Target { allocation, offset }: Target) -> Option<Self> {
+    fn new<T: Lane, I: Index>(m: &Machine, inst: &Inst, Target { allocation, offset }: Target) -> Option<Self> {
         let (Home::Private(start), scale) = (allocation.home, inst.immediates[0] as usize) else { return None };
-        let is_in_words = size_of::<T>() >= WORD && (offset as usize | scale).is_multiple_of(WORD);
-        if !is_in_words || !allocation.holds(offset, size_of::<T>() as u64) {
+        let is_aligned = (offset as usize | scale).is_multiple_of(size_of::<T>().min(WORD));
+        if I::IS_POINTER || !is_aligned || !allocation.holds(offset, size_of::<T>() as u64) {
             return None;
         }
         let spare = allocation.size as usize - offset as usize - size_of::<T>();
         let count = spare.checked_div(scale).unwrap_or(0) as u32 + 1;
-        Some(Self { first: word_at(m.width(), start + offset as usize, 0), stride: scale / WORD * m.width(), count })
+        Some(Self { start: start + offset as usize, scale, count, width: m.width() })
     }
 
     #[inline(always)]
-    fn word(&self, index: u32, lane: usize) -> Option<usize> {
-        (index < self.count).then(|| self.first + index as usize * self.stride + lane)
+    fn spot<T>(self, index: u32) -> Option<Spot> {
+        let offset = self.start + index as usize * self.scale;
+        let shift = if size_of::<T>() < WORD { 8 * (offset % WORD) as u32 } else { 0 };
+        (index < self.count).then(|| Spot { word: word_at(self.width, offset, 0), shift })
+    }
+
+    /// The spot of all lanes of a chunk, if they have one.
+    #[inline(always)]
+    fn common_spot<T, I: Index>(self, indices: &Indices) -> Option<Spot> {
+        if I::IS_ABSENT || indices.are_equal() { self.spot::<T>(indices.first) } else { None }
+    }
+}
+
+impl Spot {
+    /// A number of 64 bits has its high half in the next row.
+    #[inline(always)]
+    fn extract<T: Lane>(self, low: u32, high: u32) -> T {
+        T::from_bits(u64::from(low >> self.shift) | u64::from(high) << 32)
+    }
+
+    #[inline(always)]
+    fn insert<T: Lane>(self, old: u32, value: T, half: usize) -> u32 {
+        let own = (u32::MAX >> 32u32.saturating_sub(T::BITS)) << self.shift;
+        old & !own | ((value.to_bits() >> (32 * half)) as u32) << self.shift
     }
 }
 
@@ -88,23 +119,25 @@ fn row(words: &[u32], first: usize) -> [u32; CHUNK] {
 
 #[inline(always)]
 pub(crate) fn load<T: Lane, I: Index>(m: &mut Machine, inst: &Inst, origin: Target) {
-    let Some(rows) = Rows::new::<T>(m, inst, origin).filter(|_| !I::IS_POINTER) else {
-        return load_lanes::<T>(m, inst, m.active);
-    };
-    let (frame, result, width, words, mut failed) = (m.frame, inst.result, m.width(), &m.private[..], 0);
-    // A 64-bit value has its high half in the next row.
-    let high = if size_of::<T>() > WORD { width } else { 0 };
-    let join = |low: u32, high: u32| T::from_bits(u64::from(low) | u64::from(high) << 32);
+    let Some(rows) = Rows::new::<T, I>(m, inst, origin) else { return load_lanes::<T>(m, inst, m.active) };
+    let (frame, result, [_, index, bias, _], words, mut failed) = (m.frame, inst.result, inst.args, &m.private[..], 0);
+    let high = if size_of::<T>() > WORD { rows.width } else { 0 };
     for at in m.chunks.clone() {
-        if const { I::IS_ABSENT } {
-            let (low, high) = (row(words, rows.first + at * CHUNK), row(words, rows.first + at * CHUNK + high));
-            frame.set_chunk(result, at, chunk!(|lane| join(low[lane], high[lane])));
+        let indices = I::chunk(frame, index, frame.uniform(bias), at);
+        if let Some(spot) = rows.common_spot::<T, I>(&indices) {
+            let (low, high) = (row(words, spot.word + at * CHUNK), row(words, spot.word + at * CHUNK + high));
+            frame.set_chunk(result, at, chunk!(|lane| spot.extract::<T>(low[lane], high[lane])));
             continue;
         }
-        let indices = black_box(I::chunk(frame, inst.args[1], frame.uniform(inst.args[2]), at).lanes);
-        for lane in Bits(m.active.0[at]) {
-            match rows.word(indices[lane], at * CHUNK + lane) {
-                Some(word) => frame.set_lane(result, at * CHUNK + lane, join(words[word], words[word + high])),
+        let indices = black_box(indices.lanes);
+        for position in Bits(m.active.0[at]) {
+            let lane = at * CHUNK + position;
+            match rows.spot::<T>(indices[position]) {
+                Some(spot) => frame.set_lane(
+                    result,
+                    lane,
+                    spot.extract::<T>(words[spot.word + lane], words[spot.word + lane + high]),
+                ),
                 None => failed |= 1 << at,
             }
         }
@@ -116,33 +149,35 @@ pub(crate) fn load<T: Lane, I: Index>(m: &mut Machine, inst: &Inst, origin: Targ
 
 #[inline(always)]
 pub(crate) fn store<T: Lane, I: Index>(m: &mut Machine, inst: &Inst, origin: Target) {
-    let Some(rows) = Rows::new::<T>(m, inst, origin).filter(|_| !I::IS_POINTER) else {
-        return store_lanes::<T>(m, inst, m.active);
-    };
-    let (frame, value, width, mut failed) = (m.frame, inst.args[3], m.width(), 0);
-    let (words, halves) = (&mut m.private[..], size_of::<T>() / WORD);
+    let Some(rows) = Rows::new::<T, I>(m, inst, origin) else { return store_lanes::<T>(m, inst, m.active) };
+    let (frame, [_, index, bias, value], mut failed) = (m.frame, inst.args, 0);
+    let (words, halves) = (&mut m.private[..], size_of::<T>().div_ceil(WORD));
     for at in m.chunks.clone() {
-        let (values, lanes) = (frame.any_chunk::<T>(value, at), m.active.0[at]);
-        if const { I::IS_ABSENT } {
+        let (indices, values) = (I::chunk(frame, index, frame.uniform(bias), at), frame.any_chunk::<T>(value, at));
+        let lanes = m.active.0[at];
+        if let Some(spot) = rows.common_spot::<T, I>(&indices) {
             for half in 0..halves {
-                let first = rows.first + at * CHUNK + half * width;
-                let (old, new) = (row(words, first), chunk!(|lane| (values[lane].to_bits() >> (32 * half)) as u32));
-                let blended = if lanes == u16::MAX {
-                    new
+                let first = spot.word + at * CHUNK + half * rows.width;
+                let old = row(words, first);
+                let new = chunk!(|lane| spot.insert(old[lane], values[lane], half));
+                if lanes == u16::MAX {
+                    words[first..][..CHUNK].copy_from_slice(&new);
                 } else {
-                    chunk!(|lane| if u32::from(lanes) & 1 << lane == 0 { old[lane] } else { new[lane] })
-                };
-                words[first..][..CHUNK].copy_from_slice(&blended);
+                    let blended = chunk!(|lane| if u32::from(lanes) & 1 << lane == 0 { old[lane] } else { new[lane] });
+                    words[first..][..CHUNK].copy_from_slice(&blended);
+                }
             }
             continue;
         }
-        let (indices, values) =
-            black_box((I::chunk(frame, inst.args[1], frame.uniform(inst.args[2]), at).lanes, values));
-        for lane in Bits(lanes) {
-            match rows.word(indices[lane], at * CHUNK + lane) {
-                Some(word) => (0..halves)
-                    .for_each(|half| words[word + half * width] = (values[lane].to_bits() >> (32 * half)) as u32),
-                None => failed |= 1 << at,
+        let (indices, values) = black_box((indices.lanes, values));
+        for position in Bits(lanes) {
+            let Some(spot) = rows.spot::<T>(indices[position]) else {
+                failed |= 1 << at;
+                continue;
+            };
+            for half in 0..halves {
+                let word = &mut words[spot.word + at * CHUNK + position + half * rows.width];
+                *word = spot.insert(*word, values[position], half);
             }
         }
     }

@@ -107,6 +107,11 @@ pub(crate) struct Indices {
 }
 
 impl Indices {
+    #[inline(always)]
+    pub(crate) fn are_equal(&self) -> bool {
+        self.follow(&[0; CHUNK])
+    }
+
     /// Whether each is that far from the first.
     #[inline(always)]
     fn follow(&self, distances: &[u32; CHUNK]) -> bool {
@@ -185,7 +190,7 @@ impl<'a, T: Lane> Window<'a, T> {
         if let Some(run) = self.run(indices) {
             // SAFETY: All the elements are the window's.
             frame.set_chunk(result, at, unsafe { run.read_unaligned() });
-        } else if indices.follow(&[0; CHUNK]) {
+        } else if indices.are_equal() {
             let Some(value) = self.read(indices.first) else { return false };
             frame.set_chunk(result, at, [value; CHUNK]);
         } else {

@@ -5,7 +5,7 @@ use lanescope_ir::op::Space;
 use lanescope_ir::scalar::ScalarOp as S;
 use lanescope_ir::{Type, Value};
 
-use crate::{Body, Random, Shape, program, run};
+use crate::{Body, Random, Shape, program, run, ways};
 
 const WIDTHS: [Type; 7] = [Type::I8, Type::I16, Type::I32, Type::I32, Type::I32, Type::I32, Type::I64];
 
@@ -133,4 +133,48 @@ fn native_code_leaves_the_same_bytes_and_findings() {
         }
     }
     assert!(faulty > 0, "some kernel must come to the interpreter's help");
+}
+
+#[test]
+fn a_private_array_of_any_width_keeps_each_lanes_own_numbers() {
+    const LENGTH: u32 = 12;
+    let shape = Shape { groups: 1, size: 70, subgroup: 32 };
+    for (ty, shift) in
+        [Type::I8, Type::I16, Type::I32, Type::I64].into_iter().flat_map(|ty| [0, 4, 31].map(|shift| (ty, shift)))
+    {
+        // The place is a lane's own, that of its chunk, or the same for all.
+        let place = |lane: u32, turn: u32| ((lane >> shift) + turn * 5) % LENGTH;
+        let number = |lane: u32, turn: u32| u64::from(lane * 16 + turn).wrapping_mul(0x9e37_79b9_7f4a_7c15) & ty.ones();
+        let kernel = program(shape, |body| {
+            let (b, bytes) = (&body.b, u64::from(ty.bytes()));
+            let array = body.private(u64::from(LENGTH) * bytes);
+            let own =
+                if shift == 31 { body.load(Space::Device, body.source, Type::I32) } else { b.lshr(body.local, shift) };
+            let element = |turn: u32| b.advance(array, b.binary(S::URem, b.add(own, turn * 5), LENGTH), bytes);
+            for turn in 0..16 {
+                let value = b.mul(b.resize(b.add(b.mul(body.local, 16), turn), Type::I64), 0x9e37_79b9_7f4a_7c15u64);
+                let store = || {
+                    body.store(Space::Private, element(turn), b.resize(value, ty));
+                    Vec::new()
+                };
+                b.choose(b.ne(b.and(body.local, 31), turn), store, Vec::new);
+            }
+            for turn in 0..LENGTH {
+                let value = b.resize(body.load(Space::Private, element(turn), ty), Type::I64);
+                body.store(Space::Device, b.advance(body.result, b.add(b.mul(body.local, LENGTH), turn), 8), value);
+            }
+        });
+        let expected = |(lane, turn): (u32, u32)| {
+            let last = (0..16).rfind(|&stored| lane % 32 != stored && place(lane, stored) == place(lane, turn));
+            last.map_or(0, |stored| number(lane, stored)).to_le_bytes()
+        };
+        let want: Vec<u8> =
+            (0..70).flat_map(|lane| (0..LENGTH).map(move |turn| (lane, turn))).flat_map(expected).collect();
+        for way in ways() {
+            assert!(
+                run(&kernel, shape, [&[0; 4], &vec![0; want.len()]], way).0 == want,
+                "{ty}, shift {shift}, {way:?}"
+            );
+        }
+    }
 }

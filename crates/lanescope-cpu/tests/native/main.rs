@@ -13,7 +13,7 @@ use lanescope_ir::builder::Builder;
 use lanescope_ir::function::Exit;
 use lanescope_ir::interface::Specialization;
 use lanescope_ir::op::{Access, Builtin, Space};
-use lanescope_ir::program::Storage;
+use lanescope_ir::program::{Storage, Variable};
 use lanescope_ir::{Function, Op, Program, Type, Value};
 use lanescope_launch::{Binding, Contents, Finding, Launch};
 
@@ -45,6 +45,11 @@ struct Body {
 impl Body {
     fn load(&self, space: Space, pointer: Value, ty: Type) -> Value {
         self.b.emit(Op::Load(Access::plain(space)), ty, &[pointer])
+    }
+
+    fn private(&self, size: u64) -> Value {
+        let slot = self.b.function_mut().slots.push(Variable { size, ..Variable::default() });
+        self.b.constant(Op::Slot(slot), Type::Ptr)
     }
 
     fn store(&self, space: Space, pointer: Value, value: Value) {

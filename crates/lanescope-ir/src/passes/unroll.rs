@@ -3,9 +3,12 @@
 //!
 //! The pass only puts copies of the body in front of the loop. Folding their branches then shows the loop unreachable.
 
+use std::cell::LazyCell;
+
 use rustc_hash::FxHashMap;
 
 use super::close_loops;
+use crate::derivation::Derivations;
 use crate::flow::Flow;
 use crate::function::{Block, Exit, Function, Value};
 use crate::op::Op;
@@ -13,28 +16,32 @@ use crate::scalar::on_bits;
 
 const MAX_ROUNDS: usize = 33;
 
-/// The size of one unrolled loop, in instructions.
+/// The size of one unrolled loop, in instructions, and of one that may be all that keeps an array in memory.
 const MAX_SIZE: usize = 1_200;
+const MAX_SIZE_FOR_AN_ARRAY: usize = 8_000;
 
 /// The operations between a counter and the test or the next value that it decides.
 const MAX_DEPTH: usize = 4;
 
 /// Unrolls innermost loops while the budget of instructions lasts, and returns whether it found any.
 pub(super) fn unroll(function: &mut Function, budget: &mut usize) -> bool {
-    let flow = Flow::new(function);
+    let (flow, derivations) = (Flow::new(function), LazyCell::new(|| Derivations::new(function)));
     let mut chosen = FxHashMap::default();
     for (header, latch) in flow.latch.iter().enumerate().filter_map(|(header, &latch)| Some((header, latch?))) {
         if (header + 1..=latch).any(|position| flow.latch[position].is_some()) {
             continue;
         }
         let size = function.size_of(&function.layout[header..=latch]);
-        if let Some(rounds) =
-            rounds(function, &flow, header, latch).filter(|rounds| rounds * size <= MAX_SIZE.min(*budget))
-        {
+        let is_worthwhile = |unrolled: usize| {
+            let indexes = || indexes_an_array(function, &derivations, &function.layout[header..=latch]);
+            unrolled <= *budget && (unrolled <= MAX_SIZE || unrolled <= MAX_SIZE_FOR_AN_ARRAY && indexes())
+        };
+        if let Some(rounds) = rounds(function, &flow, header, latch).filter(|rounds| is_worthwhile(rounds * size)) {
             *budget -= rounds * size;
             chosen.insert(header, (latch, rounds));
         }
     }
+    drop(derivations);
     if chosen.is_empty() {
         return false;
     }
@@ -47,6 +54,12 @@ pub(super) fn unroll(function: &mut Function, budget: &mut usize) -> bool {
         function.layout.push(block);
     }
     true
+}
+
+fn indexes_an_array(function: &Function, derivations: &Derivations, blocks: &[Block]) -> bool {
+    let mut pointers =
+        blocks.iter().flat_map(|&block| &function.blocks[block].body).map(|&value| derivations.of(value));
+    pointers.any(|pointer| pointer.offset.is_none() && matches!(function.nodes[pointer.root].op, Op::Slot(_)))
 }
 
 /// How often the header runs, if a test that every round passes decides that from constants.

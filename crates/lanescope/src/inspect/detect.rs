@@ -58,12 +58,14 @@ impl std::str::FromStr for Language {
 ///
 /// A page that shows source and then its listing is the listing, unless its name says otherwise.
 pub fn language(path: &Path, bytes: &[u8]) -> Option<Language> {
-    let name = &path.to_string_lossy();
+    let (name, named) = (&path.to_string_lossy(), named(path));
+    if named.is_none() && lanescope_spirv::has_magic_number(bytes) {
+        return None;
+    }
     if is_mlir(path, bytes) {
         return Some(Language::Mlir);
     }
     let start = encoding::decode(&paste::without_colour(&bytes[..bytes.len().min(MOST_BYTES_SNIFFED)]));
-    let named = named(path);
     let is_module = || lanescope_spirv::read(name, bytes).is_ok();
     if starts_with_version_line(&start) {
         return (named == Some(Language::Glsl) || !is_module()).then_some(Language::Glsl);
