@@ -11,7 +11,7 @@ pub(crate) struct Output<'w> {
 }
 
 impl<'w> Output<'w> {
-    pub(crate) const PAGE: usize = 1 << 16;
+    pub(crate) const PAGE: usize = 1 << 17;
 
     pub(crate) fn new(sink: &'w mut dyn Write) -> Self {
         Self { text: Vec::new(), flushed: 0, sink }
