@@ -21,6 +21,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         launch.bindings = (0..buffers).map(|slot: u8| (slot.to_string(), data(slot))).collect();
         launch.max_steps = Some(10_000);
         launch.check = bytes.len().is_multiple_of(8);
+        launch.native = Some(!bytes.len().is_multiple_of(7));
         let mut watched = launch.clone();
         if bytes.len().is_multiple_of(3) {
             (watched.find_not_finite, watched.find_undefined, watched.filled_lanes) = (true, true, Some(7));
@@ -30,6 +31,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         drop(Dispatch::new(&module, watched).and_then(|mut dispatch| dispatch.run()));
         // A Metal kernel is refused for an unbound buffer only when it touches that.
         if Dispatch::new(&module, launch.clone()).and_then(|mut dispatch| dispatch.run()).is_ok() {
+            launch.native = None;
             match Dispatch::on_agx(&module, launch) {
                 Ok(mut dispatch) => drop(dispatch.run()),
                 Err(refusal) => assert!(!refusal.to_string().contains("has no encoding"), "{refusal}"),

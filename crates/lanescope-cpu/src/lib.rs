@@ -88,7 +88,8 @@ pub struct Kernel {
     geometry: Geometry,
     layout: Layout,
     code: Code,
-    /// Set once the kernel is hot.
+    /// The steps of a batch after which it runs native code.
+    warm_up: u64,
     native: OnceLock<Option<NativeCode>>,
 }
 
@@ -116,7 +117,10 @@ impl Kernel {
             None => Geometry::new(&program, &survey, &layout, launch.groups, settings)?,
         };
         let code = compile::compile(&mut program, &survey, &geometry, settings)?;
-        let kernel = Self { program, settings: settings.clone(), geometry, layout, code, native: OnceLock::new() };
+        let warm_up =
+            settings.native.warm_up(code.insts.len(), geometry.teams().saturating_mul(geometry.machines as u64));
+        let kernel =
+            Self { program, settings: settings.clone(), geometry, layout, code, warm_up, native: OnceLock::new() };
         if kernel.team_bytes() > limits::TEAM_BYTES {
             let (needed, most) = (kernel.team_bytes() >> 20, limits::TEAM_BYTES >> 20);
             return Err(Error(format!("one workgroup's variables need {needed} MiB, and the limit is {most} MiB")));
@@ -129,16 +133,10 @@ impl Kernel {
         dispatch::dispatch(self, launch, finished_workgroups)
     }
 
-    /// Compiles native code if a thread has run this many steps without it.
-    fn warm_up(&self, steps: u64) {
-        if steps >= self.settings.native.warm_up(self.code.insts.len()) {
-            self.native.get_or_init(|| native::compile(self));
-        }
-    }
-
+    /// The first call compiles it.
     #[inline(always)]
     fn native_code(&self) -> Option<&NativeCode> {
-        self.native.get()?.as_ref()
+        self.native.get_or_init(|| native::compile(self)).as_ref()
     }
 
     fn probe_at(&self, site: code::SiteId) -> Option<&Probe> {

@@ -6,7 +6,7 @@ use std::ops::Range;
 use lanescope_ir::{FunctionId, pointer};
 
 use crate::check::{Checker, PrivateShadow};
-use crate::code::SiteId;
+use crate::code::{Inst, SiteId};
 use crate::geometry::Member;
 use crate::log::{Fault, Log, Sighting};
 use crate::mask::{Bits, Mask};
@@ -137,20 +137,33 @@ impl<'a> Machine<'a> {
     /// Runs at most `quantum` instructions.
     pub(crate) fn run(&mut self, quantum: u64) {
         let kernel = self.context.kernel;
-        let (mut next, mut left) = (self.resume, quantum);
-        // A region that does not fit in the rest is interpreted, so that a turn ends where it would without native code.
-        for insts in [kernel.native_code().map_or(&[][..], |native| &native.insts), &kernel.code.insts] {
-            while let Some(inst) = insts.get(next)
-                && let Some(rest) = left.checked_sub(inst.steps.into())
-            {
-                left = rest;
-                next = inst.handler.call(self, inst, next + 1);
+        let cold = kernel.warm_up.saturating_sub(self.steps).min(quantum);
+        let mut left = quantum - cold;
+        let mut next = self.interpret(&kernel.code.insts, self.resume, &mut { cold });
+        if next != STOP && left > 0 {
+            if let Some(native) = kernel.native_code() {
+                next = self.interpret(&native.insts, next, &mut left);
             }
+            // A region that does not fit in the rest is interpreted, so that a turn ends where it would without native code.
+            next = self.interpret(&kernel.code.insts, next, &mut left);
         }
         if next != STOP {
             self.resume = next;
         }
-        self.steps = self.steps.saturating_add(quantum - left);
+    }
+
+    /// Runs as many steps as are left, or until the machine stops, and returns the next instruction.
+    #[inline(always)]
+    fn interpret(&mut self, insts: &[Inst], mut next: usize, left: &mut u64) -> usize {
+        let allowed = *left;
+        while let Some(inst) = insts.get(next)
+            && let Some(rest) = left.checked_sub(inst.steps.into())
+        {
+            *left = rest;
+            next = inst.handler.call(self, inst, next + 1);
+        }
+        self.steps = self.steps.saturating_add(allowed - *left);
+        next
     }
 
     /// Counts clearing or copying memory as steps, so that a loop of such instructions is not slow to stop. Returns

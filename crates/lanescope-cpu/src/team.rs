@@ -18,8 +18,6 @@ pub(crate) struct Team<'a> {
     machines: Vec<Machine<'a>>,
     /// For each machine, the outermost loop that it has repeated while watched.
     loops: Vec<Option<Repetition>>,
-    /// The steps of all workgroups that it has run.
-    steps: u64,
 }
 
 #[derive(Clone, Copy)]
@@ -37,7 +35,6 @@ impl<'a> Team<'a> {
             context,
             machines: (0..count).map(|index| Machine::new(context, index)).collect(),
             loops: vec![None; count],
-            steps: 0,
         }
     }
 
@@ -55,10 +52,7 @@ impl<'a> Team<'a> {
             let mut any_running = false;
             for (machine, outermost) in self.machines.iter_mut().zip(&mut self.loops) {
                 if machine.state == State::Running {
-                    let before = machine.steps;
-                    self.context.kernel.warm_up(self.steps);
                     take_turn(machine, outermost);
-                    self.steps = self.steps.saturating_add(machine.steps - before);
                 }
                 match machine.state {
                     State::Running => any_running = true,

@@ -41,7 +41,7 @@ impl PrivateShadow {
 
     #[inline(always)]
     pub(super) fn is_clean_word(&self, position: usize) -> bool {
-        self.bytes[position..][..WORD].iter().fold(true, |is_clean, &byte| is_clean & (byte == Byte::Written))
+        self.bytes[position..][..WORD] == [Byte::Written; WORD]
     }
 
     #[inline(always)]

@@ -111,9 +111,10 @@ impl Emitter<'_> {
                     .push(Inst { handler: by_width!(ty.bits(), T => Handler::scalar::<BeforeAccess<T>>()), ..inst });
             }
             let stored_taint = self.optional(node.args.get(2).copied().filter(|_| matches!(node.op, Op::Store(_))));
-            let handler = by_width!(ty.bits(), T => match base.is_uniform() {
-                true => by_index!(address.kind, I => isa.rare_handler::<CheckAccess<T, I>>()),
-                false => isa.rare_handler::<CheckAccess<T, Pointers>>(),
+            let handler = by_width!(ty.bits(), T => if base.is_uniform() {
+                by_index!(address.kind, I => isa.rare_handler::<CheckAccess<T, I>>())
+            } else {
+                isa.rare_handler::<CheckAccess<T, Pointers>>()
             });
             self.code.insts.push(Inst {
                 handler,

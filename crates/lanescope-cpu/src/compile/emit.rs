@@ -180,7 +180,7 @@ impl Emitter<'_> {
         let (index, meaning) = (self.code.insts.len() - 1, Meaning { work, time, last_read });
         match self.runs.last_mut() {
             Some(run) if run.start + run.meanings.len() == index && index != self.latest_target => {
-                run.meanings.push(meaning)
+                run.meanings.push(meaning);
             }
             _ => self.runs.push(Run { start: index, meanings: vec![meaning] }),
         }

@@ -9,7 +9,7 @@ use super::abi::{self, STAGE, WORKSPACE, slot};
 use super::graph::Piece;
 use super::groups::Group;
 use super::lanes::{LANE_BITS, LANE_NUMBERS};
-#[expect(clippy::wildcard_imports, reason = "a table of constants, many of which are used here")]
+#[allow(clippy::wildcard_imports, reason = "a table of constants, many of which are used here")]
 use super::opcodes::*;
 use super::x86::{Assembler, Condition, Gpr, Label, Operand, RAX, RCX, VECTOR_BYTES, VECTOR_LANES, Ymm, at, indexed};
 use crate::code::Pattern;

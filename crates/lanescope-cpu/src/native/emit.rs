@@ -168,7 +168,7 @@ impl<'a> Emitter<'a> {
             Kind::Constant(words) => self.values[own].home = Some((MOVUPS, self.asm.constant(words))),
             Kind::Uniform(offset, broadcast) => self.values[own].home = Some((broadcast, at(FRAME, offset))),
             Kind::Input(place) => {
-                self.values[own].home = Some((accesses::load_of(place.lane_bytes), in_frame(place, lane)))
+                self.values[own].home = Some((accesses::load_of(place.lane_bytes), in_frame(place, lane)));
             }
             Kind::Flags(register) => {
                 let (result, flags) = (self.define(own), abi::flags(self.asm, register, lane));

@@ -131,10 +131,10 @@ impl Graph {
         // Shuffles stay within 128 bits, so the first four rows go to the low halves, and the others to the high ones.
         let (first, last) = rows.split_at(rows.len() / 2);
         let halves: Vectors = first.iter().zip(last).flat_map(|(&first, &last)| self.exchanged(first, last)).collect();
-        match halves[..] {
-            [a, b, c, d] => self.transposed([a, b, c, d]).into(),
-            _ => smallvec![self.with(SHUFPS, &halves, EVEN), self.with(SHUFPS, &halves, ODD)],
+        if let [a, b, c, d] = halves[..] {
+            return self.transposed([a, b, c, d]).into();
         }
+        smallvec![self.with(SHUFPS, &halves, EVEN), self.with(SHUFPS, &halves, ODD)]
     }
 
     /// The opposite of [`Self::columns`].

@@ -1,4 +1,4 @@
-//! Compiles stretches of a kernel to AVX2 code, once it has run long enough to repay that.
+//! Compiles stretches of a kernel to AVX2 code, if it runs long enough to repay that.
 //!
 //! A *region* is a stretch of varying arithmetic, loads and stores within one block. Its code is one loop over the batch,
 //! eight lanes at a time, that keeps values in vector registers where the interpreter passes each through the frame. It has
@@ -44,11 +44,16 @@ pub enum Native {
 }
 
 impl Native {
-    /// The steps that are interpreted first: about as many as take the time that compiling does.
-    pub(crate) fn warm_up(self, instructions: usize) -> u64 {
+    /// The steps that each batch interprets first. Those of all batches take about as long as compiling does. No clock or
+    /// thread has a say, since the two ways may differ in the payload of a NaN.
+    pub(crate) fn warm_up(self, instructions: usize, batches: u64) -> u64 {
+        const STEPS_TO_START: u64 = 4000;
+        const STEPS_PER_INSTRUCTION: u64 = 64;
         match self {
-            Self::WhenHot => 4000 + 32 * instructions as u64,
-            Self::Always => 0,
+            Self::WhenHot if batches < STEPS_PER_INSTRUCTION => {
+                (STEPS_TO_START + STEPS_PER_INSTRUCTION * instructions as u64) / batches.max(1)
+            }
+            Self::WhenHot | Self::Always => 0,
             Self::Never => u64::MAX,
         }
     }

@@ -161,12 +161,13 @@ opcodes! {
 /// The opcode byte of the fused form that overwrites its first factor.
 pub(super) const FMADD213: u8 = 0xa8;
 
-/// The immediates of [`CMPPS`]. `NOT_EQUAL` and `UNORDERED` hold for a NaN.
+/// The immediates of [`CMPPS`]. Only `NOT_EQUAL` and `UNORDERED` hold for a NaN.
 pub(super) const EQUAL: u8 = 0;
 pub(super) const LESS: u8 = 1;
 pub(super) const LESS_OR_EQUAL: u8 = 2;
 pub(super) const UNORDERED: u8 = 3;
 pub(super) const NOT_EQUAL: u8 = 4;
+pub(super) const DIFFERENT: u8 = 12;
 
 /// An instruction on general registers.
 #[derive(Clone, Copy)]

@@ -10,12 +10,15 @@ use lanescope_ir::scalar::{ScalarOp as S, float_bits, float_value};
 use super::bits::{leading_zeros, population, reversed};
 use super::graph::{Graph, Kind, Node};
 use super::lanes::{EVEN, Lanes};
-#[expect(clippy::wildcard_imports, reason = "a table of constants, most of which are used here")]
+#[allow(clippy::wildcard_imports, reason = "a table of constants, most of which are used here")]
 use super::opcodes::*;
+
+/// Gives one vector of each argument, by its position.
+type Arguments<'a> = &'a dyn Fn(usize) -> Node;
 
 /// `from` is the type of the last argument. Gives `None` for an operation that is not compiled.
 pub(super) fn compute(g: &Graph, op: S, from: Type, to: Type, args: &[Lanes]) -> Option<Lanes> {
-    let parts = |part: &dyn Fn(&dyn Fn(usize) -> Node) -> Option<Node>| {
+    let parts = |part: &dyn Fn(Arguments) -> Option<Node>| {
         let first = part(&|arg| g.part(args[arg], 0))?;
         if from.bits() < 64 {
             return Some(Lanes::Words(first));
@@ -30,8 +33,11 @@ pub(super) fn compute(g: &Graph, op: S, from: Type, to: Type, args: &[Lanes]) ->
         S::UConvert | S::SConvert => Some(resized(g, op, from, to, args[0])),
         S::FConvert | S::UToF | S::SToF | S::FToU | S::FToS => converted(g, op, from, to, args[0]),
         S::FNeg | S::FAbs | S::CopySign => parts(&|arg| Some(signed(g, op, from, arg))),
+        S::Fma if from == Type::F16 => {
+            Some(from_single(g, to, fused_halves(g, [0, 1, 2].map(|arg| as_single(g, from, args[arg])))))
+        }
         _ if from == Type::F16 => {
-            let single = float(g, op, Type::F32, &|arg| as_single(g, from, args[arg])).filter(|_| args.len() < 3)?;
+            let single = float(g, op, Type::F32, &|arg| as_single(g, from, args[arg])).filter(|_| op != S::FMulAdd)?;
             Some(if to == Type::Bool { Lanes::Words(single) } else { from_single(g, to, single) })
         }
         _ if from.is_float() => parts(&|arg| float(g, op, from, arg)),
@@ -63,7 +69,7 @@ fn shifted(g: &Graph, ty: Type, [by_constant, by_lane]: [Opcode; 2], value: Node
     }
 }
 
-fn logic(g: &Graph, op: S, arg: &dyn Fn(usize) -> Node) -> Option<Node> {
+fn logic(g: &Graph, op: S, arg: Arguments) -> Option<Node> {
     Some(match op {
         S::And => g.op(PAND, &[arg(0), arg(1)]),
         S::Or => g.op(POR, &[arg(0), arg(1)]),
@@ -74,7 +80,7 @@ fn logic(g: &Graph, op: S, arg: &dyn Fn(usize) -> Node) -> Option<Node> {
 }
 
 /// Booleans, and integers of up to 32 bits.
-fn integer(g: &Graph, op: S, ty: Type, arg: &dyn Fn(usize) -> Node) -> Option<Node> {
+fn integer(g: &Graph, op: S, ty: Type, arg: Arguments) -> Option<Node> {
     let plain = |opcode| g.op(opcode, &[arg(0), arg(1)]);
     let signed = |index| extended(g, ty, arg(index));
     let at_most = |a, b| g.op(PCMPEQD, &[g.op(PMINUD, &[a, b]), a]);
@@ -117,7 +123,7 @@ fn high_words(g: &Graph, quads: Node) -> Node {
 }
 
 /// Four integers of 64 bits.
-fn long(g: &Graph, op: S, arg: &dyn Fn(usize) -> Node) -> Option<Node> {
+fn long(g: &Graph, op: S, arg: Arguments) -> Option<Node> {
     let plain = |opcode| g.op(opcode, &[arg(0), arg(1)]);
     let is_signed = matches!(op, S::SLt | S::SLe | S::SMin | S::SMax);
     let ordered = |index| if is_signed { arg(index) } else { g.op(PXOR, &[arg(index), g.quads(1 << 63)]) };
@@ -170,7 +176,7 @@ fn advanced(g: &Graph, args: &[Lanes]) -> Option<Lanes> {
     Some(Lanes::Quads([part(0)?, part(1)?]))
 }
 
-fn signed(g: &Graph, op: S, ty: Type, arg: &dyn Fn(usize) -> Node) -> Node {
+fn signed(g: &Graph, op: S, ty: Type, arg: Arguments) -> Node {
     let sign = number(g, ty, ty.sign_bit());
     let magnitude = || g.op(PANDN, &[sign, arg(0)]);
     match op {
@@ -181,7 +187,7 @@ fn signed(g: &Graph, op: S, ty: Type, arg: &dyn Fn(usize) -> Node) -> Node {
 }
 
 /// Floats of 32 or 64 bits.
-fn float(g: &Graph, op: S, ty: Type, arg: &dyn Fn(usize) -> Node) -> Option<Node> {
+fn float(g: &Graph, op: S, ty: Type, arg: Arguments) -> Option<Node> {
     const NO_EXCEPTION: u8 = 8;
     let sized = |opcode: Opcode| if ty == Type::F64 { opcode.double() } else { opcode };
     let plain = |opcode| g.op(sized(opcode), &[arg(0), arg(1)]);
@@ -216,6 +222,19 @@ fn float(g: &Graph, op: S, ty: Type, arg: &dyn Fn(usize) -> Node) -> Option<Node
         }
         _ => return None,
     })
+}
+
+/// The product is exact. Rounding the sum twice could turn a near tie into a tie, so this first rounding truncates, and sets
+/// the last bit if it lost any.
+fn fused_halves(g: &Graph, [a, b, c]: [Node; 3]) -> Node {
+    let (product, minus) = (g.op(MULPS, &[a, b]), |x, y| g.op(SUBPS, &[x, y]));
+    let sum = g.op(ADDPS, &[product, c]);
+    let taken = minus(sum, product);
+    let lost = g.op(ADDPS, &[minus(product, minus(sum, taken)), minus(c, taken)]);
+    // The sum times what it lost cannot underflow, and is negative if the sum was rounded away from zero.
+    let (excess, zero) = (g.op(MULPS, &[sum, lost]), g.words(0));
+    let is_inexact = g.with(CMPPS, &[excess, zero], DIFFERENT);
+    g.op(POR, &[g.op(PADDD, &[sum, g.with(CMPPS, &[excess, zero], LESS)]), g.with(PSRLD, &[is_inexact], 31)])
 }
 
 fn resized(g: &Graph, op: S, from: Type, to: Type, value: Lanes) -> Lanes {
@@ -276,7 +295,7 @@ fn lacks_top_bit(g: &Graph, words: Node) -> bool {
     let data = g.data(words);
     match data.kind {
         Kind::Op(PSRLD, amount) => amount > 0,
-        Kind::Op(PAND, _) => g.bits(data.args[1]).is_some_and(|mask| mask as i32 >= 0),
+        Kind::Op(PAND, _) => g.bits(data.args[1]).is_some_and(|mask| mask & 1 << 31 == 0),
         kind => matches!(kind, Kind::Op(PMOVZXBD | PMOVZXWD, _)),
     }
 }

@@ -39,7 +39,6 @@ fn wide_log2(magnitude: f32) -> f64 {
 }
 
 #[inline(always)]
-#[expect(clippy::approx_constant, reason = "a fitted coefficient")]
 fn wide_exp2(x: f64) -> f32 {
     // Two short chains of dependent operations end sooner than one long one.
     const EVEN_TERMS: [f64; 4] = [1.0, 0.240_226_510_665_7, 0.009_618_038_131_084, 0.000_154_667_566_358_4];

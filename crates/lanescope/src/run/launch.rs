@@ -57,8 +57,8 @@ pub struct Launch {
     pub repeats: NonZeroU32,
     /// `avx512`, `avx2`, `neon` or `portable`. By default, the widest that this CPU has.
     pub vector_path: Option<String>,
-    /// Whether the engine compiles the kernel to the host's machine code at once, or never. By default it does once the
-    /// kernel has run for a while. Results are the same either way.
+    /// Whether the engine compiles the kernel to the host's machine code at once, or never. By default it does when
+    /// that pays. Results are the same either way.
     pub native: Option<bool>,
     /// Where findings may read the source files that a module names but does not embed. With none, no file is read.
     pub source_folders: Vec<PathBuf>,

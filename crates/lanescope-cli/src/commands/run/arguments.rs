@@ -75,7 +75,7 @@ pub(crate) struct Arguments {
     /// avx512, avx2, neon or portable [default: the widest that this CPU has]
     #[arg(long, value_name = "NAME")]
     pub(super) vector_path: Option<String>,
-    /// When the engine compiles the kernel to this CPU's machine code [default: once it has run for a while]
+    /// When the engine compiles the kernel to this CPU's machine code [default: when that pays]
     #[arg(long, value_name = "WHEN", value_parser = PossibleValuesParser::new(["always", "never"]).map(|when| when == "always"))]
     pub(super) native: Option<bool>,
     #[command(flatten)]
