@@ -83,9 +83,22 @@ pub(crate) fn check_writable(path: &Path) -> Result<(), Diagnostic> {
         _ if is_standard_stream(path) => Ok(()),
         Ok(existing) if existing.is_dir() => Err(ErrorKind::IsADirectory.into()),
         Ok(existing) if !existing.is_file() => Ok(()),
+        _ if has_writable_folder(path) => Ok(()),
         _ => create_draft(path).and_then(|(draft, _)| fs::remove_file(draft)),
     };
     result.map_err(|error| refusal("cannot write this file", &error, &path.display().to_string()))
+}
+
+/// Asking is much quicker than trying. Where the answer is no, trying finds the cause.
+#[cfg(target_os = "linux")]
+fn has_writable_folder(path: &Path) -> bool {
+    use nix::unistd::{AccessFlags, access};
+    access(&path.with_file_name("."), AccessFlags::W_OK | AccessFlags::X_OK).is_ok()
+}
+
+#[cfg(not(target_os = "linux"))]
+fn has_writable_folder(_: &Path) -> bool {
+    false
 }
 
 /// Whether writing to one path would replace the file at the other. Neither has to exist yet.

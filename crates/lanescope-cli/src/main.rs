@@ -1,8 +1,9 @@
 //! The `lanescope` command.
 
-#![forbid(unsafe_code)]
-
 mod agx_output;
+#[cfg(feature = "mimalloc")]
+#[expect(unsafe_code, reason = "an allocator")]
+mod allocator;
 mod commands;
 mod failure;
 mod faults;

@@ -1,9 +1,4 @@
-//! The program's allocator.
-
-/// It asks for huge pages. With small ones, page faults are a third of the time that a large input takes.
-#[cfg(feature = "mimalloc")]
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+//! The size of the pages that the allocator gets.
 
 /// Buffers of zeros up to this size may as well be all there.
 pub(crate) const MOST_BYTES_IN_HUGE_PAGES: u64 = 64 << 20;

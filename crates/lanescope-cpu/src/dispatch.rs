@@ -20,7 +20,7 @@ const THREADS_BYTES: u64 = 64 << 20;
 
 /// So few teams may be done in the time that another thread takes to start.
 const FEW_TEAMS: u64 = 32;
-const TIME_ALONE: Duration = Duration::from_micros(150);
+const TIME_ALONE: Duration = Duration::from_micros(400);
 
 pub(crate) fn dispatch(kernel: &Kernel, launch: &mut Launch, finished_workgroups: &AtomicU64) -> Output {
     link_members(&kernel.program, launch);

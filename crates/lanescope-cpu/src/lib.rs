@@ -37,7 +37,7 @@ use std::num::NonZeroUsize;
 use std::sync::OnceLock;
 use std::sync::atomic::AtomicU64;
 
-use lanescope_ir::passes::{Goal, optimize};
+use lanescope_ir::passes::{Goal, LaunchSize, optimize_observed};
 use lanescope_ir::probe::Probe;
 use lanescope_ir::{Op, Program};
 use lanescope_launch::{Launch, Output};
@@ -51,6 +51,9 @@ pub use crate::native::Native;
 use crate::native::NativeCode;
 pub use crate::record::Subject;
 pub use crate::vector::VectorPath;
+
+/// From so many invocations on, the passes that only save time are worth their own.
+const LARGE_LAUNCH: u32 = 2048;
 
 #[derive(Clone, Debug)]
 pub struct Settings {
@@ -106,7 +109,11 @@ impl Kernel {
         settings: &Settings,
         follows: Option<&Geometry>,
     ) -> Result<Self, Error> {
-        optimize(&mut program, if settings.check { Goal::Check } else { Goal::Run });
+        let invocations =
+            launch.groups.into_iter().chain(program.interface.workgroup_size).fold(1, u32::saturating_mul);
+        let is_large = invocations >= LARGE_LAUNCH || settings.native == Native::Always;
+        let size = if is_large { LaunchSize::Large } else { LaunchSize::Small };
+        optimize_observed(&mut program, if settings.check { Goal::Check } else { Goal::Run }, size, &mut |_, _, _| {});
         let survey = Survey::new(&program);
         let layout = Layout::new(&program, &survey, launch)?;
         if settings.check && layout.writable_bytes > MAX_CHECKED_BYTES {
@@ -116,7 +123,7 @@ impl Kernel {
             Some(geometry) => geometry.clone(),
             None => Geometry::new(&program, &survey, &layout, launch.groups, settings)?,
         };
-        let code = compile::compile(&mut program, &survey, &geometry, settings)?;
+        let code = compile::compile(&mut program, &survey, &geometry, size, settings)?;
         let warm_up =
             settings.native.warm_up(code.insts.len(), geometry.teams().saturating_mul(geometry.machines as u64));
         let kernel =

@@ -219,6 +219,9 @@ impl Function {
 
     /// Rewrites every use of a replaced value.
     pub fn apply(&mut self, replacements: &Replacements) {
+        if replacements.0.is_empty() {
+            return;
+        }
         for &block in &self.layout {
             let block = &mut self.blocks[block];
             for &value in &block.body {

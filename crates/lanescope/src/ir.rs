@@ -40,16 +40,33 @@ impl Module {
     ///
     /// A kernel that has no workgroup size is shown with 64 invocations.
     pub fn ir_listing(&self, choice: &KernelChoice) -> Result<String, Diagnostic> {
-        let mut program = self.lowered_for_show(choice)?;
-        passes::optimize(&mut program, Goal::Run);
-        Ok(program.to_string())
+        self.lowered_for_show(choice).map(listing)
+    }
+
+    /// The [listing](Self::ir_listing) of the chosen kernel, or else those of all. The module is read only once.
+    pub fn ir_listings(&self, choice: &KernelChoice) -> Result<Vec<String>, Diagnostic> {
+        let mut lowering = self.lowering_for_show(choice)?;
+        let entries = match (&choice.entry, &lowering.catalog.entries[..]) {
+            (None, all @ [_, ..]) => all.iter().cloned().map(Some).collect(),
+            (chosen, _) => vec![chosen.clone()],
+        };
+        entries.into_iter().map(|entry| lowering.program(entry).map(listing)).collect()
     }
 
     pub(crate) fn lowered_for_show(&self, choice: &KernelChoice) -> Result<Program, Diagnostic> {
+        self.lowering_for_show(choice)?.program(choice.entry.clone())
+    }
+
+    fn lowering_for_show(&self, choice: &KernelChoice) -> Result<Lowering<'_>, Diagnostic> {
         let mut lowering = Lowering::new(self, choice, Target::Engine)?;
         lowering.specialization.assumed_workgroup_size = Some(ASSUMED_WORKGROUP_SIZE);
-        lowering.program(choice.entry.clone())
+        Ok(lowering)
     }
+}
+
+fn listing(mut program: Program) -> String {
+    passes::optimize(&mut program, Goal::Run);
+    program.to_string()
 }
 
 pub(crate) fn reflect(module: &Module, choice: &KernelChoice) -> Result<Reflection, Diagnostic> {

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use lanescope::{Diagnostic, KernelChoice, Module};
+use lanescope::{KernelChoice, Module};
 use lanescope_agx::ListingStyle;
 use lanescope_explorer::state::{Program, Tab};
 use lanescope_spirv::{KhronosStyle, Selection};
@@ -129,7 +129,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<(), Failure> {
         }
     };
     if kind == Kind::Ir {
-        return files::write(output, ir(&input.to_module(Module::read)?, kernel)?.as_bytes());
+        return files::write(output, input.to_module(Module::read)?.ir_listings(&kernel)?.join("\n").as_bytes());
     }
     if !kernel.constants.is_empty() {
         input.bytes = input.to_module(Module::read)?.with_constants(&kernel.constants)?.to_bytes();
@@ -203,17 +203,4 @@ fn check_flags(arguments: &Arguments, kernel: &KernelChoice) -> Result<(), Failu
         return Err(Failure::usage("`--spec` is not supported with `--emit ast`"));
     }
     Ok(())
-}
-
-/// The chosen kernel, or else all of them.
-fn ir(module: &Module, mut choice: KernelChoice) -> Result<String, Diagnostic> {
-    let kernels = module.kernels()?;
-    if choice.entry.is_some() || kernels.is_empty() {
-        return module.ir_listing(&choice);
-    }
-    let listings = kernels.into_iter().map(|kernel| {
-        choice.entry = Some(kernel);
-        module.ir_listing(&choice)
-    });
-    Ok(listings.collect::<Result<Vec<_>, _>>()?.join("\n"))
 }

@@ -15,7 +15,7 @@ mod unroll;
 
 use cranelift_entity::EntityRef;
 use lanescope_ir::flow::Flow;
-use lanescope_ir::passes::{self, close_loops, hoist, simplify};
+use lanescope_ir::passes::{self, LaunchSize, close_loops, hoist, simplify};
 use lanescope_ir::probe::Purpose;
 use lanescope_ir::uniformity::Uniformity;
 use lanescope_ir::{Function, Op, Program, Type, Value};
@@ -24,15 +24,13 @@ pub(crate) use survey::Survey;
 use crate::code::Code;
 use crate::geometry::Geometry;
 use crate::vector::Isa;
-use crate::{Error, Native, Settings};
-
-/// A smaller launch seldom runs as long as the further passes take.
-const TUNED_INVOCATIONS: u64 = 2048;
+use crate::{Error, Settings};
 
 pub(crate) fn compile(
     program: &mut Program,
     survey: &Survey,
     geometry: &Geometry,
+    size: LaunchSize,
     settings: &Settings,
 ) -> Result<Code, Error> {
     let path = settings.vector_path;
@@ -40,8 +38,7 @@ pub(crate) fn compile(
         Isa::new(path).ok_or_else(|| Error(format!("this processor cannot run the {} vector path", path.name())))?;
     let uniformity = |function: &Function| Uniformity::new(function, &Flow::new(function), geometry.together());
     let records = program.probes.values().any(|probe| matches!(probe.purpose, Purpose::Record(_)));
-    let invocations = geometry.grid.group_count().saturating_mul(geometry.invocations as u64);
-    let is_worth_tuning = invocations >= TUNED_INVOCATIONS || settings.native == Native::Always;
+    let is_worth_tuning = size == LaunchSize::Large;
     let mut code = Code::default();
     for id in program.bodies().map(|(id, _)| id).collect::<Vec<_>>() {
         passes::run(program, id, "fix the grid", |function| fix_workgroup_counts(function, geometry.grid.groups));

@@ -47,12 +47,13 @@ impl Native {
     /// The steps that each batch interprets first. Those of all batches take about as long as compiling does. No clock or
     /// thread has a say, since the two ways may differ in the payload of a NaN.
     pub(crate) fn warm_up(self, instructions: usize, batches: u64) -> u64 {
-        const STEPS_TO_START: u64 = 4000;
+        const STEPS_TO_START: u64 = 16_000;
         const STEPS_PER_INSTRUCTION: u64 = 64;
+        let (instructions, batches) = (instructions as u64, batches.max(1));
+        let share = (STEPS_TO_START + STEPS_PER_INSTRUCTION * instructions) / batches;
         match self {
-            Self::WhenHot if batches < STEPS_PER_INSTRUCTION => {
-                (STEPS_TO_START + STEPS_PER_INSTRUCTION * instructions as u64) / batches.max(1)
-            }
+            // A batch that has no loop runs each instruction once.
+            Self::WhenHot if share > instructions => share,
             Self::WhenHot | Self::Always => 0,
             Self::Never => u64::MAX,
         }

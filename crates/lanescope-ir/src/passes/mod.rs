@@ -50,14 +50,21 @@ pub enum Goal {
     Check,
 }
 
+/// A small launch may well be over before work that only makes it quicker has paid.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LaunchSize {
+    Small,
+    Large,
+}
+
 /// Hears of each pass that has run on a function, by the pass's name.
 pub type Observer<'o> = &'o mut dyn FnMut(&Program, FunctionId, &'static str);
 
 pub fn optimize(program: &mut Program, goal: Goal) {
-    optimize_observed(program, goal, &mut |_, _, _| {});
+    optimize_observed(program, goal, LaunchSize::Large, &mut |_, _, _| {});
 }
 
-pub fn optimize_observed(program: &mut Program, goal: Goal, observer: Observer) {
+pub fn optimize_observed(program: &mut Program, goal: Goal, size: LaunchSize, observer: Observer) {
     let mut inliner = inline::Inliner::new(program);
     let mut unrolling_budget = UNROLLING_BUDGET;
     let mut passes = Passes { program, observer };
@@ -73,7 +80,7 @@ pub fn optimize_observed(program: &mut Program, goal: Goal, observer: Observer) 
         passes.promote_variables(id, goal);
         passes.on_program(id, "tables", |program| tables::share_constant_tables(program, id));
         for _ in 0..UNROLLED_DEPTH {
-            if !passes.on_function(id, "unroll", |function| unroll::unroll(function, &mut unrolling_budget)) {
+            if !passes.on_function(id, "unroll", |function| unroll::unroll(function, size, &mut unrolling_budget)) {
                 break;
             }
             passes.on_function(id, "simplify", simplify);

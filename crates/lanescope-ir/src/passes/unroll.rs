@@ -7,7 +7,7 @@ use std::cell::LazyCell;
 
 use rustc_hash::FxHashMap;
 
-use super::close_loops;
+use super::{LaunchSize, close_loops};
 use crate::derivation::Derivations;
 use crate::flow::Flow;
 use crate::function::{Block, Exit, Function, Value};
@@ -24,7 +24,7 @@ const MAX_SIZE_FOR_AN_ARRAY: usize = 8_000;
 const MAX_DEPTH: usize = 4;
 
 /// Unrolls innermost loops while the budget of instructions lasts, and returns whether it found any.
-pub(super) fn unroll(function: &mut Function, budget: &mut usize) -> bool {
+pub(super) fn unroll(function: &mut Function, size_of_launch: LaunchSize, budget: &mut usize) -> bool {
     let (flow, derivations) = (Flow::new(function), LazyCell::new(|| Derivations::new(function)));
     let mut chosen = FxHashMap::default();
     for (header, latch) in flow.latch.iter().enumerate().filter_map(|(header, &latch)| Some((header, latch?))) {
@@ -32,9 +32,14 @@ pub(super) fn unroll(function: &mut Function, budget: &mut usize) -> bool {
             continue;
         }
         let size = function.size_of(&function.layout[header..=latch]);
+        let may_run_long = || {
+            size_of_launch == LaunchSize::Large
+                || flow.loops(header).skip(1).any(|(header, latch)| rounds(function, &flow, header, latch).is_none())
+        };
         let is_worthwhile = |unrolled: usize| {
             let indexes = || indexes_an_array(function, &derivations, &function.layout[header..=latch]);
-            unrolled <= *budget && (unrolled <= MAX_SIZE || unrolled <= MAX_SIZE_FOR_AN_ARRAY && indexes())
+            unrolled <= *budget
+                && (unrolled <= MAX_SIZE && may_run_long() || unrolled <= MAX_SIZE_FOR_AN_ARRAY && indexes())
         };
         if let Some(rounds) = rounds(function, &flow, header, latch).filter(|rounds| is_worthwhile(rounds * size)) {
             *budget -= rounds * size;

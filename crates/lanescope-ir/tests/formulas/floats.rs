@@ -57,6 +57,14 @@ const BOUNDS: &[(S, usize, f64, Unit, usize)] = &[
 /// The tangent's bound holds up to this angle.
 const LARGEST_ANGLE: f64 = 1e6;
 
+/// The operation as the engine computes it for doubles, rounded to the type of its first argument.
+fn in_doubles(op: S, types: &[Type]) -> impl Fn(u64, u64) -> u64 {
+    let wide: Vec<_> = types.iter().map(|&ty| if ty.is_float() { Type::F64 } else { ty }).collect();
+    let (operation, first, last) = (on_bits(op, &wide, Type::F64).unwrap(), types[0], types[types.len() - 1]);
+    let widen = |ty: Type, bits| if ty.is_float() { float_value(ty, bits).to_bits() } else { bits };
+    move |a, b| float_bits(first, f64::from_bits(operation(widen(first, a), widen(last, b), 0)))
+}
+
 /// The error of a result. It is infinite for a wrong sign, and where just one of the two is NaN.
 fn error(ty: Type, unit: Unit, argument: f64, expected: u64, found: u64) -> f64 {
     let [expected, found] = [expected, found].map(|bits| float_value(ty, bits));
@@ -100,12 +108,12 @@ fn errors_are_within_their_bounds() {
     let mut faults = Vec::new();
     for (&(op, arity, bound, unit, most), ty) in BOUNDS.iter().flat_map(|row| [(row, F32), (row, F16)]) {
         let types = &[ty, if matches!(op, S::Library(L::PowN | L::RootN)) { I32 } else { ty }][..arity];
-        let (formula, definition) = (Formula::of(op, types, ty), on_bits(op, types, ty).unwrap());
+        let (formula, definition) = (Formula::of(op, types, ty), in_doubles(op, types));
         let cases = arguments(types, if ty == F32 { 10_000 } else { 3000 })
             .filter(|args| {
                 op != S::Library(L::Tan) || !(LARGEST_ANGLE..f64::MAX).contains(&float_value(ty, args[0]).abs())
             })
-            .map(|args| (args, definition(args[0], args[1], 0)));
+            .map(|args| (args, definition(args[0], args[1])));
         let (error, args) = worst(&formula, unit, cases);
         println!("{op:?} of {ty}: {error:.1} {unit:?} at {args:x?}, {} instructions", formula.cost());
         if error > if ty == F32 { bound } else { 1.0 } || (ty == F32 && formula.cost() > most) {

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use lanescope_ir::passes::{Goal, optimize_observed};
+use lanescope_ir::passes::{Goal, LaunchSize, optimize_observed};
 use lanescope_ir::{FunctionId, Line, Op, Origin, Program};
 
 use super::listing::{Block, Listing};
@@ -61,7 +61,7 @@ fn after(mut program: Program, index: usize, origins: &Origins) -> Listing {
 
 fn for_each_change(program: &mut Program, visit: &mut dyn FnMut(&Program, FunctionId, &'static str)) {
     let mut fingerprints: HashMap<_, _> = program.bodies().map(|(id, _)| (id, fingerprint(program, id))).collect();
-    optimize_observed(program, Goal::Run, &mut |program, id, name| {
+    optimize_observed(program, Goal::Run, LaunchSize::Large, &mut |program, id, name| {
         let now = fingerprint(program, id);
         if fingerprints.insert(id, now) != Some(now) {
             visit(program, id, name);
