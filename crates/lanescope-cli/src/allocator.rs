@@ -14,6 +14,16 @@ const SMALL_RUN_BYTES: usize = 3 << 20;
 #[global_allocator]
 static ALLOCATOR: Allocator = Allocator { asked_for: AtomicUsize::new(0) };
 
+/// Keeps all of a small run in one heap of glibc's, so that the pages of a freed block serve again.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+pub(crate) fn prepare() {
+    use nix::libc::{M_ARENA_MAX, M_MMAP_THRESHOLD, M_TOP_PAD, mallopt};
+    for (setting, value) in [(M_MMAP_THRESHOLD, SMALL_RUN_BYTES), (M_TOP_PAD, SMALL_RUN_BYTES), (M_ARENA_MAX, 1)] {
+        // SAFETY: The function takes only numbers, and no other thread runs yet.
+        unsafe { mallopt(setting, value as i32) };
+    }
+}
+
 struct Allocator {
     /// It never falls, and stops growing at the limit.
     asked_for: AtomicUsize,

@@ -57,6 +57,8 @@ enum Command {
 }
 
 fn main() {
+    #[cfg(all(feature = "mimalloc", target_os = "linux", target_env = "gnu"))]
+    allocator::prepare();
     let status = run().map_or_else(Failure::report, |()| 0);
     // If the stream is closed, nobody is left to tell.
     let _ = io::stdout().flush();
