@@ -61,7 +61,7 @@ fn check(seed: u64, flavour: Flavour, runner: Runner) -> Result<(), TestCaseErro
         if runner == Runner::Cpu { VectorPath::available().into_iter().map(Some).collect() } else { vec![None] };
     for (path, check) in paths.into_iter().flat_map(|path| [(path, false), (path, true)]) {
         (launch.vector_path, launch.check) = (path.map(|path| path.name().to_owned()), check);
-        launch.native = path.map(|_| seed % 4 != 0);
+        launch.native = path.map(|_| !seed.is_multiple_of(4));
         let prepare = if runner == Runner::Agx { Dispatch::on_agx } else { Dispatch::new };
         let mut dispatch = prepare(&module, launch.clone()).unwrap();
         let findings = dispatch.run().unwrap().findings;
