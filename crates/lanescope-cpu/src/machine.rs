@@ -14,6 +14,7 @@ use crate::memory::{Allocation, Home, Owner};
 use crate::record::Recorder;
 use crate::seats::Seats;
 use crate::steps::private::WORD;
+use crate::steps::tally::Tallies;
 use crate::vector::{Frame, Region, RegisterStack};
 use crate::{Kernel, limits};
 
@@ -71,6 +72,7 @@ pub(crate) struct Machine<'a> {
     /// Interleaved by words: word 0 of every lane, then word 1, so that lanes at one offset are neighbours.
     pub private: Vec<u32>,
     pub private_shadow: PrivateShadow,
+    pub tallies: Tallies<'a>,
 
     has_started: bool,
     pub state: State,
@@ -99,6 +101,7 @@ impl<'a> Machine<'a> {
             allocations: context.allocations.to_vec(),
             private: Vec::new(),
             private_shadow: PrivateShadow::default(),
+            tallies: Tallies::default(),
             has_started: false,
             state: State::Finished,
             resume: STOP,

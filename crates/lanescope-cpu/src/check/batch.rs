@@ -40,7 +40,8 @@ impl Checker {
             return false;
         };
         // A checked machine has one workgroup, so one window serves all chunks.
-        let (chunks, window) = next_window::<T>(m, inst, origin, &mut m.chunks.0.clone());
+        let mut pending = m.chunks.0;
+        let (chunks, window) = next_window::<T>(m, inst, origin, &mut pending);
         let (batch, mut count, scale) = (&mut self.batch, 0, inst.immediates[0].max(1));
         for at in chunks {
             let (indices, active) = (I::chunk(m.frame, index, bias, at).lanes, m.active.0[at]);
@@ -99,11 +100,8 @@ impl Checker {
                 _ if !verdict.unwritten => {}
                 Some(Op::Atomic(op, ..)) => access.report_unwritten(m, op),
                 Some(Op::Load(_)) if !inst.result.is_uniform() => {
-                    m.frame.set_lane(
-                        inst.result,
-                        lane,
-                        self.blames.taint(inst.site, origin.allocation.owner, Some(offset)),
-                    );
+                    let taint = self.blames.taint(inst.site, origin.allocation.owner, Some(offset));
+                    m.frame.set_lane(inst.result, lane, taint);
                 }
                 _ => {}
             }

@@ -1,11 +1,12 @@
 //! Loads, stores and atomics: how much of an address an access computes itself, and which step does it.
 
 use lanescope_ir::op::{AtomicOp, Space};
+use lanescope_ir::passes::LaunchSize;
 use lanescope_ir::scalar::ScalarOp;
 use lanescope_ir::uniformity::Uniformity;
-use lanescope_ir::{Function, Op, Type, Value};
+use lanescope_ir::{Function, GlobalId, Op, Type, Value};
 
-use super::emit::Emitter;
+use super::emit::{Emitter, Target};
 use super::survey::global_of;
 use crate::check::steps::CheckAccess;
 use crate::code::{IndexKind, Inst, Pattern, Reach, Work};
@@ -13,6 +14,7 @@ use crate::record::steps::{AfterStore, BeforeAccess};
 use crate::steps::atomic::{Atomic, AtomicWords};
 use crate::steps::by_width;
 use crate::steps::memory::{Load, LoadUniform, Narrow, NoIndex, Pointers, Store, Wide};
+use crate::steps::tally::Tally;
 use crate::vector::{Handler, Reg};
 
 /// See [`crate::steps::address`].
@@ -58,9 +60,12 @@ impl Address {
     }
 }
 
-/// Expands `$body` with `$I` as the type that reads an index of this kind.
+/// Expands `$body` with `$I` as the type that reads an index of this kind. A base may be given, if it can vary.
 #[rustfmt::skip]
 macro_rules! by_index {
+    ($base:expr, $kind:expr, $I:ident => $body:expr) => {
+        if $base.is_uniform() { by_index!($kind, $I => $body) } else { type $I = Pointers; $body }
+    };
     ($kind:expr, $I:ident => $body:expr) => {
         match $kind {
             IndexKind::None => { type $I = NoIndex; $body }
@@ -87,6 +92,7 @@ impl Emitter<'_> {
             Op::Load(_) => isa.rare_handler::<Load<T, Pointers>>(),
             Op::Store(_) if base.is_uniform() => by_index!(address.kind, I => isa.handler::<Store<T, I>>()),
             Op::Store(_) => isa.rare_handler::<Store<T, Pointers>>(),
+            _ if self.is_tally(value) => by_index!(base, address.kind, I => isa.rare_handler::<Tally<I>>()),
             _ if ty.bits() == 32 && base.is_uniform() => by_index!(address.kind, I => isa.rare_handler::<AtomicWords<I>>()),
             _ => Handler::scalar::<Atomic<T>>(),
         });
@@ -111,11 +117,8 @@ impl Emitter<'_> {
                     .push(Inst { handler: by_width!(ty.bits(), T => Handler::scalar::<BeforeAccess<T>>()), ..inst });
             }
             let stored_taint = self.optional(node.args.get(2).copied().filter(|_| matches!(node.op, Op::Store(_))));
-            let handler = by_width!(ty.bits(), T => if base.is_uniform() {
-                by_index!(address.kind, I => isa.rare_handler::<CheckAccess<T, I>>())
-            } else {
-                isa.rare_handler::<CheckAccess<T, Pointers>>()
-            });
+            let handler =
+                by_width!(ty.bits(), T => by_index!(base, address.kind, I => isa.rare_handler::<CheckAccess<T, I>>()));
             self.code.insts.push(Inst {
                 handler,
                 result: self.optional(taint),
@@ -125,9 +128,8 @@ impl Emitter<'_> {
         }
         self.code.insts.push(inst);
         if let Some(space) = node.op.space().filter(|_| base.is_uniform() && !is_checked) {
-            let global = global_of(function, self.derivations.of(node.args[0]).root);
             let pattern = address.index.map_or(Pattern::Equal, |index| self.patterns.of(index));
-            let reach = Reach { global, is_shared: space == Space::Shared, pattern };
+            let reach = Reach { global: self.global_of(value), is_shared: space == Space::Shared, pattern };
             match node.op {
                 _ if space == Space::Private => {}
                 Op::Load(_) => self.describe_value(Work::Load(ty, reach), value),
@@ -145,9 +147,19 @@ impl Emitter<'_> {
     /// Reads of a buffer that nothing writes cannot race.
     fn needs_checking(&self, value: Value) -> bool {
         let node = &self.function.nodes[value];
-        let root = global_of(self.function, self.derivations.of(node.args[0]).root);
         !matches!(node.op, Op::Load(access) if access.space == Space::Device
-            && (access.invariant || root.is_some_and(|global| !self.target.survey.may_write(global))))
+            && (access.invariant || self.global_of(value).is_some_and(|global| !self.target.survey.may_write(global))))
+    }
+
+    /// Each machine keeps its own tallies, so those of one workgroup are in order only if it has one machine.
+    fn is_tally(&self, atomic: Value) -> bool {
+        let Target { check, records, size, survey, geometry, .. } = self.target;
+        let is_apt = !check && !records && size == LaunchSize::Large && geometry.machines == 1;
+        is_apt && self.global_of(atomic).is_some_and(|global| survey.only_tallies(global))
+    }
+
+    fn global_of(&self, access: Value) -> Option<GlobalId> {
+        global_of(self.function, self.derivations.of(self.function.nodes[access].args[0]).root)
     }
 
     fn optional(&self, value: Option<Value>) -> Reg {

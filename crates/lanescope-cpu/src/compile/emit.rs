@@ -5,6 +5,7 @@ use lanescope_ir::derivation::Derivations;
 use lanescope_ir::flow::Flow;
 use lanescope_ir::function::SlotId;
 use lanescope_ir::op::{AtomicOp, Builtin, Scope};
+use lanescope_ir::passes::LaunchSize;
 use lanescope_ir::scalar::{self, ScalarOp};
 use lanescope_ir::uniformity::Uniformity;
 use lanescope_ir::{Function, FunctionId, Op, Origin, Program, Type, Value};
@@ -29,6 +30,7 @@ pub(super) struct Target<'a> {
     pub isa: Isa,
     pub check: bool,
     pub records: bool,
+    pub size: LaunchSize,
     pub survey: &'a Survey,
     pub geometry: &'a Geometry,
 }

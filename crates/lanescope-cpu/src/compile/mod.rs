@@ -60,7 +60,7 @@ pub(crate) fn compile(
         passes::run(program, id, "close loops", close_loops);
         let uniformity = uniformity(&program.functions[id]);
         passes::run(program, id, "schedule", |function| schedule::uniform_first(function, &uniformity, settings.check));
-        let target = emit::Target { isa, check: settings.check, records, survey, geometry };
+        let target = emit::Target { isa, check: settings.check, records, size, survey, geometry };
         code.functions[id] = emit::function(&mut code, program, id, &uniformity, target)?;
     }
     Ok(code)

@@ -3,10 +3,11 @@
 use cranelift_entity::EntitySet;
 use lanescope_ir::derivation::Derivations;
 use lanescope_ir::flow::Flow;
+use lanescope_ir::function::Node;
 use lanescope_ir::op::{AtomicOp, Space};
 use lanescope_ir::passes::live_slots;
 use lanescope_ir::program::{Storage, Symbol};
-use lanescope_ir::{Function, GlobalId, Op, Program, Value};
+use lanescope_ir::{Function, GlobalId, Op, Program, Type, Value};
 
 #[derive(Default)]
 pub(crate) struct Survey {
@@ -20,6 +21,9 @@ pub(crate) struct Survey {
     written: EntitySet<GlobalId>,
     /// Some store goes through a pointer that may lead to any buffer.
     writes_anywhere: bool,
+    /// The arrays of buffers and the buffers with an access that is no [tally](is_tally), and whether such an access may lead to any.
+    observed: EntitySet<GlobalId>,
+    observes_anywhere: bool,
 }
 
 impl Survey {
@@ -45,26 +49,43 @@ impl Survey {
         self.writes_anywhere || self.written.contains(global)
     }
 
+    /// Whether the kernel only ever adds to this buffer, and never sees what it holds.
+    pub(super) fn only_tallies(&self, global: GlobalId) -> bool {
+        !self.observes_anywhere && !self.observed.contains(global)
+    }
+
     fn accesses(&mut self, function: &Function) {
         self.used.extend(function.uses().filter_map(|value| global_of(function, value)));
-        let derivations = Derivations::new(function);
-        for node in function.instructions().map(|value| &function.nodes[value]) {
-            match node.op {
-                Op::Element(array) => {
-                    self.named_elements.extend(function.bits(node.args[0]).map(|index| (array, index as u32)));
+        let (derivations, uses) = (Derivations::new(function), function.use_counts());
+        for value in function.instructions() {
+            let node = &function.nodes[value];
+            // The global that a pointer leads into, and whether it may instead lead into any buffer.
+            let reach = |pointer: &Value| {
+                let root = derivations.of(*pointer).root;
+                let is_local = matches!(function.nodes[root].op, Op::Slot(_))
+                    || matches!(node.op.space(), Some(Space::Private | Space::Shared));
+                (global_of(function, root), global_of(function, root).is_none() && !is_local)
+            };
+            let pointers = if node.op == Op::Copy { 2 } else { node.op.space().is_some().into() };
+            for (position, (global, is_anywhere)) in node.args[..pointers].iter().map(reach).enumerate() {
+                if position == 0 && !matches!(node.op, Op::Load(_) | Op::Atomic(AtomicOp::Load, ..)) {
+                    self.written.extend(global);
+                    self.writes_anywhere |= is_anywhere;
                 }
-                Op::Atomic(AtomicOp::Load, ..) => {}
-                Op::Store(_) | Op::Atomic(..) | Op::Copy => {
-                    let root = derivations.of(node.args[0]).root;
-                    let is_local = matches!(function.nodes[root].op, Op::Slot(_))
-                        || matches!(node.op.space(), Some(Space::Private | Space::Shared));
-                    self.written.extend(global_of(function, root));
-                    self.writes_anywhere |= global_of(function, root).is_none() && !is_local;
-                }
-                _ => {}
+                self.observed.extend(global.filter(|_| uses[value] > 0 || !is_tally(node)));
+                self.observes_anywhere |= is_anywhere;
+            }
+            if let Op::Element(array) = node.op {
+                self.observed.insert(array);
+                self.named_elements.extend(function.bits(node.args[0]).map(|index| (array, index as u32)));
             }
         }
     }
+}
+
+/// Whether it is an atomic on a word of a buffer, of which two in a row make one.
+fn is_tally(node: &Node) -> bool {
+    matches!(node.op, Op::Atomic(AtomicOp::Update(op), Space::Device, _) if op.commutes() && node.ty == Type::I32)
 }
 
 pub(super) fn global_of(function: &Function, value: Value) -> Option<GlobalId> {

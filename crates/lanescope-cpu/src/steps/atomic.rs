@@ -28,17 +28,17 @@ step!(
         m.charge_lanes(m.active);
         let site = m.context.kernel.code.site(inst.site);
         if let Some(Op::Atomic(AtomicOp::Update(ScalarOp::Add), ..)) = site.op {
-            update::<I>(m, inst, |old, value, _| old.wrapping_add(value));
+            update::<I, true>(m, inst, |old, value, _| old.wrapping_add(value));
         } else {
             let (frame, result) = (m.frame, inst.result);
-            update::<I>(m, inst, |old, value, lane| changed(site, old, value, frame.lane(result, lane)));
+            update::<I, false>(m, inst, |old, value, lane| changed(site, old, value, frame.lane(result, lane)));
         }
     }
 );
 
 /// `change` gives what a lane makes of a word, with its value. No other thread sees shared memory, so there it is plain.
 #[inline(always)]
-fn update<I: Index>(m: &mut Machine, inst: &Inst, change: impl Fn(u32, u32, usize) -> u32) {
+fn update<I: Index, const IS_SUM: bool>(m: &mut Machine, inst: &Inst, change: impl Fn(u32, u32, usize) -> u32) {
     let (origin, frame, result, [_, index, bias, value]) = (origin(m, inst), m.frame, inst.result, inst.args);
     if let (Home::Device(memory), true) = (origin.allocation.home, I::IS_ABSENT) {
         // All lanes take their turns within one atomic, which spares a counter the traffic between cores.
@@ -70,7 +70,12 @@ fn update<I: Index>(m: &mut Machine, inst: &Inst, change: impl Fn(u32, u32, usiz
             let indices = black_box(indices);
             for lane in Bits(m.active.0[at]) {
                 let (element, turn) = (window.element(indices[lane]), |old| turn(old, lane));
-                match if is_ours_alone { element.update_plainly(turn) } else { element.update(0, turn) } {
+                let old = match (is_ours_alone, IS_SUM) {
+                    (true, _) => element.update_plainly(turn),
+                    (false, true) => element.fetch_add(values[lane]),
+                    (false, false) => element.update(0, turn),
+                };
+                match old {
                     Some(old) => frame.set_lane(result, at * CHUNK + lane, old),
                     None => one_lane::<u32>(m, inst, at * CHUNK + lane),
                 }
@@ -90,7 +95,7 @@ fn changed<T: Lane>(site: &Site, old: T, value: T, expected: T) -> T {
 }
 
 #[inline(never)]
-fn one_lane<T: Lane>(m: &mut Machine, inst: &Inst, lane: usize) {
+pub(super) fn one_lane<T: Lane>(m: &mut Machine, inst: &Inst, lane: usize) {
     let site = m.context.kernel.code.site(inst.site);
     let Some(Op::Atomic(op, ..)) = site.op else { unreachable!("the site is this atomic's") };
     let (value, expected) = (m.frame.lane::<T>(inst.args[3], lane), m.frame.lane::<T>(inst.result, lane));

@@ -15,6 +15,7 @@ pub(crate) mod probe;
 pub(crate) mod shuffle;
 pub(crate) mod state;
 pub(crate) mod subgroup;
+pub(crate) mod tally;
 
 /// Declares a type that is a [`crate::vector::Step`]. The body gives the next index if it has the `next` parameter.
 macro_rules! step {

@@ -45,6 +45,12 @@ impl<'a> Region<'a> {
         Self { start: self.start.wrapping_add(start), size: size.min(self.size - start), ..self }
     }
 
+    #[inline(always)]
+    pub(crate) fn address(self) -> usize {
+        self.start.addr()
+    }
+
+    #[inline(always)]
     pub(crate) fn size(self) -> usize {
         self.size
     }
@@ -80,7 +86,15 @@ impl<'a> Region<'a> {
         self.write(0, change(old)).map(|()| old)
     }
 
-    /// The same at an offset, atomically. A value that stays as it is needs no write.
+    /// Atomically adds to the first word, if that is aligned. Unlike [`Self::update`], this fetches its line only once.
+    #[inline(always)]
+    pub(crate) fn fetch_add(self, value: u32) -> Option<u32> {
+        let place = self.place::<u32>(0).filter(|place| place.is_aligned())?;
+        // SAFETY: The place is in bounds and aligned.
+        Some(unsafe { AtomicU32::from_ptr(place) }.fetch_add(value, SeqCst))
+    }
+
+    /// Like [`Self::update_plainly`] at an offset, atomically. A value that stays as it is needs no write.
     #[inline(always)]
     pub(crate) fn update<T: Lane>(self, offset: i64, mut change: impl FnMut(T) -> T) -> Option<T> {
         let place = self.place::<T>(offset)?;

@@ -1,6 +1,7 @@
 //! The engine's quick ways against its plain ones, on kernels that are built as IR.
 
 mod accesses;
+mod atomics;
 mod lanes;
 mod loops;
 mod operations;

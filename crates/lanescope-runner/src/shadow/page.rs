@@ -62,6 +62,8 @@ pub(super) struct Page {
     pub shift: u32,
     cells: usize,
     has_atomics: bool,
+    /// Writes since the planes of reads were last looked through.
+    recent_writes: usize,
     writes: Plane,
     reads: [Plane; 2],
     atomic_writes: [Plane; 2],
@@ -80,6 +82,15 @@ impl Page {
         let pairs = [&mut self.reads, &mut self.atomic_writes, &mut self.atomic_reads].into_iter().flatten();
         for plane in pairs.chain([&mut self.writes]) {
             plane.0 = (0..self.cells).filter_map(|cell| plane.get(cell >> levels)).collect();
+        }
+    }
+
+    /// A page that is updated in place ends with no reads to remember, and the next page can have their memory.
+    #[cold]
+    fn drop_spent_reads(&mut self) {
+        self.recent_writes = 0;
+        for plane in self.reads.iter_mut().filter(|plane| plane.0.iter().all(|record| record.time() == 0)) {
+            *plane = Plane::default();
         }
     }
 
@@ -122,6 +133,10 @@ impl Page {
                 self.reads.iter_mut().for_each(|plane| plane.clear(cell));
                 if self.has_atomics {
                     self.atomic_writes.iter_mut().chain(&mut self.atomic_reads).for_each(|plane| plane.clear(cell));
+                }
+                self.recent_writes += 1;
+                if self.recent_writes == self.cells {
+                    self.drop_spent_reads();
                 }
                 return self.writes.set(cell, self.cells, new);
             }
