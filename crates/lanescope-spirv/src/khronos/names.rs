@@ -3,6 +3,7 @@
 //! An id is named by its first `OpName`, else by a `BuiltIn` decoration, else by its type or value, else by its number.
 //! Names go to whoever asks first; later claims get `_0`, `_1` and so on.
 
+use bumpalo::Bump;
 use foldhash::{HashMap, HashMapExt};
 use spirv::{Decoration, Op};
 
@@ -45,7 +46,8 @@ impl Names {
     pub(crate) fn friendly(module: &Module, longest: u16) -> Self {
         let words = module.words().len();
         let names = Self { text: Vec::with_capacity(2 * words), names: module.id_map() };
-        let mut claims = Claims { names, next_suffix: HashMap::with_capacity(words / 32), digits_claimed: false };
+        let (spellings, next_suffix) = (&Bump::new(), HashMap::with_capacity(words / 32));
+        let mut claims = Claims { names, spellings, next_suffix, digits_claimed: false };
         let mut name = Vec::new();
         for instruction in module.instructions() {
             name.clear();
@@ -170,15 +172,16 @@ impl Names {
     }
 }
 
-struct Claims {
+struct Claims<'s> {
     names: Names,
+    spellings: &'s Bump,
     /// Every name in use but the ids' own numbers, with the suffix to try next when it is claimed again.
-    next_suffix: HashMap<Box<[u8]>, u32>,
+    next_suffix: HashMap<&'s [u8], u32>,
     /// Until a name looks like a number, an id's own number is sure to be free.
     digits_claimed: bool,
 }
 
-impl Claims {
+impl Claims<'_> {
     #[inline(always)]
     fn claim_number(&mut self, id: u32) {
         if self.digits_claimed {
@@ -202,7 +205,7 @@ impl Claims {
         if let Some(number) = decimal(name).filter(|_| name[0] != b'0') {
             self.digits_claimed = true;
             if self.names.names.get(number).is_number {
-                self.next_suffix.entry(name[..].into()).or_default();
+                self.take(name);
             }
         }
         let stem = name.len();
@@ -219,7 +222,7 @@ impl Claims {
     /// Tells whether the name was free.
     fn take(&mut self, name: &[u8]) -> bool {
         let count = self.next_suffix.len();
-        self.next_suffix.entry(name.into()).or_default();
+        self.next_suffix.entry(self.spellings.alloc_slice_copy(name)).or_default();
         self.next_suffix.len() > count
     }
 }
