@@ -2,6 +2,9 @@
 
 #![forbid(unsafe_code)]
 
+#[cfg(feature = "engine")]
+pub mod launch;
+
 use lanescope_agx::{Code, ListingStyle, Stats};
 use lanescope_source::{Colour, Diagnostic};
 use lanescope_spirv::{KhronosStyle, Module, Selection};
