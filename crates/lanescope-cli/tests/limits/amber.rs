@@ -1,0 +1,5 @@
+//! The limits of AmberScript.
+
+use crate::Limit;
+
+pub(crate) const LIMITS: &[Limit] = &[];

@@ -1,0 +1,5 @@
+//! The limits of the explorer.
+
+use crate::Limit;
+
+pub(crate) const LIMITS: &[Limit] = &[];

@@ -1,0 +1,5 @@
+//! The limits of MLIR.
+
+use crate::Limit;
+
+pub(crate) const LIMITS: &[Limit] = &[];

@@ -1,0 +1,5 @@
+//! The limits of WGSL.
+
+use crate::Limit;
+
+pub(crate) const LIMITS: &[Limit] = &[];
