@@ -2,7 +2,7 @@
 
 use lanescope_source::Diagnostic;
 
-use crate::terminal;
+use crate::{files, terminal};
 
 pub(crate) enum Failure {
     /// Status 1: an input was refused, or a file could not be read or written.
@@ -33,11 +33,13 @@ impl Failure {
                 terminal::report(&diagnostic);
                 2
             }
-            Self::Arguments(error) => {
+            Self::Arguments(error) if error.use_stderr() => {
                 // If the stream is closed, nobody is left to tell.
                 let _ = error.print();
-                if error.use_stderr() { 2 } else { 0 }
+                2
             }
+            // clap writes by itself, since it decides on colour as it does so.
+            Self::Arguments(help) => files::print_with(|_| help.print()).map_or_else(Self::report, |()| 0),
             Self::Findings => 3,
             Self::Reported(status) => status,
         }

@@ -19,13 +19,24 @@ mod terminal;
 
 use std::io::{self, Write};
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::failure::Failure;
 
+const AFTER_HELP: &str = "\
+The kind of an input is found from its content, then from its name, and `-` is standard input. An output file is written
+whole or not at all. NO_COLOR turns colour off.
+Exit status: 0 done, 1 an input was refused, 2 wrong usage, 3 the kernel ran and has findings.
+
+Examples:
+  lanescope explore kernel.metal
+  lanescope run scale.comp --bind x=f32:1,2,3,4 --print x --check
+  lanescope compile scale.comp -o scale.spv
+  lanescope run --help";
+
 /// A compiler explorer and toolchain for GPU compute kernels
 #[derive(Parser)]
-#[command(name = "lanescope", version, after_help = stand_ins::summary())]
+#[command(name = "lanescope", version, after_help = format!("{}\n\n{AFTER_HELP}", stand_ins::summary()))]
 struct Arguments {
     #[command(subcommand)]
     command: Command,
@@ -54,6 +65,10 @@ enum Command {
     Val(commands::val::Arguments),
     /// List the devices that `--on vulkan` can use
     Devices(commands::devices::Arguments),
+    /// Print a script that completes these commands in a shell
+    Completions(commands::completions::Arguments),
+    /// Print the manual page
+    Manual(commands::manual::Arguments),
 }
 
 fn main() {
@@ -86,5 +101,7 @@ fn run() -> Result<(), Failure> {
         Command::Asm(arguments) => commands::asm::run(&arguments),
         Command::Link(arguments) => commands::link::run(&arguments),
         Command::Val(arguments) => commands::val::run(&arguments),
+        Command::Completions(arguments) => commands::completions::run(&arguments, Arguments::command()),
+        Command::Manual(_) => commands::manual::run(Arguments::command()),
     }
 }

@@ -12,7 +12,15 @@ use crate::files;
 pub(crate) fn colour_for(stream: &impl IsTerminal) -> Colour {
     let unwanted = env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty())
         || env::var_os("TERM").is_some_and(|name| name == "dumb");
-    if stream.is_terminal() && !unwanted { Colour::On } else { Colour::Off }
+    if stream.is_terminal() && !unwanted && takes_escapes() { Colour::On } else { Colour::Off }
+}
+
+/// The console of Windows has to be asked to.
+fn takes_escapes() -> bool {
+    #[cfg(windows)]
+    return anstyle_query::windows::enable_ansi_colors().unwrap_or(true);
+    #[cfg(not(windows))]
+    true
 }
 
 /// For what goes to `-o`.

@@ -1,4 +1,4 @@
-//! The explorer's limits. `docs/explorer.md` lists them.
+//! The explorer's limits. `docs/limits.md` lists them.
 
 use std::time::Duration;
 

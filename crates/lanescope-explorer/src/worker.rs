@@ -4,6 +4,7 @@
 use std::io::{self, BufRead, Read, Write};
 use std::path::PathBuf;
 use std::process::{ExitStatus, Stdio};
+use std::time::Duration;
 
 use lanescope::Diagnostic;
 use lanescope_source::io_cause;
@@ -23,6 +24,7 @@ pub(crate) struct Workers {
     program: PathBuf,
     permit: Vec<u8>,
     turns: Semaphore,
+    time: Duration,
 }
 
 impl Workers {
@@ -30,16 +32,21 @@ impl Workers {
         // This name still leads to the running program after an update has replaced its file.
         let own = PathBuf::from("/proc/self/exe");
         let program = if cfg!(target_os = "linux") && own.exists() { own } else { std::env::current_exe()? };
-        Ok(Self { program, permit: serde_json::to_vec(permit)?, turns: Semaphore::new(limits::JOBS) })
+        Ok(Self {
+            program,
+            permit: serde_json::to_vec(permit)?,
+            turns: Semaphore::new(limits::JOBS),
+            time: limits::JOB_TIME,
+        })
     }
 
     /// When the page abandons its request, this future is dropped, and that kills the process.
     pub(crate) async fn answer(&self, job: &[u8]) -> Result<Vec<u8>, Diagnostic> {
         let _turn = self.turns.acquire().await;
-        match tokio::time::timeout(limits::JOB_TIME, self.run(job)).await {
+        match tokio::time::timeout(self.time, self.run(job)).await {
             Ok(answer) => answer
                 .unwrap_or_else(|error| Err(Diagnostic::error(format!("cannot start a job: {}", io_cause(&error))))),
-            Err(_) => Err(Diagnostic::error(format!("this was stopped after {} seconds", limits::JOB_TIME.as_secs()))
+            Err(_) => Err(Diagnostic::error(format!("this was stopped after {} seconds", self.time.as_secs()))
                 .with_note("the command line has no limit on time")),
         }
     }
@@ -109,4 +116,34 @@ fn limit_memory() {
         let _ = setrlimit(Resource::RLIMIT_DATA, soft.min(limits::JOB_BYTES as _), hard);
     }
     let _ = setrlimit(Resource::RLIMIT_CORE, 0, 0);
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::os::unix::fs::PermissionsExt;
+
+    use super::*;
+
+    /// What the server says of a worker that is this script.
+    fn refusal(script: &str, time: Duration) -> String {
+        // A program cannot be started while another thread's child still holds it open for writing.
+        static ONE_AT_A_TIME: std::sync::Mutex<()> = std::sync::Mutex::new(());
+        let (_turn, folder) = (ONE_AT_A_TIME.lock(), tempfile::tempdir().unwrap());
+        let program = folder.path().join("worker");
+        std::fs::write(&program, format!("#!/bin/sh\nexec {script}")).unwrap();
+        std::fs::set_permissions(&program, PermissionsExt::from_mode(0o755)).unwrap();
+        let workers = Workers { program, time, ..Workers::new(&Permit::default()).unwrap() };
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
+        runtime.block_on(workers.answer(b"{}")).unwrap_err().message
+    }
+
+    #[test]
+    fn a_job_is_stopped_when_its_time_is_up() {
+        assert_eq!(refusal("sleep 1000", Duration::from_millis(50)), "this was stopped after 0 seconds");
+    }
+
+    #[test]
+    fn an_endless_answer_is_refused() {
+        assert_eq!(refusal("cat /dev/zero", Duration::from_mins(10)), "the result has more than 256 MiB");
+    }
 }

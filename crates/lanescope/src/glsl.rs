@@ -18,8 +18,10 @@
 
 use std::path::PathBuf;
 
-use lanescope_glsl::{DebugInfo, Disk, Options, Source};
+use lanescope_glsl::Source;
 
+use crate::front::{DebugInfo, Request};
+use crate::inspect::detect::Language;
 use crate::{Diagnostic, Module};
 
 /// The units of one shader, and how to compile them.
@@ -29,9 +31,12 @@ use crate::{Diagnostic, Module};
 pub struct Program {
     units: Vec<Source>,
     target: Option<String>,
-    options: Options,
+    defines: Vec<String>,
+    include_folders: Vec<PathBuf>,
+    debug: DebugInfo,
 }
 
+/// What [`Program::compile`] gives.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Compiled {
@@ -44,6 +49,7 @@ pub struct Compiled {
 }
 
 impl Program {
+    /// One that has no unit yet.
     pub fn new() -> Self {
         Self::default()
     }
@@ -56,12 +62,13 @@ impl Program {
 
     /// Defines a macro in every unit. The name may be followed by parameters.
     pub fn define(mut self, name: &str, body: &str) -> Self {
-        self.options.define(&format!("{name}={body}"));
+        self.defines.push(format!("{name}={body}"));
         self
     }
 
+    /// Adds a folder in which `#include` looks, after those added before.
     pub fn include_folder(mut self, folder: impl Into<PathBuf>) -> Self {
-        self.options.include_folders.push(folder.into());
+        self.include_folders.push(folder.into());
         self
     }
 
@@ -73,23 +80,20 @@ impl Program {
 
     /// Puts the source and its lines into the module, so that the findings of a [run](crate::run) can quote them.
     pub fn with_lines(mut self) -> Self {
-        self.options.debug = DebugInfo::Lines;
+        self.debug = DebugInfo::Lines;
         self
     }
 
+    /// Gives the module, or the errors. Any thread may call it, however small its stack.
     pub fn compile(&self) -> Compiled {
-        let target = match self.target.as_deref().map(str::parse).transpose() {
-            Ok(target) => target,
-            Err(message) => {
-                return Compiled { module: None, diagnostics: vec![Diagnostic::error(message)], included: Vec::new() };
-            }
+        let request = Request {
+            defines: &self.defines,
+            include_folders: &self.include_folders,
+            target: self.target.as_deref(),
+            debug: self.debug,
+            ..Request::new(Language::Glsl, &self.units)
         };
-        let options = Options { target, implicit_include: true, ..self.options.clone() };
-        let compilation = lanescope_glsl::compile(&self.units, &options, &Disk);
-        let steps = compilation.units.into_iter().chain(compilation.link);
-        let mut diagnostics: Vec<_> = steps.flat_map(|step| step.diagnostics).collect();
-        let name = self.units.first().map(Source::name).unwrap_or_default();
-        let module = Module::from_compiler(&name, compilation.words, &mut diagnostics);
-        Compiled { module, diagnostics, included: compilation.included }
+        let (module, product) = request.compile_to_module();
+        Compiled { module, diagnostics: product.diagnostics, included: product.included }
     }
 }

@@ -10,8 +10,10 @@
 
 use std::path::PathBuf;
 
-use lanescope_metal::{DebugInfo, Kernels, Options};
+use lanescope_glsl::Source;
 
+use crate::front::{DebugInfo, Request};
+use crate::inspect::detect::Language;
 use crate::{Diagnostic, Module};
 
 /// A file of Metal, and how to compile it.
@@ -20,11 +22,14 @@ use crate::{Diagnostic, Module};
 /// specialization constants, which a [launch](crate::KernelChoice) or [`Module::with_constants`] sets.
 #[derive(Clone, Debug)]
 pub struct Program {
-    path: PathBuf,
-    text: Vec<u8>,
-    options: Options,
+    source: Source,
+    entry: Option<String>,
+    defines: Vec<String>,
+    include_folders: Vec<PathBuf>,
+    debug: DebugInfo,
 }
 
+/// What [`Program::compile`] gives.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Compiled {
@@ -39,36 +44,49 @@ pub struct Compiled {
 impl Program {
     /// Takes the text in any encoding. The path names it in messages and need not exist.
     pub fn new(path: impl Into<PathBuf>, text: impl Into<Vec<u8>>) -> Self {
-        Self { path: path.into(), text: text.into(), options: Options::default() }
+        Self {
+            source: Source::new(path, text),
+            entry: None,
+            defines: Vec::new(),
+            include_folders: Vec::new(),
+            debug: DebugInfo::Names,
+        }
     }
 
     /// Compiles only what this kernel reaches.
     pub fn entry(mut self, kernel: &str) -> Self {
-        self.options.kernels = Kernels::Named(kernel.to_owned());
+        self.entry = Some(kernel.to_owned());
         self
     }
 
     /// Defines a macro. The name may be followed by parameters.
     pub fn define(mut self, name: &str, body: &str) -> Self {
-        self.options.defines.push(format!("{name}={body}"));
+        self.defines.push(format!("{name}={body}"));
         self
     }
 
+    /// Adds a folder in which `#include` looks, after those added before.
     pub fn include_folder(mut self, folder: impl Into<PathBuf>) -> Self {
-        self.options.include_folders.push(folder.into());
+        self.include_folders.push(folder.into());
         self
     }
 
     /// Puts the source and its lines into the module, so that the findings of a [run](crate::run) can quote them.
     pub fn with_lines(mut self) -> Self {
-        self.options.debug = DebugInfo::Lines;
+        self.debug = DebugInfo::Lines;
         self
     }
 
+    /// Gives the module, or the errors. Any thread may call it, however small its stack.
     pub fn compile(&self) -> Compiled {
-        let compilation = lanescope_metal::compile(&self.path, &self.text, &self.options);
-        let mut diagnostics = compilation.diagnostics;
-        let module = Module::from_compiler(&self.path.to_string_lossy(), compilation.words, &mut diagnostics);
-        Compiled { module, diagnostics, included: compilation.included }
+        let request = Request {
+            entry: self.entry.as_deref(),
+            defines: &self.defines,
+            include_folders: &self.include_folders,
+            debug: self.debug,
+            ..Request::new(Language::Metal, std::slice::from_ref(&self.source))
+        };
+        let (module, product) = request.compile_to_module();
+        Compiled { module, diagnostics: product.diagnostics, included: product.included }
     }
 }

@@ -14,32 +14,35 @@
 
 use std::path::PathBuf;
 
-use lanescope_mlir::Options;
+use lanescope_glsl::Source;
 
+use crate::front::{DebugInfo, Goal, Request};
+use crate::inspect::detect::Language;
 use crate::{Diagnostic, Module};
 
 /// A text that holds a `spirv.module`, such as the whole output of a pipeline, and how to read it.
 #[derive(Clone, Debug)]
 pub struct Program {
-    path: PathBuf,
-    text: Vec<u8>,
+    source: Source,
     entry: Option<String>,
-    has_lines: bool,
-    needs_kernel: bool,
+    debug: DebugInfo,
+    goal: Goal,
 }
 
+/// What [`Program::compile`] gives.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Compiled {
     /// There is one unless a diagnostic is an error.
     pub module: Option<Module>,
+    /// Errors and warnings.
     pub diagnostics: Vec<Diagnostic>,
 }
 
 impl Program {
     /// Takes the text in any encoding. The path names it in messages and need not exist.
     pub fn new(path: impl Into<PathBuf>, text: impl Into<Vec<u8>>) -> Self {
-        Self { path: path.into(), text: text.into(), entry: None, has_lines: false, needs_kernel: false }
+        Self { source: Source::new(path, text), entry: None, debug: DebugInfo::Names, goal: Goal::Module }
     }
 
     /// Of several modules in the text, takes the one with this entry point.
@@ -52,23 +55,26 @@ impl Program {
     ///
     /// An operation's line is that of its `loc(...)`, or else its own in this text.
     pub fn with_lines(mut self) -> Self {
-        self.has_lines = true;
+        self.debug = DebugInfo::Lines;
         self
     }
 
     /// Refuses a module whose entry point is still an attribute, and names the pass that finishes it.
     pub fn needing_kernel(mut self) -> Self {
-        self.needs_kernel = true;
+        self.goal = Goal::Kernels;
         self
     }
 
+    /// Gives the module, or the errors. Any thread may call it, however small its stack.
     pub fn compile(&self) -> Compiled {
-        let options =
-            Options { entry: self.entry.as_deref(), has_lines: self.has_lines, needs_kernel: self.needs_kernel };
-        match lanescope_mlir::read(&self.path.to_string_lossy(), &self.text, options) {
-            Ok(module) => Compiled { module: Some(Module::new(module)), diagnostics: Vec::new() },
-            Err(error) => Compiled { module: None, diagnostics: vec![error] },
-        }
+        let request = Request {
+            entry: self.entry.as_deref(),
+            debug: self.debug,
+            goal: self.goal,
+            ..Request::new(Language::Mlir, std::slice::from_ref(&self.source))
+        };
+        let (module, product) = request.compile_to_module();
+        Compiled { module, diagnostics: product.diagnostics }
     }
 }
 

@@ -1,8 +1,14 @@
 //! SPIR-V modules.
 
-use lanescope_agx::kernel::FixedConstant;
+use std::path::Path;
 
-use crate::Diagnostic;
+use lanescope_agx::kernel::FixedConstant;
+use lanescope_glsl::Source;
+use lanescope_source::io_cause;
+
+use crate::front::{DebugInfo, Request};
+use crate::inspect::{detect, input};
+use crate::{Diagnostic, Severity};
 
 /// A SPIR-V module: what every source language becomes, and what every runner starts from.
 #[derive(Clone, Debug)]
@@ -17,13 +23,23 @@ impl Module {
         Self(module, Vec::new())
     }
 
-    /// From what a compiler has written, if anything. A fault in the words joins its diagnostics.
-    pub(crate) fn from_compiler(
-        name: &str,
-        words: Option<Vec<u32>>,
-        diagnostics: &mut Vec<Diagnostic>,
-    ) -> Option<Self> {
-        lanescope_spirv::Module::from_words(name, words?).map(Self::new).map_err(|error| diagnostics.push(error)).ok()
+    /// Reads a file as `lanescope run` does: GLSL, Metal, WGSL, MLIR, or SPIR-V in any form. The module keeps its lines, so
+    /// that findings can quote them.
+    ///
+    /// The error is the first, and warnings are dropped. Each language's `Program` gives them all, and takes options.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, Diagnostic> {
+        let (path, name) = (path.as_ref(), path.as_ref().to_string_lossy());
+        let unread = |error| Diagnostic::error(format!("cannot read this file: {}", io_cause(&error))).in_file(&*name);
+        let units = [Source::new(path, input::read_file(path).map_err(unread)?)];
+        let Some(language) = detect::language(path, &units[0].bytes) else {
+            return Self::read(&name, &units[0].bytes)
+                .map_err(|error| detect::unsupported_language(&name).unwrap_or(error));
+        };
+        let request = Request { debug: DebugInfo::Lines, ..Request::new(language, &units) };
+        request.check_stages()?;
+        let (module, product) = request.compile_to_module();
+        let mut errors = product.diagnostics.into_iter().filter(|diagnostic| diagnostic.severity == Severity::Error);
+        module.ok_or_else(|| errors.next().expect("a compiler gives a module or an error"))
     }
 
     /// Reads SPIR-V in whatever form the bytes have. `name` is what diagnostics call the input.

@@ -11,12 +11,11 @@ mod spirv;
 
 use std::env;
 use std::fs;
-use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::path::PathBuf;
 
-use crate::Result;
 use crate::process::{Job, Usage};
 use crate::table::{self, count, figure, megabytes, time};
+use crate::{Result, cargo};
 
 /// A name, what it needs, and the function that prints its tables. A need is a program on the `PATH`, or `$VARIABLE`.
 type Suite = (&'static str, &'static [&'static str], fn(&Bench) -> Result);
@@ -44,16 +43,14 @@ pub(crate) fn run(names: &[String]) -> Result {
     if let Some((name, lack)) = named.iter().find_map(|(name, needs, _)| Some((name, lack(needs)?))) {
         return Err(format!("the suite `{name}` cannot run: {lack}").into());
     }
-    let lanescope = match env::var_os("LANESCOPE") {
-        Some(path) => fs::canonicalize(&path).map_err(|error| format!("LANESCOPE={}: {error}", path.display()))?,
-        None => build()?,
-    };
+    let lanescope = cargo::lanescope()?;
     for (name, needs, run) in if names.is_empty() { SUITES.iter().collect() } else { named } {
         println!("## {name}");
         if let Some(lack) = lack(needs) {
             println!("\nNot run: {lack}.");
         } else {
-            let bench = Bench { lanescope: lanescope.clone(), folder: target_folder()?.join("bench").join(name) };
+            let bench =
+                Bench { lanescope: lanescope.clone(), folder: cargo::target_folder()?.join("bench").join(name) };
             fs::create_dir_all(&bench.folder)?;
             run(&bench)?;
         }
@@ -75,18 +72,6 @@ fn lack(needs: &[&str]) -> Option<String> {
         None => (!env::split_paths(&path).any(|folder| folder.join(need).is_file()))
             .then(|| format!("`{need}` is not on the `PATH`")),
     })
-}
-
-fn build() -> Result<PathBuf> {
-    if !Command::new(env!("CARGO")).args(["build", "--release", "--package", "lanescope-cli"]).status()?.success() {
-        return Err("the build failed".into());
-    }
-    Ok(target_folder()?.join("release/lanescope"))
-}
-
-/// Cargo's folder, in which this program is `PROFILE/xtask`.
-fn target_folder() -> Result<PathBuf> {
-    Ok(env::current_exe()?.ancestors().nth(2).map(Path::to_path_buf).ok_or("xtask is outside a target folder")?)
 }
 
 /// What a suite works with. Its jobs run in a folder of its own, so they name their files without a path.

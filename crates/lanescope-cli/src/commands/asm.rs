@@ -10,6 +10,10 @@ use crate::isa::{Either, IsaArgument};
 use crate::terminal;
 
 #[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  lanescope asm saxpy.spvasm -o saxpy.spv
+  lanescope asm fibonacci.agx --isa agx -o fibonacci.bin")]
 pub(crate) struct Arguments {
     /// The listing, or `-` for standard input
     file: PathBuf,

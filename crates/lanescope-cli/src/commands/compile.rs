@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use lanescope::inspect::Code;
 use lanescope::{KernelChoice, Module};
 use lanescope_agx::ListingStyle;
 use lanescope_explorer::state::{Program, Tab};
@@ -11,10 +12,18 @@ use crate::agx_output::{self, Form};
 use crate::failure::Failure;
 use crate::files;
 use crate::kernel::{KernelArguments, subgroup_size};
-use crate::language::{Inputs, Purpose, SourceArguments};
+use crate::language::{Inputs, Purpose, SourceArguments, no_tree};
 use crate::terminal;
 
 #[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  lanescope compile scale.comp -o scale.spv
+  lanescope compile main.comp noise.comp -I include -D WIDTH=256 --target-env vulkan1.3 -o main.spv
+  lanescope compile blend.wgsl --emit mlir
+  lanescope compile kernels.metal --entry softmax --emit agx
+  lanescope compile kernels.metal --stats
+  lanescope compile tree.metal --emit html -o tree.html")]
 pub(crate) struct Arguments {
     /// Metal, WGSL, MLIR, the units of a GLSL compute shader, a SPIR-V binary or listing, or `-` for standard input
     #[arg(required = true, value_name = "FILE")]
@@ -106,9 +115,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<(), Failure> {
         return page(arguments, &kernel);
     }
     let mut input = match arguments.source.read(&arguments.files)? {
-        Inputs::Module(_) if kind == Kind::Ast => {
-            return Err(Failure::usage("`--emit ast` is supported only for GLSL and Metal"));
-        }
+        Inputs::Module(_) if kind == Kind::Ast => return Err(Failure::Usage(no_tree())),
         Inputs::Module(_) if kind != Kind::Ir && kernel.entry.is_some() => {
             return Err(Failure::usage(format!("for SPIR-V, `--entry` is supported only with {KERNEL_KINDS}")));
         }
@@ -119,13 +126,15 @@ pub(crate) fn run(arguments: &Arguments) -> Result<(), Failure> {
                 Kind::Ir => Purpose::Ir,
                 _ => Purpose::Module,
             };
-            let compiled = arguments.source.compile(language, units, purpose, &mut kernel)?;
+            let compiled = arguments.source.compile(language, &units, purpose, &mut kernel)?;
             arguments.protect(&compiled.included)?;
-            match kind {
-                Kind::Ast => return files::write(output, compiled.tree.as_bytes()),
-                Kind::Binary if kernel.constants.is_empty() => return files::write_words(output, &compiled.words),
-                _ => compiled.into_module(),
+            if let Code::Tree(tree) = &compiled.code {
+                return files::write(output, tree.as_bytes());
             }
+            if kind == Kind::Binary && kernel.constants.is_empty() {
+                return files::write_words(output, compiled.words());
+            }
+            compiled.into_input()
         }
     };
     if kind == Kind::Ir {
@@ -134,10 +143,10 @@ pub(crate) fn run(arguments: &Arguments) -> Result<(), Failure> {
     if !kernel.constants.is_empty() {
         input.bytes = input.to_module(Module::read)?.with_constants(&kernel.constants)?.to_bytes();
     }
-    let (module, all) = (input.to_module(lanescope_spirv::read)?, Selection::everything());
     if kind == Kind::Mlir {
-        return files::write(output, lanescope_mlir::print(&module)?.as_bytes());
+        return files::write(output, input.to_module(Module::read)?.to_mlir()?.as_bytes());
     }
+    let (module, all) = (input.to_module(lanescope_spirv::read)?, Selection::everything());
     files::write_with(output, |out| match kind {
         Kind::Listing => lanescope_spirv::print_khronos(&module, &all, KhronosStyle::default(), out),
         Kind::GlslangListing => lanescope_spirv::print_glslang(&module, &all, out),
@@ -151,9 +160,9 @@ fn agx(arguments: &Arguments, mut kernel: KernelChoice) -> Result<(), Failure> {
     let module = match source.read(&arguments.files)? {
         Inputs::Module(input) => input.to_module(Module::read)?,
         Inputs::Source(language, units) => {
-            let mut compiled = source.compile(language, units, Purpose::Kernels, &mut kernel)?;
+            let compiled = source.compile(language, &units, Purpose::Kernels, &mut kernel)?;
             arguments.protect(&compiled.included)?;
-            compiled.module.take().map_or_else(|| compiled.into_module().to_module(Module::read), Ok)?
+            compiled.into_module()?
         }
     };
     let code = module.to_agx(&kernel)?;

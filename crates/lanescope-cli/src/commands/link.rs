@@ -5,9 +5,13 @@ use std::path::PathBuf;
 use lanescope_spirv::LinkOptions;
 
 use crate::failure::Failure;
-use crate::{files, language};
+use crate::files::{self, Input};
 
 #[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  lanescope link kernel.spv helpers.spv -o program.spv
+  lanescope link math.spv noise.spvasm --create-library -o library.spv")]
 #[expect(clippy::struct_excessive_bools, reason = "these are independent flags")]
 pub(crate) struct Arguments {
     /// SPIR-V binaries, listings or MLIR
@@ -34,7 +38,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<(), Failure> {
     let &Arguments { create_library, allow_partial_linkage, use_highest_version, .. } = arguments;
     let mut modules = Vec::new();
     for file in &arguments.files {
-        modules.extend(language::read_modules(file, arguments.debug)?);
+        modules.extend(Input::read(file)?.to_modules(arguments.debug)?);
     }
     let linked = lanescope_spirv::link(
         &modules,

@@ -37,9 +37,9 @@ pub(crate) fn run(arguments: &Arguments) -> Result<(), Failure> {
     let (input, overrides) = match arguments.source.read(&arguments.files)? {
         Inputs::Module(input) => (input, Vec::new()),
         Inputs::Source(language, units) => {
-            let mut compiled = arguments.source.compile(language, units, Purpose::Kernels, &mut kernel)?;
+            let mut compiled = arguments.source.compile(language, &units, Purpose::Kernels, &mut kernel)?;
             let overrides = std::mem::take(&mut compiled.overrides);
-            (compiled.into_module(), overrides)
+            (compiled.into_input(), overrides)
         }
     };
     let mut reflection = input.to_module(Module::read)?.reflect(&kernel)?;

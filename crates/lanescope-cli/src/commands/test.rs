@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use lanescope::amber::{Outcome, Script};
 use lanescope::run::{Launch, Runner};
 use lanescope::{Diagnostic, Severity};
-use lanescope_source::counted;
+use lanescope_source::{counted, io_cause};
 use serde_json::json;
 
 use super::run::{MOST_FINDINGS_SHOWN, write_printed};
@@ -14,7 +14,7 @@ use crate::failure::Failure;
 use crate::faults::{FaultArguments, Variant};
 use crate::files::{self, Input};
 use crate::json::{self, FindingObject};
-use crate::{language, shield, terminal};
+use crate::{shield, terminal};
 
 const AFTER_HELP: &str = "\
 A script passes if every EXPECT holds and no kernel has a finding.
@@ -90,8 +90,10 @@ fn scripts(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Diagnostic> {
     for path in paths {
         let (mut found, mut folders) = (Vec::new(), Vec::from_iter(path.is_dir().then(|| path.clone())));
         while let Some(folder) = folders.pop() {
-            let unread =
-                |error| Diagnostic::error(format!("cannot be read: {error}")).in_file(folder.to_string_lossy());
+            let unread = |error| {
+                Diagnostic::error(format!("cannot read this folder: {}", io_cause(&error)))
+                    .in_file(folder.to_string_lossy())
+            };
             for entry in fs::read_dir(&folder).and_then(Iterator::collect::<Result<Vec<_>, _>>).map_err(unread)? {
                 if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
                     folders.push(entry.path());
@@ -116,7 +118,7 @@ fn judge(path: &Path, launches: &[(Variant, Launch)]) -> Result<Verdict, Vec<Dia
     let Input { name, bytes } = Input::read(path).map_err(|error| vec![error])?;
     let script = Script::read(if files::is_standard_stream(path) { Path::new(&name) } else { path }, &bytes);
     let script = script.map_err(|error| vec![error])?;
-    let test = language::refusing_on_panic(name, || script.compile())?;
+    let test = shield::from_panic(&name, || script.compile())?;
     let mut verdict = Verdict {
         status: Status::Passed,
         summary: String::new(),

@@ -5,9 +5,13 @@ use std::path::PathBuf;
 use lanescope_spirv::Environment;
 
 use crate::failure::Failure;
-use crate::language;
+use crate::files::Input;
 
 #[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  lanescope val saxpy.spv
+  lanescope val saxpy.spvasm --target-env vulkan1.1")]
 pub(crate) struct Arguments {
     /// A SPIR-V binary, a hex dump of one, a listing or MLIR, or `-` for standard input
     file: PathBuf,
@@ -17,6 +21,6 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn run(arguments: &Arguments) -> Result<(), Failure> {
-    let modules = language::read_modules(&arguments.file, false)?;
+    let modules = Input::read(&arguments.file)?.to_modules(false)?;
     Ok(modules.iter().try_for_each(|module| lanescope_spirv::validate(module, arguments.target_env))?)
 }

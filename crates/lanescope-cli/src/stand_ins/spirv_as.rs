@@ -22,6 +22,10 @@ Options:
                             [default: the version in the listing's header, else 1.6]
   -h, --help                Print this
   --version                 Print the version
+
+Examples:
+  lanescope spirv-as saxpy.spvasm -o saxpy.spv
+  lanescope spirv-as --preserve-numeric-ids --target-env vulkan1.2 saxpy.spvasm
 ",
     switches: &["--preserve-numeric-ids"],
     options: &["-o", "--target-env"],

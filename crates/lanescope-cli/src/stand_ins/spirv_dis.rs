@@ -36,6 +36,10 @@ Options:
   --reorder-blocks    Put blocks in the order of structured control flow
   -h, --help          Print this
   --version           Print the version
+
+Examples:
+  lanescope spirv-dis saxpy.spv
+  lanescope spirv-dis --raw-id --no-header saxpy.spv -o saxpy.spvasm
 ",
     switches: &[
         "--color",

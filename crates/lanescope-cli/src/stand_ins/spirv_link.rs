@@ -22,6 +22,10 @@ Options:
   --verify-ids               Check that no id of the result is defined twice, which is always done
   -h, --help                 Print this
   --version                  Print the version
+
+Examples:
+  lanescope spirv-link kernel.spv helpers.spv -o program.spv
+  lanescope spirv-link --create-library math.spv noise.spv -o library.spv
 ",
     switches: &["--create-library", "--allow-partial-linkage", "--use-highest-version", "--verify-ids"],
     options: &["-o", "--target-env"],

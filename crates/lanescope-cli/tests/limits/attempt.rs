@@ -1,6 +1,9 @@
 //! One command that goes past a limit, and how it must end.
 
 use std::fs::{self, File};
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::TcpStream;
+use std::path::Path;
 use std::process::{Command, Stdio};
 
 use libtest_mimic::Failed;
@@ -15,8 +18,17 @@ const MOST_KIBIBYTES: u32 = 2 << 20;
 pub(crate) struct Attempt {
     arguments: String,
     files: Vec<InputFile>,
-    status: i32,
+    way: Way,
     words: String,
+}
+
+enum Way {
+    /// The command ends with this status.
+    Command(i32),
+    /// The command is a server, which is sent a body with a stated length.
+    Request(String, usize),
+    /// No command could get there within the caps. The words are the start of a test in this file.
+    Elsewhere(&'static str),
 }
 
 struct InputFile {
@@ -29,12 +41,28 @@ struct InputFile {
 impl Attempt {
     /// The arguments are split at spaces, and the error must have the words.
     pub(crate) fn refused(arguments: impl Into<String>, words: impl Into<String>) -> Self {
-        Self { arguments: arguments.into(), files: Vec::new(), status: 1, words: words.into() }
+        Self { arguments: arguments.into(), files: Vec::new(), way: Way::Command(1), words: words.into() }
     }
 
     /// For a limit that ends in another exit status, such as a finding's. Either stream may have the words.
     pub(crate) fn ending(status: i32, arguments: impl Into<String>, words: impl Into<String>) -> Self {
-        Self { status, ..Self::refused(arguments, words) }
+        Self { way: Way::Command(status), ..Self::refused(arguments, words) }
+    }
+
+    /// The explorer's answer must have the words.
+    pub(crate) fn job(job: &serde_json::Value, words: &str) -> Self {
+        let body = job.to_string();
+        let length = body.len();
+        Self::request(body, length, words)
+    }
+
+    pub(crate) fn request(body: String, length: usize, words: &str) -> Self {
+        Self { way: Way::Request(body, length), ..Self::refused("explore --no-open --port 0", words) }
+    }
+
+    /// `file` is below `crates`.
+    pub(crate) fn tested_in(file: &'static str, test: &str) -> Self {
+        Self { way: Way::Elsewhere(file), ..Self::refused("", format!("fn {test}")) }
     }
 
     pub(crate) fn file(self, name: &str, contents: impl Into<Vec<u8>>) -> Self {
@@ -56,19 +84,47 @@ impl Attempt {
             File::options().write(true).open(path)?.set_len(*length)?;
         }
         let input = File::open(folder.path().join("stdin")).map_or_else(|_| Stdio::null(), Stdio::from);
-        let output = capped().args(self.arguments.split(' ')).current_dir(folder.path()).stdin(input).output()?;
-        let (printed, logged) = (String::from_utf8_lossy(&output.stdout), String::from_utf8_lossy(&output.stderr));
-        let has_words = logged.contains(&self.words) || (self.status != 1 && printed.contains(&self.words));
-        if output.status.code() == Some(self.status) && has_words {
-            return Ok(());
+        let mut command = capped();
+        command.args(self.arguments.split(' ')).current_dir(folder.path()).stdin(input);
+        let (Self { arguments, words, .. }, crates) = (self, Path::new(env!("CARGO_MANIFEST_DIR")).join(".."));
+        let said = match &self.way {
+            &Way::Command(status) => {
+                ended_with(status, &mut command).map_err(|how| format!("`{arguments:.200}` {how}"))?
+            }
+            Way::Request(body, length) => answer(&mut command, body, *length)?,
+            Way::Elsewhere(file) => fs::read_to_string(crates.join(file))?,
+        };
+        if said.contains(words) {
+            Ok(())
+        } else {
+            Err(format!("`{arguments:.200}` lacks {words:?} in:\n{said:.2000}").into())
         }
-        let Self { arguments, status, words, .. } = self;
-        let got = output.status;
-        Err(format!(
-            "`{arguments:.200}` should give status {status} and {words:?}, not {got}:\n{logged:.1000}{printed:.1000}"
-        )
-        .into())
     }
+}
+
+/// What the command says. For a refusal, only standard error counts.
+fn ended_with(status: i32, command: &mut Command) -> Result<String, String> {
+    let output = command.output().map_err(|error| error.to_string())?;
+    let printed = if status == 1 { &[][..] } else { &output.stdout };
+    let said = String::from_utf8_lossy(&[&output.stderr, printed].concat()).into_owned();
+    if output.status.code() == Some(status) {
+        Ok(said)
+    } else {
+        Err(format!("ends with {}:\n{said:.2000}", output.status))
+    }
+}
+
+fn answer(server: &mut Command, body: &str, length: usize) -> Result<String, Failed> {
+    let (mut server, mut address, mut answer) = (server.stdout(Stdio::piped()).spawn()?, String::new(), String::new());
+    BufReader::new(server.stdout.take().expect("it is a pipe")).read_line(&mut address)?;
+    let host = address.trim().trim_start_matches("http://").trim_end_matches('/');
+    let asked = TcpStream::connect(host).and_then(|mut stream| {
+        let headers = format!("Host: {host}\r\nContent-Type: application/json\r\nContent-Length: {length}");
+        write!(stream, "POST /api/job HTTP/1.1\r\n{headers}\r\nConnection: close\r\n\r\n{body}")?;
+        stream.read_to_string(&mut answer)
+    });
+    server.kill().and_then(|()| server.wait()).and(asked)?;
+    Ok(answer)
 }
 
 /// Only Linux enforces both caps.

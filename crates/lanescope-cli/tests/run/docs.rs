@@ -1,33 +1,51 @@
-//! Every `console` block of the docs is a transcript. In its output, `...` stands for any text. The commands that need
-//! a Vulkan driver belong to the second tier.
+//! The commands and the links of the docs, and the command in each example.
 
 use std::fs;
 
+use crate::support::transcripts;
 use crate::{Folder, repository};
-
-const PROMPTS: [&str; 2] = ["lanescope ", "cargo run --release -- "];
 
 #[test]
 fn the_docs_show_what_their_commands_print() {
-    let pages = fs::read_dir(repository().join("docs")).unwrap().map(|entry| entry.unwrap().path());
-    let pages = pages.filter(|path| path.extension().is_some_and(|extension| extension == "md"));
-    let mut commands = 0;
-    for page in pages.chain([repository().join("README.md")]) {
-        let (text, folder) = (fs::read_to_string(&page).unwrap().replace("\\\n", " "), Folder::new());
-        for block in text.split("```console").skip(1).map(|rest| rest.split("```").next().unwrap()) {
-            for exchange in block.split("\n$ ").skip(1) {
-                let (command, wanted) = exchange.split_once('\n').unwrap_or((exchange, ""));
-                if command.contains("vulkan") && !cfg!(feature = "peer-tests") {
-                    continue;
-                }
-                let arguments = PROMPTS.iter().find_map(|prompt| command.strip_prefix(prompt));
-                let got = folder.transcript(arguments.unwrap_or_else(|| panic!("`{command}` cannot be tested")));
-                assert!(fits(got.trim_end(), wanted.trim_end()), "in {}, `{command}` prints:\n{got}", page.display());
-                commands += 1;
-            }
+    assert!(transcripts::check(|command| !transcripts::needs_driver(command)) > 5, "the transcripts were not found");
+}
+
+#[test]
+fn links_lead_to_a_page_and_a_heading_and_the_readme_has_one_to_each_page() {
+    let readme = fs::read_to_string(repository().join("README.md")).unwrap();
+    for page in transcripts::pages() {
+        let (text, name) = (fs::read_to_string(&page).unwrap(), page.file_name().unwrap().display());
+        assert!(text == readme || readme.contains(&format!("](docs/{name})")), "{name}");
+        let prose: String = text.split('`').step_by(2).collect();
+        for target in
+            prose.split("](").skip(1).filter_map(|rest| rest.split(')').next()).filter(|it| !it.contains("://"))
+        {
+            let (file, anchor) = target.split_once('#').unwrap_or((target, ""));
+            let path = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
+            let has_heading =
+                || fs::read_to_string(&path).unwrap().lines().filter_map(anchor_of).any(|it| it == anchor);
+            assert!(path.exists() && (anchor.is_empty() || has_heading()), "{name} links to {target}");
         }
     }
-    assert!(commands > 5, "the transcripts were not found");
+}
+
+#[test]
+fn the_paths_that_the_docs_name_exist() {
+    for page in transcripts::pages() {
+        for word in
+            fs::read_to_string(&page).unwrap().split('`').skip(1).step_by(2).filter(|it| !it.contains([' ', '*']))
+        {
+            let is_in_crate = word.starts_with("lanescope") && (word.contains("/src") || word.contains("/tests"));
+            let path = repository().join(if is_in_crate { "crates" } else { "" }).join(word);
+            let is_path = is_in_crate || ["crates/", "examples/", "xtask/"].iter().any(|start| word.starts_with(start));
+            assert!(!is_path || path.exists(), "{} names {word}", page.display());
+        }
+    }
+}
+
+fn anchor_of(line: &str) -> Option<String> {
+    let title = line.strip_prefix('#')?.trim_start_matches('#').trim().to_lowercase().replace(' ', "-");
+    Some(title.replace(|letter: char| !letter.is_alphanumeric() && !"-_".contains(letter), ""))
 }
 
 #[test]
@@ -44,10 +62,4 @@ fn the_command_at_the_top_of_each_example_runs() {
         let status = if finds_fault { 3 } else { command.contains("mistakes").into() };
         folder.run(command).with_status(status);
     }
-}
-
-fn fits(got: &str, wanted: &str) -> bool {
-    let Some((start, wanted_rest)) = wanted.split_once("...") else { return got == wanted };
-    got.strip_prefix(start)
-        .is_some_and(|rest| (0..=rest.len()).any(|at| rest.get(at..).is_some_and(|rest| fits(rest, wanted_rest))))
 }

@@ -5,29 +5,10 @@ use std::fs;
 
 use crate::Folder;
 use crate::glsl::FILL;
+use crate::support::folder_with_includes;
 
 const EMPTY: &str = "#version 450\nvoid main() {}\n";
 const UNKNOWN_EXTENSION: &str = "#version 450\n#extension GL_ACME_x : enable\nvoid main() {}\n";
-const RESOURCES: &str = "#version 450
-#include \"inner/first.h\"
-buffer Out { float x; };
-layout(binding = 2) uniform In { float y; };
-layout(r32f) uniform image1D picture;
-void main() { x = clamp(max(y, FIRST), 0., imageLoad(picture, 0).x) SIGN + SECOND; }
-";
-
-/// `second.h` is beside the shader too, where glslang would find it first.
-fn folder_with_includes() -> Folder {
-    let folder = Folder::new();
-    for name in ["inner", "a #$"] {
-        fs::create_dir(folder.path(name)).unwrap();
-    }
-    folder.write("a.comp", RESOURCES);
-    folder.write("inner/first.h", "#include \"second.h\"\nconst float FIRST = float(VULKAN);\n");
-    folder.write("second.h", "#error not this one\n");
-    folder.write("examples/second.h", "const float SECOND = 2.;\n");
-    folder
-}
 
 fn names(folder: &Folder) -> BTreeSet<String> {
     fs::read_dir(folder.path("")).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect()
@@ -185,31 +166,4 @@ fn a_link_of_that_name_is_glslc() {
     std::os::unix::fs::symlink(env!("CARGO_BIN_EXE_lanescope"), folder.path("glslc")).unwrap();
     let output = std::process::Command::new(folder.path("glslc")).arg("--version").output().unwrap();
     assert!(output.stdout.starts_with(b"shaderc v2026.3\nlanescope"));
-}
-
-#[cfg(feature = "peer-tests")]
-#[test]
-fn words_and_text_are_those_of_glslc() {
-    let folder = folder_with_includes();
-    for flags in [
-        "",
-        "-E",
-        "-g",
-        "-mfmt=c",
-        "-mfmt=num -std=460",
-        "-S -fnan-clamp --target-env=vulkan1.3",
-        "-g --target-env=vulkan1.2 -fssbo-binding-base 8 -fimage-binding-base 4 -fauto-map-locations -finvert-y",
-    ] {
-        let line = format!("a.comp -I examples -DSIGN -fauto-bind-uniforms -o - {flags}");
-        let peer =
-            std::process::Command::new("glslc").args(line.split_whitespace()).current_dir(folder.path("")).output();
-        let mut theirs = peer.unwrap().stdout;
-        if let Ok(text) = str::from_utf8(&theirs) {
-            let text = text.replacen("0x000d000b", "0x00000000", 1);
-            theirs = text.replacen("Google Shaderc over Glslang; 11", "Khronos; 0", 1).into_bytes();
-        } else {
-            theirs[8..12].fill(0);
-        }
-        assert!(folder.run(&format!("glslc {line}")).stdout == theirs, "with {flags}");
-    }
 }

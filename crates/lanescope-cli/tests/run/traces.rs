@@ -156,25 +156,3 @@ fn a_kernel_that_prints_for_ever_ends_within_the_limits() {
     assert!(report["left_out"].as_u64().unwrap() > 100_000);
     assert_eq!(report["findings"][0]["kind"], Value::from("step-limit"));
 }
-
-#[cfg(feature = "peer-tests")]
-#[test]
-fn opencl_prints_as_c_does() {
-    let folder = Folder::new();
-    folder.write(
-        "k.cl",
-        r#"kernel void k(global int* x) {
-            int i = get_global_id(0);
-            x[i] = printf("%s %3d|%-4.1f|%#v2hhx", i ? "odd" : "even", i - 1, 0.25f + i, (uchar2)(10, i));
-            printf("%c%lu\n", ':', 1ul << 40);
-        }"#,
-    );
-    for level in ["-O0", "-O2"] {
-        let clang = "clang-15 -target spir64 -cl-std=CL2.0 -Xclang -finclude-default-header -emit-llvm -c k.cl";
-        let mut compile = std::process::Command::new("sh");
-        compile.args(["-c", &format!("{clang} {level} && llvm-spirv-15 k.bc -o k.spv")]).current_dir(folder.path(""));
-        assert!(compile.status().unwrap().success());
-        let outcome = folder.run("run k.spv --local 2 --bind 0=i32:7,7 --expect 0=i32:0,0").with_status(0);
-        assert_eq!(outcome.text(), "even  -1|0.2 |0xa,0:1099511627776\nodd   0|1.2 |0xa,0x1:1099511627776\n");
-    }
-}

@@ -19,6 +19,8 @@ pub(super) struct Buffers {
     /// Those of an image hold all its levels.
     pub bytes: Vec<Vec<u8>>,
     pub pictures: Vec<Option<Picture>>,
+    /// The bytes that they may still gain.
+    room: u64,
 }
 
 impl Buffers {
@@ -83,7 +85,7 @@ impl Buffers {
             }
         };
         let (bytes, pictures) = buffers.iter().map(fill).collect::<Result<_, _>>()?;
-        Ok(Self { bytes, pictures })
+        Ok(Self { bytes, pictures, room })
     }
 
     /// What expectations see: of an image, the first level.
@@ -93,10 +95,8 @@ impl Buffers {
     }
 
     pub(super) fn copy(&mut self, script: &Script, from: usize, to: usize) -> Result<(), String> {
-        let total: usize = self.bytes.iter().map(Vec::len).sum();
-        if (total - self.bytes[to].len() + self.bytes[from].len()) as u64 > MAX_BUFFER_BYTES {
-            return Err(too_large());
-        }
+        let [gained, lost] = [from, to].map(|buffer| self.bytes[buffer].len() as u64);
+        self.room = (self.room + lost).checked_sub(gained).ok_or_else(too_large)?;
         self.bytes[to] = memory::copy(&self.bytes[from]).map_err(|error| error.message)?;
         let format = script.declared.buffers[to].element.format;
         let own = self.pictures[to].filter(|own| own.bytes() == self.bytes[to].len() as u64);

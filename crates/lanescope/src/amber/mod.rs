@@ -45,6 +45,9 @@ use crate::{Diagnostic, Severity};
 /// The most bytes in a script, and in a file that it names but for raw data.
 const MAX_TEXT_BYTES: usize = 64 << 20;
 
+/// What all runs of a script print together.
+const MAX_PRINTED_BYTES: usize = 64 << 20;
+
 /// More failures than this are only counted.
 const MOST_FAILURES_EXPLAINED: usize = 20;
 
@@ -125,6 +128,7 @@ impl Test {
             judged: HashSet::new(),
             failed: HashSet::new(),
             found: HashSet::new(),
+            printed_bytes: 0,
         };
         session.commands(&self.script.declared.commands)?;
         Ok(Outcome { expectations: session.judged.len(), failed: session.failed.len(), ..session.outcome })
@@ -149,6 +153,8 @@ struct Session<'t> {
     failed: HashSet<usize>,
     /// The kind, the pipeline and the instruction of each finding.
     found: HashSet<(&'static str, usize, u32, Option<u32>)>,
+    /// Also of what was not kept.
+    printed_bytes: usize,
 }
 
 impl Session<'_> {
@@ -186,14 +192,24 @@ impl Session<'_> {
         };
         let ran =
             dispatch::run(script, &script.declared.pipelines[pipeline], kernel, self.runner, launch, &mut self.buffers);
-        let (report, warnings) = ran.map_err(at_command)?;
+        let (report, mut warnings) = ran.map_err(at_command)?;
         for mut finding in report.findings {
             if self.found.insert((finding.kind, pipeline, finding.site.spirv_offset, finding.site.agx_offset)) {
                 finding.diagnostic = at_command(finding.diagnostic);
                 self.outcome.findings.push(finding);
             }
         }
-        self.outcome.printed.extend(report.printed);
+        self.outcome.printed.extend(report.printed.into_iter().take_while(|printed| {
+            self.printed_bytes = self.printed_bytes.saturating_add(printed.text.len() + size_of::<Printed>());
+            self.printed_bytes <= MAX_PRINTED_BYTES
+        }));
+        if self.printed_bytes > MAX_PRINTED_BYTES || report.left_out > 0 {
+            let message = format!(
+                "the script has printed more than {} MiB, or more than a run keeps; the rest is left out",
+                MAX_PRINTED_BYTES >> 20
+            );
+            warnings.push(Diagnostic::new(Severity::Warning, message).in_file(script.source.name()));
+        }
         for warning in warnings {
             if !self.outcome.warnings.contains(&warning) {
                 self.outcome.warnings.push(warning);

@@ -3,14 +3,17 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use lanescope_glsl::Source;
 use lanescope_ir::reflection::Reflection;
 use lanescope_launch::number::{self, Value};
 use lanescope_spirv::Version;
 
 use super::syntax::{Language, Pipeline, Shader, Text};
 use super::{MAX_TEXT_BYTES, Script};
+use crate::front::{DebugInfo, Request};
+use crate::inspect::detect;
 use crate::run::Finding;
-use crate::{Diagnostic, KernelChoice, Module, Place, glsl, ir, metal, wgsl};
+use crate::{Diagnostic, KernelChoice, Module, Place, ir};
 
 /// A pipeline's kernel.
 #[derive(Debug)]
@@ -62,33 +65,30 @@ fn compile(script: &Script, shader: &Shader, pipeline: &Pipeline, lines: &Lines)
             Err(error) => return (None, vec![error]),
         },
     };
-    let (name, entry) = (lines.file.as_str(), pipeline.entry.as_deref());
-    let target = shader.version.map(|version| format!("spirv1.{}", version.minor));
-    let (module, said) = match shader.language {
-        Language::Glsl => {
-            let program = glsl::Program::new().unit(name, text).with_lines();
-            let compiled = target.iter().fold(program, |program, target| program.target(target)).compile();
-            (compiled.module, compiled.diagnostics)
+    let language = match shader.language {
+        Language::Glsl => detect::Language::Glsl,
+        Language::Metal => detect::Language::Metal,
+        Language::Wgsl => detect::Language::Wgsl,
+        Language::Assembly | Language::Words => {
+            return match read_spirv(&lines.file, &text, shader) {
+                Ok(module) => (Some(module), Vec::new()),
+                Err(error) => (None, vec![lines.shifted(error)]),
+            };
         }
-        Language::Metal => {
-            let program = metal::Program::new(name, text).with_lines();
-            let compiled = entry.into_iter().fold(program, metal::Program::entry).compile();
-            (compiled.module, compiled.diagnostics)
-        }
-        Language::Wgsl => {
-            let mut program = entry.into_iter().fold(wgsl::Program::new(name, text).with_lines(), wgsl::Program::entry);
-            for (id, value) in &pipeline.constants {
-                program = program.constant(&id.to_string(), &value.to_string());
-            }
-            let compiled = target.iter().fold(program, |program, target| program.target(target)).compile();
-            (compiled.module, compiled.diagnostics)
-        }
-        Language::Assembly | Language::Words => match read_spirv(name, &text, shader) {
-            Ok(module) => (Some(module), Vec::new()),
-            Err(error) => (None, vec![error]),
-        },
     };
-    (module, said.into_iter().map(|diagnostic| lines.shifted(diagnostic)).collect())
+    let version = shader.version.filter(|_| shader.language != Language::Metal);
+    let (target, units) =
+        (version.map(|version| format!("spirv1.{}", version.minor)), [Source::new(&lines.file, text)]);
+    let overrides: Vec<_> = pipeline.constants.iter().map(|(id, value)| (id.to_string(), value.to_string())).collect();
+    let request = Request {
+        target: target.as_deref(),
+        entry: pipeline.entry.as_deref(),
+        overrides: &overrides,
+        debug: DebugInfo::Lines,
+        ..Request::new(language, &units)
+    };
+    let (module, product) = request.compile_to_module();
+    (module, product.diagnostics.into_iter().map(|diagnostic| lines.shifted(diagnostic)).collect())
 }
 
 /// A listing that states no version gets the lowest in which it is valid, which the most devices take.

@@ -59,7 +59,7 @@ impl std::str::FromStr for Language {
 /// A page that shows source and then its listing is the listing, unless its name says otherwise.
 pub fn language(path: &Path, bytes: &[u8]) -> Option<Language> {
     let (name, named) = (&path.to_string_lossy(), named(path));
-    if named.is_none() && lanescope_spirv::has_magic_number(bytes) {
+    if lanescope_spirv::has_magic_number(bytes) {
         return None;
     }
     if is_mlir(path, bytes) {
@@ -90,6 +90,9 @@ pub fn language(path: &Path, bytes: &[u8]) -> Option<Language> {
 
 /// Other source may quote a module in a comment, and a module or machine code may embed one as its source.
 pub fn is_mlir(path: &Path, bytes: &[u8]) -> bool {
+    if lanescope_spirv::has_magic_number(bytes) {
+        return false;
+    }
     let (name, named) = (&path.to_string_lossy(), named(path));
     if !lanescope_mlir::recognizes(bytes) {
         return named == Some(Language::Mlir) && lanescope_spirv::read(name, bytes).is_err();

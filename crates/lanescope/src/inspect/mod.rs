@@ -8,6 +8,7 @@ mod agx;
 pub mod detect;
 mod fill;
 mod form;
+pub mod input;
 mod ir;
 mod listing;
 mod mlir;
@@ -32,6 +33,7 @@ pub use project::{Build, Kind, Project, WGSL_TARGET_FOR_THE_ENGINE};
 pub use spirv::SpirvStyle;
 
 use crate::Diagnostic;
+pub use crate::front::{Code, DebugInfo, Goal, Product, Request};
 use crate::run::Data;
 
 /// At least the bytes of data that a text such as `iota:u32:64` spells out, or `None` if it names a file.

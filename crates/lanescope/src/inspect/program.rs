@@ -158,8 +158,8 @@ impl<'p> Program<'p> {
     /// one gets the place of its twin in the other.
     fn compile_as_asked(&self) -> Result<AsAsked, Diagnostic> {
         let compile = |detail| {
-            let compiled = self.project.compile(detail);
-            compiled.module.ok_or_else(|| Diagnostic::error("the source has changed while it was compiled"))
+            let (module, _) = self.project.compile(detail);
+            module.ok_or_else(|| Diagnostic::error("the source has changed while it was compiled"))
         };
         let own = self.module()?;
         let mut module = (self.project.kind != Kind::Spirv).then(|| compile(Detail::AsAsked)).transpose()?;

@@ -1,17 +1,14 @@
-//! Files and flags, and the way from them to each language's compiler.
+//! Files and flags, as the explorer has them.
 
-use std::ffi::OsString;
-use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use lanescope_glsl::{Files, Source, Stage, has_version_line};
+use lanescope_glsl::{Files, Source, has_version_line};
 use lanescope_source::encoding;
-use lanescope_source::preprocess::FileSystem;
 
 use super::detect::{self, Language};
 use super::program::{Code, Program};
-use crate::reflect::Constant;
-use crate::{AgxCode, Diagnostic, KernelChoice, Module, mlir, wgsl};
+use crate::front::{DebugInfo, Product, Request};
+use crate::{AgxCode, Diagnostic, KernelChoice, Module};
 
 /// From this version on, workgroup memory is zeroed by an initializer, which costs the engine and the back end least.
 pub const WGSL_TARGET_FOR_THE_ENGINE: &str = "vulkan1.3";
@@ -57,14 +54,6 @@ pub(super) enum Detail {
     Run,
     /// That with every variable.
     Variables,
-}
-
-#[derive(Default)]
-pub(super) struct Compiled {
-    pub module: Option<Module>,
-    pub diagnostics: Vec<Diagnostic>,
-    pub included: Vec<PathBuf>,
-    pub overrides: Vec<Constant>,
 }
 
 impl Kind {
@@ -116,7 +105,7 @@ impl Project<'_> {
                 included: Vec::new(),
             });
         }
-        let Compiled { module, mut diagnostics, included, overrides } = self.compile(detail);
+        let (module, Product { mut diagnostics, included, overrides, .. }) = self.compile(detail);
         if self.kind == Kind::Spirv {
             // An invalid module can still be listed.
             diagnostics.extend(module.as_ref().and_then(|module| module.validate().err()));
@@ -145,120 +134,36 @@ impl Project<'_> {
         })
     }
 
-    pub(super) fn compile(&self, detail: Detail) -> Compiled {
-        let Source { path, bytes } = &self.units[0];
-        match self.kind {
-            Kind::Source(Language::Glsl) => self.glsl(detail).unwrap_or_else(|error| Err(error).into()),
-            Kind::Source(Language::Metal) => self.metal(detail),
-            Kind::Source(Language::Wgsl) => self.wgsl(detail),
-            Kind::Source(Language::Mlir) => {
-                let mut program = mlir::Program::new(path, bytes.clone());
-                if let Some(entry) = &self.kernel.entry {
-                    program = program.entry(entry);
-                }
-                if detail != Detail::AsAsked || self.debug {
-                    program = program.with_lines();
-                }
-                let mlir::Compiled { module, diagnostics } = program.compile();
-                Compiled { module, diagnostics, ..Compiled::default() }
+    pub(super) fn compile(&self, detail: Detail) -> (Option<Module>, Product) {
+        let read = || Module::read(&self.name(), &self.units[0].bytes);
+        let compiled = match self.kind {
+            Kind::Source(language) => {
+                let request = self.request(language, detail);
+                request.check_stages().map(|()| request.compile_to_module())
             }
-            Kind::Spirv | Kind::Agx => {
-                let module = Module::read(&self.name(), bytes);
-                module.map_err(|error| detect::unsupported_language(&self.name()).unwrap_or(error)).into()
-            }
-        }
-    }
-
-    pub(super) fn glsl_options(&self) -> Result<lanescope_glsl::Options, Diagnostic> {
-        self.units.iter().filter_map(|unit| Stage::of_path(&unit.path)).try_for_each(|stage| stage.map(drop))?;
-        let mut options = lanescope_glsl::Options {
-            target: self.target.as_deref().map(str::parse).transpose().map_err(Diagnostic::error)?,
-            include_folders: self.include_folders.clone(),
-            implicit_include: true,
-            ..Default::default()
+            Kind::Spirv | Kind::Agx => read()
+                .map(|module| (Some(module), Product::default()))
+                .map_err(|error| detect::unsupported_language(&self.name()).unwrap_or(error)),
         };
-        self.defines.iter().for_each(|definition| options.define(definition));
-        Ok(options)
+        compiled.unwrap_or_else(|error| (None, Product { diagnostics: vec![error], ..Product::default() }))
     }
 
-    fn glsl(&self, detail: Detail) -> Result<Compiled, Diagnostic> {
-        use lanescope_glsl::DebugInfo::{Full, Lines, Names};
-        let as_asked = if self.debug { Full } else { Names };
-        let debug = if detail == Detail::AsAsked { as_asked } else { Lines };
-        let options = lanescope_glsl::Options { debug, ..self.glsl_options()? };
-        let compilation = lanescope_glsl::compile(&self.units, &options, self.files);
-        let diagnostics = compilation.steps().flat_map(|step| step.diagnostics.clone()).collect();
-        Ok(self.compiled(compilation.words, diagnostics, compilation.included))
-    }
-
-    pub(super) fn compile_metal(
-        &self,
-        debug: lanescope_metal::DebugInfo,
-        wants_tree: bool,
-    ) -> lanescope_metal::Compilation {
-        use lanescope_metal::{Kernels, Options};
-        let options = Options {
-            kernels: self.kernel.entry.clone().map_or(Kernels::All, Kernels::Named),
-            defines: self.defines.clone(),
-            include_folders: self.include_folders.clone(),
-            debug,
-            wants_tree,
-        };
-        lanescope_metal::compile_with(&self.units[0].path, &self.units[0].bytes, &options, &ForMetal(self.files))
-    }
-
-    fn metal(&self, detail: Detail) -> Compiled {
-        use lanescope_metal::DebugInfo::{Lines, Names};
-        let debug = if detail == Detail::AsAsked && !self.debug { Names } else { Lines };
-        let compilation = self.compile_metal(debug, false);
-        self.compiled(compilation.words, compilation.diagnostics, compilation.included)
-    }
-
-    fn wgsl(&self, detail: Detail) -> Compiled {
-        let mut program = wgsl::Program::new(&self.units[0].path, self.units[0].bytes.clone());
-        if let Some(entry) = &self.kernel.entry {
-            program = program.entry(entry);
+    pub(super) fn request(&self, language: Language, detail: Detail) -> Request<'_> {
+        let is_wgsl_run = language == Language::Wgsl && matches!(detail, Detail::Run | Detail::Variables);
+        Request {
+            defines: &self.defines,
+            include_folders: &self.include_folders,
+            target: self.target.as_deref().or(is_wgsl_run.then_some(WGSL_TARGET_FOR_THE_ENGINE)),
+            entry: self.kernel.entry.as_deref(),
+            overrides: &self.kernel.constants,
+            debug: match (detail, self.debug) {
+                (Detail::AsAsked, false) => DebugInfo::Names,
+                (Detail::AsAsked, true) => DebugInfo::Full,
+                (Detail::Run, _) | (Detail::Lines, false) => DebugInfo::Lines,
+                (Detail::Variables, _) | (Detail::Lines, true) => DebugInfo::Variables,
+            },
+            files: Some(self.files),
+            ..Request::new(language, &self.units)
         }
-        for (key, value) in &self.kernel.constants {
-            program = program.constant(key, value);
-        }
-        let is_run = matches!(detail, Detail::Run | Detail::Variables);
-        if let Some(target) = self.target.as_deref().or(is_run.then_some(WGSL_TARGET_FOR_THE_ENGINE)) {
-            program = program.target(target);
-        }
-        if detail == Detail::Variables || self.debug && !is_run {
-            program = program.with_variables();
-        } else if detail != Detail::AsAsked {
-            program = program.with_lines();
-        }
-        let wgsl::Compiled { module, diagnostics, overrides } = program.compile();
-        Compiled { module, diagnostics, included: Vec::new(), overrides }
-    }
-
-    fn compiled(&self, words: Option<Vec<u32>>, mut diagnostics: Vec<Diagnostic>, included: Vec<PathBuf>) -> Compiled {
-        let module = Module::from_compiler(&self.name(), words, &mut diagnostics);
-        Compiled { module, diagnostics, included, overrides: Vec::new() }
-    }
-}
-
-impl From<Result<Module, Diagnostic>> for Compiled {
-    fn from(result: Result<Module, Diagnostic>) -> Self {
-        match result {
-            Ok(module) => Self { module: Some(module), ..Self::default() },
-            Err(error) => Self { diagnostics: vec![error], ..Self::default() },
-        }
-    }
-}
-
-struct ForMetal<'f>(&'f dyn Files);
-
-impl FileSystem for ForMetal<'_> {
-    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        self.0.read(path)
-    }
-
-    /// `#pragma once` holds however the path is spelt.
-    fn identity(&self, path: &Path) -> OsString {
-        lanescope_glsl::without_detours(path).into()
     }
 }

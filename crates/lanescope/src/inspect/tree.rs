@@ -3,14 +3,15 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use super::detect::Language;
 use super::listing::{Listing, Place};
-use super::project::Project;
+use super::project::{Detail, Project};
 use crate::Diagnostic;
+use crate::front::{Code, DebugInfo, Goal, Request};
 use crate::run::plain_name;
 
 pub(super) fn glsl(project: &Project) -> Result<Listing, Diagnostic> {
-    let options = lanescope_glsl::Options { wants_ast: true, ..project.glsl_options()? };
-    let compilation = lanescope_glsl::compile(&project.units, &options, project.files);
+    let compilation = request(project, Language::Glsl).glsl_steps()?;
     let (mut listing, mut starts, mut calls) = (Listing::default(), HashMap::new(), Vec::new());
     for step in compilation.steps() {
         if let Some(error) = step.diagnostics.last().filter(|_| step.has_error()) {
@@ -43,8 +44,9 @@ pub(super) fn glsl(project: &Project) -> Result<Listing, Diagnostic> {
 }
 
 pub(super) fn metal(project: &Project) -> Result<Listing, Diagnostic> {
-    let compilation = project.compile_metal(lanescope_metal::DebugInfo::Names, true);
-    let tree = compilation.tree.ok_or_else(|| Diagnostic::error("the source has changed while it was compiled"))?;
+    let Some(Code::Tree(tree)) = request(project, Language::Metal).compile().code else {
+        return Err(Diagnostic::error("the source has changed while it was compiled"));
+    };
     let (mut listing, mut starts, mut calls) = (Listing::default(), HashMap::new(), Vec::new());
     let (mut file, mut follows_call) = (Arc::<str>::from(""), false);
     for line in tree.lines() {
@@ -68,4 +70,8 @@ pub(super) fn metal(project: &Project) -> Result<Listing, Diagnostic> {
     }
     listing.resolve(calls, &starts);
     Ok(listing)
+}
+
+fn request<'p>(project: &'p Project, language: Language) -> Request<'p> {
+    Request { goal: Goal::Tree, debug: DebugInfo::Names, ..project.request(language, Detail::AsAsked) }
 }

@@ -29,6 +29,7 @@ mod output;
 #[doc(hidden)]
 pub mod recording;
 mod runner;
+mod scalar;
 pub(crate) mod sources;
 mod span;
 pub mod vulkan;
@@ -51,6 +52,7 @@ pub use lines::{Allowance, SourceLine};
 pub use mismatch::{Difference, Expectation, Mismatch};
 pub use output::{Printed, Traced};
 pub use runner::Runner;
+pub use scalar::Scalar;
 
 use crate::ir::refusal;
 use crate::{AgxCode, Diagnostic, Module};

@@ -50,6 +50,7 @@ pub struct Program {
     keeps_lets: bool,
 }
 
+/// What [`Program::compile`] gives.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Compiled {

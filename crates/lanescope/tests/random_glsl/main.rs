@@ -24,17 +24,6 @@ fn results(module: &Module) -> Vec<u8> {
     dispatch.buffer("0").unwrap().bytes().to_vec()
 }
 
-#[cfg(feature = "peer-tests")]
-fn passes_spirv_val(bytes: &[u8]) -> bool {
-    use std::io::Write;
-    use std::process::{Command, Stdio};
-
-    let mut command = Command::new("spirv-val");
-    let mut child = command.args(["--target-env", "vulkan1.2", "-"]).stdin(Stdio::piped()).spawn().unwrap();
-    child.stdin.take().unwrap().write_all(bytes).unwrap();
-    child.wait().unwrap().success()
-}
-
 proptest! {
     // A seed has no smaller form, so nothing is shrunk.
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), max_shrink_iters: 0, failure_persistence: None, ..ProptestConfig::default() })]
@@ -52,8 +41,6 @@ proptest! {
         let bytes = lanescope_spirv::to_bytes(&words);
         let optimized = Module::read("optimized.spv", &bytes).unwrap();
         optimized.validate().unwrap();
-        #[cfg(feature = "peer-tests")]
-        prop_assert!(passes_spirv_val(&bytes));
         prop_assert_eq!(results(&optimized), results(&plain));
     }
 }

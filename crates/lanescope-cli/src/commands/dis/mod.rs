@@ -18,7 +18,13 @@ const KHRONOS: &str = "Khronos style";
 const DECORATION: &str = "Khronos style and Apple GPU code";
 
 #[derive(clap::Args)]
-#[allow(clippy::struct_excessive_bools, reason = "each is a flag")]
+#[command(after_help = "\
+Examples:
+  lanescope dis saxpy.spv
+  lanescope dis saxpy.spv --style glslang --function main
+  lanescope dis archive.bin --stats
+  lanescope dis code.bin --isa agx")]
+#[expect(clippy::struct_excessive_bools, reason = "each is a flag")]
 pub(crate) struct Arguments {
     /// SPIR-V, an agx-bin, a Metal binary archive, a shader Mach-O, raw code, a hex dump or a listing, or `-` for standard input
     file: PathBuf,

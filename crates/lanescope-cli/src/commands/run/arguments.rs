@@ -63,7 +63,7 @@ pub(crate) struct Arguments {
     /// Show a slot after the run
     #[arg(long, value_name = "SLOT[:TYPE]", value_parser = slot_and_type)]
     pub(super) print: Vec<(String, Option<String>)>,
-    /// Write a slot after the run: as .npy if the path ends so, else as raw bytes
+    /// Write a slot after the run: as .npy or .png if the path ends so, else as raw bytes
     #[arg(long, value_name = "SLOT=PATH", value_parser = slot_and_path)]
     pub(super) save: Vec<(String, PathBuf)>,
     /// Print the values, findings and times as one JSON object

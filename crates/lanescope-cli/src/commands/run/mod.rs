@@ -120,12 +120,12 @@ fn read(arguments: &Arguments, kernel: &mut KernelChoice) -> Result<Input, Failu
         Purpose::Run { traces: !arguments.trace.is_empty(), on_driver: arguments.faults.on.contains(&Runner::Vulkan) };
     let compiled = match arguments.source.read(&arguments.files)? {
         Inputs::Module(input) => return Ok(input),
-        Inputs::Source(language, units) => arguments.source.compile(language, units, purpose, kernel)?,
+        Inputs::Source(language, units) => arguments.source.compile(language, &units, purpose, kernel)?,
     };
     for (_, path) in &arguments.save {
         files::check_is_no_input(path, compiled.included.iter().map(PathBuf::as_path)).map_err(Failure::Usage)?;
     }
-    Ok(compiled.into_module())
+    Ok(compiled.into_input())
 }
 
 fn options(arguments: &Arguments, kernel: KernelChoice) -> Launch {

@@ -13,9 +13,8 @@ use crate::files;
 pub(super) fn check_paths(arguments: &Arguments) -> Result<(), Failure> {
     for (index, (slot, path)) in arguments.save.iter().enumerate() {
         let refuse = |why: &str| Err(Failure::usage(format!("--save {slot}: `{}` {why}", path.display())));
-        if path.exists() && arguments.inputs().any(|input| files::is_same_file(input, path)) {
-            return refuse("is an input, and inputs are never changed");
-        }
+        let in_flag = |error| Failure::Usage(about(&format!("--save {slot}"), error));
+        files::check_is_no_input(path, arguments.inputs()).map_err(in_flag)?;
         if arguments.save[..index].iter().any(|(_, earlier)| files::is_same_file(earlier, path)) {
             return refuse("is written by an earlier --save");
         }

@@ -51,6 +51,10 @@ Output:
 Taken, with nothing to change: -l, -Od, -C, -d, -t, --auto-map-locations, --enhanced-msgs, --error-column
 
 Exit status: 0 done, 1 wrong usage or a missing file, 2 a compile error, 3 a link error.
+
+Examples:
+  lanescope glslang -V scale.comp -o scale.spv
+  lanescope glslang --target-env vulkan1.3 --vn scale_spv --depfile scale.d -o scale.h scale.comp
 ";
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]

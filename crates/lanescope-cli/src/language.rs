@@ -1,29 +1,24 @@
-//! The inputs of `run`, `compile` and `reflect`: the flags for source, and the way to each language's compiler.
+//! The inputs of `run`, `compile` and `reflect`: the flags for source, and what they ask of the compilers.
 
-mod glsl;
-mod metal;
-mod mlir;
-mod wgsl;
-
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use lanescope::inspect::detect::{self, Language, unsupported_language};
+use lanescope::inspect::{Code, DebugInfo, Goal, Product, Request, WGSL_TARGET_FOR_THE_ENGINE};
 use lanescope::reflect::Constant;
 use lanescope::{Diagnostic, KernelChoice, Module};
 use lanescope_explorer::state::Flags;
 use lanescope_glsl::{Source, Stage, Target};
 
-pub(crate) use wgsl::refusing_on_panic;
-
 use crate::failure::Failure;
 use crate::files::{self, Input};
+use crate::{shield, terminal};
 
 #[derive(clap::Args, Clone)]
 #[command(next_help_heading = "Source")]
 pub(crate) struct SourceArguments {
     /// vulkan1.0 to vulkan1.4, or spirv1.0 to spirv1.6 [default: the lowest that the source needs]
     #[arg(long, value_name = "ENV", value_parser = environment)]
-    target_env: Option<Environment>,
+    target_env: Option<String>,
     /// Define a macro
     #[arg(short = 'D', value_name = "NAME[=BODY]")]
     define: Vec<String>,
@@ -39,12 +34,6 @@ pub(crate) struct SourceArguments {
     /// Put the source and its lines into the module or the Apple GPU code
     #[arg(short = 'g')]
     debug: bool,
-}
-
-#[derive(Clone)]
-struct Environment {
-    name: String,
-    target: Target,
 }
 
 pub(crate) enum Inputs {
@@ -69,44 +58,22 @@ pub(crate) enum Purpose {
     Kernels,
 }
 
-impl Purpose {
-    /// For a language that has no tree to show.
-    fn refuse_tree(self) -> Result<(), Failure> {
-        if self == Self::Tree {
-            return Err(Failure::usage("`--emit ast` is supported only for GLSL and Metal"));
-        }
-        Ok(())
-    }
-
-    fn needs_lines(self) -> bool {
-        matches!(self, Self::Run { .. } | Self::Kernels)
-    }
-}
-
-/// What a compiler is given.
-struct Job<'a> {
-    units: Vec<Source>,
-    flags: &'a SourceArguments,
-    purpose: Purpose,
-    /// A compiler takes out the choices that it has applied for good.
-    kernel: &'a mut KernelChoice,
-}
-
 /// A program that has compiled without errors.
 pub(crate) struct Compiled {
     /// That of the first unit.
     name: String,
-    pub words: Vec<u32>,
-    /// Empty unless it was asked for.
-    pub tree: String,
+    pub code: Code,
     pub included: Vec<PathBuf>,
-    /// If the compiler gives one. Beside its words, it knows the constants that it was made with.
-    pub module: Option<Module>,
     /// WGSL's, which are no part of its module.
     pub overrides: Vec<Constant>,
 }
 
 impl Input {
+    /// For `link` and `val`. Only MLIR may have several.
+    pub(crate) fn to_modules(&self, has_lines: bool) -> Result<Vec<lanescope_spirv::Module>, Diagnostic> {
+        lanescope::inspect::input::modules(&self.name, &self.bytes, has_lines)
+    }
+
     /// Reads it as SPIR-V, and says what it is instead if that is known.
     pub(crate) fn to_module<M>(&self, read: fn(&str, &[u8]) -> Result<M, Diagnostic>) -> Result<M, Diagnostic> {
         let Self { name, bytes } = self;
@@ -120,13 +87,26 @@ impl Input {
 }
 
 impl Compiled {
-    fn new(name: String, words: Vec<u32>) -> Self {
-        Self { name, words, tree: String::new(), included: Vec::new(), module: None, overrides: Vec::new() }
+    /// Those of a tree are none.
+    pub(crate) fn words(&self) -> &[u32] {
+        match &self.code {
+            Code::Words(words) => words,
+            Code::Module(module) => module.words(),
+            Code::Tree(_) => &[],
+        }
     }
 
     /// The binary, as if it had been read from a file.
-    pub(crate) fn into_module(self) -> Input {
-        Input { name: self.name, bytes: lanescope_spirv::to_bytes(&self.words) }
+    pub(crate) fn into_input(self) -> Input {
+        Input { bytes: lanescope_spirv::to_bytes(self.words()), name: self.name }
+    }
+
+    /// Unlike its binary, it knows the constants that it was made with.
+    pub(crate) fn into_module(self) -> Result<Module, Diagnostic> {
+        match self.code {
+            Code::Module(module) => Ok(*module),
+            _ => self.into_input().to_module(Module::read),
+        }
     }
 }
 
@@ -168,20 +148,73 @@ impl SourceArguments {
         Ok(Inputs::Source(language, units))
     }
 
-    /// Prints the diagnostics.
+    /// Prints the diagnostics. It takes the choices out of `kernel` that the compiler applies for good.
     pub(crate) fn compile(
         &self,
         language: Language,
-        units: Vec<Source>,
+        units: &[Source],
         purpose: Purpose,
         kernel: &mut KernelChoice,
     ) -> Result<Compiled, Failure> {
-        let job = Job { units, flags: self, purpose, kernel };
+        self.check_source(language, purpose, kernel).map_err(Failure::Usage)?;
+        let is_wgsl = language == Language::Wgsl;
+        let overrides = if is_wgsl { std::mem::take(&mut kernel.constants) } else { Vec::new() };
+        let is_for_engine = !matches!(purpose, Purpose::Module | Purpose::Run { on_driver: true, .. });
+        let request = Request {
+            defines: &self.define,
+            include_folders: &self.include,
+            target: self.target_env.as_deref().or((is_wgsl && is_for_engine).then_some(WGSL_TARGET_FOR_THE_ENGINE)),
+            entry: kernel.entry.as_deref(),
+            overrides: &overrides,
+            debug: self.debug_info(language, purpose, kernel),
+            goal: match purpose {
+                Purpose::Module => Goal::Module,
+                Purpose::Tree => Goal::Tree,
+                Purpose::Ir | Purpose::Run { .. } => Goal::OneKernel,
+                Purpose::Kernels => Goal::Kernels,
+            },
+            ..Request::new(language, units)
+        };
+        if self.stage.is_none() {
+            request.check_stages()?;
+        }
+        let name = units[0].name();
+        let Product { code, diagnostics, included, overrides } = shield::from_panic(&name, || request.compile());
+        diagnostics.iter().for_each(terminal::report);
+        Ok(Compiled { name, code: code.ok_or(Failure::Reported(1))?, included, overrides })
+    }
+
+    fn debug_info(&self, language: Language, purpose: Purpose, kernel: &KernelChoice) -> DebugInfo {
+        match purpose {
+            Purpose::Run { traces: true, .. } => DebugInfo::Variables,
+            Purpose::Run { .. } | Purpose::Kernels if self.debug => DebugInfo::Variables,
+            Purpose::Run { .. } | Purpose::Kernels => DebugInfo::Lines,
+            _ if self.debug => DebugInfo::Full,
+            // Only its lines tell Metal's own functions from the library's, and MLIR's names come with them.
+            Purpose::Ir if language == Language::Mlir || language == Language::Metal && kernel.optnone => {
+                DebugInfo::Lines
+            }
+            _ => DebugInfo::Names,
+        }
+    }
+
+    /// Refuses what the language has no use for.
+    fn check_source(&self, language: Language, purpose: Purpose, kernel: &KernelChoice) -> Result<(), Diagnostic> {
+        let given = |is_misfit: fn(&str) -> bool| self.given().find(|flag| is_misfit(flag));
         match language {
-            Language::Glsl => glsl::compile(&job),
-            Language::Metal => metal::compile(&job),
-            Language::Wgsl => wgsl::compile(job),
-            Language::Mlir => mlir::compile(job),
+            Language::Glsl if kernel.entry.is_some() && matches!(purpose, Purpose::Module | Purpose::Tree) => {
+                Err(Diagnostic::error("for GLSL, `--entry` is supported only with `--emit ir`, `agx` and `agx-bin`"))
+            }
+            Language::Wgsl if let Some(flag) = given(|flag| matches!(flag, "-D" | "-I")) => {
+                let error = Diagnostic::error(format!("`{flag}` is not supported for WGSL, which has no preprocessor"));
+                Err(error.with_note("--spec sets an `override`"))
+            }
+            Language::Mlir if let Some(flag) = given(|flag| flag != "-g") => {
+                let error = Diagnostic::error(format!("`{flag}` is not supported for MLIR"));
+                Err(error.with_note("a `spirv.module` states its own version, and has no preprocessor"))
+            }
+            Language::Wgsl | Language::Mlir if purpose == Purpose::Tree => Err(no_tree()),
+            _ => Ok(()),
         }
     }
 
@@ -195,7 +228,7 @@ impl SourceArguments {
             entry: kernel.entry.clone().unwrap_or_default(),
             defines: self.define.clone(),
             include: self.include.iter().map(|folder| folder.to_string_lossy().into_owned()).collect(),
-            target: self.target_env.as_ref().map(|environment| environment.name.clone()).unwrap_or_default(),
+            target: self.target_env.clone().unwrap_or_default(),
             spec: kernel.constants.iter().map(|(key, value)| format!("{key}={value}")).collect(),
             debug: self.debug,
             optnone: kernel.optnone,
@@ -223,17 +256,8 @@ impl SourceArguments {
     }
 }
 
-/// The modules in a file of SPIR-V in any form, which has one, or of MLIR, which may have several.
-pub(crate) fn read_modules(path: &Path, has_lines: bool) -> Result<Vec<lanescope_spirv::Module>, Diagnostic> {
-    let input = Input::read(path)?;
-    if !lanescope_spirv::has_magic_number(&input.bytes) && detect::is_mlir(path, &input.bytes) {
-        return lanescope_mlir::read_all(
-            &input.name,
-            &input.bytes,
-            lanescope_mlir::Options { has_lines, ..Default::default() },
-        );
-    }
-    lanescope_spirv::read(&input.name, &input.bytes).map(|module| vec![module])
+pub(crate) fn no_tree() -> Diagnostic {
+    Diagnostic::error("`--emit ast` is supported only for GLSL and Metal")
 }
 
 fn check_one_module(paths: &[PathBuf]) -> Result<(), Diagnostic> {
@@ -242,8 +266,8 @@ fn check_one_module(paths: &[PathBuf]) -> Result<(), Diagnostic> {
     Err(Diagnostic::error(message).with_note("`lanescope link` joins SPIR-V modules"))
 }
 
-fn environment(name: &str) -> Result<Environment, String> {
-    Ok(Environment { name: name.to_owned(), target: name.parse()? })
+fn environment(name: &str) -> Result<String, String> {
+    name.parse::<Target>().map(|_| name.to_owned())
 }
 
 fn stage(name: &str) -> Result<Stage, String> {

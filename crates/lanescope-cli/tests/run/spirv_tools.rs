@@ -1,12 +1,10 @@
-//! `dis`, `asm`, `link`, `val` and the stand-ins, as a shell sees them: streams, files and exit statuses.
+//! `dis`, `asm`, `link`, `val` and the stand-ins for SPIR-V.
 
 use std::fs;
 use std::io::Read;
-use std::process::{Command, Output, Stdio};
 
-use tempfile::TempDir;
+use crate::Folder;
 
-const PROGRAM: &str = env!("CARGO_BIN_EXE_lanescope");
 const LISTING: &str = r#"; SPIR-V
 ; Version: 1.3
 ; Generator: Google Clspv; 1
@@ -25,53 +23,33 @@ OpReturn
 OpFunctionEnd
 "#;
 
-/// A fresh folder that holds the listing as `a.spvasm` and its binary as `a.spv`.
-struct Folder(TempDir);
+/// It holds the listing as `a.spvasm` and its binary as `a.spv`.
+fn folder() -> Folder {
+    let folder = Folder::new();
+    folder.write("a.spvasm", LISTING);
+    folder.prints("asm a.spvasm -o a.spv");
+    folder
+}
 
 impl Folder {
-    fn new() -> Self {
-        let folder = Self(TempDir::new().unwrap());
-        folder.write("a.spvasm", LISTING);
-        folder.prints("asm a.spvasm -o a.spv");
-        folder
-    }
-
-    fn write(&self, name: &str, text: &str) {
-        fs::write(self.0.path().join(name), text).unwrap();
-    }
-
-    fn read(&self, name: &str) -> Vec<u8> {
-        fs::read(self.0.path().join(name)).unwrap()
-    }
-
-    fn command(&self, line: &str) -> Command {
-        let mut command = Command::new(PROGRAM);
-        command.args(line.split(' ')).current_dir(&self.0);
-        command
-    }
-
     #[track_caller]
     fn prints(&self, line: &str) -> String {
-        let Output { status, stdout, stderr } = self.command(line).output().unwrap();
-        assert!(status.success() && stderr.is_empty(), "{line}: {}", String::from_utf8_lossy(&stderr));
-        String::from_utf8_lossy(&stdout).into_owned()
+        let outcome = self.run(line).with_status(0);
+        assert_eq!(outcome.stderr, "");
+        outcome.text().to_owned()
     }
 
     #[track_caller]
-    fn fails(&self, line: &str, wanted_status: i32, part: &str) {
-        let Output { status, stdout, stderr } = self.command(line).output().unwrap();
-        let stderr = String::from_utf8_lossy(&stderr);
-        assert_eq!(status.code(), Some(wanted_status), "{line}: {stderr}");
-        assert!(stdout.is_empty() && stderr.contains(part), "{line}: {stderr}");
+    fn fails(&self, line: &str, status: i32, words: &str) {
+        assert_eq!(self.run(line).with_status(status).saying(words).text(), "");
     }
 }
 
 #[test]
 fn dis_gives_back_what_asm_was_given() {
-    let folder = Folder::new();
+    let folder = folder();
     assert_eq!(folder.prints("dis a.spv --no-indent"), LISTING);
-    let piped =
-        folder.command("dis - --no-indent").stdin(fs::File::open(folder.0.path().join("a.spv")).unwrap()).output();
+    let piped = folder.command("dis - --no-indent").stdin(fs::File::open(folder.path("a.spv")).unwrap()).output();
     assert_eq!(piped.unwrap().stdout, LISTING.as_bytes());
     folder.prints("dis a.spv --style glslang -o a.txt");
     folder.prints("asm a.txt -o b.spv");
@@ -80,7 +58,7 @@ fn dis_gives_back_what_asm_was_given() {
 
 #[test]
 fn dis_shows_one_function_colour_and_json() {
-    let folder = Folder::new();
+    let folder = folder();
     assert_eq!(folder.prints("dis a.spv --function main --no-indent"), LISTING[LISTING.find("%main =").unwrap()..]);
     assert!(folder.prints("dis a.spv --color always").contains("\x1b[33m%main\x1b[0m"));
     let json: serde_json::Value = serde_json::from_str(&folder.prints("dis a.spv --json")).unwrap();
@@ -95,7 +73,7 @@ fn dis_shows_one_function_colour_and_json() {
 
 #[test]
 fn statuses_tell_bad_input_from_wrong_usage() {
-    let folder = Folder::new();
+    let folder = folder();
     assert_eq!(folder.prints("val a.spv --target-env vulkan1.1"), "");
     folder.fails("val a.spv --target-env vulkan1.0", 1, "a.spv: error: this is SPIR-V 1.3");
     folder.fails("dis absent.spv", 1, "absent.spv: error: cannot read");
@@ -107,20 +85,20 @@ fn statuses_tell_bad_input_from_wrong_usage() {
 
 #[test]
 fn a_refusal_leaves_the_output_file_alone() {
-    let folder = Folder::new();
-    folder.write("bad.spvasm", &LISTING.replace("OpReturn", "OpRetrun"));
+    let folder = folder();
+    folder.write("bad.spvasm", LISTING.replace("OpReturn", "OpRetrun"));
     folder.write("out.spv", "earlier");
     folder.fails("asm bad.spvasm -o out.spv", 1, "bad.spvasm:15:1: error: unknown instruction");
     folder.fails("link a.spv a.spv -o out.spv", 1, "entry point \"main\"");
     assert_eq!(folder.read("out.spv"), b"earlier");
-    assert_eq!(fs::read_dir(&folder.0).unwrap().count(), 4);
+    assert_eq!(fs::read_dir(&folder.0).unwrap().count(), 5);
 }
 
 #[test]
 fn a_closed_pipe_is_no_failure() {
-    let folder = Folder::new();
-    folder.write("long.spvasm", &"OpNop\n".repeat(100_000));
-    let mut child = folder.command("dis long.spvasm").stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let folder = folder();
+    folder.write("long.spvasm", "OpNop\n".repeat(100_000));
+    let mut child = folder.command("dis long.spvasm").spawn().unwrap();
     child.stdout.take().unwrap().read_exact(&mut [0; 8]).unwrap();
     let output = child.wait_with_output().unwrap();
     assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
@@ -128,7 +106,7 @@ fn a_closed_pipe_is_no_failure() {
 
 #[test]
 fn stand_ins_have_the_defaults_of_their_tools() {
-    let folder = Folder::new();
+    let folder = folder();
     folder.prints("spirv-as --target-env=vulkan1.2 a.spvasm");
     let listing = folder.prints("spirv-dis --no-indent --color --no-color out.spv");
     assert!(
@@ -144,9 +122,9 @@ fn stand_ins_have_the_defaults_of_their_tools() {
 
 #[test]
 fn only_the_stand_in_drops_a_long_name() {
-    let folder = Folder::new();
+    let folder = folder();
     let name = "n".repeat(257);
-    folder.write("long.spvasm", &format!("OpName %1 \"{name}\""));
+    folder.write("long.spvasm", format!("OpName %1 \"{name}\""));
     folder.prints("asm long.spvasm -o long.spv");
     assert!(folder.prints("dis long.spv").contains(&format!("OpName %{name} ")));
     assert!(folder.prints("spirv-dis long.spv").contains("OpName %1 "));
@@ -155,14 +133,16 @@ fn only_the_stand_in_drops_a_long_name() {
 #[cfg(unix)]
 #[test]
 fn links_are_followed() {
-    let folder = Folder::new();
-    std::os::unix::fs::symlink(PROGRAM, folder.0.path().join("spirv-dis")).unwrap();
-    let output =
-        Command::new(folder.0.path().join("spirv-dis")).args(["--no-indent", "a.spv"]).current_dir(&folder.0).output();
+    let folder = folder();
+    std::os::unix::fs::symlink(env!("CARGO_BIN_EXE_lanescope"), folder.path("spirv-dis")).unwrap();
+    let output = std::process::Command::new(folder.path("spirv-dis"))
+        .args(["--no-indent", "a.spv"])
+        .current_dir(&folder.0)
+        .output();
     assert_eq!(output.unwrap().stdout, LISTING.as_bytes());
 
     folder.write("target.txt", "earlier");
-    std::os::unix::fs::symlink("target.txt", folder.0.path().join("link.txt")).unwrap();
+    std::os::unix::fs::symlink("target.txt", folder.path("link.txt")).unwrap();
     folder.prints("dis a.spv --no-indent -o link.txt");
     assert_eq!(folder.read("target.txt"), LISTING.as_bytes());
 }

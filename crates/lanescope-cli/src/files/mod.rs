@@ -1,16 +1,16 @@
 //! Inputs and outputs. The path `-` stands for standard input or output.
 
-use std::fs::{self, File};
-use std::io::{self, ErrorKind, Read, Write};
-use std::path::{Path, PathBuf};
-use std::process;
+mod draft;
+mod signals;
 
+use std::fs;
+use std::io::{self, ErrorKind, Write};
+use std::path::Path;
+
+use lanescope::inspect::input;
 use lanescope_source::{Diagnostic, io_cause};
 
 use crate::failure::Failure;
-
-/// The longest input that is read.
-const MAX_INPUT_BYTES: u64 = 1 << 30;
 
 pub(crate) struct Input {
     /// What diagnostics call the input.
@@ -25,25 +25,13 @@ pub(crate) fn is_standard_stream(path: &Path) -> bool {
 impl Input {
     pub(crate) fn read(path: &Path) -> Result<Self, Diagnostic> {
         let (name, bytes) = if is_standard_stream(path) {
-            ("<stdin>".to_owned(), read_limited(io::stdin().lock(), 0))
+            ("<stdin>".to_owned(), input::read(io::stdin().lock(), 0))
         } else {
-            let read = |file: File| read_limited(&file, file.metadata()?.len());
-            (path.display().to_string(), File::open(path).and_then(read))
+            (path.display().to_string(), input::read_file(path))
         };
         let bytes = bytes.map_err(|error| refusal("cannot read this file", &error, &name))?;
         Ok(Self { name, bytes })
     }
-}
-
-fn read_limited(source: impl Read, expected_length: u64) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    if expected_length <= MAX_INPUT_BYTES {
-        bytes.reserve_exact(expected_length as usize);
-        if source.take(MAX_INPUT_BYTES + 1).read_to_end(&mut bytes)? as u64 <= MAX_INPUT_BYTES {
-            return Ok(bytes);
-        }
-    }
-    Err(io::Error::other(format!("it is larger than {} GiB", MAX_INPUT_BYTES >> 30)))
 }
 
 /// Writes a file whole or not at all.
@@ -64,10 +52,11 @@ pub(crate) fn write_words(path: &Path, words: &[u32]) -> Result<(), Failure> {
 ///
 /// A reader that closes standard output has seen enough, so that is no failure.
 pub(crate) fn write_with(path: &Path, make: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Failure> {
+    signals::survive_size_limit();
     let (name, result) = if is_standard_stream(path) {
         ("<stdout>".to_owned(), write_to_stdout(make))
     } else {
-        (path.display().to_string(), replace(path, make))
+        (path.display().to_string(), draft::replace(path, make))
     };
     match result {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {
@@ -83,22 +72,9 @@ pub(crate) fn check_writable(path: &Path) -> Result<(), Diagnostic> {
         _ if is_standard_stream(path) => Ok(()),
         Ok(existing) if existing.is_dir() => Err(ErrorKind::IsADirectory.into()),
         Ok(existing) if !existing.is_file() => Ok(()),
-        _ if has_writable_folder(path) => Ok(()),
-        _ => create_draft(path).and_then(|(draft, _)| fs::remove_file(draft)),
+        _ => draft::check_folder(path),
     };
     result.map_err(|error| refusal("cannot write this file", &error, &path.display().to_string()))
-}
-
-/// Asking is much quicker than trying. Where the answer is no, trying finds the cause.
-#[cfg(target_os = "linux")]
-fn has_writable_folder(path: &Path) -> bool {
-    use nix::unistd::{AccessFlags, access};
-    access(&path.with_file_name("."), AccessFlags::W_OK | AccessFlags::X_OK).is_ok()
-}
-
-#[cfg(not(target_os = "linux"))]
-fn has_writable_folder(_: &Path) -> bool {
-    false
 }
 
 /// Whether writing to one path would replace the file at the other. Neither has to exist yet.
@@ -140,42 +116,9 @@ fn write_to_stdout(make: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::R
     let mut out = io::stdout().lock();
     #[cfg(unix)]
     if let Ok(descriptor) = std::os::fd::AsFd::as_fd(&out).try_clone_to_owned() {
-        return out.flush().and_then(|()| make(&mut File::from(descriptor)));
+        return out.flush().and_then(|()| make(&mut fs::File::from(descriptor)));
     }
     make(&mut out).and_then(|()| out.flush())
-}
-
-fn replace(path: &Path, make: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
-    let existing = fs::metadata(path).ok();
-    let is_descriptor = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"].iter().any(|start| path.starts_with(start));
-    if is_descriptor || existing.as_ref().is_some_and(|existing| !existing.is_file()) {
-        // A device, a pipe, or a file that the caller holds open must stay what it is.
-        return make(&mut File::create(path)?);
-    }
-    // Through a link, it is the target that gets replaced.
-    let target =
-        if path.is_symlink() { fs::canonicalize(path).unwrap_or_else(|_| path.to_owned()) } else { path.to_owned() };
-    let (draft, mut file) = create_draft(&target)?;
-    let result = existing
-        .map_or(Ok(()), |existing| file.set_permissions(existing.permissions()))
-        .and_then(|()| make(&mut file))
-        .and_then(|()| fs::rename(&draft, &target));
-    if result.is_err() {
-        let _ = fs::remove_file(&draft);
-    }
-    result
-}
-
-/// A new file in the target's folder, since renaming is atomic only within a file system.
-fn create_draft(target: &Path) -> io::Result<(PathBuf, File)> {
-    let mut attempt = 0;
-    loop {
-        let draft = target.with_file_name(format!(".lanescope-{}-{attempt}", process::id()));
-        match File::create_new(&draft) {
-            Err(error) if error.kind() == ErrorKind::AlreadyExists => attempt += 1,
-            result => return Ok((draft, result?)),
-        }
-    }
 }
 
 fn refusal(what: &str, error: &io::Error, name: &str) -> Diagnostic {

@@ -1,0 +1,1 @@
+const float FACTOR = 2.0;
