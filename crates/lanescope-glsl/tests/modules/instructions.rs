@@ -1,6 +1,6 @@
 use lanescope_glsl::{DebugInfo, Options, Source, compile};
 
-use crate::common::words;
+use crate::programs::words;
 use crate::{Listing, options};
 
 #[track_caller]

@@ -1,17 +1,17 @@
 //! What the linker and the emitter make of small programs.
 
-#[path = "../common/mod.rs"]
-mod common;
 mod instructions;
 mod layouts;
 mod limits;
 mod linking;
+#[path = "../common/programs.rs"]
+mod programs;
 mod vendors;
 
 use lanescope_glsl::{Compilation, DebugInfo, Options, Source, compile};
 use lanescope_spirv::{KhronosStyle, Module, Selection, print_khronos, validate};
 
-use crate::common::{TARGETS, compile_files, programs, words};
+use crate::programs::{TARGETS, compile_files, programs, words};
 
 fn options(target: &str) -> Options {
     Options { target: Some(target.parse().unwrap()), ..Options::default() }

@@ -2,7 +2,7 @@
 
 use lanescope_glsl::{DebugInfo, Options};
 
-use crate::common::folder;
+use crate::programs::folder;
 use crate::{Listing, options};
 
 #[track_caller]

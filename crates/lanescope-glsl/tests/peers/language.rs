@@ -1,6 +1,7 @@
-//! The second tier: trees and refusals beside those of glslang, which has to be on the PATH.
+//! Compares our trees and refusals with glslang's.
 
 use std::collections::BTreeSet;
+use std::fs;
 use std::io::Write;
 use std::process::{Command, Stdio};
 
@@ -10,7 +11,7 @@ use proptest::sample::select;
 use proptest::strategy::ValueTree;
 use proptest::test_runner::TestRunner;
 
-use crate::{compiled_with, marked_lines, shader, shaders_in, with_one_mistake};
+use crate::texts::{compiled_with, marked_lines, shader, shaders_in, with_one_mistake};
 
 /// What glslang prints on standard error. It goes on after an error.
 fn glslang(text: &str) -> String {
@@ -23,8 +24,9 @@ fn glslang(text: &str) -> String {
     String::from_utf8(child.wait_with_output().unwrap().stderr).unwrap()
 }
 
-fn error_lines(log: &str) -> impl Iterator<Item = u32> {
-    log.lines().filter_map(|line| line.strip_prefix("ERROR: ")?.split(':').nth(1)?.parse().ok())
+fn error_lines(log: &str, unit: &str) -> impl Iterator<Item = u32> {
+    let start = format!("ERROR: {unit}:");
+    log.lines().filter_map(move |line| line.strip_prefix(&start)?.split(':').next()?.parse().ok())
 }
 
 fn options() -> Options {
@@ -53,8 +55,18 @@ fn the_trees_are_the_same() {
 #[test]
 fn glslang_refuses_each_mistake_at_the_same_line() {
     for (name, text) in shaders_in("language/mistakes") {
-        for (line, _) in marked_lines(&text) {
-            assert_eq!(error_lines(&glslang(&with_one_mistake(&text, line))).next(), Some(line), "{name}");
+        // Most of a run of glslang is its start, so each mistake is one unit of the same run.
+        let folder = tempfile::tempdir().unwrap();
+        let mut command = Command::new("glslang");
+        command.args(["--target-env", "vulkan1.3", "-C"]).current_dir(&folder);
+        let mistakes: Vec<_> = marked_lines(&text).iter().map(|&(line, _)| (line, format!("{line}.comp"))).collect();
+        for (line, unit) in &mistakes {
+            fs::write(folder.path().join(unit), with_one_mistake(&text, *line)).unwrap();
+            command.arg(unit);
+        }
+        let log = String::from_utf8(command.output().expect("glslang is on the PATH").stderr).unwrap();
+        for (line, unit) in &mistakes {
+            assert_eq!(error_lines(&log, unit).next(), Some(*line), "{name}");
         }
     }
 }
@@ -83,7 +95,7 @@ fn random_expressions_get_the_same_verdict_and_the_same_tree() {
         (0..4000).map(|_| expressions().new_tree(&mut runner).unwrap().current() + ";").collect();
     let program =
         |statements: &[String]| shader(&["EXT_shader_explicit_arithmetic_types"], GLOBALS, &statements.join("\n"));
-    let refused: BTreeSet<u32> = error_lines(&glslang(&program(&statements))).collect();
+    let refused: BTreeSet<u32> = error_lines(&glslang(&program(&statements)), "stdin").collect();
     let mut accepted = Vec::new();
     for (line, statement) in (100..).zip(statements) {
         let is_refused = compiled_with(&program(std::slice::from_ref(&statement)), &options()).units[0].has_error();

@@ -1,5 +1,7 @@
 //! The second tier: the same inputs through SPIRV-Tools and glslang, which have to be on the PATH.
 
+mod common;
+
 use std::fs;
 use std::path::PathBuf;
 use std::process::{Command, Output};
@@ -7,7 +9,7 @@ use std::process::{Command, Output};
 use lanescope_source::Colour;
 use lanescope_spirv::{KhronosStyle, LinkOptions, Module, Numbering, assemble_clean, link, to_bytes};
 
-use crate::{CALLEE, CALLER, COLLATZ, faults, glslang, khronos, module};
+use crate::common::{CALLEE, CALLER, COLLATZ, faults, glslang, khronos, module};
 
 fn file(name: &str, bytes: impl AsRef<[u8]>) -> String {
     let path = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join(name);

@@ -1,13 +1,11 @@
 //! Compares our modules with glslang's, word for word.
 
-mod common;
-
 use std::path::PathBuf;
 use std::process::{Command, Output};
 
 use lanescope_glsl::{BindingShift, DebugInfo, Options, Resource};
 
-use crate::common::{TARGETS, compile_files, folder, programs, words};
+use crate::programs::{TARGETS, compile_files, folder, programs, words};
 
 fn run(command: &mut Command) -> Output {
     let output = command.output().unwrap_or_else(|error| panic!("cannot run {command:?}: {error}"));
