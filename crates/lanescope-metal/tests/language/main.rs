@@ -6,36 +6,19 @@
 mod diagnostics;
 mod limits;
 mod names;
-#[cfg(feature = "peer-tests")]
-mod peers;
 mod properties;
+#[path = "../support/mod.rs"]
+mod support;
 
-use std::fs;
 use std::path::Path;
 
 use lanescope_metal::{Compilation, Kernels, Options, compile};
 
+use support::Case;
+
 const HEAD: &str = "#include <metal_stdlib>\nusing namespace metal;\n#line 1\n";
 
-struct Case {
-    name: String,
-    source: String,
-}
-
 impl Case {
-    fn all_in(folder: &str) -> Vec<Self> {
-        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/language").join(folder);
-        let mut paths: Vec<_> = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
-        paths.sort();
-        let text: String = paths.iter().map(|path| fs::read_to_string(path).unwrap()).collect();
-        let cases = text.split("//// ").skip(1).map(|case| case.split_once('\n').unwrap());
-        cases.map(|(name, source)| Self { name: name.to_owned(), source: source.to_owned() }).collect()
-    }
-
-    fn mistake(&self) -> Option<(u32, &str)> {
-        (1..).zip(self.source.lines()).find_map(|(number, line)| Some((number, line.split_once("// error: ")?.1)))
-    }
-
     fn holds(&self, compilation: &Compilation) -> bool {
         match (self.mistake(), compilation.diagnostics.first()) {
             (Some((line, text)), Some(first)) => {

@@ -1,5 +1,6 @@
 //! Input that is deep, or that stands for far more than its length.
 
+use crate::support::functions::function;
 use crate::{assert_has, in_module, print, read, refusal};
 
 fn variable(ty: &str) -> String {
@@ -77,7 +78,7 @@ fn a_type_too_deep_to_print_is_refused() {
 fn groups_of_decorations_have_a_limit() {
     let group = chain(300, "OpDecorate %group Location N") + "%group = OpDecorationGroup";
     let decorations = format!("{group} OpGroupDecorate %group{}", " %i".repeat(300));
-    let error = lanescope_mlir::print(&crate::printing::function(&decorations, "OpReturnValue %i")).unwrap_err();
+    let error = lanescope_mlir::print(&function(&decorations, "OpReturnValue %i")).unwrap_err();
     assert_has(&error.to_string(), &["more than 16 decorations for each"]);
 }
 

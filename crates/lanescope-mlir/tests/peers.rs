@@ -1,13 +1,15 @@
 //! The second tier: MLIR 22's own tools and `spirv-val`.
 
+mod support;
+
 use std::io::Write;
 use std::process::{Command, Stdio};
 
 use lanescope_spirv::Module;
 
-use crate::canonical::assert_equivalent;
-use crate::printing::{EXITS, MIXED_WITH_CAST, NESTED_LOOPS, function};
-use crate::{ADDITIONS, OPERATIONS, STRUCTURE, expanded, print, read};
+use support::canonical::assert_equivalent;
+use support::functions::{EXITS, MIXED_WITH_CAST, NESTED_LOOPS, function};
+use support::{ADDITIONS, OPERATIONS, STRUCTURE, expanded, print, read};
 
 #[track_caller]
 fn peer(command: &str, input: &[u8]) -> Vec<u8> {

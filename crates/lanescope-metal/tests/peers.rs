@@ -1,10 +1,11 @@
 //! The second tier: the cases that are plain C++ get the same verdicts from clang, which has to be on the PATH.
 
+mod support;
+
 use std::io::Write;
 use std::process::{Command, Output, Stdio};
 
-use crate::Case;
-use crate::names::{CXX, CXX_NAMES};
+use support::{CXX, CXX_NAMES, Case};
 
 fn clang(source: &str, flags: &str) -> Output {
     let mut command = Command::new("clang-15");
