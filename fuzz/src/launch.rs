@@ -70,12 +70,25 @@ fn small_numbers(bytes: usize) -> Data {
     Data::from((0..).flat_map(|index: u32| (3 + index % 13).to_le_bytes()).take(bytes).collect::<Vec<u8>>())
 }
 
-/// The number of findings and the bytes of each slot.
-fn results(module: &Module, launch: &Launch, is_native: bool) -> Option<(usize, Vec<Vec<u8>>)> {
+/// The number of findings and the contents of each slot.
+fn results(module: &Module, launch: &Launch, is_native: bool) -> Option<(usize, Vec<Vec<u16>>)> {
     let mut chosen = launch.clone();
     chosen.native = Some(is_native);
     let mut dispatch = Dispatch::new(module, chosen).ok()?;
     let findings = dispatch.run().ok()?.findings.len();
-    let buffers = launch.bindings.iter().filter_map(|(slot, _)| Some(dispatch.buffer(slot).ok()?.bytes().to_vec()));
+    let buffers =
+        launch.bindings.iter().filter_map(|(slot, _)| Some(without_nans(dispatch.buffer(slot).ok()?.bytes())));
     Some((findings, buffers.collect()))
+}
+
+/// Which NaN the sum of two NaNs is depends on the order of the operands, which no specification fixes. So all that may be
+/// the top of a NaN of 16, 32 or 64 bits becomes one value, and so does the half word below it.
+fn without_nans(bytes: &[u8]) -> Vec<u16> {
+    let mut halves: Vec<u16> = bytes.as_chunks().0.iter().copied().map(u16::from_le_bytes).collect();
+    for at in 0..halves.len() {
+        if halves[at] & 0x7fff > 0x7c00 {
+            halves[at & !1..=at].fill(u16::MAX);
+        }
+    }
+    halves
 }
