@@ -21,8 +21,9 @@ pub fn run_everywhere(module: &Module, variant: usize) {
         drop(Dispatch::new(module, watched).and_then(|mut dispatch| dispatch.run()));
     }
 
-    let Some(interpreted) = results(module, &launch, false) else { return };
-    assert!(results(module, &launch, true) == Some(interpreted), "native code differs from the interpreter");
+    if let [Some(interpreted), Some(native)] = [false, true].map(|is_native| results(module, &launch, is_native)) {
+        assert!(native == interpreted, "native code differs from the interpreter");
+    }
     match Dispatch::on_agx(module, launch) {
         Ok(mut dispatch) => drop(dispatch.run()),
         Err(refusal) => assert!(!refusal.to_string().contains("has no encoding"), "{refusal}"),
@@ -70,15 +71,19 @@ fn small_numbers(bytes: usize) -> Data {
     Data::from((0..).flat_map(|index: u32| (3 + index % 13).to_le_bytes()).take(bytes).collect::<Vec<u8>>())
 }
 
-/// The number of findings and the contents of each slot.
+/// The number of findings and the contents of each slot, if the kernel runs to its end.
 fn results(module: &Module, launch: &Launch, is_native: bool) -> Option<(usize, Vec<Vec<u16>>)> {
     let mut chosen = launch.clone();
     chosen.native = Some(is_native);
     let mut dispatch = Dispatch::new(module, chosen).ok()?;
-    let findings = dispatch.run().ok()?.findings.len();
+    let findings = dispatch.run().ok()?.findings;
+    // Native code comes with more optimization, so the two runs meet the limit in different places.
+    if findings.iter().any(|finding| finding.kind == "step-limit") {
+        return None;
+    }
     let buffers =
         launch.bindings.iter().filter_map(|(slot, _)| Some(without_nans(dispatch.buffer(slot).ok()?.bytes())));
-    Some((findings, buffers.collect()))
+    Some((findings.len(), buffers.collect()))
 }
 
 /// Which NaN the sum of two NaNs is depends on the order of the operands, which no specification fixes. So all that may be
