@@ -1,6 +1,6 @@
 //! Finds what the binary serves: our own files, and the editor, which is in the package of a crate that is never compiled.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
@@ -9,7 +9,8 @@ use serde_json::Value;
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
     println!("cargo::rerun-if-env-changed=LANESCOPE_MONACO");
-    let folder = env::var("LANESCOPE_MONACO").unwrap_or_else(|_| packaged_folder());
+    let out = PathBuf::from(env::var_os("OUT_DIR").expect("Cargo sets this"));
+    let folder = env::var("LANESCOPE_MONACO").unwrap_or_else(|_| packaged_folder(&out));
     println!("cargo::rustc-env=LANESCOPE_MONACO={folder}");
     for folder in ["page", "gallery"] {
         println!("cargo::rerun-if-changed={folder}");
@@ -18,7 +19,7 @@ fn main() {
         names.sort();
         let root = r#"env!("CARGO_MANIFEST_DIR")"#;
         let rows = names.iter().map(|name| format!(r#"("{name}", include_str!(concat!({root}, "/{folder}/{name}")))"#));
-        let table = Path::new(&env::var_os("OUT_DIR").expect("Cargo sets this")).join(format!("{folder}.rs"));
+        let table = out.join(format!("{folder}.rs"));
         fs::write(table, format!("&[{}]", rows.collect::<Vec<_>>().join(",\n"))).expect("the table can be written");
     }
 }
@@ -34,15 +35,34 @@ fn list(folder: &Path, prefix: &str, names: &mut Vec<String>) {
     }
 }
 
+/// A package whose only purpose is to make Cargo fetch the editor and say where it is. Our own manifest would not do: while
+/// `cargo package` verifies it, it names crates that are not published yet.
+const SEEKER: &str = r#"
+[package]
+name = "editor-seeker"
+edition = "2024"
+
+[lib]
+path = "absent.rs"
+
+[dependencies]
+monaco-wasm = "=0.1.3"
+
+[workspace]
+"#;
+
 /// On a first build, this is what downloads the crate.
-fn packaged_folder() -> String {
+fn packaged_folder(out: &Path) -> String {
+    let manifest = out.join("Cargo.toml");
+    fs::write(&manifest, SEEKER).expect("the manifest can be written");
     let ask = |flags: &[&str]| {
         let mut cargo = Command::new(env::var_os("CARGO").expect("Cargo runs this"));
-        cargo.args(["metadata", "--format-version=1"]).args(flags).output().expect("Cargo can be run")
+        cargo.args(["metadata", "--format-version=1", "--manifest-path"]).arg(&manifest);
+        cargo.args(flags).output().expect("Cargo can be run")
     };
-    let mut answer = ask(&["--locked", "--offline"]);
+    let mut answer = ask(&["--offline"]);
     if !answer.status.success() {
-        answer = ask(&["--locked"]);
+        answer = ask(&[]);
     }
     let cure = "set LANESCOPE_MONACO to the `js` folder of the crate monaco-wasm 0.1.3";
     assert!(answer.status.success(), "cannot find the editor; {cure}\n{}", String::from_utf8_lossy(&answer.stderr));

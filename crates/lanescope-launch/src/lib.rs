@@ -5,7 +5,9 @@
 
 #![forbid(unsafe_code)]
 
+mod advice;
 mod bind;
+mod bound;
 pub mod compare;
 mod data;
 mod error;
@@ -24,7 +26,9 @@ pub mod recording;
 mod slot;
 mod specialize;
 
-pub use bind::{Bound, MAX_WORKGROUPS, Request, bind, check_all_bound, check_groups, example_image, push_constants};
+pub use advice::example_image;
+pub use bind::{MAX_WORKGROUPS, Request, bind, check_all_bound, check_groups, push_constants};
+pub use bound::Bound;
 pub use data::{Data, Form};
 pub use error::{Error, list};
 pub use finding::{Finding, FindingKind, Side};

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use clap::Command;
 use clap_mangen::Man;
-use clap_mangen::roff::{Roff, roman};
+use clap_mangen::roff::{Roff, bold, roman};
 
 use crate::failure::Failure;
 use crate::files;
@@ -33,11 +33,13 @@ pub(crate) fn run(program: Command) -> Result<(), Failure> {
 fn write_section(command: &Command, out: &mut dyn Write) -> io::Result<()> {
     let title = format!("LANESCOPE {}", command.get_name().to_uppercase());
     let about = command.get_about().map(ToString::to_string).unwrap_or_default();
-    Roff::new().control("SH", [title.as_str()]).text([roman(format!("{about}."))]).to_writer(out)?;
-    let (page, mut parts) = (Man::new(command.clone()), Vec::new());
-    page.render_synopsis_section(&mut parts)?;
-    page.render_options_section(&mut parts)?;
-    // These are written for a page of their own, and here are subsections.
+    let usage = command.clone().render_usage().to_string();
+    let mut head = Roff::new();
+    head.control("SH", [title.as_str()]).text([bold(usage.trim_start_matches("Usage: "))]).control("PP", []);
+    head.text([roman(format!("{about}."))]).to_writer(out)?;
+    let mut parts = Vec::new();
+    Man::new(command.clone()).render_options_section(&mut parts)?;
+    // The groups of options are written for a page of their own, and here are subsections.
     out.write_all(String::from_utf8_lossy(&parts).replace("\n.SH ", "\n.SS ").as_bytes())?;
     write_closing_help(command, out)
 }

@@ -1,7 +1,7 @@
 //! What a caller decides about a run.
 
 use std::num::{NonZeroU32, NonZeroUsize};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use lanescope_agx::emulator;
@@ -10,9 +10,8 @@ use lanescope_ir::interface::Interface;
 use lanescope_ir::probe::{TracedLine, Watch};
 use lanescope_launch::{Bound, Request};
 
-use super::{Allowance, Runner, SourceLine};
+use super::{Allowance, Data, Runner, SourceLine};
 use crate::agx::check_subgroup_size;
-use crate::ir::refusal;
 use crate::{Diagnostic, KernelChoice};
 
 /// A grid, its data, and how to run it. Start from the default, which is one workgroup with no data.
@@ -63,10 +62,6 @@ pub struct Launch {
     /// Where findings may read the source files that a module names but does not embed. With none, no file is read.
     pub source_folders: Vec<PathBuf>,
 }
-
-/// The contents of a buffer, of the push constants or of an argument.
-#[derive(Clone, Debug)]
-pub struct Data(pub(crate) lanescope_launch::Data);
 
 impl Default for Launch {
     fn default() -> Self {
@@ -189,25 +184,4 @@ fn vector_path(name: &str) -> Result<VectorPath, Diagnostic> {
         Diagnostic::error(format!("this CPU has no vector path `{name}`"))
             .with_note(format!("it has {}", names.join(", ")))
     })
-}
-
-impl Data {
-    /// Reads data as the command line spells it: `TYPE:v1,v2,...`, `fields:NAME=VALUE,...`, `zeros:BYTES`, `iota:TYPE:COUNT`,
-    /// `random:TYPE:COUNT[:SEED]`, `local:BYTES`, `same:SLOT`, `image:FORMAT:WxH[:DATA]`, `sampler:OPTIONS`, the path of a `.npy`,
-    /// `.png` or raw file, or `-` for standard input.
-    pub fn load(text: &str) -> Result<Self, Diagnostic> {
-        lanescope_launch::Data::load(text).map(Self).map_err(refusal)
-    }
-
-    /// The path that [`load`](Self::load) would read, if `text` names a file at all.
-    #[doc(hidden)]
-    pub fn path(text: &str) -> &Path {
-        lanescope_launch::Data::path(text)
-    }
-}
-
-impl From<Vec<u8>> for Data {
-    fn from(bytes: Vec<u8>) -> Self {
-        Self(lanescope_launch::Data::raw(bytes))
-    }
 }

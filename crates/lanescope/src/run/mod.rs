@@ -19,8 +19,10 @@
 //! ```
 
 mod buffer;
+mod data;
 mod elements;
 mod finding;
+mod frames;
 mod launch;
 mod layouts;
 mod lines;
@@ -44,9 +46,10 @@ use lanescope_ir::interface::{Passing, Place};
 use lanescope_launch::{Contents, FindingKind, Form, Output, memory};
 
 pub use buffer::{Buffer, Value};
-pub(crate) use finding::plain_name;
+pub use data::Data;
 pub use finding::{Call, Finding, Site};
-pub use launch::{Data, Launch};
+pub(crate) use frames::plain_name;
+pub use launch::Launch;
 pub(crate) use layouts::product;
 pub use lines::{Allowance, SourceLine};
 pub use mismatch::{Difference, Expectation, Mismatch};

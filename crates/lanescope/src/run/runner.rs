@@ -11,7 +11,7 @@ use lanescope_ir::interface::{Holds, Target};
 use lanescope_launch::npy::Layout;
 use lanescope_launch::{Bound, Contents, Output, Slot};
 
-use super::finding::{Instructions, Origins};
+use super::frames::{Instructions, Origins};
 use super::layouts::Layouts;
 use super::sources::Sources;
 use super::vulkan::OnVulkan;

@@ -17,7 +17,7 @@ use lanescope_ir::probe::Watch;
 pub use lanescope_launch::recording::{Call, Cell, Place, Step, Variable, Write};
 use lanescope_launch::{Binding, Contents, FindingKind, memory};
 
-use super::finding::plain_name;
+use super::frames::plain_name;
 use super::runner::{OnCpu, Prepared};
 use super::{Dispatch, Finding, Launch};
 use crate::ir::{Lowering, refusal};
