@@ -40,6 +40,9 @@ pub(crate) const PACK_ITEMS: usize = 4096;
 pub(crate) const BASES: usize = 1024;
 /// Elements of an array that are constructed or copied by one call each.
 pub(crate) const LISTED_ELEMENTS: u64 = 1 << 16;
+/// Classes, arrays, pointers and functions in each other.
+pub(crate) const TYPE_DEPTH: u32 = 1024;
+
 pub(crate) const TYPE_BYTES: u64 = 1 << 31;
 /// The buffers of a kernel, and also its threadgroup arguments. This is Apple's limit.
 pub(crate) const BUFFERS: u32 = 31;
@@ -51,6 +54,9 @@ pub(crate) const SAMPLERS: u32 = 16;
 pub(crate) const KERNEL_ARGUMENTS: usize = 1024;
 /// The pointers, textures and samplers in a kernel's argument buffers that get names. Further ones get none.
 pub(crate) const RESOURCES: usize = 4096;
+/// The name of one, such as `scene.meshes[3].points`.
+pub(crate) const RESOURCE_NAME_BYTES: usize = 1024;
+
 /// The pointers that may lead, one after another, to an argument buffer whose contents get names.
 pub(crate) const RESOURCE_DEPTH: usize = 4;
 

@@ -167,6 +167,11 @@ impl<'a> Checker<'a> {
         Ok(())
     }
 
+    /// Counts each element of a long string or list as an operation, since it takes as much room.
+    fn count_elements(&mut self, elements: usize) {
+        self.budget.last_expr = self.budget.last_expr.saturating_sub(elements);
+    }
+
     fn within<T>(&mut self, scope: ScopeId, work: impl FnOnce(&mut Self) -> T) -> T {
         let outer = std::mem::replace(&mut self.scope, scope);
         let result = work(self);

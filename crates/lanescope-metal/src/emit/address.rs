@@ -95,7 +95,7 @@ impl Emitter<'_> {
         if let ExprKind::Global(global) = self.program.exprs[address].kind
             && let Initial::Computed(initializer) = self.program.globals[global].initial
         {
-            return self.evaluate(initializer);
+            return self.snapshot(initializer);
         }
         let pointer = self.readable(address);
         let place = self.place(address, pointer);
@@ -151,7 +151,7 @@ impl Emitter<'_> {
             ExprKind::Global(global) => return self.known(Variable::Global(global)),
             ExprKind::Store { .. } if self.m.makes_constants() => return self.settle(address),
             ExprKind::Sequence(ref steps) if self.m.makes_constants() => {
-                return self.specialized_steps(steps).and_then(|last| self.contents(last));
+                return self.specialized_steps(steps).and_then(|last| self.deeper(|this| this.contents(last))?);
             }
             ExprKind::Field { object, index } => (object, index),
             ExprKind::Element { whole, index } => match self.program.exprs[index].kind {

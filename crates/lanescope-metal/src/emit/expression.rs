@@ -5,7 +5,7 @@ use lanescope_spirv::spec::Op;
 use super::convert::reinterpret;
 use super::module::{Id, Shape};
 use super::operators::unary;
-use super::{Emitter, Value};
+use super::{Emitter, Value, limits};
 use crate::program::{ExprId, ExprKind, Type, TypeId};
 
 impl Emitter<'_> {
@@ -16,11 +16,17 @@ impl Emitter<'_> {
             return Value::zero();
         }
         let outer = m.span.replace(expr.span);
-        self.depth += 1;
-        let value = if m.makes_constants() { self.specialized(id) } else { self.computed(id) };
-        self.depth -= 1;
+        let value = self.deeper(|this| if m.makes_constants() { this.specialized(id) } else { this.computed(id) });
         m.span.set(outer);
-        value
+        value.unwrap_or_else(Value::zero)
+    }
+
+    /// Does nothing if that would pass the limit.
+    pub(super) fn deeper<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        self.depth += 1;
+        let result = self.m.check(self.depth, limits::DEPTH).then(|| work(self));
+        self.depth -= 1;
+        result
     }
 
     /// A value that later stores do not change.

@@ -5,9 +5,9 @@ use rustc_hash::FxHashMap;
 
 use super::module::{Id, Shape};
 use super::types::storage_class;
-use super::{Emitter, Value, limits};
+use super::{Emitter, Value};
 use crate::fault::Fault;
-use crate::program::{ExprId, GlobalId, Initial, LocalId, Space, TypeId};
+use crate::program::{GlobalId, Initial, LocalId, Space, TypeId};
 
 /// `is_function_constant_defined` of constant `n` is the specialization constant with this id plus `n`.
 const FIRST_DEFINED_ID: u32 = 65_536;
@@ -110,19 +110,6 @@ impl Emitter<'_> {
                 value
             }
         }
-    }
-
-    /// Computes a constant where it is used.
-    pub(super) fn evaluate(&mut self, initializer: ExprId) -> Value {
-        self.deeper(|this| this.snapshot(initializer)).unwrap_or_else(Value::zero)
-    }
-
-    /// One initializer may lead to another without end, which no limit on expressions prevents.
-    fn deeper<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> Option<T> {
-        self.depth += 1;
-        let result = self.m.check(self.depth as usize, limits::INITIALIZER_DEPTH).then(|| work(self));
-        self.depth -= 1;
-        result
     }
 
     /// The variable's address, which may point to another type of the same size.

@@ -18,4 +18,5 @@ pub(super) const GLOBALS: Limit = Limit { most: 65_535, what: "constant and thre
 pub(super) const TYPE_DEPTH: Limit = Limit { most: 120, what: "levels of nested types" };
 pub(super) const NESTING: Limit = Limit { most: 768, what: "levels of nested branches and loops" };
 pub(super) const WORK: Limit = Limit { most: 1 << 26, what: "words and operations in the module" };
-pub(super) const INITIALIZER_DEPTH: Limit = Limit { most: 4096, what: "levels of constants that are made of others" };
+/// Folds, defaults and constants that are made of others go deeper than the syntax does.
+pub(super) const DEPTH: Limit = Limit { most: 32_768, what: "levels of operations and constants in each other" };

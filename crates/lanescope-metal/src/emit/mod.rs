@@ -80,7 +80,7 @@ struct Emitter<'a> {
     addressed: EntitySet<LocalId>,
     frame: function::Frame,
     /// How many expressions and initializers are under way.
-    depth: u32,
+    depth: usize,
 }
 
 /// What an expression gives.

@@ -97,6 +97,7 @@ pub(crate) struct Layout {
 pub(crate) struct Types {
     list: PrimaryMap<TypeId, Type>,
     ids: FxHashMap<Type, TypeId>,
+    depths: PrimaryMap<TypeId, u32>,
     pub classes: PrimaryMap<ClassId, Class>,
     /// The type that holds each enum.
     pub enums: PrimaryMap<EnumId, Scalar>,
@@ -104,8 +105,8 @@ pub(crate) struct Types {
 
 impl Default for Types {
     fn default() -> Self {
-        let (list, classes, enums) = Default::default();
-        let mut types = Self { list, ids: FxHashMap::default(), classes, enums };
+        let (list, depths, classes, enums) = Default::default();
+        let mut types = Self { list, ids: FxHashMap::default(), depths, classes, enums };
         for ty in [Type::Void, Type::Null].into_iter().chain(Scalar::ALL.map(Type::Scalar)) {
             types.intern(ty);
         }
@@ -187,7 +188,23 @@ impl Space {
 
 impl Types {
     pub(crate) fn intern(&mut self, ty: Type) -> TypeId {
-        *self.ids.entry(ty).or_insert_with_key(|ty| self.list.push(ty.clone()))
+        *self.ids.entry(ty).or_insert_with_key(|ty| {
+            let deepest_part = match *ty {
+                Type::Pointer(to) | Type::Reference { to, .. } => Some(self.depths[to.ty]),
+                Type::Array { element, .. } => Some(self.depths[element]),
+                Type::Function { result, ref parameters } => {
+                    parameters.iter().chain([&result]).map(|&part| self.depths[part]).max()
+                }
+                _ => None,
+            };
+            self.depths.push(deepest_part.map_or(0, |depth| depth + 1));
+            self.list.push(ty.clone())
+        })
+    }
+
+    /// The most pointers, references, arrays and functions on a way into the type. A class ends the way.
+    pub(crate) fn depth(&self, ty: TypeId) -> u32 {
+        self.depths[ty]
     }
 
     /// A vector that is not packed, or for one lane, the scalar.

@@ -89,3 +89,32 @@ fn hundreds_of_overloads_are_each_a_candidate_once() {
     let calls = lines(500, "*a += f(S#());");
     assert_eq!(compiled(&format!("{source} kernel void k(device int *a) {{ {calls} }}")).diagnostics, []);
 }
+
+#[test]
+fn a_constructor_that_is_inherited_twice_is_one_candidate() {
+    let classes = lines(40, "struct S# : S@ { using S@::S@; using S@::S@; };");
+    let source = format!("struct S0 {{ S0(int) {{}} }}; {classes} kernel void k() {{ S40 s(1); }}");
+    assert_eq!(compiled(&source).diagnostics, []);
+}
+
+#[test]
+fn a_name_that_doubles_is_cut() {
+    let pointers = lines(40, "constexpr constant auto p# = f<p@, p@>;");
+    let source = format!(
+        "void end() {{}} template <void (*A)(), void (*B)()> void f() {{}} constexpr constant auto p0 = end; {pointers}
+        kernel void k() {{ p40(); }}"
+    );
+    assert!(compiled(&source).words.unwrap().len() < 10_000);
+}
+
+#[test]
+fn a_constant_may_stand_deep_in_an_expression() {
+    let source = format!("constant int c = 3; kernel void k(device int &x) {{ {}c; }}", "x += ".repeat(4000));
+    assert_eq!(compiled(&source).diagnostics, []);
+}
+
+#[test]
+fn strings_in_a_pack() {
+    let sum = format!("template <int... I> int f() {{ return (\"{}\"[I] + ...); }}", "a".repeat(5000));
+    check(&sum, &format!("f<0{}>();", ", 0".repeat(4000)), "more than 4194304 operations");
+}

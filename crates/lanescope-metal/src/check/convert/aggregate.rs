@@ -68,6 +68,7 @@ impl<'a> Checker<'a> {
                     (next..next + 1, value)
                 }
             };
+            self.count_elements(range.len() - 1);
             next = range.end;
             parts.resize(parts.len().max(next), None);
             parts[range].fill(Some(value));
@@ -79,6 +80,7 @@ impl<'a> Checker<'a> {
             }
             parts.resize(length as usize, None);
         }
+        self.count_elements(parts.iter().filter(|part| part.is_none()).count());
         let omitted = parts.contains(&None).then(|| self.list_value(element, &[], Users::Allowed, span)).transpose()?;
         let parts: Vec<_> = parts.into_iter().filter_map(|part| part.or(omitted)).collect();
         let ty = self.program.types.intern(Type::Array { element, length: Some(length) });

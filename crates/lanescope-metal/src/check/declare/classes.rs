@@ -42,7 +42,7 @@ pub(in crate::check) struct ClassInfo<'a> {
     pub copies_by_call: bool,
     /// How many of its template's definitions outside the class have been applied to it.
     pub outside_seen: usize,
-    /// How deep classes nest in it.
+    /// How deep classes, and arrays of them, nest in it.
     pub depth: u32,
     /// For the class of a lambda.
     pub closure: Option<Closure<'a>>,

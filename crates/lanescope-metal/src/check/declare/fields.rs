@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use lanescope_source::preprocess::Symbol;
 
+use super::types::check_depth;
 use crate::check::Checker;
 use crate::check::names::{Entity, ScopeKind};
 use crate::fault::{Fault, Result};
@@ -69,13 +70,9 @@ impl<'a> Checker<'a> {
             self.require_complete(ty, field.span)?;
         }
         if let Some(inner) = self.class_of(self.innermost_element(ty)) {
-            let (depth, copies_by_call) = (self.classes[inner].depth + 1, self.classes[inner].copies_by_call);
-            if depth > limits::INSTANTIATION_DEPTH {
-                return Err(Fault::limit(
-                    field.span,
-                    format!("classes are nested more than {} deep", limits::INSTANTIATION_DEPTH),
-                ));
-            }
+            let depth = self.classes[inner].depth + self.program.types.depth(ty) + 1;
+            check_depth(depth, field.span)?;
+            let copies_by_call = self.classes[inner].copies_by_call;
             self.classes[class].depth = self.classes[class].depth.max(depth);
             self.classes[class].copies_by_call |= copies_by_call;
             self.classes[class].has_fixed_part |= self.classes[inner].has_fixed_part && !copies_by_call;

@@ -60,10 +60,12 @@ impl<'a> Checker<'a> {
         {
             let info = &self.classes[class];
             let base = info.bases.iter().copied().find(|&base| Some(self.classes[base].scope) == inside);
-            self.classes[class]
-                .constructing_bases
-                .push(base.ok_or_else(|| Fault::wrong(path.span, "this is no direct base"))?);
-            self.classes[class].is_aggregate = false;
+            let base = base.ok_or_else(|| Fault::wrong(path.span, "this is no direct base"))?;
+            let info = &mut self.classes[class];
+            if !info.constructing_bases.contains(&base) {
+                info.constructing_bases.push(base);
+            }
+            info.is_aggregate = false;
             return Ok(());
         }
         let entities = match self.find_segment(inside, segment, Wanted::Anything) {

@@ -58,6 +58,7 @@ impl<'a> Checker<'a> {
                 self.function_type(result, formals.iter().map(|formal| formal.ty.ty).collect()).plain()
             }
         };
+        check_depth(self.program.types.depth(base.ty), span)?;
         self.qualify(base, ty.qualifiers, span)
     }
 
@@ -247,6 +248,13 @@ impl<'a> Checker<'a> {
             _ => None,
         }
     }
+}
+
+pub(super) fn check_depth(depth: u32, span: Span) -> Result<()> {
+    if depth > limits::TYPE_DEPTH {
+        return Err(Fault::limit(span, format!("types are nested more than {} deep", limits::TYPE_DEPTH)));
+    }
+    Ok(())
 }
 
 fn forbidden(name: &str, span: Span) -> Fault {

@@ -43,6 +43,7 @@ impl Checker<'_> {
 
     /// The address of an array in constant memory.
     pub(super) fn string(&mut self, text: &str, span: Span) -> ExprId {
+        self.count_elements(text.len());
         let bytes: Rc<[_]> = text.bytes().chain([0]).map(|byte| Constant::Bits(byte.into())).collect();
         let ty = self
             .program

@@ -75,29 +75,37 @@ impl Checker<'_> {
     }
 
     fn find_resources(&self, whole: Resource, search: &mut Search) {
-        if search.found.len() >= limits::RESOURCES || !self.holds_resources(whole.ty, search) {
+        let is_beyond = search.found.len() >= limits::RESOURCES || whole.name.len() > limits::RESOURCE_NAME_BYTES;
+        if is_beyond || !self.holds_resources(whole.ty, search) {
             return;
         }
         let (types, holder) = (&self.program.types, whole.holder);
         match *self.ty(whole.ty) {
             Type::Array { element, length } => {
                 for index in 0..length.unwrap_or(1) {
-                    if search.found.len() >= limits::RESOURCES {
-                        break;
-                    }
+                    let known = search.found.len();
                     let (offset, name) =
                         (whole.offset + index * types.layout(element).size, format!("{}[{index}]", whole.name));
                     self.find_resources(Resource { holder, offset, name, ty: element }, search);
+                    // A limit has been met, and the later elements would meet it too.
+                    if search.found.len() == known {
+                        break;
+                    }
                 }
             }
             Type::Class(class) if types.handle(whole.ty).is_none() => {
                 for index in search.fields[&class].clone() {
+                    let known = search.found.len();
                     let (field, name) =
                         (&types.classes[class].fields[index], self.name_of_field(&whole.name, class, index));
                     self.find_resources(
                         Resource { holder, offset: whole.offset + field.offset, name, ty: field.ty },
                         search,
                     );
+                    // Going on could visit each of a vast number of fields in vain.
+                    if search.found.len() == known {
+                        break;
+                    }
                 }
             }
             _ => search.found.push(whole),

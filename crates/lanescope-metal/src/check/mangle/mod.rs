@@ -27,6 +27,9 @@ const OPERATORS: [(&str, &str); 39] = [
 ];
 const UNARY_OPERATORS: [(&str, &str); 4] = [("+", "ps"), ("-", "ng"), ("*", "de"), ("&", "ad")];
 
+/// A longer name is cut. Functions as arguments are never referred back to, so a name can double at each level.
+const LONGEST_NAME: usize = 8192;
+
 /// What a later mention refers back to.
 #[derive(PartialEq, Eq, Hash)]
 enum Mention {
@@ -47,11 +50,16 @@ impl Checker<'_> {
         }
         let mut mangler = Mangler { checker: self, text: "_Z".to_owned(), mentions: FxHashMap::default() };
         mangler.function(function);
+        mangler.text.truncate(mangler.text.floor_char_boundary(LONGEST_NAME));
         Ok(mangler.text)
     }
 }
 
 impl Mangler<'_, '_> {
+    fn is_full(&self) -> bool {
+        self.text.len() >= LONGEST_NAME
+    }
+
     pub(super) fn function(&mut self, function: FunctionId) {
         let (checker, info) = (self.checker, &self.checker.functions[function]);
         let result = checker.program.functions[function].result;

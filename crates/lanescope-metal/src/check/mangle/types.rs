@@ -20,6 +20,9 @@ impl Mangler<'_, '_> {
     }
 
     pub(super) fn pattern(&mut self, pattern: &Pattern) {
+        if self.is_full() {
+            return;
+        }
         let qualifiers = pattern.qualifiers.unplaced();
         let (checker, mention) = (self.checker, Mention::Pattern(Pattern { qualifiers, shape: pattern.shape.clone() }));
         let opened = checker.opened(&pattern.shape);

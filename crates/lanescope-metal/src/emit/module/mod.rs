@@ -175,7 +175,7 @@ impl<'a> Module<'a> {
     fn write(&self, section: Section, op: Op, operands: &[&[u32]]) {
         let length = 1 + operands.iter().map(|run| run.len()).sum::<usize>();
         self.spend(length);
-        if self.check(length, limits::INSTRUCTION_WORDS) {
+        if self.check(length, limits::INSTRUCTION_WORDS) && self.work.get() <= limits::WORK.most {
             let words = &mut self.sections.borrow_mut()[section as usize];
             words.push((length as u32) << 16 | op as u32);
             for run in operands {
@@ -199,9 +199,8 @@ fn extension(capability: Capability) -> Option<&'static str> {
 
 /// A zero byte would end the string early, so it becomes a space.
 fn string(text: &str) -> Vec<u32> {
-    let mut words = vec![0; text.len() / 4 + 1];
-    for (index, byte) in text.bytes().enumerate() {
-        words[index / 4] |= u32::from(if byte == 0 { b' ' } else { byte }) << (index % 4 * 8);
-    }
+    let mut words = Vec::with_capacity(text.len() / 4 + 1);
+    let text = if text.contains('\0') { &text.replace('\0', " ") } else { text };
+    lanescope_spirv::encode_string(text.as_bytes(), &mut words);
     words
 }
