@@ -15,6 +15,9 @@ pub(crate) const RELATED_PLACES: usize = 10;
 /// The stack of the thread that compiles. Pages that are never touched cost nothing.
 pub(crate) const STACK_BYTES: usize = 256 << 20;
 
+/// What the checker may use of it. The rest is for the walks that it starts at any depth.
+pub(crate) const CHECKING_STACK_BYTES: usize = STACK_BYTES / 2;
+
 /// Instantiations that lead to one another. This is clang's limit.
 pub(crate) const INSTANTIATION_DEPTH: u32 = 1024;
 /// Instances of templates that one kernel or one declaration may add.
@@ -42,6 +45,8 @@ pub(crate) const BASES: usize = 1024;
 pub(crate) const LISTED_ELEMENTS: u64 = 1 << 16;
 /// Classes, arrays, pointers and functions in each other.
 pub(crate) const TYPE_DEPTH: u32 = 1024;
+
+pub(crate) const ALIGNMENT: u64 = 1 << 15;
 
 pub(crate) const TYPE_BYTES: u64 = 1 << 31;
 /// The buffers of a kernel, and also its threadgroup arguments. This is Apple's limit.

@@ -161,8 +161,10 @@ impl<'a> Checker<'a> {
         if self.program.exprs.len() > self.budget.last_expr {
             return Err(Fault::limit(span, format!("this expands to more than {} operations", limits::OPERATIONS)));
         }
-        if stack_position().abs_diff(self.budget.stack_start) > limits::STACK_BYTES / 2 {
-            return Err(Fault::limit(span, "expressions and instantiations are nested too deeply"));
+        if stack_position().abs_diff(self.budget.stack_start) > limits::CHECKING_STACK_BYTES {
+            let mebibytes = limits::CHECKING_STACK_BYTES >> 20;
+            let message = format!("expressions and instantiations are nested too deeply for {mebibytes} MiB of stack");
+            return Err(Fault::limit(span, message));
         }
         Ok(())
     }

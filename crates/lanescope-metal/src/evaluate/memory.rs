@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::pointer::{OUT_OF_BOUNDS, Pointer, Root};
 use super::value::{UNINITIALIZED, Value};
-use super::{Machine, Result, Stop, spend};
+use super::{Excess, Machine, Result, Stop, spend};
 use crate::limits;
 use crate::program::{Constant, Initial, LocalId, TypeId};
 use crate::text::Span;
@@ -122,5 +122,5 @@ impl Machine<'_> {
 }
 
 pub(super) fn check_size(count: u64, span: Span) -> Result<u64> {
-    if count > limits::CONSTANT_ELEMENTS { Err(Stop::Limit(span, "it fills too large an array")) } else { Ok(count) }
+    if count > limits::CONSTANT_ELEMENTS { Err(Stop::Limit(span, Excess::Elements)) } else { Ok(count) }
 }

@@ -14,6 +14,8 @@ mod statement;
 mod tests;
 mod value;
 
+use std::fmt;
+
 use rustc_hash::FxHashMap;
 
 pub(crate) use self::float::{float_bits, float_value};
@@ -32,8 +34,29 @@ pub(crate) enum Stop {
     FunctionConstant,
     /// The reason is a clause such as "it divides by zero".
     NotConstant(Span, &'static str),
-    /// It takes too many steps, too deep a stack or too much memory.
-    Limit(Span, &'static str),
+    Limit(Span, Excess),
+}
+
+/// What an evaluation has too many of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Excess {
+    Steps,
+    Calls,
+    Levels,
+    Elements,
+}
+
+impl fmt::Display for Excess {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Steps => write!(formatter, "it takes too many steps"),
+            Self::Calls => write!(formatter, "its calls are nested more than {} deep", limits::CONSTANT_CALL_DEPTH),
+            Self::Levels => write!(formatter, "its operations are nested more than {} deep", limits::CONSTANT_DEPTH),
+            Self::Elements => {
+                write!(formatter, "it fills an array of more than {} elements", limits::CONSTANT_ELEMENTS)
+            }
+        }
+    }
 }
 
 type Result<T> = std::result::Result<T, Stop>;
@@ -81,7 +104,7 @@ impl Machine<'_> {
     fn deeper<T>(&mut self, run: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         self.spend(1)?;
         if self.depth == limits::CONSTANT_DEPTH {
-            return Err(Stop::Limit(self.span, "its operations are nested too deeply"));
+            return Err(Stop::Limit(self.span, Excess::Levels));
         }
         self.depth += 1;
         let result = run(self);
@@ -93,5 +116,5 @@ impl Machine<'_> {
 fn spend(fuel: &mut u64, steps: u64, span: Span) -> Result<()> {
     let left = fuel.checked_sub(steps);
     *fuel = left.unwrap_or(0);
-    left.map(drop).ok_or(Stop::Limit(span, "it takes too many steps"))
+    left.map(drop).ok_or(Stop::Limit(span, Excess::Steps))
 }

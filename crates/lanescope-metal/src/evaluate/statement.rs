@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::value::Value;
-use super::{Machine, Result, Stop};
+use super::{Excess, Machine, Result, Stop};
 use crate::limits;
 use crate::program::{Case, ExprId, FunctionId, Statement, TypeId};
 
@@ -26,7 +26,7 @@ impl Machine<'_> {
         let values = arguments.iter().map(|&argument| self.value(argument)).collect::<Result<SmallVec<[_; 4]>>>()?;
         let body = function.body.as_ref().ok_or(Stop::NeedsBody(id))?;
         if self.calls == limits::CONSTANT_CALL_DEPTH {
-            return Err(Stop::Limit(self.span, "its calls are nested more than 512 deep"));
+            return Err(Stop::Limit(self.span, Excess::Calls));
         }
         let (caller, height) = (std::mem::take(&mut self.frame), self.slots.len());
         self.calls += 1;

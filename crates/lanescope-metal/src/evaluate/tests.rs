@@ -108,11 +108,12 @@ impl Builder {
 
     #[track_caller]
     fn stops(&self, expr: ExprId, reason: &str) {
-        let result = self.run(expr);
-        assert!(
-            matches!(result, Err(Stop::NotConstant(_, why) | Stop::Limit(_, why)) if why.contains(reason)),
-            "{result:?}"
-        );
+        let why = match self.run(expr) {
+            Err(Stop::NotConstant(_, why)) => why.to_owned(),
+            Err(Stop::Limit(_, excess)) => excess.to_string(),
+            other => panic!("{other:?}"),
+        };
+        assert!(why.contains(reason), "{why}");
     }
 }
 
@@ -207,7 +208,7 @@ fn only_what_is_constant_and_initialized_can_be_read() {
     b.stops(b.then(filled, b.load(b.element(array, 1))), "not initialized");
     b.stops(b.then(filled, b.load(array)), "uninitialized");
     let (_, huge) = b.local("", b.ty(Type::Array { element: INT, length: Some(1 << 30) }));
-    b.stops(b.store(b.element(huge, 0), b.int(1)), "too large");
+    b.stops(b.store(b.element(huge, 0), b.int(1)), "more than 1048576 elements");
 
     let (_, object) = b.local("", b.class(true, &[INT, INT]));
     let field = |index| b.add(b.to(INT), E::Field { object, index });

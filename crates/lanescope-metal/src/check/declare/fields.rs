@@ -169,10 +169,11 @@ impl<'a> Checker<'a> {
                 continue;
             }
             let number = if attribute.arguments.is_empty() { 16 } else { self.attribute_number(attribute)? };
-            let align = u16::try_from(number).ok().filter(|&align| align == 0 || align.is_power_of_two());
-            let align =
-                align.ok_or_else(|| Fault::wrong(attribute.span, "an alignment is a power of two up to 32768"))?;
-            largest = largest.max(align.into());
+            let align = u64::try_from(number).ok().filter(|&align| align == 0 || align.is_power_of_two());
+            let align = align.filter(|&align| align <= limits::ALIGNMENT).ok_or_else(|| {
+                Fault::wrong(attribute.span, format!("an alignment is a power of two up to {}", limits::ALIGNMENT))
+            })?;
+            largest = largest.max(align);
         }
         Ok(largest)
     }

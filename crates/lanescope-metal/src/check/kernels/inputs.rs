@@ -73,7 +73,13 @@ fn size_of_table(table: Table) -> u32 {
 }
 
 fn too_many(table: Table, span: Span) -> Fault {
-    Fault::wrong(span, format!("a kernel has at most {} of these", size_of_table(table)))
+    let what = match table {
+        Table::Buffer => "buffers",
+        Table::Threadgroup => "threadgroup arguments",
+        Table::Texture => "textures",
+        Table::Sampler => "samplers",
+    };
+    Fault::wrong(span, format!("a kernel has at most {} {what}", size_of_table(table)))
 }
 
 impl<'a> Checker<'a> {
