@@ -57,7 +57,7 @@ impl<'a> Line<'a> {
     pub(super) fn expr(&mut self, expr: &'a Expr<'a>) -> Span {
         match expr.kind {
             ExprKind::Literal(scalar, bits) => self.say(scalar.name()).say(" ").number(scalar, bits),
-            ExprKind::String(text) => self.say(&format!("{text:?}")),
+            ExprKind::String(text) => self.say(&format!("{:?}", String::from_utf8_lossy(text))),
             ExprKind::Null => self.say("nullptr"),
             ExprKind::This => self.say("this"),
             ExprKind::Name(path) => self.path(path),

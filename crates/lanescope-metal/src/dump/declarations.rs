@@ -30,7 +30,8 @@ impl<'a> Line<'a> {
             DeclarationKind::UsingNamespace(path) => self.say("using namespace ").path(path),
             DeclarationKind::Using(path) => self.say("using ").path(path),
             DeclarationKind::StaticAssert { condition, message } => {
-                let message = message.map(|message| format!(" {message:?}")).unwrap_or_default();
+                let message =
+                    message.map(|message| format!(" {:?}", String::from_utf8_lossy(message))).unwrap_or_default();
                 self.say("static_assert").say(&message).exprs([condition])
             }
             DeclarationKind::Access(Access::Public) => self.say("public"),

@@ -38,7 +38,7 @@ impl<'a> Parser<'a, '_> {
         }
     }
 
-    pub(super) fn string(&mut self) -> Result<&'a str> {
+    pub(super) fn string(&mut self) -> Result<&'a [u8]> {
         if self.word() != Word::String {
             return Err(self.expected("a string"));
         }
@@ -47,7 +47,7 @@ impl<'a> Parser<'a, '_> {
             let index = self.advance();
             bytes.extend(self.unescaped(index)?);
         }
-        Ok(self.arena.alloc_str(&String::from_utf8_lossy(&bytes)))
+        Ok(self.keep_all(&bytes))
     }
 
     fn unescaped(&self, index: u32) -> Result<Vec<u8>> {

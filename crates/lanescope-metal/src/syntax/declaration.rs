@@ -38,7 +38,7 @@ pub(crate) enum DeclarationKind<'a> {
     Using(&'a Path<'a>),
     StaticAssert {
         condition: &'a Expr<'a>,
-        message: Option<&'a str>,
+        message: Option<&'a [u8]>,
     },
     /// `public:` and its kin.
     Access(Access),

@@ -17,7 +17,7 @@ pub(crate) enum ExprKind<'a> {
     /// A number, a character, `true` or `false`, with its bits as in [`crate::program::Constant::Bits`].
     Literal(Scalar, u64),
     /// Neighbouring strings, joined and unescaped.
-    String(&'a str),
+    String(&'a [u8]),
     Null,
     This,
     Name(&'a Path<'a>),

@@ -88,6 +88,9 @@ kernel void aggregates(HARNESS, device Large *memory) {
     own[me] += 1;
     EXPECT(own[me] == 2 && own[V(8191)] == 32 && own[V(8999)] == 0);
 
+    uchar text[6] = "a\xfe";
+    EXPECT(text[V(0)] == 'a' && text[V(1)] == 254 && text[V(5)] == 0);
+
     memory[me] = filled(290 + me);
     Large large = memory[me];
     EXPECT(large.points[290 + me].y == 290 + me && large.points[V(299)].y == 0 && large.pair.second == 290 + me);

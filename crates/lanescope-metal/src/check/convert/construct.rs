@@ -109,6 +109,11 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn list_value(&mut self, ty: TypeId, items: &[Operand<'a>], users: Users, span: Span) -> Result<ExprId> {
+        if let [only] = items
+            && let Some(characters) = self.array_of_string(only, ty)?
+        {
+            return Ok(characters);
+        }
         match (self.ty(ty), items) {
             (Type::Array { .. }, _) => self.aggregate_value(ty, items, span),
             (&Type::Class(class), _) => {

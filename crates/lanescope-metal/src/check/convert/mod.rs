@@ -7,6 +7,7 @@ mod narrowing;
 mod rank;
 mod references;
 mod standard;
+mod strings;
 mod user;
 mod vectors;
 
@@ -58,6 +59,9 @@ impl<'a> Checker<'a> {
                 return Ok(address.flatten().map(|expr| Converted { expr, rank: Rank::EXACT }));
             }
             _ => {}
+        }
+        if let Some(expr) = self.array_of_string(operand, target)? {
+            return Ok(Some(Converted { expr, rank: Rank::EXACT }));
         }
         let source = self.bare_type(operand);
         if self.class_of(source).is_some() || self.class_of(target).is_some() {

@@ -126,7 +126,7 @@ impl<'a> Checker<'a> {
         self.enter(name.name, Entity::Type(ty), name.span)
     }
 
-    fn static_assert(&mut self, condition: &'a Expr<'a>, message: Option<&str>) -> Result<()> {
+    fn static_assert(&mut self, condition: &'a Expr<'a>, message: Option<&[u8]>) -> Result<()> {
         let holds = match self.constant_condition(condition) {
             Err(fault) if fault.kind == FaultKind::Unsupported && self.frame.function.is_none() => {
                 if self.checks_all {
@@ -142,7 +142,9 @@ impl<'a> Checker<'a> {
         if holds {
             return Ok(());
         }
-        let message = message.map_or_else(String::new, |message| format!(": {}", message.escape_debug()));
+        let message = message
+            .map(String::from_utf8_lossy)
+            .map_or_else(String::new, |message| format!(": {}", message.escape_debug()));
         Err(Fault::wrong(condition.span, format!("the static assertion fails{message}")))
     }
 

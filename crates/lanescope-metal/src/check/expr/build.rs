@@ -42,9 +42,9 @@ impl Checker<'_> {
     }
 
     /// The address of an array in constant memory.
-    pub(super) fn string(&mut self, text: &str, span: Span) -> ExprId {
+    pub(super) fn string(&mut self, text: &[u8], span: Span) -> ExprId {
         self.count_elements(text.len());
-        let bytes: Rc<[_]> = text.bytes().chain([0]).map(|byte| Constant::Bits(byte.into())).collect();
+        let bytes: Rc<[_]> = text.iter().chain([&0]).map(|&byte| Constant::Bits(byte.into())).collect();
         let ty = self
             .program
             .types

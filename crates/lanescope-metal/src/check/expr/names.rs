@@ -18,7 +18,7 @@ impl<'a> Checker<'a> {
             && matches!(self.name(path.last().name), "__func__" | "__FUNCTION__")
         {
             return Ok(Operand::place(
-                self.string(self.name(self.program.functions[function].name), path.span),
+                self.string(self.name(self.program.functions[function].name).as_bytes(), path.span),
                 path.span,
             ));
         }

@@ -57,8 +57,8 @@ impl<'a> Checker<'a> {
             return Err(Fault::wrong(span, "a kernel cannot be a member of a class"));
         }
         let name = match self.attribute(declarator.attributes, "host_name").map(|attribute| attribute.arguments) {
-            Some([Expr { kind: ExprKind::String(name), .. }]) if !name.is_empty() && !name.contains('\0') => {
-                (*name).to_owned()
+            Some([Expr { kind: ExprKind::String(name), .. }]) if !name.is_empty() && !name.contains(&0) => {
+                String::from_utf8_lossy(name).into_owned()
             }
             Some(_) => return Err(Fault::wrong(span, "`host_name` takes a string that is not empty")),
             None => {
