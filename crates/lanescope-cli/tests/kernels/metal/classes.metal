@@ -72,6 +72,7 @@ kernel void classes(HARNESS) {
     Both both(V(2));
     thread Second<Both> *second = &both, *none = V((thread Both *)nullptr);
     EXPECT(both.a == 1 && second->total() == 6 && !none && sizeof(both) == 12);
+    EXPECT(static_cast<thread Both *>(none) == nullptr && static_cast<thread Both *>(second) == &both);
 
     int x = V(1), y = V(5);
     const View view{x};

@@ -111,7 +111,7 @@ impl Checker<'_> {
         } else if to.ty == TypeId::VOID && !matches!(self.ty(from.ty), Type::Function { .. }) {
             (value, Rank { second: u8::MAX - 1, ..Rank::of(Level::Conversion) })
         } else if let Some(path) = self.way_to_base(from.ty, to.ty, span)? {
-            (self.base_pointer(value, &path, span), Rank::to_base(path.len()))
+            (self.unless_null(value, span, |this, pointer| this.along(pointer, &path, span)), Rank::to_base(path.len()))
         } else {
             return Ok(None);
         };
@@ -130,11 +130,16 @@ impl Checker<'_> {
                     && self.only_gains_qualifiers(from, inner))
     }
 
-    /// A null pointer stays null.
-    fn base_pointer(&mut self, pointer: ExprId, path: &[u32], span: Span) -> ExprId {
+    /// Moves a pointer between a class and its base. A null pointer stays null.
+    pub(in crate::check) fn unless_null(
+        &mut self,
+        pointer: ExprId,
+        span: Span,
+        moved: impl FnOnce(&mut Self, ExprId) -> ExprId,
+    ) -> ExprId {
         let mut steps = Vec::new();
         let pointer = self.remembered(pointer, &mut steps);
-        let then = self.along(pointer, path, span);
+        let then = moved(self, pointer);
         let ty = self.type_of(then);
         let (condition, otherwise) =
             (self.retyped(pointer, TypeId::BOOL), self.constant_expr(Constant::Bits(0), ty, span));

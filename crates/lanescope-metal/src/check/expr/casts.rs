@@ -133,21 +133,24 @@ impl<'a> Checker<'a> {
     }
 
     /// Steps back from a base to the object that `path` leads from.
-    fn derived_pointer(&mut self, mut pointer: ExprId, to: Qualified, path: &[u32], span: Span) -> ExprId {
+    fn derived_pointer(&mut self, pointer: ExprId, to: Qualified, path: &[u32], span: Span) -> ExprId {
         let (mut offset, mut outer) = (0, to.ty);
         for &index in path {
             let Some(class) = self.class_of(outer) else { break };
             let field = &self.program.types.classes[class].fields[index as usize];
             (offset, outer) = (offset + field.offset, field.ty);
         }
-        if offset > 0 {
-            let bytes = self.program.types.pointer(to.with_type(TypeId::of(Scalar::Uchar)));
-            let count = self.constant_expr(Constant::Bits(offset.wrapping_neg()), TypeId::of(Scalar::Long), span);
-            pointer = self.retyped(pointer, bytes);
-            pointer = self.node(ExprKind::Offset { pointer, count }, bytes, span);
-        }
         let ty = self.program.types.pointer(to);
-        self.retyped(pointer, ty)
+        if offset == 0 {
+            return self.retyped(pointer, ty);
+        }
+        self.unless_null(pointer, span, |this, pointer| {
+            let bytes = this.program.types.pointer(to.with_type(TypeId::of(Scalar::Uchar)));
+            let count = this.constant_expr(Constant::Bits(offset.wrapping_neg()), TypeId::of(Scalar::Long), span);
+            let pointer = this.retyped(pointer, bytes);
+            let moved = this.node(ExprKind::Offset { pointer, count }, bytes, span);
+            this.retyped(moved, ty)
+        })
     }
 
     fn bit_cast(&mut self, ty: TypeId, operand: &Operand<'a>, span: Span) -> Result<ExprId> {
