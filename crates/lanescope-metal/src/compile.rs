@@ -23,10 +23,11 @@ pub fn compile_with(path: &Path, bytes: &[u8], options: &Options, files: &dyn Fi
     let Preprocessed { text, error, warnings, included } = preprocess(path, bytes, options, files);
     let mut compilation = Compilation { included, diagnostics: Vec::from_iter(error), ..Compilation::default() };
     if compilation.diagnostics.is_empty() {
-        let steps = || run_steps(text, &path.display().to_string(), options, &mut compilation);
+        let file = path.display().to_string();
+        let steps = || run_steps(text, &file, options, &mut compilation);
         match on_own_stack(limits::STACK_BYTES, steps) {
             Ok(finished) => finished.unwrap_or_else(|cause| panic::resume_unwind(cause)),
-            Err(message) => compilation.diagnostics.push(Diagnostic::error(message)),
+            Err(message) => compilation.diagnostics.push(Diagnostic::error(message).in_file(&file)),
         }
     }
     // Errors come first, so that the first place named is one at fault.
@@ -42,6 +43,11 @@ fn run_steps(mut text: Text, file: &str, options: &Options, compilation: &mut Co
     }
     let (program, diagnostics) = check::check(&mut text, declarations, &options.kernels, file);
     compilation.diagnostics = diagnostics;
+    if compilation.diagnostics.is_empty() && !declarations.iter().any(|declaration| text.is_users(declaration.span)) {
+        let mut warning = Diagnostic::error("the file declares nothing, so the module is empty").in_file(file);
+        warning.severity = Severity::Warning;
+        compilation.diagnostics.push(warning);
+    }
     if compilation.diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error) {
         return;
     }

@@ -59,6 +59,24 @@ fn saved_and_pasted_files_read_like_clean_ones() {
 }
 
 #[test]
+fn a_header_reads_the_same_however_it_was_saved() {
+    let clean = "#pragma once\n// Größe\n#define A 1 \\\n + 2\nint a = A;";
+    let folder = tempfile::tempdir().unwrap();
+    let saved: [Vec<u8>; 4] = [
+        format!("\u{feff}{}", clean.replace('\n', "\r\n")).into(),
+        format!("\u{feff}{clean}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        clean.chars().map(|character| character as u8).collect(),
+        clean.replace('\n', "\r").into(),
+    ];
+    for bytes in saved {
+        fs::write(folder.path().join("a.h"), bytes).unwrap();
+        let source = b"#include \"a.h\"\n#include \"a.h\"\nb";
+        let unit = preprocess(&folder.path().join("a.metal"), source, &Options::default(), &super::Disk);
+        assert_eq!(outcome(&unit), "int a = 1 + 2 ; b");
+    }
+}
+
+#[test]
 fn all_standard_headers_are_one_that_is_not_the_users() {
     let once = read("#include <metal_stdlib>\nM_PI_F");
     let often = read("#include <simd/simd.h>\n#include \"metal_math\"\n#import <metal_stdlib>\nM_PI_F");

@@ -82,3 +82,12 @@ fn an_assertion_that_cannot_be_checked_gets_a_warning() {
     assert!(compilation.words.is_some());
     assert_eq!(said(&compilation), ["this assertion is not checked: indirect command buffers are not supported | 1"]);
 }
+
+#[test]
+fn an_empty_file_gets_a_warning() {
+    for source in ["", "#include <metal_stdlib>\n// To do."] {
+        let compilation = compiled_as(source, Kernels::All);
+        assert!(compilation.words.is_some());
+        assert_eq!(said(&compilation), ["the file declares nothing, so the module is empty"]);
+    }
+}
