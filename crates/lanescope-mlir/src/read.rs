@@ -25,11 +25,14 @@ pub struct Options<'a> {
 
 /// Whether the bytes are MLIR with a `spirv.module`, or MLIR's bytecode.
 pub fn recognizes(bytes: &[u8]) -> bool {
+    if memchr::memmem::find(&source::without_colour(bytes), b"spirv.module").is_none() {
+        return bytes.starts_with(BYTECODE_MAGIC);
+    }
     let text = source::decoded(bytes);
     let has_module = |text: &[u8]| text.len() <= MAX_TEXT_BYTES && Found::has_module(text);
     bytes.starts_with(BYTECODE_MAGIC)
-        || memchr::memmem::find(&text, b"spirv.module").is_some()
-            && (has_module(&text) || source::undressed(&text).is_some_and(|text| has_module(&text)))
+        || has_module(&text)
+        || source::undressed(&text).is_some_and(|text| has_module(&text))
 }
 
 /// The one `spirv.module` in a text of any encoding, or the one with the entry point. Messages call the text `name`.

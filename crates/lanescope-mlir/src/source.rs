@@ -10,13 +10,25 @@ use crate::parse::{is_name_byte, string_end};
 
 const SYNTAX: Syntax = Syntax { recognize, landmark: "spirv.module", comment: Some(b'/'), escape: Some(b'\\') };
 
-/// UTF-8 with plain line ends and no colours.
+/// Enough to find a word of ASCII, and cheap for a file that is no MLIR.
+pub(crate) fn without_colour(bytes: &[u8]) -> Cow<'_, [u8]> {
+    let text = encoding::to_utf8(bytes);
+    if let Cow::Owned(changed) = paste::without_colour(&text) { Cow::Owned(changed) } else { text }
+}
+
+/// UTF-8 with plain line ends and no colours. To MLIR a carriage return ends a comment, whatever ends other lines.
 pub(crate) fn decoded(bytes: &[u8]) -> Cow<'_, [u8]> {
-    let mut text = encoding::to_utf8(bytes);
-    for step in [paste::restore_line_ends, paste::without_colour] {
-        if let Cow::Owned(changed) = step(&text) {
-            text = Cow::Owned(changed);
-        }
+    let mut text = without_colour(bytes);
+    if str::from_utf8(&text).is_err() {
+        text = Cow::Owned(encoding::decode(&text).into_bytes());
+    }
+    if memchr::memchr(b'\r', &text).is_some() {
+        let mut previous = 0;
+        text.to_mut().retain_mut(|byte| {
+            let completes_pair = (std::mem::replace(&mut previous, *byte), *byte) == (b'\r', b'\n');
+            *byte = if *byte == b'\r' { b'\n' } else { *byte };
+            !completes_pair
+        });
     }
     text
 }

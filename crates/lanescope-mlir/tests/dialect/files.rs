@@ -93,3 +93,12 @@ fn a_fault_in_a_paste_keeps_its_line() {
     let quoted = STRUCTURE.replace("spirv.ISub", "spirv.FSub").replace('\n', "\n> ");
     assert_has(&refusal(format!("Look:\n\n> {quoted}")), &[&format!("a.mlir:{line}:"), "needs floats"]);
 }
+
+#[test]
+fn line_ends_may_mix_and_a_name_may_be_in_windows_1252() {
+    let clean = in_module("// A comment.\nspirv.SpecConstant @\"Größe\" = 1 : i32");
+    assert_same(clean.replace(".\n", ".\r"), &clean);
+    assert_same(clean.replace('\n', "\r") + "\n", &clean);
+    assert_same(clean.chars().map(|character| character as u8).collect::<Vec<_>>(), &clean);
+    assert_has(&refusal(in_module("\r\n\r\n\rwrong")), &["a.mlir:5:"]);
+}
