@@ -127,7 +127,9 @@ impl Reader<'_> {
             );
         }
         let starts = source::line_starts(self.text);
-        all.iter().map(|parsed| self.module(parsed, &starts)).collect()
+        let mut words = 0;
+        let module = |parsed| self.module(parsed, &starts, words).inspect(|module| words += module.words().len());
+        all.iter().map(module).collect()
     }
 
     fn check(&self, parsed: &Parsed) -> Result<(), Diagnostic> {
@@ -140,10 +142,11 @@ impl Reader<'_> {
         }
     }
 
-    fn module(&self, parsed: &Parsed, starts: &[u32]) -> Result<Module, Diagnostic> {
+    fn module(&self, parsed: &Parsed, starts: &[u32], earlier_words: usize) -> Result<Module, Diagnostic> {
         self.check(parsed)?;
         let lines = Lines::new(self.options.has_lines.then_some(self.name), self.text, starts);
-        let serialized = serialize(&parsed.tree, parsed.module, lines).map_err(|error| self.diagnostic(error))?;
+        let serialized =
+            serialize(&parsed.tree, parsed.module, lines, earlier_words).map_err(|error| self.diagnostic(error))?;
         // Plain instructions are held against the grammar here.
         let module = Module::from_text(self.name, serialized.words, serialized.lines)?;
         lanescope_spirv::check_structure(&module).map(|()| module)

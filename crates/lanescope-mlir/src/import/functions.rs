@@ -141,7 +141,9 @@ impl<'m> Importer<'m> {
 
     pub(super) fn position(&mut self, line: Instruction<'m>) -> Option<Position> {
         let &[file, line @ (1..), column] = line.operands() else { return None };
-        Some(Position { file: self.tree.name(&string_bytes(self.definition(file).operands())), line, column })
+        let name = self.definition(file).operands();
+        let file = *self.files.entry(file).or_insert_with(|| self.tree.name(&string_bytes(name)));
+        Some(Position { file, line, column })
     }
 
     pub(super) fn bind(&mut self, instruction: Instruction<'m>, value: Value) {

@@ -8,6 +8,9 @@ use crate::dialect::{Definition, Kind, Opcode, Vocabulary};
 use crate::error::{Error, Result};
 use crate::tree::{Attribute, AttributeId, Block, Name, Operation, OperationId, Requirements};
 
+/// Any number of variables may get a copy of their type's name.
+const LONGEST_BORROWED_NAME: usize = 256;
+
 impl<'m> Importer<'m> {
     pub(super) fn whole_module(&mut self) -> Result<OperationId> {
         let mut root = self.header()?;
@@ -109,9 +112,10 @@ impl<'m> Importer<'m> {
         };
         // A block without an instance name goes by the name of its type.
         let pointee = || self.definition(definition.result_type()?).operands().get(1).copied();
+        let is_short = |id: &u32| self.names.get(id).is_some_and(|name| name.len() <= LONGEST_BORROWED_NAME);
         let (given, stem) = match definition.op() {
             Some(Op::Function) => (named(id), "function"),
-            Some(Op::Variable) => (named(id).or_else(|| named(pointee()?)), "variable"),
+            Some(Op::Variable) => (named(id).or_else(|| named(pointee().filter(is_short)?)), "variable"),
             _ => (named(id), "id"),
         };
         self.claim_symbol(id, &given.unwrap_or_else(|| format!("{stem}_{id}")))

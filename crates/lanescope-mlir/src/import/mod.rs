@@ -57,6 +57,7 @@ struct Importer<'m> {
     types: HashMap<u32, TypeId>,
     constants: HashMap<u32, AttributeId>,
     symbols: HashMap<u32, Name>,
+    files: HashMap<u32, Name>,
     taken_symbols: Unique,
     taken_structs: Unique,
     /// The instructions that have a symbol but no operation yet.
@@ -84,6 +85,7 @@ impl<'m> Importer<'m> {
             types: HashMap::default(),
             constants: HashMap::default(),
             symbols: HashMap::default(),
+            files: HashMap::default(),
             taken_symbols: Unique::default(),
             taken_structs: Unique::default(),
             pending: Vec::new(),

@@ -124,8 +124,13 @@ impl Parser<'_> {
     fn shape(&mut self) -> Result<(Vec<u32>, TypeId)> {
         let mut shape = Vec::new();
         while matches!(self.cursor.peek(), b'0'..=b'9' | b'?') {
+            // Each dimension is a level of the constants that have the type.
+            self.depth.descend(self.cursor.offset())?;
             shape.push(if self.cursor.eat(b'?') { 0 } else { self.cursor.count("a size")? });
             self.cursor.expect(b'x')?;
+        }
+        for _ in &shape {
+            self.depth.climb();
         }
         Ok((shape, self.ty()?))
     }

@@ -36,8 +36,8 @@ impl Spelling<'_> {
                 self.typed(">", ty, out);
             }
             Attribute::Null(ty) => self.typed("#spirv.null", ty, out),
-            Attribute::String(text) => string(&tree.names[text], out),
-            Attribute::Symbol(name) => symbol(&tree.names[name], out),
+            Attribute::String(text) => string(self.counted(text), out),
+            Attribute::Symbol(name) => symbol(self.counted(name), out),
             Attribute::Type(ty) => self.ty(ty, out),
             Attribute::Enum(vocabulary, number) => {
                 let _ = write!(out, "#spirv.{}", vocabulary.mnemonic());
@@ -140,7 +140,10 @@ pub(super) fn string(text: &[u8], out: &mut String) {
 }
 
 fn bare_or_quoted(name: &[u8], out: &mut String) {
-    if is_bare(name) { out.extend(name.iter().copied().map(char::from)) } else { string(name, out) }
+    match str::from_utf8(name) {
+        Ok(text) if is_bare(name) => out.push_str(text),
+        _ => string(name, out),
+    }
 }
 
 fn number(tree: &Tree, bits: u64, ty: TypeId, out: &mut String) {

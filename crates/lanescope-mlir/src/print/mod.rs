@@ -12,7 +12,7 @@ use spelling::Spelling;
 
 use crate::dialect::{self, Dress, Kind, Piece, Pieces, Slot, Style, Vocabulary};
 use crate::error::{Error, Result};
-use crate::limits::{MAX_PRINTED_NESTING, MAX_TEXT_BYTES};
+use crate::limits::{MAX_PRINTED_BYTES, MAX_PRINTED_NESTING};
 use crate::tree::{Attribute, AttributeId, Key, Operation, OperationId, Successor, Tree, Type, Value};
 
 /// Beside the text, where each operation starts in it and where it came from.
@@ -27,7 +27,7 @@ pub(crate) fn print(tree: &Tree, module: OperationId) -> Result<(String, Vec<(us
     };
     printer.operation(&tree.operations[module]);
     if printer.is_full() {
-        return Err(Error::new(0, format!("the module's MLIR would have more than {} GiB", MAX_TEXT_BYTES >> 30)));
+        return Err(Error::new(0, format!("the module's MLIR would have more than {} MiB", MAX_PRINTED_BYTES >> 20)));
     }
     let refusal = || Error::new(0, format!("a type or a constant nests more than {MAX_PRINTED_NESTING} deep"));
     let mut text = printer.spelling.into_aliases().ok_or_else(refusal)?;
@@ -58,9 +58,8 @@ struct Progress {
 }
 
 impl Printer<'_> {
-    /// A name is repeated wherever it is used, so a short module can make any amount of text.
     fn is_full(&self) -> bool {
-        self.out.len() > MAX_TEXT_BYTES
+        self.out.len().max(self.spelling.name_bytes) > MAX_PRINTED_BYTES
     }
 
     fn operation(&mut self, operation: &Operation) {

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use foldhash::{HashMap, HashSet};
 
-use crate::limits::MAX_PRINTED_NESTING;
+use crate::limits::{MAX_PRINTED_BYTES, MAX_PRINTED_NESTING};
 use crate::names::Unique;
 use crate::tree::{Attribute, AttributeId, Name, Tree, Type, TypeId};
 
@@ -25,6 +25,8 @@ pub(super) struct Spelling<'t> {
     /// The structs whose members are being written, and whether the text so far refers to one of them.
     pub open: HashSet<Name>,
     pub is_open: bool,
+    /// Those of the symbols and strings so far, any number of which may stand in one operation.
+    pub name_bytes: usize,
 }
 
 #[derive(Default)]
@@ -47,7 +49,14 @@ impl Tree {
 
 impl<'t> Spelling<'t> {
     pub(super) fn with_aliases(tree: &'t Tree) -> Self {
-        Self { tree, aliases: Some(Aliases::default()), depth: 0, open: HashSet::default(), is_open: false }
+        Self {
+            tree,
+            aliases: Some(Aliases::default()),
+            depth: 0,
+            open: HashSet::default(),
+            is_open: false,
+            name_bytes: 0,
+        }
     }
 
     /// The lines that define them. None if something was too deep to be written.
@@ -97,6 +106,13 @@ impl<'t> Spelling<'t> {
             aliases.constants.insert(attribute, text.clone());
         }
         out.push_str(&text);
+    }
+
+    /// The text of a name that is to be written. It is empty once there is too much, which the printer then refuses.
+    pub(super) fn counted(&mut self, name: Name) -> &'t [u8] {
+        let text = &self.tree.names[name];
+        self.name_bytes += text.len();
+        if self.name_bytes > MAX_PRINTED_BYTES { &[] } else { text }
     }
 
     pub(super) fn commas<T>(

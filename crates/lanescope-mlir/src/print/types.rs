@@ -30,7 +30,7 @@ impl Spelling<'_> {
                 let mut count = String::new();
                 match length {
                     Length::Fixed(fixed) => count = fixed.to_string(),
-                    Length::Symbol(name) => symbol(&tree.names[name], &mut count),
+                    Length::Symbol(name) => symbol(self.counted(name), &mut count),
                     Length::Runtime => return self.generic("!spirv.rtarray", "", element, &[stride_text(stride)], out),
                 }
                 self.generic("!spirv.array", &(count + " x "), element, &[stride_text(stride)], out);

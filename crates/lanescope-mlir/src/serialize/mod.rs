@@ -28,7 +28,13 @@ pub(crate) struct Serialized {
     pub lines: Vec<(u32, u32)>,
 }
 
-pub(crate) fn serialize(tree: &Tree, module: OperationId, lines: Lines<'_>) -> Result<Serialized> {
+/// `earlier_words` are those of the file's other modules so far.
+pub(crate) fn serialize(
+    tree: &Tree,
+    module: OperationId,
+    lines: Lines<'_>,
+    earlier_words: usize,
+) -> Result<Serialized> {
     let header = &tree.operations[module];
     let model =
         ["addressing_model", "memory_model"].map(|name| tree.word_in(header, name).expect("the module is checked"));
@@ -44,6 +50,7 @@ pub(crate) fn serialize(tree: &Tree, module: OperationId, lines: Lines<'_>) -> R
         sections: Default::default(),
         imported_functions: Words::default(),
         word_count: 0,
+        most_words: MAX_MODULE_WORDS.saturating_sub(earlier_words),
         bound: 1,
         depth: Depth::default(),
         ids: SecondaryMap::with_capacity(tree.values.len()),
@@ -80,6 +87,7 @@ struct Serializer<'t> {
     /// They come before those with a body.
     imported_functions: Words,
     word_count: usize,
+    most_words: usize,
     bound: u32,
     depth: Depth,
     /// 0 until the value's definition has been passed.
@@ -142,8 +150,11 @@ impl Serializer<'_> {
         if operands >= MAX_INSTRUCTION_WORDS {
             return Err(self.fault(format_args!("needs an instruction of more than {MAX_INSTRUCTION_WORDS} words")));
         }
-        if self.word_count > MAX_MODULE_WORDS {
-            return Err(self.fault(format_args!("makes the module larger than {} MiB", (MAX_MODULE_WORDS * 4) >> 20)));
+        if self.word_count > self.most_words {
+            return Err(self.fault(format_args!(
+                "makes the SPIR-V of this file larger than {} MiB",
+                (MAX_MODULE_WORDS * 4) >> 20
+            )));
         }
         Ok(())
     }

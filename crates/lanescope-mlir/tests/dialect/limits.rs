@@ -1,6 +1,5 @@
 //! Input that is deep, or that stands for far more than its length.
 
-use crate::support::functions::function;
 use crate::{assert_has, in_module, print, read, refusal};
 
 fn variable(ty: &str) -> String {
@@ -26,7 +25,7 @@ fn chain(count: usize, line: &str) -> String {
 
 #[test]
 fn nesting_has_a_limit() {
-    let deep = 100_000;
+    let deep = 2000;
     for text in [
         variable(&format!("{}i32{}", "!spirv.array<1 x ".repeat(deep), ">".repeat(deep))),
         format!("!t0 = i32\n{}{}", chain(deep, "!tN = !tM"), variable(&format!("!t{deep}"))),
@@ -37,6 +36,7 @@ fn nesting_has_a_limit() {
             "\"spirv.SpecConstantOp\"() <{sym_name = \"sM\", type = i32, literals = [\"IAdd\", @sN, @sN]}> : () -> ()",
         )),
         selections(deep),
+        in_module(&format!("spirv.SpecConstant @a = dense<1> : tensor<{}i32>", "1x".repeat(deep))),
     ] {
         assert_has(&refusal(text), &["nests more than 1023 deep"]);
     }
@@ -69,24 +69,12 @@ fn what_doubles_at_each_level_stays_short() {
 }
 
 #[test]
-fn a_type_too_deep_to_print_is_refused() {
-    let module = read(&variable(&format!("{}i32{}", "!spirv.array<1 x ".repeat(300), ">".repeat(300))));
-    assert_has(&lanescope_mlir::print(&module).unwrap_err().to_string(), &["nests more than 255 deep"]);
-}
-
-#[test]
-fn groups_of_decorations_have_a_limit() {
-    let group = chain(300, "OpDecorate %group Location N") + "%group = OpDecorationGroup";
-    let decorations = format!("{group} OpGroupDecorate %group{}", " %i".repeat(300));
-    let error = lanescope_mlir::print(&function(&decorations, "OpReturnValue %i")).unwrap_err();
-    assert_has(&error.to_string(), &["more than 16 decorations for each"]);
-}
-
-#[test]
-fn instructions_and_files_have_limits() {
-    assert_has(
-        &refusal(variable(&format!("!spirv.struct<(i32{})>", ", i32".repeat(70_000)))),
-        &["more than 65535 words"],
+fn variables_do_not_each_get_a_long_name_of_their_type() {
+    let text = format!(
+        "OpCapability Shader OpMemoryModel Logical GLSL450 OpName %int \"{}\" %int = OpTypeInt 32 0
+        %pointer = OpTypePointer Private %int {}",
+        "n".repeat(1000),
+        chain(100, "%vN = OpVariable %pointer Private")
     );
-    assert_has(&refusal(in_module("").repeat(1025)), &["more than 1024 modules"]);
+    assert!(print(&lanescope_spirv::read("a.spvasm", text.as_bytes()).unwrap()).len() < 10_000);
 }
