@@ -14,7 +14,7 @@ pub(super) fn split(text: &str) -> impl Iterator<Item = Span> {
                 '/' if rest.starts_with("/*") => (block_comment_length(rest.as_bytes()), false),
                 '"' => (rest[1..].find(['"', '\n']).map_or(1, |inside| inside + 2), true),
                 _ if is_in_word(first) => (rest.find(|next| !is_in_word(next)).unwrap_or(rest.len()), true),
-                _ => (first.len_utf8(), !first.is_whitespace()),
+                _ => (first.len_utf8(), !is_blank(first)),
             };
             at += length;
             if is_token {
@@ -28,8 +28,14 @@ pub(super) fn is_name(token: &str) -> bool {
     token.starts_with(|first: char| is_in_word(first) && !first.is_ascii_digit())
 }
 
+/// Some editors save an accent as a character of its own, which is no letter.
 fn is_in_word(character: char) -> bool {
-    character.is_alphanumeric() || character == '_'
+    character.is_ascii_alphanumeric() || character == '_' || !character.is_ascii() && !is_blank(character)
+}
+
+/// WGSL counts the two marks of writing direction among its blanks.
+fn is_blank(character: char) -> bool {
+    character.is_whitespace() || matches!(character, '\u{200e}' | '\u{200f}')
 }
 
 fn is_line_end(character: char) -> bool {

@@ -39,11 +39,12 @@ fn mistakes_are_refused_on_their_lines() {
 fn a_file_gives_the_same_module_however_it_was_saved() {
     let text = "enable subgroups;\n// Größe\n@compute @workgroup_size(3 - 1)\nfn main() { _ = subgroupElect(); }\n";
     let clean = module(&Program::new("a.wgsl", text));
-    let saved: [Vec<u8>; 8] = [
+    let saved: [Vec<u8>; 9] = [
         format!("\u{feff}{text}").into(),
         format!("\u{feff}{}", text.replace('\n', "\r\n")).encode_utf16().flat_map(u16::to_le_bytes).collect(),
         text.chars().map(|character| character as u8).collect(),
         text.replace('\n', "\r").into(),
+        text.replace(' ', "\u{200e} ").into(),
         text.replace(' ', "\u{a0}").replace('-', "\u{2013}").into(),
         text.replace("fn", "\x1b[1;34mfn\x1b[0m").into(),
         format!("Try this, it's quick:\n```wgsl\n{text}```\nThen:\n```sh\nmake\n```\n").into(),
@@ -52,4 +53,12 @@ fn a_file_gives_the_same_module_however_it_was_saved() {
     for bytes in saved {
         assert_eq!(module(&Program::new("a.wgsl", bytes)).words(), clean.words());
     }
+}
+
+#[test]
+fn names_with_accents_of_their_own_stay_apart() {
+    let structs = (1..40).map(|number| format!("struct Cafe\u{301}{number} {{ a: i32, b: Cafe\u{301}0 }}"));
+    let text =
+        format!("alias Cafe\u{301}0 = i32; {} @compute @workgroup_size(1) fn main() {{}}", structs.collect::<String>());
+    assert_eq!(module(&Program::new("a.wgsl", text)).kernels().unwrap(), ["main"]);
 }
