@@ -1,4 +1,4 @@
-//! The limits on a file, which keep naga's recursion and copying in bounds. docs/wgsl.md lists them.
+//! The limits on a file, which keep naga's recursion and copying in bounds.
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -10,17 +10,21 @@ pub(super) const MAX_TEXT_BYTES: usize = 16 << 20;
 pub(super) const MAX_TOKENS: usize = 1 << 20;
 /// naga's time grows by the square of a function's length.
 const MAX_DECLARATION_TOKENS: usize = 1 << 17;
+/// The values outside functions are like one more function to it.
+const MAX_VALUE_TOKENS: usize = 1 << 18;
 /// These two keep an instruction within the 65 535 words that SPIR-V allows. naga panics beyond them.
 const MAX_TOKEN_BYTES: usize = 4096;
 const MAX_ITEMS: usize = 16_383;
+/// Both WGSL and SPIR-V allow this many.
+const MAX_PARAMETERS: usize = 255;
 /// naga copies the matrices in a `uniform` variable one by one.
 pub(super) const MAX_UNIFORM_BYTES: u32 = 1 << 19;
 /// Brackets and braces in each other.
 const MAX_NESTING: usize = 127;
 /// The signs on a path through an expression. A chain such as `a + b + c` is as deep as it is long.
 const MAX_EXPRESSION_DEPTH: usize = 5000;
-/// The `else` branches around a statement.
-const MAX_ELSE_DEPTH: usize = 2000;
+/// The `else` branches around a statement. With the brackets, they stay within the 1023 levels that SPIR-V allows.
+const MAX_ELSE_DEPTH: usize = 768;
 /// Declarations outside functions.
 const MAX_DECLARATIONS: usize = 10_000;
 /// Structs, aliases and constant arrays that are each made of the next.
@@ -47,6 +51,7 @@ struct Counts {
 fn check_nesting(source: &Source) -> Result<(), Diagnostic> {
     let (mut counts, mut outer) = (Counts::default(), Vec::new());
     let (mut declarations, mut declaration_start) = (0, 0);
+    let (mut parameters, mut value_tokens) = (0, 0);
     for (index, word) in source.words() {
         let base: Counts = outer.last().copied().unwrap_or_default();
         match word {
@@ -65,9 +70,17 @@ fn check_nesting(source: &Source) -> Result<(), Diagnostic> {
             ";" => counts = Counts { signs: base.signs, items: 0, ..counts },
             "else" => counts.elses += 1,
             "fn" | "var" | "const" | "override" | "struct" | "alias" if outer.is_empty() => {
-                (declarations, declaration_start) = (declarations + 1, index);
+                (declarations, declaration_start, parameters) = (declarations + 1, index, 0);
             }
             _ if word != "_" && word.len() == 1 && word.as_bytes()[0].is_ascii_punctuation() => counts.signs += 1,
+            _ => {}
+        }
+        match source.token(declaration_start) {
+            "const" | "override" | "var" => value_tokens += 1,
+            // In a body, a name with a type follows a keyword.
+            "fn" if word == ":" && outer.len() == 1 && index > 1 => {
+                parameters += usize::from(matches!(source.token(index - 2), "(" | "," | ")"));
+            }
             _ => {}
         }
         let limits = [
@@ -75,7 +88,9 @@ fn check_nesting(source: &Source) -> Result<(), Diagnostic> {
             (outer.len(), MAX_NESTING, "brackets and braces are open here"),
             (counts.signs, MAX_EXPRESSION_DEPTH, "operators are chained in this expression"),
             (counts.elses, MAX_ELSE_DEPTH, "`else` branches lead here"),
-            (counts.items, MAX_ITEMS, "members, parameters or cases are in this list"),
+            (counts.items, MAX_ITEMS, "members or cases are in this list"),
+            (parameters, MAX_PARAMETERS, "parameters are in this list"),
+            (value_tokens, MAX_VALUE_TOKENS, "tokens are in the constants, overrides and variables outside functions"),
             (declarations, MAX_DECLARATIONS, "declarations stand outside functions"),
             (index - declaration_start, MAX_DECLARATION_TOKENS, "tokens are in this function or declaration"),
         ];

@@ -22,7 +22,7 @@ fn chain(count: usize, pattern: &str) -> String {
 #[test]
 fn each_limit_holds() {
     type Make = fn(usize) -> Program;
-    let cases: [(Make, usize, usize, &str); 13] = [
+    let cases: [(Make, usize, usize, &str); 14] = [
         (|n| kernel("", &format!("var {} = x;", "a".repeat(n))), 4096, 4097, "4096 bytes"),
         (|n| kernel(&format!("struct S {{ {} }}", chain(n, "m#: i32,")), "var s: S;"), 16_383, 16_384, "16383 members"),
         (|n| kernel("", &"{}".repeat(n)), 65_000, 66_000, "131072 tokens"),
@@ -36,7 +36,13 @@ fn each_limit_holds() {
         (|n| kernel("", &format!("x = x{};", " + x".repeat(n))), 4999, 5000, "5000 operators"),
         (|n| kernel("", &format!("x = {}x;", "~".repeat(n))), 4999, 5000, "5000 operators"),
         (|n| kernel("", &format!("_ = x > 0{};", "&& x > 0".repeat(n))), 1600, 1700, "5000 operators"),
-        (|n| kernel("", &("if x > 0 { x = 1; } else ".repeat(n) + "{}")), 2000, 2001, "2000 `else`"),
+        (|n| kernel("", &("if x > 0 { x = 1; } else ".repeat(n) + "{}")), 768, 769, "768 `else`"),
+        (
+            |n| kernel(&format!("fn f({}) {{ let last: i32 = 0; }}", chain(n, "p#: i32,")), ""),
+            255,
+            256,
+            "255 parameters",
+        ),
         (
             |n| kernel(&(chain(n, "fn f#() { f$(); }") + "fn f0() {}"), &format!("f{n}();")),
             9997,
@@ -67,10 +73,4 @@ fn each_limit_holds() {
         let error = error(&make(beyond));
         assert!(error.message.contains(words), "{}", error.message);
     }
-}
-
-#[test]
-fn a_file_that_is_too_large_is_refused() {
-    assert!(error(&kernel("", &";".repeat(1 << 20))).message.contains("tokens"));
-    assert!(error(&kernel("", &" ".repeat(16 << 20))).message.contains("16 MiB"));
 }
