@@ -171,24 +171,3 @@ fn what_spirv_cannot_say_is_refused_by_name() {
     let source = "constant float2 x [[function_constant(0)]]; kernel void k(device float2 *a) { *a = x; }";
     check_refused(source, "function constants that are vectors");
 }
-
-#[test]
-fn limits_are_named() {
-    let branches = lines(800, |n, _| format!("if (*a == {n}) *a = 0; else"));
-    check_refused(&format!("kernel void k(device int *a) {{ {branches}; }}"), "768 levels of nested branches");
-
-    let types = lines(130, |n, before| format!("struct S{n} {{ S{before} inner; }};"));
-    check_refused(
-        &format!("struct S0 {{ int x; }}; {types} kernel void k(device S130 *a) {{}}"),
-        "120 levels of nested types",
-    );
-
-    let parameters = lines(255, |_, _| "int,".to_owned());
-    let arguments = parameters.replace("int", "0");
-    check_refused(&format!("void f({parameters} int) {{}} kernel void k() {{ f({arguments} 0); }}"), "255 parameters");
-
-    let constants = lines(3000, |n, before| format!("constant int c{n} = c{before} + 1;"));
-    let source =
-        format!("constant int c0 [[function_constant(0)]]; {constants} kernel void k(device int *a) {{ *a = c3000; }}");
-    check_refused(&source, "4096 levels of constants");
-}

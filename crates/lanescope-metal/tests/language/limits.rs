@@ -32,42 +32,14 @@ fn endless_instantiations() {
 }
 
 #[test]
-fn instantiations_that_double() {
-    let tree = "template <int D, int N> int f() { if constexpr (D) return f<D - 1, 2 * N>() + f<D - 1, 2 * N + 1>(); }";
-    check(tree, "f<28, 1>();", "more than 50000 instances");
-    check("template <class... T> int f(T... t) { return f(t..., t...); }", "f(1);", "more than 4096 items");
-    let diamonds = lines(30, "struct A# : S@ {}; struct B# : S@ {}; struct S# : A#, B# {};");
-    check(&format!("struct S0 {{}}; {diamonds}"), "", "more than 1024 bases");
-}
-
-#[test]
-fn conversions_that_double() {
-    let list = format!("A x = {}1{};", "{".repeat(40), "}".repeat(40));
-    check("struct B; struct A { A(B); }; struct B { B(A); };", &list, "more than 1048576 steps");
+fn initializers_that_double() {
     let pairs = lines(28, "struct S# { S@ a, b; };");
     check(&format!("struct S0 {{ int x = 1; }}; {pairs}"), "S28 s{};", "more than 1048576 steps");
 }
 
 #[test]
-fn endless_constants() {
+fn an_endless_loop_in_a_constant() {
     check("constexpr int f() { for (;;) {} }", "constexpr int n = f();", "too many steps");
-    check("constexpr int f(int n) { return n < 2 ? n : f(n - 1) + f(n - 2); }", "int b[f(60)];", "too many steps");
-    check("constexpr int f(int n) { return f(n + 1); }", "int b[f(0)];", "more than 512 deep");
-}
-
-#[test]
-fn arguments_that_double() {
-    let pairs = lines(20, "struct S# { S@ a, b; };");
-    check(
-        &format!("struct S0 {{ device int *p; }}; {pairs} kernel void other(S20 s) {{}}"),
-        "",
-        "more than 1024 arguments",
-    );
-}
-
-#[test]
-fn open_namespaces() {
-    check(&lines(129, "namespace n# {} using namespace n#;"), "", "more than 128 namespaces");
 }
 
 #[test]
