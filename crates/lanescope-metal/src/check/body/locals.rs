@@ -133,7 +133,9 @@ impl<'a> Checker<'a> {
         let constant =
             if declarator.specifiers.is_constexpr { Some(self.constant(value)?) } else { self.constant_if_any(value) };
         let Some(constant) = constant else { return Ok(value) };
-        self.program.locals[local].value = Some(constant.clone());
+        let class = self.class_of(self.innermost_element(declared.ty));
+        let may_change = class.is_some_and(|class| self.classes[class].has_mutable_part);
+        self.program.locals[local].value = (!may_change).then(|| constant.clone());
         Ok(self.constant_expr(constant, self.type_of(value), declarator.name.span))
     }
 

@@ -36,6 +36,8 @@ pub(in crate::check) struct ClassInfo<'a> {
     pub is_aggregate: bool,
     /// Whether a part of it is `const` or a reference, so that it cannot be assigned.
     pub has_fixed_part: bool,
+    /// Whether a part of it is `mutable`, so that it can change even if it is `constexpr`.
+    pub has_mutable_part: bool,
     /// Whether it declares a constructor that copies, other than by `= default`.
     pub has_own_copy: bool,
     /// Whether copying or assigning it, or a part of it, calls a function.
@@ -67,6 +69,7 @@ impl<'a> Checker<'a> {
             has_friends: false,
             is_aggregate: true,
             has_fixed_part: false,
+            has_mutable_part: false,
             has_own_copy: false,
             copies_by_call: false,
             outside_seen: 0,

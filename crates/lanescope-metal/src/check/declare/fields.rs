@@ -75,10 +75,12 @@ impl<'a> Checker<'a> {
             let copies_by_call = self.classes[inner].copies_by_call;
             self.classes[class].depth = self.classes[class].depth.max(depth);
             self.classes[class].copies_by_call |= copies_by_call;
+            self.classes[class].has_mutable_part |= self.classes[inner].has_mutable_part;
             self.classes[class].has_fixed_part |= self.classes[inner].has_fixed_part && !copies_by_call;
         }
         self.classes[class].has_fixed_part |=
             field.declared.qualifiers.is_const || matches!(self.ty(ty), Type::Reference { .. });
+        self.classes[class].has_mutable_part |= field.is_mutable;
         self.program.types.classes[class].fields.push(Field { name, ty, offset: 0 });
         self.classes[class].fields.push(field);
         Ok(self.classes[class].fields.len() as u32 - 1)

@@ -16,9 +16,9 @@ impl Checker<'_> {
             Receiver::Method(class, _) if self.name(self.program.functions[function].name) == "operator=" => class,
             _ => return None,
         };
-        let [only] = *info.parameters else { return None };
-        let source = self.program.types.referred(only);
-        (source == self.classes[class].ty).then_some(class)
+        let source = self.program.types.referred(*info.parameters.first()?);
+        let takes_one = info.defaults.iter().skip(1).all(Option::is_some);
+        (takes_one && source == self.classes[class].ty).then_some(class)
     }
 
     /// Copying that is `= default` is what every class does, so it needs no function.

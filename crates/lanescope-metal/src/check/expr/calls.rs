@@ -18,7 +18,8 @@ impl<'a> Checker<'a> {
             return self.call_operand(callee, arguments, span);
         };
         let is_plain = matches!((path.root, path.segments), (Root::Here, [_]));
-        let found = match self.resolve(path, Wanted::Anything) {
+        let inside = self.qualifier(path)?;
+        let found = match self.resolve_segment(inside, path.last(), Wanted::Anything) {
             Ok(Named::One(Entity::Type(ty))) => {
                 let start = Start::Parentheses(self.operands(arguments)?);
                 return self.functional_cast(ty.ty, start, span);
@@ -27,7 +28,8 @@ impl<'a> Checker<'a> {
             Ok(Named::Functions(found)) if is_plain => Ok(found),
             Err(fault) if is_plain && fault.unknown_name.is_some() && fault.span == path.last().span => Err(fault),
             named => {
-                let (callee, arguments) = (self.named_operand(named?, path.last(), None)?, self.operands(arguments)?);
+                let (callee, arguments) =
+                    (self.unattached_operand(named?, inside, path.last())?, self.operands(arguments)?);
                 return self.call_operand(callee, arguments, span);
             }
         };

@@ -1,8 +1,8 @@
 //! Fields, components and subscripts.
 
 use super::{Form, Operand};
-use crate::check::Checker;
 use crate::check::names::{Named, Wanted};
+use crate::check::{Checker, ScopeId};
 use crate::fault::{Fault, Result};
 use crate::limits;
 use crate::program::{ClassId, ExprId, ExprKind, Lanes, Scalar, Type, TypeId};
@@ -65,7 +65,21 @@ impl<'a> Checker<'a> {
         if let (Some(target), Named::Functions(found)) = (member.converts_to, &mut named) {
             *found = self.conversions_to(found, target)?;
         }
-        self.named_operand(named, member, Some(object))
+        let base = self.named_base(object, inside.filter(|_| scope.is_some()))?;
+        self.named_operand(named, member, Some(base.as_ref().unwrap_or(object)))
+    }
+
+    /// The part of an object that the qualifier of a member names, which tells apart two bases of one class.
+    pub(super) fn named_base(
+        &mut self,
+        object: &Operand<'a>,
+        qualifier: Option<ScopeId>,
+    ) -> Result<Option<Operand<'a>>> {
+        let classes = self.class_of(self.bare_type(object)).zip(qualifier.and_then(|scope| self.scopes.class(scope)));
+        let Some(path) = classes.and_then(|(own, base)| self.base_path(own, base)) else { return Ok(None) };
+        let (whole, span) = (self.address(object)?, object.span);
+        let address = self.along(whole, &path, span);
+        Ok(Some(Operand { form: Form::Place { address, is_expiring: !object.is_lvalue() }, span }))
     }
 
     pub(super) fn field_operand(

@@ -3,10 +3,10 @@
 use std::rc::Rc;
 
 use super::{Form, Functions, Operand};
-use crate::check::Checker;
 use crate::check::declare::Receiver;
 use crate::check::names::{Entity, Found, Named, Wanted};
 use crate::check::report::{again, attempt};
+use crate::check::{Checker, ScopeId};
 use crate::fault::{Fault, FaultKind, Result};
 use crate::program::{ClassId, ExprId, ExprKind, FunctionId, Space, Type, TypeId};
 use crate::syntax::{Path, Segment};
@@ -22,8 +22,26 @@ impl<'a> Checker<'a> {
                 path.span,
             ));
         }
-        let named = self.resolve(path, Wanted::Anything)?;
-        Ok(Operand { span: path.span, ..self.named_operand(named, path.last(), None)? })
+        let inside = self.qualifier(path)?;
+        let named = self.resolve_segment(inside, path.last(), Wanted::Anything)?;
+        Ok(Operand { span: path.span, ..self.unattached_operand(named, inside, path.last())? })
+    }
+
+    /// For a name with no object before it. `inside` is what its qualifier names.
+    pub(super) fn unattached_operand(
+        &mut self,
+        named: Named,
+        inside: Option<ScopeId>,
+        segment: &'a Segment<'a>,
+    ) -> Result<Operand<'a>> {
+        let base = match self.frame.this.filter(|_| inside.is_some_and(|scope| self.is_class_scope(scope))) {
+            Some(this) => {
+                let object = Operand::place(self.repeated(this, segment.span), segment.span);
+                self.named_base(&object, inside)?
+            }
+            None => None,
+        };
+        self.named_operand(named, segment, base.as_ref())
     }
 
     pub(super) fn named_operand(
@@ -65,7 +83,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    pub(in crate::check) fn is_class_scope(&self, scope: crate::check::ScopeId) -> bool {
+    pub(in crate::check) fn is_class_scope(&self, scope: ScopeId) -> bool {
         self.scopes.class(scope).is_some()
     }
 
