@@ -25,11 +25,14 @@ pub struct Options<'a> {
 
 /// Whether the bytes are MLIR with a `spirv.module`, or MLIR's bytecode.
 pub fn recognizes(bytes: &[u8]) -> bool {
+    if memchr::memmem::find(&source::without_colour(bytes), b"spirv.module").is_none() {
+        return bytes.starts_with(BYTECODE_MAGIC);
+    }
     let text = source::decoded(bytes);
     let has_module = |text: &[u8]| text.len() <= MAX_TEXT_BYTES && Found::has_module(text);
     bytes.starts_with(BYTECODE_MAGIC)
-        || memchr::memmem::find(&text, b"spirv.module").is_some()
-            && (has_module(&text) || source::undressed(&text).is_some_and(|text| has_module(&text)))
+        || has_module(&text)
+        || source::undressed(&text).is_some_and(|text| has_module(&text))
 }
 
 /// The one `spirv.module` in a text of any encoding, or the one with the entry point. Messages call the text `name`.
@@ -124,7 +127,9 @@ impl Reader<'_> {
             );
         }
         let starts = source::line_starts(self.text);
-        all.iter().map(|parsed| self.module(parsed, &starts)).collect()
+        let mut words = 0;
+        let module = |parsed| self.module(parsed, &starts, words).inspect(|module| words += module.words().len());
+        all.iter().map(module).collect()
     }
 
     fn check(&self, parsed: &Parsed) -> Result<(), Diagnostic> {
@@ -137,10 +142,11 @@ impl Reader<'_> {
         }
     }
 
-    fn module(&self, parsed: &Parsed, starts: &[u32]) -> Result<Module, Diagnostic> {
+    fn module(&self, parsed: &Parsed, starts: &[u32], earlier_words: usize) -> Result<Module, Diagnostic> {
         self.check(parsed)?;
         let lines = Lines::new(self.options.has_lines.then_some(self.name), self.text, starts);
-        let serialized = serialize(&parsed.tree, parsed.module, lines).map_err(|error| self.diagnostic(error))?;
+        let serialized =
+            serialize(&parsed.tree, parsed.module, lines, earlier_words).map_err(|error| self.diagnostic(error))?;
         // Plain instructions are held against the grammar here.
         let module = Module::from_text(self.name, serialized.words, serialized.lines)?;
         lanescope_spirv::check_structure(&module).map(|()| module)

@@ -161,10 +161,17 @@ impl<'a> Checker<'a> {
         if self.program.exprs.len() > self.budget.last_expr {
             return Err(Fault::limit(span, format!("this expands to more than {} operations", limits::OPERATIONS)));
         }
-        if stack_position().abs_diff(self.budget.stack_start) > limits::STACK_BYTES / 2 {
-            return Err(Fault::limit(span, "expressions and instantiations are nested too deeply"));
+        if stack_position().abs_diff(self.budget.stack_start) > limits::CHECKING_STACK_BYTES {
+            let mebibytes = limits::CHECKING_STACK_BYTES >> 20;
+            let message = format!("expressions and instantiations are nested too deeply for {mebibytes} MiB of stack");
+            return Err(Fault::limit(span, message));
         }
         Ok(())
+    }
+
+    /// Counts each element of a long string or list as an operation, since it takes as much room.
+    fn count_elements(&mut self, elements: usize) {
+        self.budget.last_expr = self.budget.last_expr.saturating_sub(elements);
     }
 
     fn within<T>(&mut self, scope: ScopeId, work: impl FnOnce(&mut Self) -> T) -> T {

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use lanescope_source::preprocess::Symbol;
 
+use super::types::check_depth;
 use crate::check::Checker;
 use crate::check::names::{Entity, ScopeKind};
 use crate::fault::{Fault, Result};
@@ -69,19 +70,17 @@ impl<'a> Checker<'a> {
             self.require_complete(ty, field.span)?;
         }
         if let Some(inner) = self.class_of(self.innermost_element(ty)) {
-            let (depth, copies_by_call) = (self.classes[inner].depth + 1, self.classes[inner].copies_by_call);
-            if depth > limits::INSTANTIATION_DEPTH {
-                return Err(Fault::limit(
-                    field.span,
-                    format!("classes are nested more than {} deep", limits::INSTANTIATION_DEPTH),
-                ));
-            }
+            let depth = self.classes[inner].depth + self.program.types.depth(ty) + 1;
+            check_depth(depth, field.span)?;
+            let copies_by_call = self.classes[inner].copies_by_call;
             self.classes[class].depth = self.classes[class].depth.max(depth);
             self.classes[class].copies_by_call |= copies_by_call;
+            self.classes[class].has_mutable_part |= self.classes[inner].has_mutable_part;
             self.classes[class].has_fixed_part |= self.classes[inner].has_fixed_part && !copies_by_call;
         }
         self.classes[class].has_fixed_part |=
             field.declared.qualifiers.is_const || matches!(self.ty(ty), Type::Reference { .. });
+        self.classes[class].has_mutable_part |= field.is_mutable;
         self.program.types.classes[class].fields.push(Field { name, ty, offset: 0 });
         self.classes[class].fields.push(field);
         Ok(self.classes[class].fields.len() as u32 - 1)
@@ -172,10 +171,11 @@ impl<'a> Checker<'a> {
                 continue;
             }
             let number = if attribute.arguments.is_empty() { 16 } else { self.attribute_number(attribute)? };
-            let align = u16::try_from(number).ok().filter(|&align| align == 0 || align.is_power_of_two());
-            let align =
-                align.ok_or_else(|| Fault::wrong(attribute.span, "an alignment is a power of two up to 32768"))?;
-            largest = largest.max(align.into());
+            let align = u64::try_from(number).ok().filter(|&align| align == 0 || align.is_power_of_two());
+            let align = align.filter(|&align| align <= limits::ALIGNMENT).ok_or_else(|| {
+                Fault::wrong(attribute.span, format!("an alignment is a power of two up to {}", limits::ALIGNMENT))
+            })?;
+            largest = largest.max(align);
         }
         Ok(largest)
     }
