@@ -5,6 +5,8 @@ use crate::{Diagnostic, Label, Place, paste};
 /// Repeated rows may be left out of a dump, but no more bytes than this in all.
 const MOST_REPEATED_BYTES: usize = 1 << 20;
 
+const TOO_MANY_REPEATS: &str = "the rows that `*` stands for have more than 1 MiB; dump with `-v`";
+
 const NOT_HEX: &str = "this line of the dump is not hex";
 
 /// The most digits of a group that is one number.
@@ -57,7 +59,7 @@ pub fn read(name: &str, text: &[u8]) -> Option<Result<Vec<u8>, Diagnostic>> {
 }
 
 fn plain(text: &[u8]) -> String {
-    String::from_utf8_lossy(&paste::plain(&paste::without_colour(text))).into_owned()
+    String::from_utf8_lossy(&paste::plain(&paste::without_colour(&paste::with_line_feeds(text)))).into_owned()
 }
 
 fn refusal(name: &str, lines: &[&str], index: usize, message: &str) -> Diagnostic {
@@ -92,9 +94,7 @@ fn groups(line: &str) -> impl Iterator<Item = &str> {
         Some((_, after)) => after,
         None => "",
     });
-    outside_comments
-        .flat_map(|piece| piece.split([' ', '\t', '\r', ',', ':', '"', '\\']))
-        .filter(|group| !group.is_empty())
+    outside_comments.flat_map(|piece| piece.split([' ', '\t', ',', ':', '"', '\\'])).filter(|group| !group.is_empty())
 }
 
 /// Whether the line is a row as `xxd` and `hexdump -C` print it.
@@ -219,8 +219,12 @@ impl Layout {
                 }
                 while self.offsets && junk.is_none() && !is_due(self.origin.saturating_add(bytes.len())) {
                     repeated += last_length;
-                    if !repeats || last_length == 0 || repeated > MOST_REPEATED_BYTES {
+                    let has_passed = !usize::from_str_radix(offset, 16).is_ok_and(|stated| stated >= bytes.len());
+                    if !repeats || last_length == 0 || has_passed {
                         return Err((index, "this offset does not follow from the line before it"));
+                    }
+                    if repeated > MOST_REPEATED_BYTES {
+                        return Err((index, TOO_MANY_REPEATS));
                     }
                     bytes.extend_from_within(bytes.len() - last_length..);
                 }

@@ -4,17 +4,39 @@ use std::borrow::Cow;
 
 use super::Syntax;
 
-/// Turns CRLF, or lone CRs, into LF if all lines end that way. Otherwise a CR may belong to a string, and stays.
+/// Turns CRLF and lone CRs into LF, but keeps the CRs that may belong to a string.
+///
+/// No string starts before the first quote, so the text up to it shows which line ends an editor has written.
 pub fn restore_line_ends(text: &[u8]) -> Cow<'_, [u8]> {
-    let mut line_feeds = memchr::memchr_iter(b'\n', text).peekable();
-    if line_feeds.peek().is_none() {
-        return Cow::Owned(text.iter().map(|&byte| if byte == b'\r' { b'\n' } else { byte }).collect());
+    if memchr::memchr(b'\r', text).is_none() {
+        return Cow::Borrowed(text);
     }
-    if !line_feeds.all(|at| text[..at].ends_with(b"\r")) {
+    let start = &text[..memchr::memchr(b'"', text).unwrap_or(text.len())];
+    let mut returns = memchr::memchr_iter(b'\r', start).peekable();
+    let has_returns = returns.peek().is_some();
+    if returns.any(|at| text.get(at + 1) != Some(&b'\n')) || !text.contains(&b'\n') {
+        return with_line_feeds(text);
+    }
+    if !has_returns && !memchr::memchr_iter(b'\n', text).all(|at| text[..at].ends_with(b"\r")) {
         return Cow::Borrowed(text);
     }
     let lines = text.split(|&byte| byte == b'\n').map(|line| line.strip_suffix(b"\r").unwrap_or(line));
     Cow::Owned(lines.collect::<Vec<_>>().join(&b'\n'))
+}
+
+/// Turns every kind of line end into LF. Text that was converted to CRLF twice has several CRs before an LF.
+pub(crate) fn with_line_feeds(text: &[u8]) -> Cow<'_, [u8]> {
+    if memchr::memchr(b'\r', text).is_none() {
+        return Cow::Borrowed(text);
+    }
+    let mut out = Vec::with_capacity(text.len());
+    for run in text.chunk_by(|&first, second| first == b'\r' && matches!(second, b'\r' | b'\n')) {
+        match run {
+            [.., b'\r'] => out.extend(std::iter::repeat_n(b'\n', run.len())),
+            _ => out.extend(run.last()),
+        }
+    }
+    Cow::Owned(out)
 }
 
 /// The text without ANSI escape sequences.

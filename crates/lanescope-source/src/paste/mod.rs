@@ -8,6 +8,7 @@ mod dressing;
 
 use std::ops::Range;
 
+pub(crate) use characters::with_line_feeds;
 pub use characters::{plain, restore_line_ends, without_colour};
 use dressing::Dressing;
 pub use dressing::is_double_spaced;

@@ -60,6 +60,21 @@ fn a_paste_gives_the_words_of_the_clean_listing() {
 }
 
 #[test]
+fn mixed_line_ends_give_the_same_words() {
+    let wanted =
+        module(COLLATZ.replace("OpSource GLSL 450", "%file = OpString \"a\" OpSource GLSL 450 %file \"b\nc\n\""));
+    let row = |words: &[u32]| words.iter().fold(String::new(), |row, word| format!("{row}{word:#010x}, ")) + "// \"\n";
+    let dump: String = wanted.words().chunks(8).map(row).collect();
+    for clean in [raw(&wanted), glslang(&wanted), dump] {
+        for ends in [["\r\n", "\n"], ["\r", "\r\n"], ["\r\r\n"; 2], ["\r"; 2]] {
+            let lines = clean.lines().zip(ends.into_iter().cycle());
+            let saved = lines.flat_map(<[&str; 2]>::from).collect::<String>() + "\n";
+            assert_eq!(module(&saved).words(), wanted.words(), "{saved:?}");
+        }
+    }
+}
+
+#[test]
 fn strings_that_look_like_junk_stay() {
     let text = "OpSourceContinued \"a\r\n```\n|\n12 | OpNop\n; SPIR-V\n\u{201c}b\u{201d}\u{a0}c\"\nOpNop\n";
     let wanted = module(text);
