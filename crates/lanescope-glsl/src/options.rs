@@ -137,7 +137,7 @@ impl Options {
     /// Only the first line counts, and a last backslash cannot draw the next directive in.
     fn add_directive(&mut self, name: &str, text: &str) {
         let line = text.split(['\n', '\r']).next().unwrap_or_default();
-        self.preamble.extend(["#", name, " ", line, if line.ends_with('\\') { " \n" } else { "\n" }]);
+        self.preamble.extend(["#", name, " ", line, if line.contains('\\') { " /**/\n" } else { "\n" }]);
     }
 }
 

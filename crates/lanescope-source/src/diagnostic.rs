@@ -76,6 +76,17 @@ impl Diagnostic {
         self.notes.push(note.into());
         self
     }
+
+    /// For a diagnostic that follows so many of its kind, of which only the first `most` are kept. The last says so.
+    #[doc(hidden)]
+    pub fn as_one_of(self, earlier: usize, most: usize) -> Self {
+        let kind = if self.severity == Severity::Error { "errors" } else { "warnings" };
+        if earlier + 1 == most {
+            self.with_note(format!("these are {most} {kind}, so no more are shown"))
+        } else {
+            self
+        }
+    }
 }
 
 impl Label {

@@ -112,7 +112,11 @@ impl Reader<'_> {
         let mut lexer = Lexer::new(Arc::new(Spliced::new(&text)), Location::NONE, self.dialect);
         let mut operands: Vec<Token> = Vec::new();
         while operands.last().is_none_or(|last| last.kind != TokenKind::End) {
-            operands.push(Token { at, ..lexer.next(self.context.names) });
+            let token = Token { at, ..lexer.next(self.context.names) };
+            if token.kind == TokenKind::Error {
+                return Err(self.context.error(at, lexer.fault));
+            }
+            operands.push(token);
         }
         let name = Token::new(TokenKind::Identifier, self.context.names.intern("pragma"), at);
         self.host.directive(&mut self.context, &Line { name, operands: &operands }).map(drop)

@@ -207,7 +207,10 @@ impl Reader<'_> {
 
     fn read_arguments(&mut self, name: Item, definition: &Macro, wanted: usize) -> Result<Arguments, Failure> {
         let (mut arguments, mut start, mut depth) = (Arguments::new(), self.expansion.arguments.len(), 0usize);
-        loop {
+        for count in 0.. {
+            if count > limits::TOKENS_OF_ONE_USE {
+                self.charge(count, name)?;
+            }
             let item = self.next_of_argument(name)?;
             let takes_commas = definition.is_variadic && arguments.len() + 1 == wanted;
             match item.token.kind {

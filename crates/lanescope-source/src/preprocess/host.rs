@@ -1,6 +1,6 @@
 //! What a language adds to the preprocessor.
 
-use super::{FileId, Interner, Location, Position, SourceMap, Token};
+use super::{FileId, Interner, Location, Position, SourceMap, Token, limits};
 use crate::{Diagnostic, Severity};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -138,14 +138,15 @@ impl Context<'_> {
         Failure { at, diagnostic: Box::new(self.sources.diagnostic(Severity::Error, message, at, at)) }
     }
 
-    /// Warnings past the first hundred are dropped, since each quotes its line.
+    /// Whether the next warning would be kept.
     pub fn takes_warnings(&self) -> bool {
-        self.warnings.len() < 100
+        self.warnings.len() < limits::WARNINGS
     }
 
     pub fn warn(&mut self, at: Location, message: impl Into<String>) {
         if self.takes_warnings() {
-            self.warnings.push(self.sources.diagnostic(Severity::Warning, message, at, at));
+            let warning = self.sources.diagnostic(Severity::Warning, message, at, at);
+            self.warnings.push(warning.as_one_of(self.warnings.len(), limits::WARNINGS));
         }
     }
 }

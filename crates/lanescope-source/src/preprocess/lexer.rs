@@ -255,16 +255,14 @@ fn number(text: &[u8], dialect: Dialect, is_conditional: bool) -> Result<(TokenK
 /// The blanks of a web page or a word processor. glslang takes neither of ASCII's page breaks for a blank.
 #[cold]
 fn blank_length(text: &str, dialect: Dialect) -> Option<usize> {
-    if dialect == Dialect::Cpp {
-        // A paste may bring a code fence, or blanks after the backslash that continues a line.
-        if text.starts_with("```") {
-            return Some(text.find(['\n', '\r']).unwrap_or(text.len()));
-        }
-        if let Some(end) = text.strip_prefix('\\').map(|rest| rest.trim_start_matches([' ', '\t', '\u{a0}']))
-            && let Some(next) = end.strip_prefix("\r\n").or_else(|| end.strip_prefix(['\n', '\r']))
-        {
-            return Some(text.len() - next.len());
-        }
+    // A paste may bring a code fence, or blanks after the backslash that continues a line.
+    if dialect == Dialect::Cpp && text.starts_with("```") {
+        return Some(text.find(['\n', '\r']).unwrap_or(text.len()));
+    }
+    if let Some(end) = text.strip_prefix('\\').map(|rest| rest.trim_start_matches([' ', '\t', '\u{a0}']))
+        && let Some(next) = end.strip_prefix("\r\n").or_else(|| end.strip_prefix(['\n', '\r']))
+    {
+        return Some(text.len() - next.len());
     }
     let is_blank = |character: &char| character.is_whitespace() && !(character.is_ascii() && dialect.is_glsl());
     text.chars().next().filter(is_blank).map(char::len_utf8)
@@ -286,6 +284,8 @@ fn rare(text: &str, dialect: Dialect) -> Result<(TokenKind, usize), Fault> {
         (b'\'', Dialect::Cpp) => {
             literal::quoted(text.as_bytes()).map_or(stray, |length| Ok((TokenKind::Character, length)))
         }
+        // Otherwise each escaped quote after one that is not closed would search the rest of the line again.
+        (b'\\', Dialect::Cpp) if text[1..].starts_with(['"', '\'']) => Ok((TokenKind::Stray, 2)),
         _ => stray,
     }
 }

@@ -13,7 +13,7 @@ mod include;
 mod interner;
 mod label;
 mod lexer;
-pub mod limits;
+mod limits;
 pub mod literal;
 mod reader;
 mod replace;

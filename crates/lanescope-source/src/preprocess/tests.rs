@@ -216,6 +216,9 @@ fn pasted_and_saved_text_gives_the_same_tokens_and_lines() {
     ] {
         assert_eq!(read(GLSL, &clean.replace(from, to)).outcome(), wanted, "with {to:?}");
     }
+    for dialect in [GLSL, Dialect::Cpp] {
+        assert_eq!(read(dialect, "#define A 1 \\ \t\r\n + 2\nA __LINE__").outcome(), "1 + 2 3");
+    }
     assert_eq!(read(GLSL, "\"a\u{200d}b\"").outcome(), "\"a\u{200d}b\"");
 }
 
@@ -276,6 +279,12 @@ fn every_limit_is_an_error() {
         let got = unit.outcome();
         assert!(got.contains(words), "{dialect:?} gives {got:.200} for {text:.200}");
     }
+}
+
+#[test]
+fn text_that_is_never_closed_is_searched_once() {
+    assert_eq!(read(Dialect::Cpp, &format!("#if 0\n{}\n#endif\nx", "\\'\\\"".repeat(200_000))).outcome(), "x");
+    assert!(read(Dialect::Cpp, "_Pragma(\"/* /*\")").outcome().contains("this comment is never closed"));
 }
 
 #[rustfmt::skip]
