@@ -1,11 +1,14 @@
 //! The global variables that an entry point has to list.
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 use spirv::{Op, StorageClass};
 
 use crate::id_map::IdMap;
 use crate::module::{Instruction, Module, Version};
 use crate::string;
+
+/// Each entry point takes a walk of its own. Together they may follow this many calls and uses of variables.
+const MOST_STEPS: usize = 1 << 26;
 
 /// Works out interfaces, and looks through each function only once.
 pub(crate) struct Interfaces<'m> {
@@ -15,6 +18,10 @@ pub(crate) struct Interfaces<'m> {
     uses: HashMap<u32, Uses>,
     /// The last function that was seen to use each variable or function.
     last_user: IdMap<u32>,
+    /// The last walk that came by each variable or function. Walks count from 1.
+    last_walk: IdMap<u32>,
+    walks: u32,
+    steps: usize,
 }
 
 #[derive(Default)]
@@ -31,13 +38,15 @@ pub(crate) fn listed(entry_point: Instruction<'_>) -> &[u32] {
 
 impl<'m> Interfaces<'m> {
     pub(crate) fn new(module: &'m Module, calls: fn(Op) -> bool) -> Self {
-        Self { module, calls, uses: HashMap::default(), last_user: module.id_map() }
+        let (last_user, last_walk) = (module.id_map(), module.id_map());
+        Self { module, calls, uses: HashMap::default(), last_user, last_walk, walks: 0, steps: 0 }
     }
 
     /// The variables that the function's call tree uses, in the order of their first use, breadth first.
-    pub(crate) fn of(&mut self, entry: u32) -> Vec<u32> {
+    pub(crate) fn of(&mut self, entry: u32) -> Result<Vec<u32>, String> {
         let (mut variables, mut functions) = (Vec::new(), vec![entry]);
-        let mut seen: HashSet<u32> = [entry].into_iter().collect();
+        self.walks += 1;
+        self.last_walk.set(entry, self.walks);
         let mut next = 0;
         while let Some(&function) = functions.get(next) {
             if !self.uses.contains_key(&function) {
@@ -45,11 +54,16 @@ impl<'m> Interfaces<'m> {
                 self.uses.insert(function, uses);
             }
             let uses = &self.uses[&function];
-            variables.extend(uses.variables.iter().filter(|&&id| seen.insert(id)));
-            functions.extend(uses.callees.iter().filter(|&&id| seen.insert(id)));
+            self.steps += uses.variables.len() + uses.callees.len();
+            if self.steps > MOST_STEPS {
+                return Err(format!("the entry points together reach more than {MOST_STEPS} calls and variables"));
+            }
+            let mut is_new = |&&id: &&u32| std::mem::replace(self.last_walk.slot(id), self.walks) != self.walks;
+            variables.extend(uses.variables.iter().filter(&mut is_new));
+            functions.extend(uses.callees.iter().filter(is_new));
             next += 1;
         }
-        variables
+        Ok(variables)
     }
 
     fn look_through(&mut self, function: u32) -> Uses {

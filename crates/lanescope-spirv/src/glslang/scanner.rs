@@ -32,7 +32,7 @@ impl<'t> Scanner<'t> {
 
     /// The next byte of the line that is no blank.
     pub(super) fn peek(&mut self) -> Option<u8> {
-        self.at += self.rest().iter().take_while(|byte| matches!(byte, b' ' | b'\t' | b'\r')).count();
+        self.at += self.rest().iter().take_while(|byte| byte.is_ascii_whitespace() && **byte != b'\n').count();
         self.rest().first().copied().filter(|&byte| byte != b'\n')
     }
 

@@ -43,7 +43,7 @@ impl InstructionSet {
 }
 
 impl Scope {
-    pub fn is_instruction_set(self) -> bool {
+    pub(crate) fn is_instruction_set(self) -> bool {
         SETS.iter().any(|&(_, scope)| scope == self)
     }
 }

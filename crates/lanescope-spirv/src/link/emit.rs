@@ -136,7 +136,8 @@ fn with_true_interfaces(module: Module) -> Result<Module, Diagnostic> {
     };
     let (mut words, mut copied) = (Vec::new(), 0);
     for entry in module.preamble().filter(|next| next.is(Op::EntryPoint)) {
-        let (listed, used) = (interface::listed(entry), interfaces.of(entry.operands()[1]));
+        let listed = interface::listed(entry);
+        let used = interfaces.of(entry.operands()[1]).map_err(|message| module.error_at(entry.offset(), message))?;
         if sorted(listed) == sorted(&used) {
             continue;
         }

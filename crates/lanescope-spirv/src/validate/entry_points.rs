@@ -65,7 +65,7 @@ impl Context<'_> {
             return Ok(());
         }
         let listed: HashSet<u32> = listed.iter().copied().collect();
-        let missing = interfaces.of(function).into_iter().find(|id| !listed.contains(id));
+        let missing = interfaces.of(function)?.into_iter().find(|id| !listed.contains(id));
         missing.map_or(Ok(()), |id| Err(format!("the entry point uses {}, so it must list it", self.text(id))))
     }
 }

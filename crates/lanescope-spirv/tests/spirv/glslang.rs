@@ -48,6 +48,12 @@ fn the_listing_gives_back_every_word() {
 }
 
 #[test]
+fn a_form_feed_is_a_blank() {
+    let wanted = module("%1 = OpTypeInt 32 0 %2 = OpUndef %1 OpSwitch %2 %3 7 %4");
+    assert_eq!(module(glslang(&wanted).replace("case", "\x0ccase")).words(), wanted.words());
+}
+
+#[test]
 fn what_glslang_lost_is_refused() {
     for (text, message) in [
         ("OpCapability FunctionPointersINTEL", "input:5:42: error: glslang had no name for this Capability"),
