@@ -1,6 +1,6 @@
 //! Where values lie in the memory of a block: the std140, std430 and scalar rules.
 //!
-//! All sums saturate, so a type that is too large for any buffer has the size `u32::MAX`.
+//! All sums saturate at [`TOO_FAR`], which is refused where it would get into a module.
 
 use std::cell::RefCell;
 
@@ -8,6 +8,8 @@ use rustc_hash::FxHashMap;
 
 use crate::tree::{MatrixOrder, Member, Packing, Scalar, StructId, Tree, Type, TypeId};
 
+/// SPIR-V has 32 bits for an offset or a stride.
+pub(crate) const TOO_FAR: u32 = u32::MAX;
 /// std140 aligns arrays, matrices and structs as it does a `vec4`.
 const VEC4_ALIGNMENT: u32 = 16;
 /// That of a `buffer_reference` block without `buffer_reference_align`.
@@ -83,7 +85,7 @@ pub(crate) fn member_order(tree: &Tree, member: &Member, outer: MatrixOrder) -> 
 }
 
 pub(crate) fn round_up(offset: u32, alignment: u32) -> u32 {
-    offset.checked_next_multiple_of(alignment.max(1)).unwrap_or(u32::MAX)
+    offset.checked_next_multiple_of(alignment.max(1)).unwrap_or(TOO_FAR)
 }
 
 fn vector(scalar: Scalar, size: u32, packing: Packing) -> Placement {

@@ -23,6 +23,7 @@ impl Checker<'_> {
             None => self.store(target, value, site.at),
             // glslang names the target twice, so its indices are evaluated twice.
             Some(op) if matches!(self.tree[ty], Type::Reference(_)) => {
+                self.limit_repeats(target, site.at)?;
                 let again = self.copy_of(target);
                 self.reference_arithmetic(op, target, value, site)?.and_then(|moved| self.store(again, moved, site.at))
             }
@@ -37,7 +38,7 @@ impl Checker<'_> {
     /// None if the value does not convert.
     pub(super) fn store(&mut self, target: ExprId, value: ExprId, at: Location) -> Option<ExprId> {
         let ty = self.tree[target].ty;
-        let value = self.convert_to(value, ty).filter(|_| !self.is_block(ty))?;
+        let value = self.convert_to(value, ty).filter(|_| !self.tree.is_block(ty))?;
         let is_numeric = matches!(self.tree[ty], Type::Vector(..) | Type::Matrix { .. });
         let qualifier = if is_numeric { self.tree[value].qualifier.temporary() } else { Qualifier::default() };
         let node = self.add(ExprKind::Assign(None, target, value), ty, qualifier, at);
@@ -76,10 +77,6 @@ impl Checker<'_> {
         self.error(site, message).notes(self.conversion_advice(from, to))
     }
 
-    pub(super) fn is_block(&self, ty: TypeId) -> bool {
-        matches!(self.tree[self.tree.innermost(ty)], Type::Struct(id) if self.tree[id].block.is_some())
-    }
-
     /// Refuses the types that cannot be `done` as a whole.
     #[inline(always)]
     pub(super) fn check_whole_value(&self, ty: TypeId, site: impl Into<Site>, done: &str) -> Checked<()> {
@@ -88,7 +85,7 @@ impl Checker<'_> {
 
     fn check_rare_value(&self, ty: TypeId, site: Site, done: &str) -> Checked<()> {
         let what = match self.summary(ty).holds {
-            _ if self.is_block(ty) => "a block",
+            _ if self.tree.is_block(ty) => "a block",
             holds if holds.contains(Holds::OPAQUE) => "an image, a sampler or another opaque value",
             holds if holds.contains(Holds::SPECIALIZED_SIZE) => "an array whose size is a specialization constant",
             _ => return Ok(()),

@@ -153,6 +153,7 @@ impl Checker<'_> {
         let is_unary = values.len() == 1 && row.function.intrinsic != Intrinsic::DebugPrintf;
         let at = if is_unary { self.tree[values[0]].at } else { site.at };
         if let Some(folded) = fold::built_in(self.tree, row.function.intrinsic, values, overload.result) {
+            values.iter().try_for_each(|&value| self.limit_reduction(value, overload.result, at))?;
             return Ok(self.folded(&folded, overload.result, qualifier, at));
         }
         self.check_built_in(&row.function, values, site)?;

@@ -130,8 +130,9 @@ impl Checker<'_> {
 
     pub(super) fn warn(&mut self, site: impl Into<Site>, message: impl Into<String>) {
         if self.log.warnings < MAX_ERRORS {
+            let warning = self.diagnostic(Severity::Warning, site.into(), message.into());
+            self.log.diagnostics.push(warning.as_one_of(self.log.warnings, MAX_ERRORS));
             self.log.warnings += 1;
-            self.log.diagnostics.push(self.diagnostic(Severity::Warning, site.into(), message.into()));
         }
     }
 

@@ -10,6 +10,7 @@ use super::summary::Holds;
 use super::{Checked, Checker, Declared, Name, Qualifiers, Site, Specifier};
 use crate::builtins::Overload;
 use crate::features;
+use crate::limits::MAX_SIGNATURE_BYTES;
 use crate::tree::{
     Definition, ExprId, Extent, Flags, Function, FunctionId, Instruction, Item, Layout, Precision, Qualifier, StmtId,
     Storage, TypeId, Variable, VariableId,
@@ -112,6 +113,13 @@ impl Checker<'_> {
         )?;
         let types: SmallVec<[TypeId; 4]> = header.parameters.iter().map(|&parameter| self.tree[parameter].ty).collect();
         let signature = self.signature(name.symbol, types.iter().copied());
+        self.signature_bytes += signature.len();
+        if self.signature_bytes > MAX_SIGNATURE_BYTES {
+            let most = MAX_SIGNATURE_BYTES >> 20;
+            let message =
+                format!("the names of the functions, which spell out their structs, have more than {most} MiB");
+            return Err(self.give_up(at, message));
+        }
         let signature = self.tree.names.make(&signature);
         self.declare(Name { at, ..name }, Meaning::Function)?;
         if let Some(&earlier) = self.signatures.get(&signature) {

@@ -6,6 +6,7 @@ use super::stage_modes::MODE_WORDS;
 use super::suggestions::did_you_mean;
 use super::{Checked, Checker, Fault, Name, Qualifiers};
 use crate::features;
+use crate::limits::{LAST_BINDING, LAST_LOCATION, LAST_SET};
 use crate::tree::{
     BuiltInVariable, ExprId, ExprKind, Flags, Format, Heap, Layout, MatrixOrder, Opaque, OpaqueKind, Packing,
     Qualifier, Spelling, Stated, Storage, Type, TypeId,
@@ -80,9 +81,9 @@ impl Checker<'_> {
         };
         let layout = &mut qualifiers.layout;
         match &*key {
-            "binding" => layout.binding = below(0xffff)?,
-            "set" => layout.set = below(0x3f)?,
-            "location" => layout.location = below(0xfff)?,
+            "binding" => layout.binding = below(LAST_BINDING + 1)?,
+            "set" => layout.set = below(LAST_SET + 1)?,
+            "location" => layout.location = below(LAST_LOCATION + 1)?,
             "offset" => layout.offset = Some(value),
             "align" => layout.align = power_of_two()?,
             "buffer_reference_align" => {
@@ -183,7 +184,7 @@ impl Checker<'_> {
     pub(super) fn check_layout_for_type(&mut self, ty: TypeId, qualifier: Qualifier, at: Location) -> Checked<()> {
         let layout = self.tree[qualifier.layout];
         self.check_layout_for_storage(&layout, qualifier.storage, at)?;
-        let (is_block, element) = (self.is_block(ty), self.tree[self.tree.innermost(ty)]);
+        let (is_block, element) = (self.tree.is_block(ty), self.tree[self.tree.innermost(ty)]);
         let is_resource = is_block || matches!(element, Type::Opaque(_));
         let rules = [
             (is_block && layout.location.is_some(), "a block cannot have a `location`"),
@@ -249,7 +250,7 @@ impl Checker<'_> {
             }
             Type::Opaque(Opaque { kind: OpaqueKind::Sampler, .. }) => Heap::Samplers,
             Type::Opaque(_) | Type::AccelerationStructure => Heap::Resources,
-            Type::Struct(_) if self.is_block(element) => Heap::Resources,
+            Type::Struct(_) if self.tree.is_block(element) => Heap::Resources,
             _ => {
                 let message = format!("a `descriptor_heap` of `{}` is not supported", self.tree.spell(element));
                 return Err(self.error(at, message));

@@ -5,7 +5,9 @@ use lanescope_source::preprocess::Location;
 use super::{Checked, Checker};
 use crate::features;
 use crate::limits::MAX_CONSTANT_VALUES;
-use crate::tree::{ExprId, ExprKind, List, Qualifier, Scalar, Spelling, Storage, TypeId, Value};
+use crate::tree::{ExprId, ExprKind, List, Qualifier, Scalar, Spelling, Storage, Type, TypeId, Value};
+
+const MAX_MATRIX_COMPONENTS: usize = 16;
 
 impl Checker<'_> {
     /// The value that all literals of one spelling share.
@@ -67,6 +69,12 @@ impl Checker<'_> {
     }
 
     pub(super) fn folded(&mut self, values: &[Value], ty: TypeId, qualifier: Qualifier, at: Location) -> ExprId {
+        // Only a long vector or an aggregate makes many components of a few tokens.
+        if values.len() > MAX_MATRIX_COMPONENTS && self.limit_constants(values.len(), at).is_err() {
+            // The checker has given up, so any node of the type will do.
+            let nothing = self.tree.operands.add([]);
+            return self.add(ExprKind::Construct(nothing), ty, Qualifier::default(), at);
+        }
         let values = self.tree.values.add(values.iter().copied());
         self.constant(values, ty, qualifier, at)
     }
@@ -80,8 +88,18 @@ impl Checker<'_> {
         self.tree.constant(expression).and_then(|values| values.first().copied())
     }
 
+    /// Folding `==` or `dot` takes time for each component, but leaves only one.
+    pub(super) fn limit_reduction(&mut self, operand: ExprId, result: TypeId, at: Location) -> Checked<()> {
+        let count = self.tree.constant(operand).map_or(0, <[Value]>::len);
+        if count <= MAX_MATRIX_COMPONENTS || !matches!(self.tree[result], Type::Scalar(_)) {
+            return Ok(());
+        }
+        self.reduced_values += count;
+        self.limit_constants(0, at)
+    }
+
     pub(super) fn limit_constants(&mut self, more: usize, at: Location) -> Checked<()> {
-        if self.tree.values.len().saturating_add(more) <= MAX_CONSTANT_VALUES {
+        if (self.tree.values.len() + self.reduced_values).saturating_add(more) <= MAX_CONSTANT_VALUES {
             return Ok(());
         }
         Err(self.give_up(at, format!("the constants have more than {MAX_CONSTANT_VALUES} components in all")))

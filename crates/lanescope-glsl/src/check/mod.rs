@@ -58,9 +58,8 @@ pub(crate) use self::statements::Construct;
 pub(crate) use self::types::{Dimensions, Specifier};
 pub(crate) use self::variables::Declared;
 use crate::extension::ExtensionSet;
-use crate::limits::MAX_EXPRESSION_DEPTH;
-use crate::options::Options;
-use crate::preprocess::Language;
+use crate::limits::{MAX_EXPRESSION_DEPTH, MAX_REPEATED_NODES};
+use crate::options::{Language, Options};
 use crate::tree::{Expr, ExprId, ExprKind, FunctionId, Item, Modes, Qualifier, StmtId, Tree, TypeId, Unit, VariableId};
 
 pub(crate) struct Checker<'a> {
@@ -94,6 +93,10 @@ pub(crate) struct Checker<'a> {
     /// The statements of all sequences that are still open.
     pending_statements: Vec<StmtId>,
     has_precise: bool,
+    /// The components of large constants that folding has reduced to a scalar.
+    reduced_values: usize,
+    repeated_nodes: usize,
+    signature_bytes: usize,
 }
 
 /// An identifier where it stands.
@@ -144,6 +147,9 @@ impl<'a> Checker<'a> {
             body: None,
             pending_statements: Vec::new(),
             has_precise: false,
+            reduced_values: 0,
+            repeated_nodes: 0,
+            signature_bytes: 0,
         }
     }
 
@@ -176,6 +182,23 @@ impl<'a> Checker<'a> {
     fn too_deep(&mut self, expression: ExprId) -> Fault {
         let message = format!("this expression is more than {MAX_EXPRESSION_DEPTH} operations deep");
         self.give_up(self.tree[expression].at, message)
+    }
+
+    /// Counts the nodes of an expression that is about to get a second parent. If such expressions hold each other,
+    /// every later walk doubles with each of them.
+    fn limit_repeats(&mut self, expression: ExprId, at: Location) -> Checked<()> {
+        let mut waiting = vec![expression];
+        while let Some(node) = waiting.pop() {
+            self.repeated_nodes += 1;
+            if self.repeated_nodes > MAX_REPEATED_NODES {
+                let message = format!(
+                    "the lengths of arrays and the updates of references repeat more than {MAX_REPEATED_NODES} operations"
+                );
+                return Err(self.give_up(at, message));
+            }
+            waiting.extend(self.tree.children(self.tree[node].kind));
+        }
+        Ok(())
     }
 
     /// Once this is inlined the kind is known, and the node is built in its place.

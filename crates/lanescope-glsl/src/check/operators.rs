@@ -95,7 +95,10 @@ impl Checker<'_> {
 
     #[inline(never)]
     fn fold_binary(&mut self, node: ExprId) -> Option<ExprId> {
-        let Expr { kind: ExprKind::Binary(op, left, right), ty, .. } = self.tree[node] else { return None };
+        let Expr { kind: ExprKind::Binary(op, left, right), ty, at, .. } = self.tree[node] else { return None };
+        if self.limit_reduction(left, ty, at).is_err() {
+            return Some(node);
+        }
         let (first, second) = (self.tree.constant(left)?, self.tree.constant(right)?);
         let values = fold::binary(op, first, second, self.tree.component_count(ty));
         // The constant is like the operand whose shape it has, down to the precision and the built-in's name.

@@ -15,6 +15,8 @@ use crate::tree::{FunctionId, Intrinsic, Scalar, Storage, Type, TypeId};
 
 /// The most candidates that an error lists.
 const MAX_CANDIDATES: usize = 6;
+/// So many overloads are quicker to try than a signature is to spell.
+const MAX_TRIED_IN_TURN: usize = 8;
 
 #[derive(Clone, Copy)]
 pub(super) enum Callee {
@@ -98,10 +100,10 @@ impl Checker<'_> {
             parameters.len() == arguments.len()
                 && parameters.iter().zip(arguments).all(|(&parameter, &ty)| self.tree[parameter].ty == ty)
         };
-        match &self.overloads.get(&name)?[..] {
-            [only] if takes_them(only) => Some(*only),
-            _ => self.signatures.get(&self.tree.names.made(&self.signature(name, arguments.iter().copied()))?).copied(),
-        }
+        let first = self.overloads.get(&name)?.iter().copied().take(MAX_TRIED_IN_TURN).find(takes_them);
+        first.or_else(|| {
+            self.signatures.get(&self.tree.names.made(&self.signature(name, arguments.iter().copied()))?).copied()
+        })
     }
 
     pub(super) fn built_in_overloads(&mut self, name: Symbol, arguments: &[TypeId]) -> Option<Family> {

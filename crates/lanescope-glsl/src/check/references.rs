@@ -104,6 +104,8 @@ impl Checker<'_> {
         let has_no_size =
             self.tree[block].members.is_empty() || self.struct_summary(block).holds.contains(Holds::OPEN_SIZE);
         self.refuse_if(has_no_size, site, "the block has no fixed size, so its reference takes no arithmetic")?;
-        Ok(self.scalar_constant(Value::integer(scalar, layout::block_size(self.tree, block).into()), site.at))
+        let size = layout::block_size(self.tree, block);
+        self.refuse_if(size == layout::TOO_FAR, site, "the block reaches 4 GiB, so its reference takes no arithmetic")?;
+        Ok(self.scalar_constant(Value::integer(scalar, size.into()), site.at))
     }
 }

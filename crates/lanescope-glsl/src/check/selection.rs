@@ -102,7 +102,7 @@ impl Checker<'_> {
     fn check_variable_index(&mut self, base: ExprId, site: Site) -> Checked<()> {
         let Expr { ty, qualifier, .. } = self.tree[base];
         let Type::Array(element, size) = self.tree[ty] else { return Ok(()) };
-        let is_resource = self.tree[self.tree.innermost(element)].is_opaque() || self.is_block(element);
+        let is_resource = self.tree[self.tree.innermost(element)].is_opaque() || self.tree.is_block(element);
         if let ArraySize::Open(open) = size
             && self.tree[open].settled.is_none()
         {
@@ -266,7 +266,7 @@ impl Checker<'_> {
             Type::Vector(_, length) | Type::Matrix { columns: length, .. } => Some(length.into()),
             Type::Array(_, size) => match self.tree.extent(size) {
                 Some(extent) => match extent.specialized {
-                    Some(size) => return Ok(size),
+                    Some(size) => return self.limit_repeats(size, site.at).map(|()| size),
                     None => Some(extent.value),
                 },
                 None if self.is_sized_at_run_time(base) && !self.is_behind_reference(base) => None,

@@ -5,15 +5,20 @@ use std::fmt::Write;
 use lanescope_source::preprocess::Symbol;
 
 use super::Checker;
+use crate::limits::MAX_SIGNATURE_BYTES;
 use crate::tree::{Dimension, ExprKind, Extent, Opaque, OpaqueKind, Scalar, Type, TypeId};
 
 impl Checker<'_> {
+    /// It is cut short once it is too long for any function to have it.
     pub(super) fn signature(&self, name: Symbol, parameters: impl Iterator<Item = TypeId>) -> String {
         let mut out = String::with_capacity(64);
         out.extend([self.text(name), "("]);
         for ty in parameters {
             self.mangle(ty, &mut out);
             out.push(';');
+            if out.len() > MAX_SIGNATURE_BYTES {
+                break;
+            }
         }
         out
     }

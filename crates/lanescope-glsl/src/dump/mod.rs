@@ -11,13 +11,13 @@ use lanescope_source::Diagnostic;
 use lanescope_source::preprocess::Location;
 
 use crate::AstFile;
-use crate::limits::MAX_DUMP_BYTES;
+use crate::limits::MAX_TEXT_BYTES;
 use crate::tree::{FunctionId, Item, Modes, Tree, Unit};
 
 /// From "Shader version" to the last of the linker objects.
 pub(crate) fn dump_unit(tree: &Tree, unit: &Unit) -> Result<(String, Vec<AstFile>), Diagnostic> {
     let mut dump = Dump { tree, out: String::new(), files: Vec::new() };
-    let too_long = |_| Diagnostic::error(format!("the text of the tree is longer than {} MiB", MAX_DUMP_BYTES >> 20));
+    let too_long = |_| Diagnostic::error(format!("the text of the tree is longer than {} MiB", MAX_TEXT_BYTES >> 20));
     dump.header(unit).and_then(|()| dump.items(unit)).map_err(too_long)?;
     Ok((dump.out, dump.files))
 }
@@ -33,7 +33,7 @@ struct Dump<'t> {
 impl Write for Dump<'_> {
     fn write_str(&mut self, text: &str) -> fmt::Result {
         self.out.push_str(text);
-        if self.out.len() > MAX_DUMP_BYTES { Err(fmt::Error) } else { Ok(()) }
+        if self.out.len() > MAX_TEXT_BYTES { Err(fmt::Error) } else { Ok(()) }
     }
 }
 

@@ -5,7 +5,8 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::Emitter;
-use super::module::{Id, Narrow};
+use super::module::{Id, Narrow, Overflow};
+use crate::limits::MAX_EXPRESSION_DEPTH;
 use crate::options::DebugInfo;
 use crate::tree::{
     BuiltInVariable, ConstantValue, ExprId, LongVector, Qualifier, Scalar, Type, TypeId, Value, Variable,
@@ -63,6 +64,21 @@ impl Emitter<'_> {
         if self.debug == DebugInfo::Lines {
             self.module.set_line(line);
         }
+        id
+    }
+
+    /// Evaluates what a type or a decoration names. That may have a type or decoration which names more, and the
+    /// checker's limit on depth does not see such chains.
+    pub(super) fn aside(&mut self, node: ExprId, evaluate: impl FnOnce(&mut Self, ExprId) -> Id) -> Id {
+        let outer = self.depth_aside;
+        let depth = outer + u32::from(self.tree[node].depth);
+        if depth > MAX_EXPRESSION_DEPTH.into() {
+            self.module.overflow(Overflow::Depth);
+            return Id::NONE;
+        }
+        self.depth_aside = depth + 1;
+        let id = evaluate(self, node);
+        self.depth_aside = outer;
         id
     }
 

@@ -43,6 +43,7 @@ impl Emitter<'_> {
         let (shape, first) = (self.module.shape(ty), self.module.type_of(values[0]));
         let vector = match (values.len(), self.module.shape(first)) {
             (1, _) if first == ty => return values[0],
+            _ if size > 4 && self.module.is_full() => return self.module.instruction(Op::Undef, ty, &[], &[]),
             (1, Shape::Scalar(_)) if shape.is_vector() => self.module.spread(values[0], ty),
             (1, own) if own.is_vector() && shape.is_vector() && self.module.part_count(first) as usize == size => {
                 return self.module.operation(Op::Bitcast, ty, values);

@@ -144,7 +144,7 @@ impl Emitter<'_> {
     fn class_behind(&self, descriptor: TypeId, storage: Storage) -> StorageClass {
         match storage {
             Storage::Buffer => StorageClass::StorageBuffer,
-            _ if self.is_block(descriptor) => StorageClass::Uniform,
+            _ if self.tree.is_block(descriptor) => StorageClass::Uniform,
             _ => StorageClass::UniformConstant,
         }
     }

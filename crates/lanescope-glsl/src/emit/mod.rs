@@ -37,9 +37,9 @@ use rustc_hash::FxHashMap;
 
 use self::module::{Builder, EntryPoint, FunctionIndex, Id, Overflow};
 use crate::extension::Extension;
-use crate::limits::{MAX_IDS, MAX_INSTRUCTION_WORDS, MAX_MODULE_WORDS, MAX_REFERENCE_DEPTH};
+use crate::limits::{MAX_EXPRESSION_DEPTH, MAX_IDS, MAX_INSTRUCTION_WORDS, MAX_MODULE_WORDS, MAX_REFERENCE_DEPTH};
 use crate::options::{DebugInfo, Options, Target};
-use crate::tree::{Item, Modes, Tree, TypeId, Unit, VariableId};
+use crate::tree::{Modes, Tree, TypeId, Unit, VariableId};
 
 /// The module of a linked unit. It uses up the tree's expressions.
 pub(crate) fn emit(tree: &mut Tree, unit: &Unit, options: &Options, target: Target) -> Result<Vec<u32>, Diagnostic> {
@@ -77,6 +77,8 @@ struct Emitter<'a> {
     heaps: heaps::Known,
     variables: SecondaryMap<VariableId, Id>,
     is_in_formula: bool,
+    /// The depths of the expressions that [`Self::aside`] has open.
+    depth_aside: u32,
     /// By signature.
     functions: FxHashMap<Symbol, function::Head>,
     /// None outside of all bodies, where no code can be written.
@@ -107,6 +109,7 @@ impl<'a> Emitter<'a> {
             heaps: heaps::Known::default(),
             variables: SecondaryMap::with_capacity(tree.variables.len()),
             is_in_formula: false,
+            depth_aside: 0,
             functions: FxHashMap::default(),
             current: None,
             exits: statement::Exits::default(),
@@ -116,15 +119,13 @@ impl<'a> Emitter<'a> {
     /// The heads of the functions, the initializers of globals, the bodies, and the globals that nothing has used.
     fn program(&mut self, entry_signature: Option<Symbol>, entry: FunctionIndex) {
         let unit = self.unit;
-        let functions =
-            || unit.items.iter().filter_map(|&item| if let Item::Function(id) = item { Some(id) } else { None });
         self.functions.reserve(unit.items.len());
-        for function in functions() {
+        for function in unit.functions() {
             let is_entry = Some(self.tree[function].signature) == entry_signature;
             self.declare_function(function, is_entry.then_some(entry));
         }
         self.initialize_globals(entry);
-        for function in functions() {
+        for function in unit.functions() {
             self.define_function(function);
         }
         // What is left has no code, and so no lines.
@@ -146,11 +147,19 @@ fn too_large(tree: &Tree, overflow: Overflow, at: Location) -> Diagnostic {
     const COPIES: &str = "comparing an array, or copying it between layouts, takes instructions for each element; \
                           use a loop";
     let (message, note) = match overflow {
+        Overflow::Depth => (
+            format!("this expression is more than {MAX_EXPRESSION_DEPTH} operations deep"),
+            "the expressions that its types and decorations name count too",
+        ),
         Overflow::Ids => (format!("the module needs more than {MAX_IDS} ids"), COPIES),
         Overflow::ModuleWords => (format!("the module needs more than {MAX_MODULE_WORDS} words"), COPIES),
         Overflow::InstructionWords => (
             format!("this needs an instruction of more than {MAX_INSTRUCTION_WORDS} words, which SPIR-V cannot hold"),
             "each element, member, argument, case, global variable or four bytes of a name takes a word",
+        ),
+        Overflow::Offset => (
+            "this member's offset, or the stride of its elements, reaches 4 GiB".to_owned(),
+            "SPIR-V has 32 bits for each; only the last member of a block can be an array of that size",
         ),
         Overflow::ReferenceDepth => (
             format!("buffer references lead through more than {MAX_REFERENCE_DEPTH} different blocks"),

@@ -97,9 +97,9 @@ impl Emitter<'_> {
                 Operand::Text(text) => encode_string(tree.names.text(text).as_bytes(), &mut words),
                 Operand::Constant(value) => words.push(self.module.constant(value).word()),
                 Operand::Node(node) if let ExprKind::Variable(variable) = tree[node].kind => {
-                    words.push(self.variable(variable, None).word());
+                    words.push(self.aside(node, |this, _| this.variable(variable, None)).word());
                 }
-                Operand::Node(formula) => words.push(self.formula(formula).word()),
+                Operand::Node(formula) => words.push(self.aside(formula, Self::formula).word()),
                 Operand::Type(ty) => words.push(self.ty(ty).word()),
             }
         }

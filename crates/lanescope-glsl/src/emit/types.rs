@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use super::Emitter;
 use super::marks::is_relaxed;
 use super::module::{Field, Id, Narrow, Overflow};
-use crate::layout::{member_order, place, round_up};
+use crate::layout::{TOO_FAR, member_order, place, round_up};
 use crate::limits::MAX_REFERENCE_DEPTH;
 use crate::tree::{
     Dimension, Expr, ExprKind, Extent, Flags, Format, LongVector, MatrixOrder, Member, Modes, Opaque, OpaqueKind,
@@ -89,10 +89,6 @@ impl Emitter<'_> {
         self.convert_type(expression.ty, Setting { owner, ..self.setting(expression.ty, expression.qualifier) })
     }
 
-    pub(super) fn is_block(&self, ty: TypeId) -> bool {
-        matches!(self.tree[self.tree.innermost(ty)], Type::Struct(id) if self.tree[id].block.is_some())
-    }
-
     /// Also those of a cooperative matrix. `converted` is the SPIR-V type.
     pub(super) fn narrow_scalars(&self, ty: TypeId, converted: Id) -> Narrow {
         // The other narrow components of such a matrix have their capability from its type.
@@ -113,7 +109,7 @@ impl Emitter<'_> {
         let layout = &self.tree[qualifier.layout];
         let is_laid_out = matches!(qualifier.storage, Storage::Uniform | Storage::Buffer | Storage::Shared);
         Setting {
-            packing: layout.packing.filter(|_| is_laid_out && self.is_block(ty)),
+            packing: layout.packing.filter(|_| is_laid_out && self.tree.is_block(ty)),
             order: layout.matrix_order,
             format: layout.format,
             storage: qualifier.storage,
@@ -152,7 +148,7 @@ impl Emitter<'_> {
 
     fn array_type(&mut self, ty: TypeId, element: Id, extent: Option<Extent>, setting: Setting) -> Id {
         let stride = match setting.packing {
-            Some(packing) if !self.is_block(ty) => place(self.tree, ty, packing, setting.order()).stride,
+            Some(packing) if !self.tree.is_block(ty) => place(self.tree, ty, packing, setting.order()).stride,
             _ => 0,
         };
         let length = extent.map(|extent| self.extent(extent));
@@ -166,7 +162,7 @@ impl Emitter<'_> {
     /// As in glslang, an expression of specialization constants is evaluated anew each time, and so makes a new type.
     pub(super) fn extent(&mut self, extent: Extent) -> Id {
         match extent.specialized {
-            Some(formula) => self.formula(formula),
+            Some(formula) => self.aside(formula, Self::formula),
             None => self.module.uint(extent.value),
         }
     }
@@ -176,6 +172,10 @@ impl Emitter<'_> {
         let is_shared = !(setting.has_location && tree[id].block.is_some());
         if let Some(&known) = self.types.structs.get(&key).filter(|_| is_shared) {
             return known;
+        }
+        // Each block that a reference leads to has its own copies.
+        if self.module.is_full() {
+            return Id::NONE;
         }
         let members = &tree[id].members;
         let mut fields = SmallVec::<[Field; 8]>::with_capacity(members.len());
@@ -194,6 +194,10 @@ impl Emitter<'_> {
                 let order = member_order(tree, member, setting.order());
                 let placement = place(tree, member.ty, packing, order);
                 let offset = round_up(tree[member.qualifier.layout].offset.unwrap_or(end), placement.alignment);
+                if offset == TOO_FAR || placement.stride == TOO_FAR {
+                    self.module.at = member.at;
+                    self.module.overflow(Overflow::Offset);
+                }
                 end = offset.saturating_add(placement.size);
                 field.offset = Some(offset);
                 field.matrix_stride = self.matrix_in(member).map(|matrix| place(tree, matrix, packing, order).stride);

@@ -116,10 +116,10 @@ impl Emitter<'_> {
                 self.module.require_from("SPV_QCOM_tile_shading", Capability::TileShadingQCOM);
                 StorageClass::TileAttachmentQCOM
             }
-            Storage::Uniform | Storage::Buffer if self.is_block(variable.ty) => StorageClass::Uniform,
+            Storage::Uniform | Storage::Buffer if self.tree.is_block(variable.ty) => StorageClass::Uniform,
             Storage::Uniform | Storage::Buffer => StorageClass::UniformConstant,
             Storage::Shared => {
-                if self.is_block(variable.ty) {
+                if self.tree.is_block(variable.ty) {
                     self.module.extend("SPV_KHR_workgroup_memory_explicit_layout");
                     self.module.require(Capability::WorkgroupMemoryExplicitLayoutKHR);
                 }
@@ -132,7 +132,7 @@ impl Emitter<'_> {
 
     fn require_narrow_storage(&mut self, variable: &Variable, class: StorageClass, narrow: Narrow) {
         match class {
-            StorageClass::Workgroup if self.is_block(variable.ty) => {
+            StorageClass::Workgroup if self.tree.is_block(variable.ty) => {
                 if narrow.intersects(Narrow::ANY16) {
                     self.module.require(Capability::WorkgroupMemoryExplicitLayout16BitAccessKHR);
                 }
@@ -155,7 +155,7 @@ impl Emitter<'_> {
         if !is_external && variable.qualifier.layout == LayoutId::default() {
             return;
         }
-        let is_block = self.is_block(variable.ty);
+        let is_block = self.tree.is_block(variable.ty);
         let is_opaque = self.tree[self.tree.innermost(variable.ty)].is_opaque();
         let default = (is_external && !layout.is_push_constant && (is_block || is_opaque)).then_some(0);
         let stated = [

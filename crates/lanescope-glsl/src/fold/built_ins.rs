@@ -151,15 +151,20 @@ fn geometry(intrinsic: Intrinsic, operands: &[Floats]) -> Option<Floats> {
         (Intrinsic::Dot, [x, y]) => [dot(x, y)][..].into(),
         (Intrinsic::Length, [x]) => [dot(x, x).sqrt()][..].into(),
         (Intrinsic::Distance, [x, y]) => geometry(Intrinsic::Length, &[combine(x, y, &|x, y| y - x)])?,
-        (Intrinsic::Normalize, [x]) => x.iter().map(|value| value / dot(x, x).sqrt()).collect(),
+        (Intrinsic::Normalize, [x]) => {
+            let length = dot(x, x).sqrt();
+            x.iter().map(|value| value / length).collect()
+        }
         (Intrinsic::Cross, [x, y]) => {
             (0..3).map(|i| x[(i + 1) % 3] * y[(i + 2) % 3] - x[(i + 2) % 3] * y[(i + 1) % 3]).collect()
         }
         (Intrinsic::FaceForward, [normal, incident, reference]) => {
-            normal.iter().map(|&value| if dot(incident, reference) < 0.0 { value } else { -value }).collect()
+            let faces = dot(incident, reference) < 0.0;
+            normal.iter().map(|&value| if faces { value } else { -value }).collect()
         }
         (Intrinsic::Reflect, [incident, normal]) => {
-            combine(incident, normal, &|i, n| i - 2.0 * dot(incident, normal) * n)
+            let cosine = dot(incident, normal);
+            combine(incident, normal, &|i, n| i - 2.0 * cosine * n)
         }
         (Intrinsic::Refract, [incident, normal, eta]) => {
             let (cosine, eta) = (dot(incident, normal), eta[0]);

@@ -8,11 +8,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::globals::{block_of, declared_at};
 use super::usage::used_variables;
+use crate::limits::LAST_BINDING;
 use crate::options::{Options, Resource};
 use crate::tree::{OpaqueKind, Storage, Tree, Type, Unit, Variable, VariableId};
-
-/// The highest that glslang can hold.
-const LAST_BINDING: u32 = 0xfffe;
 
 struct Request {
     variable: VariableId,

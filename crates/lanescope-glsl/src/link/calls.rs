@@ -7,8 +7,8 @@ use lanescope_source::preprocess::Symbol;
 use lanescope_source::{Diagnostic, Severity};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::Report;
 use super::conflicts::{CURE, is_compatible};
-use super::{Report, clash};
 use crate::options::Options;
 use crate::tree::{ExprId, ExprKind, FunctionId, Item, Tree, Unit};
 
@@ -57,14 +57,10 @@ pub(super) fn resolve(tree: &Tree, program: &mut Unit, options: &Options, report
     let is_called = |&item: &Item| !matches!(item, Item::Function(id) if search.states[id] == State::Unseen);
     let called: Vec<_> = program.items.iter().copied().filter(is_called).collect();
     search.is_kept = options.keep_uncalled;
-    functions(program).for_each(|function| search.visit(function, report));
+    program.functions().for_each(|function| search.visit(function, report));
     if !options.keep_uncalled {
         program.items = called;
     }
-}
-
-pub(super) fn functions(program: &Unit) -> impl Iterator<Item = FunctionId> {
-    program.items.iter().filter_map(|&item| if let Item::Function(id) = item { Some(id) } else { None })
 }
 
 pub(super) fn entry_point(tree: &Tree, bodies: &Bodies, options: &Options) -> Option<FunctionId> {
@@ -74,15 +70,21 @@ pub(super) fn entry_point(tree: &Tree, bodies: &Bodies, options: &Options) -> Op
 fn collect_bodies(tree: &Tree, program: &Unit, report: &mut Report) -> Bodies {
     let mut bodies = Bodies::default();
     bodies.reserve(program.items.len());
-    for function in functions(program) {
+    for function in program.functions() {
         match bodies.entry(tree[function].signature) {
             Entry::Vacant(free) => drop(free.insert(function)),
             Entry::Occupied(first) => {
                 let [earlier, at] =
                     [*first.get(), function].map(|id| tree[id].definition.as_ref().map_or(tree[id].at, |it| it.at));
                 let message = format!("`{}` has a body in two units", spell(tree, function));
-                let error = clash(tree, Severity::Error, message, at, (earlier, "the first body"));
-                report.add(error.with_note("keep one body, and only declare the function in the other units"));
+                report.clash(
+                    tree,
+                    Severity::Error,
+                    message,
+                    at,
+                    (earlier, "the first body"),
+                    "keep one body, and only declare the function in the other units",
+                );
             }
         }
     }
@@ -112,7 +114,7 @@ impl Search<'_> {
                     self.states[callee] = State::Open;
                     path.push((callee, calls(callee)));
                 }
-                State::Open => report.add(recursion(tree, call, caller, callee)),
+                State::Open => report_recursion(tree, call, caller, callee, report),
                 State::Done => {}
             }
         }
@@ -130,19 +132,23 @@ impl Search<'_> {
         match body {
             None => {
                 let message = format!("`{name}` is called, but has no body");
-                let error = clash(tree, Severity::Error, message, at, (tree[declared].at, "declared here"));
-                report.add(error.with_note("define it, or link the unit that does"));
+                report.clash(
+                    tree,
+                    Severity::Error,
+                    message,
+                    at,
+                    (tree[declared].at, "declared here"),
+                    "define it, or link the unit that does",
+                );
             }
             // glslang lets both of these pass, but with the first its module is not valid if the result is used.
             Some(body) if !is_compatible(tree, tree[body].result, tree[declared].result) => {
                 let message = format!("`{name}` is declared with another result than its body has");
-                let error = clash(tree, Severity::Error, message, tree[declared].at, (tree[body].at, "the body"));
-                report.add(error.with_note(CURE));
+                report.clash(tree, Severity::Error, message, tree[declared].at, (tree[body].at, "the body"), CURE);
             }
             Some(body) if !has_same_directions(tree, declared, body) => {
                 let message = format!("`{name}` is declared with other parameter qualifiers than its body has");
-                let warning = clash(tree, Severity::Warning, message, tree[declared].at, (tree[body].at, "the body"));
-                report.add(warning.with_note(CURE));
+                report.clash(tree, Severity::Warning, message, tree[declared].at, (tree[body].at, "the body"), CURE);
             }
             Some(_) => {}
         }
@@ -150,15 +156,15 @@ impl Search<'_> {
     }
 }
 
-fn recursion(tree: &Tree, call: ExprId, caller: FunctionId, callee: FunctionId) -> Diagnostic {
+fn report_recursion(tree: &Tree, call: ExprId, caller: FunctionId, callee: FunctionId, report: &mut Report) {
     let [from, to] = [caller, callee].map(|function| tree.names.text(tree[function].name));
     let message = if caller == callee {
         format!("`{from}` calls itself")
     } else {
         format!("`{from}` calls `{to}`, which leads back to it")
     };
-    let error = clash(tree, Severity::Error, message, tree[call].at, (tree[callee].at, "declared here"));
-    error.with_note("GLSL has no recursion; use a loop")
+    let cure = "GLSL has no recursion; use a loop";
+    report.clash(tree, Severity::Error, message, tree[call].at, (tree[callee].at, "declared here"), cure);
 }
 
 fn has_same_directions(tree: &Tree, first: FunctionId, second: FunctionId) -> bool {

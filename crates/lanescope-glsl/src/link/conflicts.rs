@@ -3,8 +3,8 @@
 use lanescope_source::Severity;
 use lanescope_source::preprocess::Location;
 
+use super::Report;
 use super::globals::{block_of, declared_at, is_same_formula};
-use super::{Report, clash};
 use crate::tree::{ConstantValue, Extent, Flags, Member, Struct, Tree, Type, TypeId, Unit, Variable, VariableId};
 
 pub(super) const CURE: &str = "declare it alike in every unit, for example in a file that they include";
@@ -44,15 +44,20 @@ pub(super) fn check(tree: &Tree, first: &Variable, later: &Variable, report: &mu
         Some(Difference { how, places })
     });
     if let Some(Difference { how, places: [earlier, at] }) = difference {
-        let error = clash(tree, Severity::Error, format!("{name} {how}"), at, (earlier, "declared here before"));
-        report.add(error.with_note(CURE));
+        report.clash(tree, Severity::Error, format!("{name} {how}"), at, (earlier, "declared here before"), CURE);
         return false;
     }
     if first.name != later.name && !first.is_anonymous_block {
         let [old, new] = [first, later].map(|variable| tree.names.text(variable.name));
         let message = format!("{name} has the instance name `{new}` here and `{old}` in an earlier unit");
-        let warning = clash(tree, Severity::Warning, message, later.at, (first.at, "declared here before"));
-        report.add(warning.with_note("both names stand for the same memory"));
+        report.clash(
+            tree,
+            Severity::Warning,
+            message,
+            later.at,
+            (first.at, "declared here before"),
+            "both names stand for the same memory",
+        );
     }
     true
 }
@@ -67,14 +72,14 @@ pub(super) fn check_work_group_size(tree: &Tree, sizes: [VariableId; 2], units: 
     let [merged, later]: [Vec<Location>; 2] = units.map(stated);
     let earlier = merged.into_iter().find(|at| !later.contains(at)).unwrap_or_default();
     let message = "the local size is not the same as in an earlier unit".to_owned();
-    let error = clash(
+    report.clash(
         tree,
         Severity::Error,
         message,
         later.first().copied().unwrap_or_default(),
         (earlier, "first stated here"),
+        "a size that is left out counts as 1; state the local size in one unit only",
     );
-    report.add(error.with_note("a size that is left out counts as 1; state the local size in one unit only"));
 }
 
 fn member_difference(tree: &Tree, first: &Struct, later: &Struct) -> Option<Difference> {

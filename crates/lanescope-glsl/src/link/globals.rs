@@ -6,7 +6,7 @@ use lanescope_source::Severity;
 use lanescope_source::preprocess::{Location, Symbol};
 use rustc_hash::FxHashMap;
 
-use super::{Report, clash, conflicts, sizes};
+use super::{Report, conflicts, sizes};
 use crate::tree::{
     BuiltInVariable, ConstantValue, ExprId, ExprKind, Storage, Struct, Tree, Type, Unit, Variable, VariableId,
 };
@@ -75,8 +75,14 @@ impl Names {
             if let Some(&earlier) = self.bare_members.get(&member.name) {
                 let message =
                     format!("`{}` is a member of two blocks without an instance name", tree.names.text(member.name));
-                let error = clash(tree, Severity::Error, message, member.at, (earlier, "the other member"));
-                report.add(error.with_note("rename one of them, or give its block an instance name"));
+                report.clash(
+                    tree,
+                    Severity::Error,
+                    message,
+                    member.at,
+                    (earlier, "the other member"),
+                    "rename one of them, or give its block an instance name",
+                );
             }
         }
     }
@@ -99,14 +105,14 @@ pub(super) fn check_blocks(tree: &Tree, program: &Unit, report: &mut Report) {
     let mut pushed = globals().filter(|variable| tree[variable.qualifier.layout].is_push_constant);
     if let (Some(first), Some(second)) = (pushed.next(), pushed.next()) {
         let message = "a program can have only one `push_constant` block".to_owned();
-        let error = clash(
+        report.clash(
             tree,
             Severity::Error,
             message,
             declared_at(tree, second),
             (declared_at(tree, first), "the first one"),
+            "put all push constants into one block",
         );
-        report.add(error.with_note("put all push constants into one block"));
     }
     let shared = |is_block: bool| {
         globals().find(|variable| {
@@ -116,8 +122,14 @@ pub(super) fn check_blocks(tree: &Tree, program: &Unit, report: &mut Report) {
     if let (Some(block), Some(plain)) = (shared(true), shared(false)) {
         let message =
             format!("the shared variable `{}` cannot be used beside a shared block", tree.names.text(plain.name));
-        let error = clash(tree, Severity::Error, message, plain.at, (declared_at(tree, block), "the shared block"));
-        report.add(error.with_note("shared blocks overlay all of the shared memory, so make the variable a member"));
+        report.clash(
+            tree,
+            Severity::Error,
+            message,
+            plain.at,
+            (declared_at(tree, block), "the shared block"),
+            "shared blocks overlay all of the shared memory, so make the variable a member",
+        );
     }
 }
 

@@ -45,29 +45,37 @@ struct Report(Vec<Diagnostic>);
 
 impl Report {
     fn add(&mut self, diagnostic: Diagnostic) {
-        let same = self.0.iter().filter(|earlier| earlier.severity == diagnostic.severity).count();
-        if same < MAX_ERRORS {
-            self.0.push(diagnostic);
+        let earlier = self.count(diagnostic.severity);
+        if earlier < MAX_ERRORS {
+            self.0.push(diagnostic.as_one_of(earlier, MAX_ERRORS));
         }
     }
 
-    fn has_errors(&self) -> bool {
-        self.0.iter().any(|diagnostic| diagnostic.severity == Severity::Error)
+    /// Reports something at `at` that does not go with something earlier.
+    fn clash(
+        &mut self,
+        tree: &Tree,
+        severity: Severity,
+        message: String,
+        at: Location,
+        (earlier, text): (Location, &str),
+        note: &str,
+    ) {
+        // Labels copy their lines, which may be long.
+        if self.count(severity) < MAX_ERRORS {
+            let mut diagnostic = tree.sources.diagnostic(severity, message, at, at);
+            if earlier != Location::NONE {
+                diagnostic = diagnostic.at(tree.sources.label(earlier, earlier).with_text(text));
+            }
+            self.add(diagnostic.with_note(note));
+        }
     }
-}
 
-/// A diagnostic on something at `at` that does not go with something earlier.
-fn clash(
-    tree: &Tree,
-    severity: Severity,
-    message: String,
-    at: Location,
-    (earlier, text): (Location, &str),
-) -> Diagnostic {
-    let diagnostic = tree.sources.diagnostic(severity, message, at, at);
-    if earlier == Location::NONE {
-        diagnostic
-    } else {
-        diagnostic.at(tree.sources.label(earlier, earlier).with_text(text))
+    fn count(&self, severity: Severity) -> usize {
+        self.0.iter().filter(|diagnostic| diagnostic.severity == severity).count()
+    }
+
+    fn has_errors(&self) -> bool {
+        self.count(Severity::Error) > 0
     }
 }

@@ -2,7 +2,7 @@
 
 use lanescope_source::{Diagnostic, Severity};
 
-use super::{Report, clash};
+use super::Report;
 use crate::tree::{Stated, Tree, Unit};
 
 /// `index` is the position of `unit` among the units.
@@ -44,7 +44,13 @@ fn merge_stated(tree: &Tree, merged: &mut Option<Stated>, later: Option<Stated>,
     let first = *merged.get_or_insert(later);
     if first.value != later.value {
         let message = format!("`{name}` is {} here and {} in an earlier unit", later.value, first.value);
-        let error = clash(tree, Severity::Error, message, later.at, (first.at, "first stated here"));
-        report.add(error.with_note("a program has one local size; state it in one unit only"));
+        report.clash(
+            tree,
+            Severity::Error,
+            message,
+            later.at,
+            (first.at, "first stated here"),
+            "a program has one local size; state it in one unit only",
+        );
     }
 }

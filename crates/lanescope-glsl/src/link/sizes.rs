@@ -3,8 +3,8 @@
 use lanescope_source::Severity;
 use lanescope_source::preprocess::{Location, Symbol};
 
+use super::Report;
 use super::globals::block_of;
-use super::{Report, clash};
 use crate::tree::{ArraySize, Extent, OpenSizeId, Storage, Tree, Type, TypeId, Variable, VariableId};
 
 /// A variable, or a member of its block.
@@ -29,8 +29,14 @@ pub(super) fn join(tree: &mut Tree, first: VariableId, later: VariableId, report
             let (name, index) = (tree.names.text(new.name), old_reach.max(new_reach) - 1);
             let message =
                 format!("`{name}` has {} elements in one unit, and another unit uses element {index}", length.value);
-            let error = clash(tree, Severity::Error, message, new.at, (old.at, "declared here before"));
-            report.add(error.with_note("state the same length in every unit"));
+            report.clash(
+                tree,
+                Severity::Error,
+                message,
+                new.at,
+                (old.at, "declared here before"),
+                "state the same length in every unit",
+            );
         }
         if let Some(merged) = open(tree, old_size) {
             tree[merged].reached = old_reach.max(new_reach);

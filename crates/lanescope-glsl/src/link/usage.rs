@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::calls::{Bodies, entry_point, functions};
+use super::calls::{Bodies, entry_point};
 use crate::options::Options;
 use crate::tree::{ExprId, ExprKind, Item, StmtId, StmtKind, Tree, Unit, VariableId};
 
@@ -15,7 +15,7 @@ enum Node {
 /// The first declarations of the variables that the entry point can reach. Code that a constant condition rules out
 /// does not count, nor does the initializer of a global that is not used.
 pub(super) fn used_variables(tree: &Tree, program: &Unit, options: &Options) -> FxHashSet<VariableId> {
-    let mut bodies: Bodies = functions(program).map(|function| (tree[function].signature, function)).collect();
+    let mut bodies: Bodies = program.functions().map(|function| (tree[function].signature, function)).collect();
     let mut initializers: FxHashMap<_, _> =
         program.items.iter().rev().filter_map(|&item| initializer(tree, item)).collect();
     let body = |function| tree.functions[function].definition.as_ref()?.body.map(Node::Statement);

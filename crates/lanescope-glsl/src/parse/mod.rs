@@ -243,6 +243,10 @@ impl<'a> Parser<'a> {
             return self.check.stop();
         }
         self.check.report(fault);
+        // Every block that is still open comes by here, and would go through all of its tokens.
+        if self.is_at_end() {
+            return;
+        }
         let fault_position = self.position;
         let is_loop =
             start < fault_position && self.word_of(self.source.tokens[start]) == Some(Word::Keyword(Keyword::For));

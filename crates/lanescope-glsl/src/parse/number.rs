@@ -1,5 +1,7 @@
 //! The values of literals.
 
+use lanescope_source::preprocess::literal;
+
 use crate::tree::{Scalar, Value};
 
 /// The error is the cause.
@@ -53,28 +55,7 @@ fn float(text: &str) -> Result<Value, &'static str> {
 
 /// The text of a string literal, from its spelling with quotes.
 pub(super) fn string(spelling: &str) -> Result<String, &'static str> {
-    let mut rest = spelling.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).ok_or("it does not end")?;
-    let mut bytes = Vec::new();
-    while let Some((before, escape)) = rest.split_once('\\') {
-        bytes.extend_from_slice(before.as_bytes());
-        let digits =
-            |text: &str, radix, most| text.chars().take(most).take_while(|digit| digit.is_digit(radix)).count();
-        let code = |digits, radix| u8::from_str_radix(digits, radix).or(Err("an escape stands for no byte"));
-        let (byte, length) = match escape.as_bytes().first() {
-            Some(b'x') => {
-                let length = digits(&escape[1..], 16, usize::MAX);
-                (code(&escape[1..=length], 16)?, 1 + length)
-            }
-            Some(b'0'..=b'7') => (code(&escape[..digits(escape, 8, 3)], 8)?, digits(escape, 8, 3)),
-            letter => {
-                let known = b"'\"?\\abfnrtv".iter().position(|known| Some(known) == letter);
-                (b"'\"?\\\x07\x08\x0c\n\r\t\x0b"[known.ok_or("it has an unknown escape")?], 1)
-            }
-        };
-        bytes.push(byte);
-        rest = &escape[length..];
-    }
-    bytes.extend_from_slice(rest.as_bytes());
+    let mut bytes = literal::unescape(spelling).ok_or("it has an unknown escape")?;
     // A string of SPIR-V ends at its first zero.
     bytes.truncate(bytes.iter().position(|&byte| byte == 0).unwrap_or(bytes.len()));
     String::from_utf8(bytes).or(Err("its escapes do not spell UTF-8"))

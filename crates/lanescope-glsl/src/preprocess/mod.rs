@@ -17,7 +17,7 @@ use self::text::Echo;
 pub use self::text::{PreprocessedText, preprocess_to_text};
 pub use self::version::{has_version_line, starts_with_version_line};
 use crate::extension::ExtensionSet;
-pub(crate) use crate::options::Language;
+use crate::options::Language;
 use crate::{Files, Options, Source};
 
 pub(crate) type Includes<'a> = shared::Includes<&'a dyn Files>;

@@ -6,6 +6,7 @@ use lanescope_source::Diagnostic;
 use lanescope_source::preprocess::{Context, Event, Interner, Location, Punct, SourceMap, Token, TokenKind, literal};
 
 use super::{Includes, Output, preprocess};
+use crate::limits::MAX_TEXT_BYTES;
 use crate::{Files, Options, Source};
 
 pub struct PreprocessedText {
@@ -99,6 +100,10 @@ impl Printer<'_> {
                 TokenKind::End => self.text.push_str("\n\n"),
                 TokenKind::String if !self.has_strings => {}
                 _ => self.token(token),
+            }
+            if self.text.len() > MAX_TEXT_BYTES {
+                let message = format!("the preprocessed text is longer than {} MiB", MAX_TEXT_BYTES >> 20);
+                return Err(Diagnostic::error(message).at(self.sources.label(token.at, token.at)));
             }
         }
         Ok(self.text)

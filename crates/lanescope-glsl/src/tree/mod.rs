@@ -4,8 +4,8 @@
 //! nodes, constant expressions are folded, and each expression carries its own [`Qualifier`], which may differ from that
 //! of the variable it names. All units of a program share one [`Tree`].
 //!
-//! An expression has one parent, but for the value of a specialization constant and the size of an array. No
-//! expression or statement is deeper than the limits in [`crate::limits`], so a walk may recurse.
+//! An expression has one parent, but for the value of a specialization constant, the size of an array, and the indices
+//! in `reference += n`. No expression or statement is deeper than the limits in [`crate::limits`], so a walk may recurse.
 
 mod expression;
 mod intrinsic;

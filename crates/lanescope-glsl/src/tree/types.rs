@@ -316,6 +316,11 @@ impl Tree {
         ty
     }
 
+    /// Also for an array of blocks.
+    pub(crate) fn is_block(&self, ty: TypeId) -> bool {
+        matches!(self[self.innermost(ty)], Type::Struct(id) if self[id].block.is_some())
+    }
+
     /// The type of the components, also through arrays.
     #[inline(always)]
     pub(crate) fn scalar_of(&self, ty: TypeId) -> Option<Scalar> {

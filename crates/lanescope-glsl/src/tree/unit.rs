@@ -9,8 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::{ExprId, Instruction, List, Qualifier, StmtId, TypeId, Value};
 use crate::extension::Extension;
-use crate::options::Stage;
-use crate::preprocess::Language;
+use crate::options::{Language, Stage};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct VariableId(u32);
@@ -49,6 +48,11 @@ pub(crate) struct Unit {
 }
 
 impl Unit {
+    /// Those that have a body.
+    pub(crate) fn functions(&self) -> impl Iterator<Item = FunctionId> {
+        self.items.iter().filter_map(|&item| if let Item::Function(id) = item { Some(id) } else { None })
+    }
+
     /// Whether any `#extension` line has turned it on.
     pub(crate) fn requests(&self, extension: Extension) -> bool {
         self.extensions.iter().any(|name| name == extension.name())

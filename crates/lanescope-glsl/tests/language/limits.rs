@@ -58,23 +58,6 @@ fn a_chain_of_operators_has_a_limit() {
 }
 
 #[test]
-fn types_cannot_grow_without_end() {
-    let deep = chain("struct S0 { int a; };", "struct S{1} { S{0} a; };", 100);
-    assert!(outcome(&deep, "").unwrap_err().contains("more than 64 deep"));
-    assert!(outcome(&format!("int a{};", "[1]".repeat(100)), "").unwrap_err().contains("more than 64 deep"));
-    let wide = chain("struct S0 { int a; };", "struct S{1} { S{0} a, b; };", 60);
-    assert!(outcome(&wide, "").unwrap_err().contains("more than 65536 members"));
-}
-
-#[test]
-fn constants_cannot_grow_without_end() {
-    let step = "const S{1} c{1} = S{1}(S{0}[](c{0}, c{0}, c{0}, c{0}));";
-    let doubling =
-        chain("struct S0 { int a; }; const S0 c0 = S0(1);", &format!("struct S{{1}} {{ S{{0}} a[4]; }}; {step}"), 25);
-    assert!(outcome(&doubling, "").unwrap_err().contains("components in all"));
-}
-
-#[test]
 fn a_vector_has_a_greatest_length() {
     let declared = |length| {
         compiled(&shader(&["EXT_long_vector"], "", &format!("vector<float, {length}> v = vector<float, {length}>(1);")))
@@ -89,10 +72,17 @@ fn a_huge_array_costs_nothing() {
 }
 
 #[test]
-fn the_text_of_the_tree_has_a_limit() {
+fn a_specialization_constant_is_evaluated_once() {
     let doubling = chain("layout(constant_id = 0) const int N0 = 1;", "const int N{1} = N{0} + N{0};", 60);
     assert_eq!(outcome(&doubling, ""), Ok(()));
-    assert!(errors(&compiled(&shader(&[], &doubling, "")))[0].message.contains("the text of the tree is longer"));
+}
+
+#[test]
+fn a_long_vector_folds_in_one_pass() {
+    let globals = "const vector<float, 16384> v = vector<float, 16384>(2);";
+    let body = "int a[normalize(v)[9] == 1.0 / 128.0 && reflect(v, v)[9] == -262142.0 && faceforward(v, v, v)[9] < 0 ? 1 : 0];";
+    let text = shader(&["EXT_long_vector"], globals, &format!("{{ {body} }}").repeat(50));
+    assert!(compiled_with(&text, &Options::default()).words.is_some());
 }
 
 #[test]

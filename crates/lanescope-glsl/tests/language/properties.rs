@@ -57,8 +57,7 @@ proptest! {
         check(&shader(&extensions, &format!("int x; {};", globals.join(" ")), &format!("{};", body.join(" "))))?;
     }
 
-
-#[test]
+    #[test]
     fn any_edit_of_a_shader_is_compiled_or_refused(
         (_, text) in select(shaders_in("shaders")),
         edits in prop::collection::vec((any::<Index>(), prop::option::of(words()), any::<Index>()), 1..3),

@@ -144,3 +144,9 @@ fn a_module_for_running_converts_the_bools_that_glslang_only_copies() {
     let repaired = Listing::of(&[source], &Options { debug: DebugInfo::Lines, ..options("vulkan1.2") });
     repaired.counts("OpINotEqual", 2).counts("OpCopyLogical", 0);
 }
+
+#[test]
+fn an_escape_keeps_its_low_byte_as_in_glslang() {
+    let source = "#extension GL_EXT_debug_printf : require\nvoid main() { debugPrintfEXT(\"a\\x141\\502\\0b\"); }";
+    Listing::of(&[source], &options("vulkan1.1")).has(&["OpString \"aAB\""]);
+}

@@ -18,11 +18,17 @@ fn repeated(count: u32, line: impl Fn(u32) -> String) -> String {
 }
 
 #[test]
-fn copying_or_comparing_a_huge_array_is_refused_at_its_line() {
+fn copying_a_huge_array_is_refused_at_its_line() {
     let head =
         "layout(binding = 0) buffer B { int a[1000][1000][400]; }; shared int b[1000][1000][400];\nvoid main() {\n";
     check_refused(&format!("{head}b = a;\n}}"), "more than 4194303 ids", 4);
-    check_refused(&format!("{head}bool same = a == b;\n}}"), "more than 4194303 ids", 4);
+}
+
+#[test]
+fn an_offset_can_use_all_32_bits() {
+    let block = |length| format!("layout(binding = 0) buffer B {{ int a[{length}];\nint b; }}; void main() {{}}");
+    Listing::of(&[&block((1 << 30) - 1)], &options("vulkan1.1")).counts("Offset 4294967292", 1);
+    check_refused(&block(1 << 30), "reaches 4 GiB", 3);
 }
 
 #[test]

@@ -83,7 +83,7 @@ impl Emitter<'_> {
         }
         let pointer = self.pointer_to(&mut place);
         // glslang evaluates the index a second time, with all its effects.
-        if let Some(index) = index.filter(|_| !self.repairs) {
+        if let Some(index) = index.filter(|_| !self.repairs && !self.module.is_full()) {
             self.evaluate(index);
         }
         (pointer, words)

@@ -31,8 +31,7 @@ impl Builder {
         self.settle_decorations(&order);
         self.settle_strings(&order);
 
-        let known = self.globals.len() + self.debug.len() + self.flow.code_length() + 5 * self.decorations.len();
-        let mut words = Vec::with_capacity(known + 2 * order.blocks.len() + 32 * order.functions.len() + 1024);
+        let mut words = Vec::with_capacity(self.length() + 2 * order.blocks.len() + 32 * order.functions.len() + 1024);
         self.write_head(&mut words, entry, self.bound(&order));
         for section in [&self.modes, &self.debug.strings, &self.debug.sources, &self.debug.names, &self.debug.processes]
         {
@@ -95,8 +94,7 @@ impl Builder {
     }
 
     fn write_head(&mut self, words: &mut Vec<u32>, entry: EntryPoint<'_>, bound: usize) {
-        let version = u32::from(self.version.major) << 16 | u32::from(self.version.minor) << 8;
-        words.extend([MAGIC_NUMBER, version, 0, bound as u32, 0]);
+        words.extend([MAGIC_NUMBER, self.version.word(), 0, bound as u32, 0]);
         for &capability in &self.features.capabilities {
             write(words, Op::Capability, &[capability]);
         }

@@ -130,7 +130,10 @@ impl Builder {
     }
 
     pub(in crate::emit) fn construct(&mut self, ty: Id, parts: &[Id]) -> Id {
-        if !self.is_specializing {
+        // One expression can make many long vectors.
+        if parts.len() > 4 && self.is_full() {
+            self.define_result(ty)
+        } else if !self.is_specializing {
             match self.replicated(ty, parts) {
                 Some(only) => self.instruction(Op::CompositeConstructReplicateEXT, ty, only, &[]),
                 None => self.instruction(Op::CompositeConstruct, ty, parts, &[]),

@@ -16,8 +16,8 @@ mod order;
 mod types;
 
 use lanescope_source::preprocess::Location;
-use lanescope_spirv::Version;
 use lanescope_spirv::spec::{Decoration, Op};
+use lanescope_spirv::{Version, encode_string};
 use rustc_hash::FxHashMap;
 
 pub(super) use self::assemble::EntryPoint;
@@ -63,9 +63,11 @@ pub(super) struct Builder {
 /// A limit that the module has passed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Overflow {
+    Depth,
     Ids,
     InstructionWords,
     ModuleWords,
+    Offset,
     ReferenceDepth,
 }
 
@@ -181,10 +183,16 @@ impl Builder {
     pub(super) fn is_full(&mut self) -> bool {
         if self.definitions.len() > MAX_IDS {
             self.overflow(Overflow::Ids);
-        } else if self.globals.len() + self.debug.len() + self.flow.code_length() > MAX_MODULE_WORDS {
+        } else if self.length() > MAX_MODULE_WORDS {
             self.overflow(Overflow::ModuleWords);
         }
         self.overflow.is_some()
+    }
+
+    /// The words so far, near enough.
+    #[inline]
+    fn length(&self) -> usize {
+        self.globals.len() + self.debug.len() + self.flow.code_length() + 5 * self.decorations.len()
     }
 
     #[cold]
@@ -239,11 +247,9 @@ fn write(section: &mut Vec<u32>, op: Op, operands: &[u32]) {
 
 /// Writes an instruction that ends with a string, and gives its length.
 fn write_text(section: &mut Vec<u32>, op: Op, operands: &[u32], text: &[u8]) -> usize {
-    let (whole, rest) = text.as_chunks();
-    let length = 2 + operands.len() + whole.len();
+    let length = 2 + operands.len() + text.len() / 4;
     section.push(first_word(op, length));
     section.extend_from_slice(operands);
-    section.extend(whole.iter().map(|&chunk| u32::from_le_bytes(chunk)));
-    section.push(rest.iter().rev().fold(0, |word, &byte| word << 8 | u32::from(byte)));
+    encode_string(text, section);
     length
 }
