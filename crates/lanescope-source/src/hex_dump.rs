@@ -174,13 +174,15 @@ impl Layout {
     fn row<'l>(self, line: &'l str, bytes: &mut Vec<u8>) -> Option<&'l str> {
         let mut groups = groups(line);
         let offset = if self.offsets { groups.next().filter(|offset| is_hex(offset))? } else { "" };
+        // A row of unbroken digits may end short, and so does the last row of `xxd`.
+        let may_be_short = self.digits > 8 || (!self.swapped && has_offset_and_text(line));
         for group in groups {
             let padded = without_prefix(group)
                 .filter(|digits| is_hex(digits) && self.digits <= LONGEST_NUMBER)
                 .map(|digits| format!("{digits:0>0$}", self.digits));
             let digits = padded.as_deref().unwrap_or(group);
-            // Only a row of unbroken digits may end short.
-            if !is_hex(digits) || !digits.len().is_multiple_of(2) || (digits.len() != self.digits && self.digits <= 8) {
+
+            if !is_hex(digits) || !digits.len().is_multiple_of(2) || (digits.len() != self.digits && !may_be_short) {
                 return None;
             }
             let start = bytes.len();

@@ -88,6 +88,19 @@ fn helpers_come_first_and_offsets_count_from_the_section() {
 }
 
 #[test]
+fn a_dump_by_xxd_may_end_in_a_single_byte() {
+    for symbol in ["l_odd", "l_even"] {
+        let file = shader(&[(symbol, &assemble("ret r1"))]);
+        let rows = file.chunks(16).enumerate().map(|(index, row)| {
+            let groups: Vec<_> = row.chunks(2).map(crate::hex).collect();
+            format!("{:08x}: {:40} {}", 16 * index, groups.join(" "), ".".repeat(row.len()))
+        });
+        let dump = rows.collect::<Vec<_>>().join("\n");
+        assert_eq!(outline(&read(dump.as_bytes())), format!("contained {symbol}: 0:ret"));
+    }
+}
+
+#[test]
 fn without_helpers_each_function_counts_from_zero() {
     let (wait, stop) = (assemble("wait 0; stop"), assemble("stop"));
     let (vertex, fragment) =
