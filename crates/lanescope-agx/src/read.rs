@@ -10,6 +10,7 @@ pub const MAX_CODE_BYTES: usize = 256 << 20;
 
 /// Anything shorter that has no line end may be machine code that happens to be printable.
 const SHORTEST_TEXT: usize = 32;
+const BYTES_PER_NUL: usize = 32;
 
 /// Reads a container, a listing, a hex dump or raw code. `name` is what diagnostics call the input.
 ///
@@ -82,10 +83,17 @@ fn read_binary(name: &str, bytes: &[u8]) -> Result<Code, Diagnostic> {
 
 /// The bytes as plain ASCII with plain line ends, if they are text.
 pub(crate) fn text(bytes: &[u8]) -> Option<String> {
-    let text = encoding::to_utf8(bytes);
-    let is_control = |byte: &u8| byte.is_ascii_control() && !matches!(byte, b'\t' | b'\n' | b'\r' | 0x0c | 0x1a | 0x1b);
+    let mut text = encoding::to_utf8(bytes);
+    let is_control = |byte: &u8| byte.is_ascii_control() && !b"\0\t\n\r\x0c\x1a\x1b".contains(byte);
     if text.iter().any(is_control) {
         return None;
+    }
+    if text.contains(&0) {
+        // A listing that has been a C string, or the text of a terminal, may have a few. Machine code has many.
+        if text.split(|&byte| byte == 0).nth(1 + text.len() / BYTES_PER_NUL).is_some() {
+            return None;
+        }
+        text.to_mut().retain(|&byte| byte != 0);
     }
     let is_mostly_ascii = || text.iter().filter(|byte| !byte.is_ascii()).count() * 4 < text.len();
     if str::from_utf8(&text).is_err() && !is_mostly_ascii() {

@@ -18,6 +18,7 @@ fn a_listing_gives_its_bytes_however_it_was_saved_or_pasted() {
     let words: Vec<_> = clean.split_whitespace().collect();
     let texts = [
         on_one_line(&clean),
+        clean.replacen('\n', "\0\n", 2) + "\0",
         on_one_line(&commented(&code)),
         on_one_line(&listing(&read(&wanted))),
         format!("```{}```", on_one_line(&clean)),
