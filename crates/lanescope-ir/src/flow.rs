@@ -28,6 +28,14 @@ pub struct Incoming {
     pub edge: usize,
 }
 
+/// A way up the dominator tree. Two of one length join into a longer one, so that few reach any block above. Without them,
+/// each case of a switch that falls through would climb past the tests of all cases before it.
+#[derive(Clone, Copy, Default)]
+struct Leap {
+    to: usize,
+    levels: usize,
+}
+
 impl Incoming {
     pub fn get(self, function: &Function) -> &Edge {
         &function.blocks[function.layout[self.from]].exit.edges()[self.edge]
@@ -113,10 +121,18 @@ impl Flow {
 
     fn find_dominators(&mut self) {
         let count = self.incoming.len();
+        let mut leaps = vec![Leap::default(); count];
         for position in 1..count {
             // Taking the latest predecessor first walks a long chain of early exits once, not once for each.
             let forward = self.incoming[position].iter().rev().map(|edge| edge.from).filter(|&from| from < position);
-            self.dominator[position] = forward.reduce(|a, b| self.common_dominator(a, b)).unwrap_or(0);
+            let above = forward.reduce(|a, b| self.common_dominator(&leaps, a, b)).unwrap_or(0);
+            let (first, second) = (leaps[above], leaps[leaps[above].to]);
+            self.dominator[position] = above;
+            leaps[position] = if first.levels == second.levels {
+                Leap { to: second.to, levels: 2 * first.levels + 1 }
+            } else {
+                Leap { to: above, levels: 1 }
+            };
         }
         let mut sizes = vec![1; count];
         for position in (1..count).rev() {
@@ -132,11 +148,13 @@ impl Flow {
         }
     }
 
-    fn common_dominator(&self, mut a: usize, mut b: usize) -> usize {
-        while a != b {
-            if a > b { a = self.dominator[a] } else { b = self.dominator[b] }
+    fn common_dominator(&self, leaps: &[Leap], a: usize, b: usize) -> usize {
+        let (mut early, mut late) = (a.min(b), a.max(b));
+        while early != late {
+            let above = if leaps[late].to >= early { leaps[late].to } else { self.dominator[late] };
+            (early, late) = (early.min(above), early.max(above));
         }
-        a
+        early
     }
 }
 

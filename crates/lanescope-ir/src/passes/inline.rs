@@ -1,7 +1,7 @@
 //! Replaces calls with a copy of the callee.
 //!
-//! It declines for a function that is recursive, that asks to stay a call or whose address is taken, and once the
-//! program has grown too much.
+//! It declines for a function that is recursive, that asks to stay a call or whose address is taken, at the end of a long
+//! chain of calls, and once the program has grown too much.
 
 use cranelift_entity::{EntitySet, PrimaryMap, SecondaryMap, packed_option::PackedOption};
 use rustc_hash::FxHashMap;
@@ -15,7 +15,13 @@ use crate::program::{FunctionId, Origin, OriginData, Program, Storage, Symbol};
 const BASE_BUDGET: usize = 50_000;
 const BUDGET_PER_INSTRUCTION: usize = 8;
 
+/// Each copy of an instruction has an origin for every call that it was inlined through, so a chain of calls costs the
+/// square of its length, however small the functions are.
+const MOST_LEVELS: u32 = 128;
+
 pub(super) struct Inliner {
+    /// For each function, the longest chain of calls that has been inlined into it.
+    levels: SecondaryMap<FunctionId, u32>,
     order: Vec<FunctionId>,
     declined: EntitySet<FunctionId>,
     budget: usize,
@@ -77,7 +83,7 @@ impl Inliner {
             }
         }
         let budget = BASE_BUDGET + BUDGET_PER_INSTRUCTION * program.functions.values().map(size).sum::<usize>();
-        Self { order: components.into_iter().flatten().collect(), declined, budget }
+        Self { order: components.into_iter().flatten().collect(), declined, budget, levels: SecondaryMap::new() }
     }
 
     /// The order in which to work, so that what is copied is already simple. The entry comes last.
@@ -105,9 +111,9 @@ impl Inliner {
                         replacements.insert(value, caller.blocks[block].params[index as usize]);
                     }
                     Op::Call(callee)
-                        if !self.declined.contains(callee)
-                            && (is_free || size(&program.functions[callee]) <= self.budget) =>
+                        if !self.declined.contains(callee) && (is_free || self.can_afford(program, callee)) =>
                     {
+                        self.levels[id] = self.levels[id].max(self.levels[callee] + 1);
                         let (origins, body) = (&mut program.origins, &program.functions[callee]);
 
                         self.budget = self.budget.saturating_sub(size(body));
@@ -122,6 +128,10 @@ impl Inliner {
         }
         caller.apply(&replacements);
         program.functions[id] = caller;
+    }
+
+    fn can_afford(&self, program: &Program, callee: FunctionId) -> bool {
+        self.levels[callee] < MOST_LEVELS && size(&program.functions[callee]) <= self.budget
     }
 }
 

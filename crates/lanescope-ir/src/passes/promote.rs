@@ -15,6 +15,11 @@ use crate::op::Op;
 use crate::scalar::ScalarOp;
 use crate::types::Type;
 
+/// A cell needs a parameter in every loop and at every join around its stores, so a large array in a deep nest stays in
+/// memory. If a function would need more than this, only the variables of a few cells are promoted.
+const MOST_PARAMS: usize = 1 << 20;
+const FEW_CELLS: usize = 16;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct Cell(u32);
 entity_impl!(Cell);
@@ -24,15 +29,19 @@ pub(super) fn promote(function: &mut Function, goal: Goal) -> bool {
     if !has_live_slots(function) {
         return false;
     }
-    let pointers = SlotPointers::new(function);
-    let cells = Cells::new(function, pointers);
-    if cells.types.is_empty() {
-        return false;
+    for most_cells in [usize::MAX, FEW_CELLS] {
+        let cells = Cells::new(function, most_cells);
+        if cells.types.is_empty() {
+            break;
+        }
+        let flow = Flow::new(function);
+        if let Some(joins) = joins(function, &flow, &cells) {
+            let params = add_params(function, &cells, joins);
+            rename(function, &flow, &cells, &params, goal);
+            return true;
+        }
     }
-    let flow = Flow::new(function);
-    let params = place_params(function, &flow, &cells);
-    rename(function, &flow, &cells, &params, goal);
-    true
+    false
 }
 
 struct Cells {
@@ -43,7 +52,8 @@ struct Cells {
 }
 
 impl Cells {
-    fn new(function: &Function, pointers: SlotPointers) -> Self {
+    fn new(function: &Function, most_cells: usize) -> Self {
+        let pointers = SlotPointers::new(function);
         let mut refused: EntitySet<SlotId> = pointers.escaped.clone();
         let mut shapes: SecondaryMap<SlotId, BTreeMap<i64, Type>> = SecondaryMap::new();
         for (slot, offset, ty) in function.instructions().filter_map(|value| pointers.access(function, value)) {
@@ -52,7 +62,8 @@ impl Cells {
             }
         }
         let mut this = Self { pointers, types: PrimaryMap::new(), of_slot: SecondaryMap::new() };
-        for (slot, shape) in shapes.iter().filter(|&(slot, _)| !refused.contains(slot)) {
+        for (slot, shape) in shapes.iter().filter(|&(slot, shape)| !refused.contains(slot) && shape.len() <= most_cells)
+        {
             if shape.iter().zip(shape.keys().skip(1)).all(|((at, ty), &next)| at + i64::from(ty.bytes()) <= next) {
                 this.of_slot[slot] = shape.iter().map(|(&offset, &ty)| (offset, this.types.push(ty))).collect();
             }
@@ -73,8 +84,8 @@ impl Cells {
     }
 }
 
-/// Adds a parameter for a cell wherever two of its values may meet and it may still be read. Returns them by block.
-fn place_params(function: &mut Function, flow: &Flow, cells: &Cells) -> Vec<Vec<(Cell, Value)>> {
+/// Each cell with each block where two of its values may meet and it may still be read, unless those are too many.
+fn joins(function: &Function, flow: &Flow, cells: &Cells) -> Option<Vec<(Cell, usize)>> {
     let count = function.layout.len();
     let mut writers: SecondaryMap<Cell, Vec<usize>> = SecondaryMap::new();
     // For each cell, the last block that can lead to a read of a value from another block.
@@ -92,33 +103,52 @@ fn place_params(function: &mut Function, flow: &Flow, cells: &Cells) -> Vec<Vec<
             }
         }
     }
-    let frontiers = frontiers(flow);
-    let mut params: Vec<Vec<(Cell, Value)>> = vec![Vec::new(); count];
-    for (cell, &ty) in &cells.types {
+    let frontiers = frontiers(flow, writers.values().flatten().copied());
+    let (mut joins, mut latest_cell) = (Vec::new(), vec![None; count]);
+    for cell in cells.types.keys() {
         let Some(until) = needed_until[cell] else { continue };
         let mut pending = std::mem::take(&mut writers[cell]);
         while let Some(position) = pending.pop() {
             for &join in frontiers[position].iter().filter(|&&join| join <= until) {
-                if params[join].last().is_none_or(|&(last, _)| last != cell) {
-                    let block = function.layout[join];
-                    params[join].push((cell, function.add_param(block, ty, function.blocks[block].exit_origin)));
+                if latest_cell[join].replace(cell) != Some(cell) {
+                    joins.push((cell, join));
                     pending.push(join);
                 }
             }
         }
+        if joins.len() > MOST_PARAMS {
+            return None;
+        }
+    }
+    Some(joins)
+}
+
+/// Returns the new parameters by block.
+fn add_params(function: &mut Function, cells: &Cells, joins: Vec<(Cell, usize)>) -> Vec<Vec<(Cell, Value)>> {
+    let mut params = vec![Vec::new(); function.layout.len()];
+    for (cell, join) in joins {
+        let block = function.layout[join];
+        params[join].push((cell, function.add_param(block, cells.types[cell], function.blocks[block].exit_origin)));
     }
     params
 }
 
-/// For each block, the first blocks on any path from it that it does not strictly dominate.
-fn frontiers(flow: &Flow) -> Vec<Vec<usize>> {
+/// For each block that writes or is a join, the first blocks on any path from it that it does not strictly dominate.
+fn frontiers(flow: &Flow, writers: impl Iterator<Item = usize>) -> Vec<Vec<usize>> {
+    // For each block, the nearest such block among itself and its dominators. The tests of a switch are none.
+    let mut nearest = vec![0; flow.incoming.len()];
+    writers.for_each(|position| nearest[position] = position);
+    for (position, incoming) in flow.incoming.iter().enumerate() {
+        let is_one = nearest[position] == position || incoming.len() > 1;
+        nearest[position] = if is_one { position } else { nearest[flow.dominator[position]] };
+    }
     let mut frontiers = vec![Vec::new(); flow.incoming.len()];
     for (join, incoming) in flow.incoming.iter().enumerate() {
         for edge in incoming {
-            let mut block = edge.from;
-            while block != flow.dominator[join] && frontiers[block].last() != Some(&join) {
+            let mut block = nearest[edge.from];
+            while block > flow.dominator[join] && frontiers[block].last() != Some(&join) {
                 frontiers[block].push(join);
-                block = flow.dominator[block];
+                block = nearest[flow.dominator[block]];
             }
         }
     }

@@ -11,6 +11,7 @@ fn lower(control: &str, body: &str) -> Result<Program, Error> {
         %p_word = OpTypePointer CrossWorkgroup %u32\n%p_own = OpTypePointer Function %u32\n%kernel = OpTypeFunction %void %p_word %u32
         %unary = OpTypeFunction %u32 %u32\n%p_unary = OpTypePointer CodeSectionINTEL %unary\n%zero = OpConstant %u32 0\n%one = OpConstant %u32 1
         %two = OpConstant %u32 2\n%pair = OpTypeArray %u32 %two\n%p_pair = OpTypePointer Function %pair
+        %many = OpConstant %u32 8192\n%large = OpTypeArray %u32 %many\n%p_large = OpTypePointer Function %large
         %address = OpConstantFunctionPointerINTEL %p_unary %twice\n%queue = OpTypeQueue\n%no_queue = OpUndef %queue
         %twice = OpFunction %u32 {control} %unary\n%x = OpFunctionParameter %u32\n%top = OpLabel\nOpLine %file 7 0
         %doubled = OpIAdd %u32 %x %x\nOpReturnValue %doubled\nOpFunctionEnd
@@ -24,6 +25,36 @@ fn optimized(control: &str, body: &str) -> Program {
     let mut program = lower(control, body).unwrap();
     optimize(&mut program, Goal::Run);
     program
+}
+
+fn repeated(numbers: impl Iterator<Item = usize>, text: &str) -> String {
+    numbers.map(|at| text.replace('#', &at.to_string()).replace('@', &(at + 1).to_string())).collect()
+}
+
+#[test]
+fn a_long_chain_of_calls_is_inlined_in_parts() {
+    let link = "OpReturn\nOpFunctionEnd\n%link# = OpFunction %void None %kernel
+        %to# = OpFunctionParameter %p_word\n%what# = OpFunctionParameter %u32\n%top# = OpLabel\n";
+    let chain = repeated(0..2000, &format!("{link}%call@ = OpFunctionCall %void %link@ %to# %what#\n"));
+    let last = repeated(2000..2001, &format!("{link}OpStore %to# %what#"));
+    let program = optimized("None", &format!("%call0 = OpFunctionCall %void %link0 %out %n\n{chain}{last}"));
+    assert_eq!(program.bodies().count(), 16);
+    assert!(program.origins.len() < 2000 * 128, "{}", program.origins.len());
+}
+
+#[test]
+fn a_large_array_in_a_deep_nest_stays_in_memory_and_a_scalar_does_not() {
+    let headers = repeated(0..200, "OpBranch %in#\n%in# = OpLabel\n");
+    let latches = repeated((0..200).rev(), "OpBranchConditional %again %in# %after#\n%after# = OpLabel\n");
+    let body = format!(
+        "%array = OpVariable %p_large Function\n%scalar = OpVariable %p_own Function\nOpStore %scalar %n\n{headers}
+        %all = OpLoad %large %array\nOpStore %array %all\n%kept = OpLoad %u32 %scalar\n%word = OpLoad %u32 %out
+        %again = OpIEqual %bool %word %kept\n{latches}"
+    );
+    let program = optimized("None", &body);
+    let entry = &program.functions[program.entry];
+    let sizes: Vec<_> = passes::live_slots(entry).into_iter().map(|slot| entry.slots[slot].size).collect();
+    assert_eq!(sizes, [4 * 8192]);
 }
 
 const CALL: &str = "OpLine %file 2 0\n%result = OpFunctionCall %u32 %twice %n\nOpStore %out %result";
