@@ -185,6 +185,10 @@ impl Builder {
     binary!(eq Eq, ne Ne, ult ULt, slt SLt);
     binary!(fadd FAdd, fsub FSub, fmul FMul, fdiv FDiv, fmin FMin, fmax FMax, feq FEq, fne FNe, flt FLt);
 
+    pub fn negate(&self, a: Value) -> Value {
+        self.sub(self.like(a, 0), a)
+    }
+
     pub fn not(&self, a: Value) -> Value {
         self.xor(a, -1)
     }
@@ -226,6 +230,48 @@ impl Builder {
 
     pub fn offset(&self, pointer: Value, bytes: u64) -> Value {
         self.advance(pointer, self.int(Type::I64, bytes.min(i64::MAX as u64)), 1)
+    }
+}
+
+/// Control flow that has its structure at once. The builder must be in the last block of the layout.
+impl Builder {
+    /// The values of the first closure where the condition holds, and else those of the second.
+    pub fn choose(
+        &self,
+        condition: Value,
+        then: impl FnOnce() -> Vec<Value>,
+        otherwise: impl FnOnce() -> Vec<Value>,
+    ) -> Vec<Value> {
+        let [first, second, join] = [(); 3].map(|()| self.new_block());
+        self.branch(condition, first, second);
+        self.append(first);
+        let results = then();
+        self.jump(join, &results);
+        self.append(second);
+        let others = otherwise();
+        self.jump(join, &others);
+        self.append(join);
+        results.iter().map(|&result| self.add_param(join, self.ty(result))).collect()
+    }
+
+    /// A loop that runs at least once. A round gives whether another follows, and that round's values, which after the
+    /// last round are the results.
+    pub fn repeat(&self, initial: &[Value], round: impl FnOnce(&[Value]) -> (Value, Vec<Value>)) -> Vec<Value> {
+        let [header, latch, done] = [(); 3].map(|()| self.new_block());
+        self.jump(header, initial);
+        self.append(header);
+        let params: Vec<_> = initial.iter().map(|&value| self.add_param(header, self.ty(value))).collect();
+        let (again, next) = round(&params);
+        self.exit(Exit::Branch(again, [Edge::to(latch), Edge::to(done)]));
+        self.append(latch);
+        self.jump(header, &next);
+        self.append(done);
+        next
+    }
+
+    fn append(&self, block: Block) {
+        self.function_mut().layout.push(block);
+        self.switch_to(block);
     }
 }
 

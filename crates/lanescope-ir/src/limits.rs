@@ -1,7 +1,13 @@
-//! The sizes past which a module is refused. `docs/engine.md` lists all but those of a recording.
+//! The sizes past which a module is refused. `docs/limits.md` lists them.
 
 /// Invocations in one workgroup.
 pub const WORKGROUP_INVOCATIONS: u32 = 16_384;
+
+/// Lanes in one subgroup, which a ballot's four words must hold.
+pub const SUBGROUP_LANES: u32 = 128;
+
+/// Steps of arithmetic between the address of a variable and a constant of the module.
+pub const CONSTANT_DEPTH: u32 = 64;
 
 /// How deeply types may nest.
 pub const TYPE_DEPTH: u32 = 255;

@@ -2,7 +2,6 @@
 
 use super::apply;
 use super::division::Operands;
-use super::integer::negate;
 use super::range::Sign;
 use crate::Value;
 use crate::builder::Builder;
@@ -54,7 +53,7 @@ fn signed(b: &Builder, x: Value, width: u32, divisor: i64) -> Value {
         // Magnitudes have a bit to spare, so all other divisors have an inverse.
         let bias = b.select(b.slt(x, 0), b.like(x, size - 1), 0);
         let quotient = b.ashr(b.add(x, bias), size.trailing_zeros());
-        return if divisor < 0 { negate(b, quotient) } else { quotient };
+        return if divisor < 0 { b.negate(quotient) } else { quotient };
     };
     let product = apply(b, S::SMulHigh, &[x, b.int(ty, multiplier)], ty);
     let product = if ty.signed(multiplier) < 0 { b.add(product, x) } else { product };

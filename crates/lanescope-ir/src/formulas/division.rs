@@ -4,7 +4,7 @@
 
 use super::constant_division;
 use super::conversion::{TWO_TO_32, whole_part};
-use super::integer::{magnitude, negate, negate_if, split};
+use super::integer::{magnitude, negate_if, split};
 use super::range::{Sign, is_never_negative};
 use crate::builder::Builder;
 use crate::scalar::ScalarOp as S;
@@ -92,7 +92,7 @@ fn divide_32(b: &Builder, x: Value, y: Value, by_zero: i32) -> [Value; 2] {
     // The estimate of 2^32 / y is too low. One step of Newton's method brings it within 2, still from below, and a
     // comparison makes it (2^32 - 1) / y exactly. For a divisor of zero it wraps around to zero.
     let estimate = scaled_reciprocal(b, b.convert(S::UToF, y, Type::F32), TWO_TO_32 * (1.0 - MARGIN));
-    let (estimate, minus_y) = (b.convert(S::FToU, estimate, Type::I32), negate(b, y));
+    let (estimate, minus_y) = (b.convert(S::FToU, estimate, Type::I32), b.negate(y));
     let refined = b.add(estimate, b.binary(S::UMulHigh, estimate, b.mul(estimate, minus_y)));
     let left = b.add(b.mul(refined, minus_y), -1);
     let inverse = b.add(refined, b.select(b.ult(left, y), b.like(y, 0), 1));

@@ -88,12 +88,8 @@ pub(super) fn join(b: &Builder, [low, high]: [Value; 2]) -> Value {
     b.or(b.resize(low, Type::I64), b.shl(b.resize(high, Type::I64), 32))
 }
 
-pub(super) fn negate(b: &Builder, x: Value) -> Value {
-    b.sub(b.like(x, 0), x)
-}
-
 pub(super) fn negate_if(b: &Builder, condition: Value, x: Value) -> Value {
-    b.select(condition, negate(b, x), x)
+    b.select(condition, b.negate(x), x)
 }
 
 /// The distance from zero, as an unsigned number.

@@ -51,7 +51,7 @@ impl Lowerer<'_> {
         }
         let shift = |op| move |b: &Builder, [x, amount]: [Value; 2]| b.binary(op, x, b.resize(amount, b.ty(x)));
         match inst.op {
-            Spv::SNegate => self.map(inst, |b, [x]| negate(b, x)),
+            Spv::SNegate => self.map(inst, |b, [x]| b.negate(x)),
             Spv::FNegate => self.map(inst, |b, [x]| b.unary(S::FNeg, x)),
             Spv::Not | Spv::LogicalNot => self.map(inst, |b, [x]| b.not(x)),
             Spv::LogicalEqual => self.map(inst, |b, [x, y]| b.not(b.xor(x, y))),
@@ -130,10 +130,6 @@ impl Lowerer<'_> {
         let (first, second) = self.map_pairs(inst, formula)?;
         self.define(inst, [first, second].concat())
     }
-}
-
-pub(super) fn negate(b: &Builder, x: Value) -> Value {
-    b.sub(b.like(x, 0), x)
 }
 
 /// The nearest of `count` places.

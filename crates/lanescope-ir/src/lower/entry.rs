@@ -243,8 +243,11 @@ fn subgroup_size(stated: Option<u32>, asked: Option<u32>) -> Result<u32> {
             Err(Error::new(format!("the kernel demands subgroup size {stated}, so --subgroup cannot be {asked}")))
         }
         _ => match stated.or(asked).unwrap_or(DEFAULT_SUBGROUP_SIZE) {
-            size if size.is_power_of_two() && size <= 128 => Ok(size),
-            size => Err(Error::new(format!("the subgroup size is {size}, but must be a power of two up to 128"))),
+            size if size.is_power_of_two() && size <= limits::SUBGROUP_LANES => Ok(size),
+            size => Err(Error::new(format!(
+                "the subgroup size is {size}, but must be a power of two up to {}",
+                limits::SUBGROUP_LANES
+            ))),
         },
     }
 }

@@ -2,7 +2,6 @@
 
 use lanescope_spirv::spec::GlslStd450Op as G;
 
-use super::arithmetic::negate;
 use super::convert::{Sign, repack, saturate};
 use super::geometry::{self, clamp, difference, dot, length};
 use super::index::Inst;
@@ -40,7 +39,7 @@ impl Lowerer<'_> {
         let highest_bit =
             |b: &Builder, x| b.sub(b.like(x, b.ty(x).bits().saturating_sub(1)), b.unary(S::LeadingZeros, x));
         match op {
-            G::SAbs => self.map(inst, |b, [x]| b.binary(S::SMax, x, negate(b, x))),
+            G::SAbs => self.map(inst, |b, [x]| b.binary(S::SMax, x, b.negate(x))),
             G::SSign => self.map(inst, |b, [x]| b.binary(S::SMin, b.binary(S::SMax, x, -1), 1)),
             G::FSign => self.map(inst, geometry::sign),
             G::Fract => self.map(inst, |b, [x]| b.fsub(x, b.unary(S::Floor, x))),

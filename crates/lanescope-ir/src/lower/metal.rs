@@ -1,7 +1,7 @@
 //! What a module from Metal source says by convention. `docs/run.md` has the conventions.
 
+use lanescope_spirv::literal_string;
 use lanescope_spirv::spec::Op as Spv;
-use lanescope_spirv::{Instruction, literal_string};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Lowerer;
@@ -150,12 +150,7 @@ impl Lowerer<'_> {
                                 }
                             }
                         }
-                        _ => pending.extend(
-                            self.module
-                                .instruction_at(inst.offset as usize)
-                                .into_iter()
-                                .flat_map(Instruction::used_ids),
-                        ),
+                        _ => pending.extend(self.used_ids(inst)),
                     }
                 }
             } else if let Some(definition) = self.module.definition(id).filter(|found| found.op() != Some(Spv::Phi)) {

@@ -2,7 +2,7 @@
 
 use lanescope_spirv::spec::{FPRoundingMode, OpenclStd100Op as C};
 
-use super::arithmetic::{is_finite, is_infinite, negate};
+use super::arithmetic::{is_finite, is_infinite};
 use super::convert::convert_float;
 use super::geometry::{self, clamp, difference};
 use super::index::Inst;
@@ -150,7 +150,7 @@ impl Lowerer<'_> {
         let high_plus = |op| move |b: &Builder, [x, y, z]: [Value; 3]| b.add(b.binary(op, x, y), z);
         match op {
             C::u_abs => self.map(inst, |_, [x]| x),
-            C::s_abs => self.map(inst, |b, [x]| b.binary(S::SMax, x, negate(b, x))),
+            C::s_abs => self.map(inst, |b, [x]| b.binary(S::SMax, x, b.negate(x))),
             C::s_abs_diff => self.map(inst, distance(S::SMax, S::SMin)),
             C::u_abs_diff => self.map(inst, distance(S::UMax, S::UMin)),
             C::s_hadd => self.map(inst, half_sum(S::AShr)),
@@ -177,7 +177,7 @@ impl Lowerer<'_> {
                 let high = b.add(b.add(b.binary(S::SMulHigh, x, y), sign_fill(b, z)), carry);
                 b.select(b.eq(high, sign_fill(b, low)), low, signed_limit(b, high))
             }),
-            C::rotate => self.map(inst, |b, [x, n]| b.or(b.shl(x, n), b.lshr(x, negate(b, n)))),
+            C::rotate => self.map(inst, |b, [x, n]| b.or(b.shl(x, n), b.lshr(x, b.negate(n)))),
             C::u_upsample | C::s_upsample => {
                 let ty = self.result_component(inst)?;
                 self.map(inst, |b, [high, low]| b.or(b.shl(b.resize(high, ty), ty.bits() / 2), b.resize(low, ty)))

@@ -6,10 +6,8 @@ use super::index::Inst;
 use super::shapes::ShapeId;
 use super::{Lowerer, Result};
 use crate::builder::Builder;
+use crate::limits::CONSTANT_DEPTH;
 use crate::{Error, Op, Type, Value};
-
-/// A module-scope value is a constant or an address with a few steps of arithmetic.
-const MAX_CONSTANT_DEPTH: u32 = 64;
 
 #[derive(Clone)]
 pub(super) struct Operand {
@@ -50,7 +48,10 @@ impl Lowerer<'_> {
             Op::Global(global) => return self.reach_global(global),
             Op::Function(function) => self.mention(function)?,
             Op::Const(_) => {}
-            Op::Scalar(_) if depth < MAX_CONSTANT_DEPTH => {
+            Op::Scalar(_) if depth == CONSTANT_DEPTH => {
+                return Err(Error::new(format!("a constant is computed from an address in more than {depth} steps")));
+            }
+            Op::Scalar(_) => {
                 self.spend(1)?;
                 let args =
                     node.args.iter().map(|&arg| self.copy_from_scope(arg, depth + 1)).collect::<Result<Vec<_>>>()?;
@@ -94,7 +95,7 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn result_length(&self, inst: &Inst) -> Result<usize> {
-        Ok(self.shapes.leaves(self.shapes.of(inst.ty)?)?.len())
+        self.shapes.scalar_count(self.shapes.of(inst.ty)?)
     }
 
     pub(super) fn define(&mut self, inst: &Inst, scalars: impl Into<Rc<[Value]>>) -> Result<()> {

@@ -1,7 +1,7 @@
 //! Replaces instructions with sequences, which may have control flow of their own.
 
 use crate::builder::Builder;
-use crate::function::{Edge, Exit, Function, Node, Replacements, Value};
+use crate::function::{Function, Node, Replacements, Value};
 
 /// Shows `rule` each instruction in turn, with the builder in its place and at its origin.
 ///
@@ -30,46 +30,4 @@ pub fn rewrite(function: &mut Function, mut rule: impl FnMut(&Builder, Value, &N
     }
     *function = b.finish();
     function.apply(&replacements);
-}
-
-/// Control flow that has its structure at once. The builder must be in the last block of the layout.
-impl Builder {
-    /// The values of the first closure where the condition holds, and else those of the second.
-    pub fn choose(
-        &self,
-        condition: Value,
-        then: impl FnOnce() -> Vec<Value>,
-        otherwise: impl FnOnce() -> Vec<Value>,
-    ) -> Vec<Value> {
-        let [first, second, join] = [(); 3].map(|()| self.new_block());
-        self.branch(condition, first, second);
-        self.append(first);
-        let results = then();
-        self.jump(join, &results);
-        self.append(second);
-        let others = otherwise();
-        self.jump(join, &others);
-        self.append(join);
-        results.iter().map(|&result| self.add_param(join, self.ty(result))).collect()
-    }
-
-    /// A loop that runs at least once. A round gives whether another follows, and that round's values, which after the
-    /// last round are the results.
-    pub fn repeat(&self, initial: &[Value], round: impl FnOnce(&[Value]) -> (Value, Vec<Value>)) -> Vec<Value> {
-        let [header, latch, done] = [(); 3].map(|()| self.new_block());
-        self.jump(header, initial);
-        self.append(header);
-        let params: Vec<_> = initial.iter().map(|&value| self.add_param(header, self.ty(value))).collect();
-        let (again, next) = round(&params);
-        self.exit(Exit::Branch(again, [Edge::to(latch), Edge::to(done)]));
-        self.append(latch);
-        self.jump(header, &next);
-        self.append(done);
-        next
-    }
-
-    fn append(&self, block: crate::Block) {
-        self.function_mut().layout.push(block);
-        self.switch_to(block);
-    }
 }

@@ -136,12 +136,17 @@ impl Shapes {
         }
     }
 
-    /// The type and byte offset of each scalar.
-    pub(super) fn leaves(&self, shape: ShapeId) -> Result<Vec<(Type, u64)>> {
+    /// Of a value, which cannot be as large as a variable.
+    pub(super) fn scalar_count(&self, shape: ShapeId) -> Result<usize> {
         if self[shape].scalars > limits::VALUE_SCALARS {
             return Err(Error::new(format!("a value has more than {} scalars", limits::VALUE_SCALARS)));
         }
-        let mut leaves = Vec::with_capacity(self[shape].scalars as usize);
+        Ok(self[shape].scalars as usize)
+    }
+
+    /// The type and byte offset of each scalar.
+    pub(super) fn leaves(&self, shape: ShapeId) -> Result<Vec<(Type, u64)>> {
+        let mut leaves = Vec::with_capacity(self.scalar_count(shape)?);
         self.collect_leaves(shape, 0, &mut leaves);
         Ok(leaves)
     }
@@ -161,7 +166,9 @@ impl Shapes {
                 }
             }
             Kind::Opaque(Holds::Sampler) => leaves.push((Type::I64, offset)),
-            Kind::Opaque(Holds::Combined(_)) => leaves.extend([(Type::Ptr, offset), (Type::I64, offset + 8)]),
+            Kind::Opaque(Holds::Combined(_)) => {
+                leaves.extend([(Type::Ptr, offset), (Type::I64, offset.saturating_add(8))]);
+            }
             Kind::Pointer { .. } | Kind::Function { .. } | Kind::Opaque(_) | Kind::Void => {
                 leaves.push((Type::Ptr, offset));
             }
