@@ -17,6 +17,9 @@ const SITE_BITS: u32 = 24;
 /// Searches may visit this many nodes for each that is made. One that runs out takes its accesses as ordered.
 const CREDIT_PER_NODE: u64 = 256;
 
+/// The graph stops growing here, or a loop around a release would fill the memory.
+const MAX_NODES: usize = 1 << 22;
+
 /// An access: who made it, when and where. The default is none, and is ordered before everything.
 #[derive(Clone, Copy, Default)]
 #[repr(C, packed(4))]
@@ -45,6 +48,9 @@ impl Record {
 
 /// An index into the graph. Zero knows nothing.
 type Knowledge = u32;
+
+/// Stands for any node that the graph had no room for. Whoever knows it takes every access as ordered.
+const EVERYTHING: Knowledge = Knowledge::MAX;
 
 #[derive(Clone, Copy, Default)]
 struct Node {
@@ -85,8 +91,8 @@ pub struct Order {
     /// By local index. Empty until the workgroup synchronizes through atomics or fences.
     invocations: Vec<Invocation>,
     nodes: Vec<Node>,
-    /// What an acquire learns from each place: its allocation and offset, and for shared memory its workgroup.
-    released: FxHashMap<(u32, i64, u32), Knowledge>,
+    /// What an acquire learns from each allocation and offset: in buffers, and in this workgroup's shared memory.
+    released: [FxHashMap<(u32, i64), Knowledge>; 2],
     search: Search,
     credit: u64,
 }
@@ -114,7 +120,7 @@ impl Order {
             reciprocal: (1 << 32) / grid.subgroup_size as u64 + 1,
             invocations: Vec::new(),
             nodes: vec![Node::default()],
-            released: FxHashMap::default(),
+            released: Default::default(),
             search: Search::default(),
             credit: 0,
         }
@@ -130,6 +136,7 @@ impl Order {
         self.workgroup_barrier = self.group_start;
         self.first = group as u32 * self.size;
         self.invocations.clear();
+        self.released[usize::from(true)].clear();
     }
 
     /// `site` is the runner's number for the instruction, and must be below 2^24.
@@ -178,6 +185,9 @@ impl Order {
     #[cold]
     pub(crate) fn by_atomics(&mut self, earlier: Record, new: Record) -> bool {
         let root = self.invocations.get((new.who - self.first) as usize).map_or(0, |invocation| invocation.knows);
+        if root == EVERYTHING {
+            return true;
+        }
         if root != self.search.root {
             self.search = Search { root, frontier: [root].into(), ..Search::default() };
         }
@@ -203,6 +213,9 @@ impl Order {
     }
 
     fn node(&mut self, parents: [Knowledge; 2], release: Option<Release>) -> Knowledge {
+        if self.nodes.len() == MAX_NODES {
+            return EVERYTHING;
+        }
         self.credit += CREDIT_PER_NODE;
         self.nodes.push(Node { time: self.clock, parents, release });
         self.nodes.len() as u32 - 1
@@ -210,7 +223,8 @@ impl Order {
 
     fn join(&mut self, a: Knowledge, b: Knowledge) -> Knowledge {
         let (older, newer) = (a.min(b), a.max(b));
-        if older == 0 || older == newer || self.nodes[newer as usize].parents.contains(&older) {
+        let has_both = |node: &Node| node.parents.contains(&older);
+        if older == 0 || older == newer || self.nodes.get(newer as usize).is_none_or(has_both) {
             newer
         } else {
             self.node([a, b], None)
@@ -272,16 +286,18 @@ impl Order {
     /// Whether an atomic that is no release has nothing to [observe](Self::observe) or [publish](Self::publish).
     #[inline(always)]
     pub fn has_no_releases(&self) -> bool {
-        self.released.is_empty() && self.invocations.is_empty()
+        self.released.iter().all(FxHashMap::is_empty) && self.invocations.is_empty()
     }
 
     /// The reading half of an atomic at `place`: its allocation, its offset, and whether it is in shared memory.
     #[inline(always)]
     pub fn observe(&mut self, local_index: usize, place: (u32, i64, bool), op: AtomicOp, ordering: Ordering) {
-        if self.released.is_empty() || op == AtomicOp::Store {
+        let (allocation, offset, is_shared) = place;
+        let released = &self.released[usize::from(is_shared)];
+        if released.is_empty() || op == AtomicOp::Store {
             return;
         }
-        if let Some(&there) = self.released.get(&self.key(place)) {
+        if let Some(&there) = released.get(&(allocation, offset)) {
             let mut invocation = *self.invocation(local_index);
             let learner = if ordering.acquire { &mut invocation.knows } else { &mut invocation.glimpsed };
             *learner = self.join(*learner, there);
@@ -303,15 +319,12 @@ impl Order {
         };
         // An update carries on the releases before it, and a store ends them.
         if own.is_some() || op == AtomicOp::Store {
-            let before = self.released.remove(&self.key(place)).filter(|_| op != AtomicOp::Store).unwrap_or(0);
+            let (key, memory) = ((place.0, place.1), usize::from(place.2));
+            let before = self.released[memory].remove(&key).filter(|_| op != AtomicOp::Store).unwrap_or(0);
             if let Some((release, knows)) = own {
                 let node = self.node([knows, before], Some(release));
-                self.released.insert(self.key(place), node);
+                self.released[memory].insert(key, node);
             }
         }
-    }
-
-    fn key(&self, (allocation, offset, is_shared): (u32, i64, bool)) -> (u32, i64, u32) {
-        (allocation, offset, if is_shared { self.first } else { 0 })
     }
 }

@@ -23,6 +23,9 @@ use crate::steps::subgroup::active_subgroups;
 use crate::steps::{atomic, step};
 use crate::vector::{chunk, pack};
 
+/// What following one lane's acquire or release counts for.
+const STEPS_TO_SYNCHRONIZE: u64 = 2;
+
 fn checker<'a>(m: &Machine<'a>) -> RefMut<'a, Checker> {
     m.context.checker.expect("checks are compiled only for a checked run").borrow_mut()
 }
@@ -171,6 +174,9 @@ impl Checker {
         let Target { allocation, offset } = access.target;
         let local_index = m.seats.members[access.lane].local_index;
         let place = (access.number, offset, matches!(allocation.home, Home::Shared(_)));
+        if ordering.acquire || ordering.release {
+            m.steps += STEPS_TO_SYNCHRONIZE;
+        }
         self.order.observe(local_index, place, op, ordering);
         let contents = self.read(m, access, atomic::action(op));
         if contents == Contents::Unwritten {
