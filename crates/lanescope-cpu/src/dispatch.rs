@@ -2,10 +2,9 @@
 
 use std::cell::RefCell;
 use std::sync::atomic::AtomicU64;
-use std::time::Duration;
 
 use lanescope_launch::{Launch, Output};
-use lanescope_runner::{Queue, spread_after, thread_count};
+use lanescope_runner::{Jobs, Queue, spread};
 
 use crate::Kernel;
 use crate::check::Checker;
@@ -17,10 +16,6 @@ use crate::vector::Region;
 
 /// Fewer threads are used if their variables would fill more than this many bytes.
 const THREADS_BYTES: u64 = 64 << 20;
-
-/// So few teams may be done in the time that another thread takes to start.
-const FEW_TEAMS: u64 = 32;
-const TIME_ALONE: Duration = Duration::from_micros(400);
 
 pub(crate) fn dispatch(kernel: &Kernel, launch: &mut Launch, finished_workgroups: &AtomicU64) -> Output {
     link_members(&kernel.program, launch);
@@ -36,13 +31,15 @@ fn dispatch_linked(kernel: &Kernel, launch: &mut Launch, finished_workgroups: &A
     if teams == 0 {
         return Output::default();
     }
-    let useful = if kernel.settings.check { 1 } else { teams.min(THREADS_BYTES / kernel.team_bytes().max(1)) };
-    let threads = || thread_count(kernel.settings.threads, useful);
-    let (is_few, may_spin) = (teams <= FEW_TEAMS, kernel.geometry.may_spin);
-    let queue = if is_few || may_spin { Queue::one_by_one(teams) } else { Queue::in_runs(teams, threads()) };
-    let delay = if is_few { TIME_ALONE } else { Duration::ZERO };
-    let logs = spread_after(delay, threads, |on_turn| work(kernel, &allocations, &queue, finished_workgroups, on_turn));
-    log::output(kernel, logs, kernel.geometry.groups_of(queue.end() - 1).end)
+    let jobs = Jobs {
+        count: teams,
+        may_spin: kernel.geometry.may_spin,
+        looks_up: true,
+        wanted_threads: kernel.settings.threads,
+        useful_threads: if kernel.settings.check { 1 } else { THREADS_BYTES / kernel.team_bytes().max(1) },
+    };
+    let (logs, end) = spread(jobs, |queue, on_turn| work(kernel, &allocations, queue, finished_workgroups, on_turn));
+    log::output(kernel, logs, kernel.geometry.groups_of(end - 1).end)
 }
 
 pub(crate) fn work(

@@ -10,7 +10,7 @@ use lanescope_ir::interface::{Count, Place};
 use lanescope_ir::program::{Image, Storage, Symbol};
 use lanescope_ir::{FunctionId, GlobalId, Program, pointer};
 use lanescope_launch::{Contents, Launch};
-use lanescope_runner::{MAX_ARRAY_BUFFERS, wording};
+use lanescope_runner::{ArrayBudget, wording};
 use rustc_hash::FxHashMap;
 
 use crate::compile::Survey;
@@ -108,7 +108,8 @@ impl Layout {
             private_bytes: 0,
             writable_bytes: 0,
         };
-        let (mut allocations, mut static_bytes) = (FIRST_GLOBAL + program.globals.len() as u32, 0);
+        let first_element = FIRST_GLOBAL + program.globals.len() as u32;
+        let (mut elements, mut static_bytes) = (ArrayBudget::default(), 0);
         for (id, global) in &program.globals {
             let mut place = |total: &mut u64, size: u64| {
                 layout.places[id] = (*total, size);
@@ -145,11 +146,7 @@ impl Layout {
                         return Err(Error(wording::unbound_element(set, binding, element, &global.variable.name)));
                     }
                     let count = bindings().map(|binding| binding.element.saturating_add(1)).max().unwrap_or(0);
-                    layout.elements[id] = (allocations, count);
-                    allocations = allocations.saturating_add(count);
-                    if count > MAX_ARRAY_BUFFERS || allocations > pointer::ALLOCATIONS / 2 {
-                        return Err(Error(wording::too_many_elements()));
-                    }
+                    layout.elements[id] = (first_element + elements.take(count).map_err(Error)?, count);
                 }
             }
         }

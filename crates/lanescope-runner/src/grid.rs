@@ -4,7 +4,7 @@ use lanescope_ir::origin::Location;
 use lanescope_launch::Side;
 
 /// Invocations along one dimension of the grid and, in a checked run, in all.
-pub const MAX_INVOCATIONS: u64 = u32::MAX as u64;
+const MAX_INVOCATIONS: u64 = u32::MAX as u64;
 
 /// Workgroups, and invocations within one, have linear indices in which x changes fastest.
 #[derive(Clone, Copy, Debug)]
@@ -16,17 +16,13 @@ pub struct Grid {
 }
 
 impl Grid {
-    /// Refuses a grid whose invocations cannot be numbered.
+    /// Refuses a grid whose invocations cannot be numbered. Binding the launch has limited its workgroups.
     pub fn check_size(&self, is_checked_run: bool) -> Result<(), String> {
         let extents = [0, 1, 2].map(|axis| u64::from(self.groups[axis]) * u64::from(self.group_size[axis]));
-        let total =
-            extents.iter().try_fold(1u64, |total, &extent| total.checked_mul(extent)).filter(|&total| total < 1 << 63);
-        let (Some(total), true) = (total, extents.iter().all(|&extent| extent <= MAX_INVOCATIONS)) else {
-            return Err(format!(
-                "too many groups: a grid has at most {MAX_INVOCATIONS} invocations along a side, and under 2^63 in all"
-            ));
-        };
-        if is_checked_run && total > MAX_INVOCATIONS {
+        if extents.iter().any(|&extent| extent > MAX_INVOCATIONS) {
+            return Err(format!("too many groups: a grid has at most {MAX_INVOCATIONS} invocations along a side"));
+        }
+        if is_checked_run && extents.into_iter().fold(1, u64::saturating_mul) > MAX_INVOCATIONS {
             return Err(format!("too many groups: --check tracks at most {MAX_INVOCATIONS} invocations"));
         }
         Ok(())

@@ -13,16 +13,17 @@ mod shadow;
 mod threads;
 pub mod wording;
 
-pub use grid::{Grid, MAX_INVOCATIONS};
+pub use grid::Grid;
 pub use order::{Order, Record};
 pub use shadow::{Accesses, Shadow, Verdict};
-pub use threads::{Outcome, Queue, spread, spread_after, thread_count};
+pub use threads::{Jobs, Outcome, Queue, spread};
 
 /// Calls that may be nested.
 pub const MAX_CALL_DEPTH: usize = 1024;
 
-/// Buffers in one array of buffers.
-pub const MAX_ARRAY_BUFFERS: u32 = 1 << 16;
+/// Buffers in one array of buffers, and in all arrays of a launch, each up to the last that is bound.
+const MAX_ARRAY_BUFFERS: u32 = 1 << 16;
+const MAX_BUFFERS_IN_ARRAYS: u32 = 1 << 20;
 
 /// Bytes of buffers that a checked run may write to. Each costs the checker three or more, once it is touched.
 pub const MAX_CHECKED_BYTES: u64 = 1 << 30;
@@ -34,4 +35,24 @@ pub enum Action {
     Write,
     AtomicRead,
     AtomicWrite,
+}
+
+/// Counts the buffers in a launch's arrays of buffers.
+#[derive(Default)]
+pub struct ArrayBudget {
+    used: u32,
+}
+
+impl ArrayBudget {
+    /// Gives the number of buffers in the arrays before this one.
+    pub fn take(&mut self, buffers: u32) -> Result<u32, String> {
+        if buffers > MAX_ARRAY_BUFFERS {
+            return Err(format!("an array of buffers has at most {MAX_ARRAY_BUFFERS} elements"));
+        }
+        self.used += buffers;
+        if self.used > MAX_BUFFERS_IN_ARRAYS {
+            return Err(format!("all arrays of buffers together have at most {MAX_BUFFERS_IN_ARRAYS} elements"));
+        }
+        Ok(self.used - buffers)
+    }
 }

@@ -14,6 +14,22 @@ const MAX_THREADS: u64 = 256;
 const RUNS_PER_THREAD: u64 = 32;
 const LONGEST_RUN: u64 = 256;
 
+/// So few jobs may be done in the time that another thread takes to start.
+const FEW_JOBS: u64 = 32;
+const TIME_ALONE: Duration = Duration::from_micros(400);
+
+#[derive(Clone, Copy)]
+pub struct Jobs {
+    pub count: u64,
+    /// Whether one may wait for an earlier one.
+    pub may_spin: bool,
+    /// Whether the work calls its second argument at short intervals. Only then can the first thread start alone.
+    pub looks_up: bool,
+    /// The threads that were asked for, or else one for each core.
+    pub wanted_threads: Option<NonZeroUsize>,
+    pub useful_threads: u64,
+}
+
 /// Whether the dispatch goes on after a job.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Outcome {
@@ -28,50 +44,52 @@ pub struct Queue {
     end: AtomicU64,
 }
 
-/// As many threads as were asked for, or one for each core, but no more than are of use.
-pub fn thread_count(wanted: Option<NonZeroUsize>, useful: u64) -> u64 {
-    // Asking reads several files.
-    static CORES: LazyLock<Option<NonZeroUsize>> = LazyLock::new(|| thread::available_parallelism().ok());
-    if useful <= 1 {
-        return 1;
-    }
-    let wanted = wanted.or_else(|| *CORES).map_or(1, NonZeroUsize::get);
-    useful.min(wanted as u64).min(MAX_THREADS)
-}
-
-/// Calls `work` once on each thread, and gives what each returned.
-pub fn spread<T: Send>(threads: u64, work: impl Fn() -> T + Sync) -> Vec<T> {
-    spread_after(Duration::ZERO, || threads, |_| work())
-}
-
-/// The same, but the other threads start only once this one has worked for so long, since a small dispatch ends before they
-/// would be of use. `work` gets a function to call now and then, which sees to that.
-pub fn spread_after<T: Send>(
-    delay: Duration,
-    threads: impl Fn() -> u64,
-    work: impl Fn(&dyn Fn()) -> T + Sync,
-) -> Vec<T> {
-    let started = Instant::now();
-    thread::scope(|scope| {
+/// Calls `work` once on each thread. Gives what each returned, and the first job whose results do not count.
+///
+/// With few jobs, the other threads start only once this one has worked for a while, since a small dispatch ends before
+/// they would be of use. The function that `work` gets sees to that.
+pub fn spread<T: Send>(jobs: Jobs, work: impl Fn(&Queue, &dyn Fn()) -> T + Sync) -> (Vec<T>, u64) {
+    let is_few = jobs.count <= FEW_JOBS;
+    let queue = if is_few || jobs.may_spin {
+        Queue::one_by_one(jobs.count)
+    } else {
+        Queue::in_runs(jobs.count, jobs.threads())
+    };
+    let (started, delay) = (Instant::now(), if is_few && jobs.looks_up { TIME_ALONE } else { Duration::ZERO });
+    let results = thread::scope(|scope| {
         let helpers = OnceCell::new();
         // If the system gives us fewer threads, those that we have do all the work.
-        let helper = |_| thread::Builder::new().spawn_scoped(scope, || work(&|| {})).ok();
+        let helper = |_| thread::Builder::new().spawn_scoped(scope, || work(&queue, &|| {})).ok();
         let call_for_help = || {
             if helpers.get().is_none() && started.elapsed() >= delay {
-                helpers.get_or_init(|| (1..threads()).map_while(helper).collect::<Vec<_>>());
+                helpers.get_or_init(|| (1..jobs.threads()).map_while(helper).collect::<Vec<_>>());
             }
         };
         call_for_help();
-        let mut results = vec![work(&call_for_help)];
+        let mut results = vec![work(&queue, &call_for_help)];
         let helpers = helpers.into_inner().into_iter().flatten();
         results.extend(helpers.map(|helper| helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))));
         results
-    })
+    });
+    (results, queue.end())
+}
+
+impl Jobs {
+    fn threads(self) -> u64 {
+        // Asking reads several files.
+        static CORES: LazyLock<Option<NonZeroUsize>> = LazyLock::new(|| thread::available_parallelism().ok());
+        let useful = self.useful_threads.min(self.count);
+        if useful <= 1 {
+            return 1;
+        }
+        let wanted = self.wanted_threads.or_else(|| *CORES).map_or(1, NonZeroUsize::get);
+        useful.min(wanted as u64).min(MAX_THREADS)
+    }
 }
 
 impl Queue {
     /// For jobs that do not depend on each other.
-    pub fn in_runs(jobs: u64, threads: u64) -> Self {
+    fn in_runs(jobs: u64, threads: u64) -> Self {
         let run_length = (jobs.saturating_sub(1) / threads / RUNS_PER_THREAD).clamp(1, LONGEST_RUN);
         Self { run_length, ..Self::one_by_one(jobs) }
     }

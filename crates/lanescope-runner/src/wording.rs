@@ -1,6 +1,6 @@
 //! The sentences of the findings that every runner can make. A `subject` names memory, as in "`tile`".
 
-use crate::{Action, Grid, MAX_ARRAY_BUFFERS};
+use crate::{Action, Grid};
 
 /// Of a deeper call stack, a finding gives this many of the innermost places.
 pub const SHOWN_CALLS: usize = 32;
@@ -46,10 +46,6 @@ pub fn subject(whole: &str, part: &str) -> String {
 
 pub fn unbound_element(set: u32, binding: u32, element: u32, array: &str) -> String {
     format!("the kernel uses {set}.{binding}[{element}] (`{array}`), which is not bound")
-}
-
-pub fn too_many_elements() -> String {
-    format!("an array of buffers has at most {MAX_ARRAY_BUFFERS} elements")
 }
 
 pub fn wild_pointer(action: Action) -> String {

@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use lanescope_ir::interface::Place;
 use lanescope_ir::pointer;
 use lanescope_launch::{Bound, Contents, Data, Request, memory};
-use lanescope_runner::{Action, MAX_ARRAY_BUFFERS, wording};
+use lanescope_runner::{Action, ArrayBudget, wording};
 use lanescope_source::{Diagnostic, Severity};
 use rustc_hash::FxHashMap;
 
@@ -19,8 +19,6 @@ use super::shared::SharedMemory;
 use crate::agx_bin::is_array;
 use crate::kernel::{Buffer, Content, Kernel, UNIFORM_BYTES};
 
-/// The back end has those from here on for its tags.
-const RESERVED_ALLOCATIONS: usize = 0xff_ff00;
 const TABLE_ROW_BYTES: u64 = 16;
 
 pub(super) struct Arguments {
@@ -98,6 +96,7 @@ impl Arguments {
         });
         let in_statics = kernel.statics.iter().flat_map(|variable| &variable.addresses).map(|&(_, buffer)| buffer);
         let statics = (0..kernel.statics.len() as u32).map(Buffer::Static);
+        let mut elements = ArrayBudget::default();
         for buffer in named.chain(in_statics).chain(statics) {
             if self.numbers.contains_key(&buffer) {
                 continue;
@@ -112,9 +111,7 @@ impl Arguments {
                         return Err(Diagnostic::error(wording::unbound_element(set, binding, element, &name)));
                     }
                 }
-                Buffer::Table { resource } if self.rows(resource) > MAX_ARRAY_BUFFERS => {
-                    return Err(Diagnostic::error(wording::too_many_elements()));
-                }
+                Buffer::Table { resource } => _ = elements.take(self.rows(resource)).map_err(Diagnostic::error)?,
                 _ => {}
             }
             self.number(buffer);
@@ -123,9 +120,6 @@ impl Arguments {
         for buffer in self.buffers.clone() {
             if let Buffer::Table { resource } = buffer {
                 (0..self.rows(resource)).for_each(|element| self.number(Buffer::Resource { resource, element }));
-            }
-            if self.buffers.len() >= RESERVED_ALLOCATIONS {
-                return Err(Diagnostic::error(format!("a launch has fewer than {RESERVED_ALLOCATIONS} buffers")));
             }
         }
         Ok(())

@@ -151,6 +151,13 @@ impl Bindings {
         Ok(())
     }
 
+    /// The 32-bit registers up to the last that a thread starts or ends with.
+    pub(super) fn registers(&self) -> usize {
+        let given = self.inputs.iter().map(|input| input.registers);
+        let slots = given.chain(self.outputs.iter().map(|output| output.registers));
+        slots.map(|slot| slot.halves().end.div_ceil(2)).max().unwrap_or(0)
+    }
+
     pub(super) fn subject(&self, owner: Owner) -> Option<Subject> {
         let Owner::Buffer(index) = owner else { return None };
         let slot = self.buffers[index as usize].slot.to_string();

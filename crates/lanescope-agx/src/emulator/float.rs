@@ -61,7 +61,7 @@ impl Machine<'_> {
 
     /// `a * b + c`, rounded once to 16 bits.
     ///
-    /// The product is exact as a double. Where the sum is not, it is made the odd one of its two neighbours, so that
+    /// The product is exact in a float, or with a 32-bit uniform among the sources in a double. Where the sum is not, it is made the odd one of its two neighbours, so that
     /// the last rounding cannot take it for a tie.
     #[inline(always)]
     fn half_multiply_add<S: Simd>(&self, simd: S, step: &Step) -> Floats<S> {

@@ -1,6 +1,4 @@
-//! Comparisons, the execution mask, calls and the stack's size.
-
-use std::cmp::Ordering;
+//! The execution mask, calls and the stack's size.
 
 use fearless_simd::Simd;
 use lanescope_runner::MAX_CALL_DEPTH;
@@ -10,8 +8,8 @@ use super::log::Fault;
 use super::machine::{Halt, Machine};
 use super::row::Row;
 use super::simd_group::{LANES, Mask, lanes, mask_of};
-use super::step::{COUNTER, Condition, LINK, NOWHERE, Nesting, Operation, Sign, Source, Step, StepId, Test};
-use super::vector::{Flags, Words, apart};
+use super::step::{COUNTER, LINK, NOWHERE, Nesting, Operation, Source, Step, StepId};
+use super::vector::Words;
 use super::{MAX_STACK_BYTES, MAX_THREADGROUP_STACK_BYTES};
 
 /// The return address of a helper that a thread starts in.
@@ -21,44 +19,6 @@ pub(super) const END_OF_THREAD: u32 = u32::MAX - 1;
 const WORDS_PER_STEP: u64 = 4;
 
 impl Machine<'_> {
-    /// The lanes, active or not, in which the condition holds between the first two sources. `ops` has the quick way.
-    pub(super) fn test<S: Simd>(&self, simd: S, step: &Step, condition: Condition) -> Mask {
-        apart!(simd, {
-            let [a, b, ..] = step.sources;
-            let holds = match condition.test {
-                Test::Always => Flags::of(simd, Mask::MAX),
-                Test::Integer(order, sign) => {
-                    let is_signed = sign == Sign::Signed;
-                    let (a, b) = (self.read_as(simd, a, is_signed), self.read_as(simd, b, is_signed));
-                    match order {
-                        Ordering::Equal => a.equals(b),
-                        Ordering::Less if is_signed => a.is_less_signed(b),
-                        Ordering::Greater if is_signed => b.is_less_signed(a),
-                        Ordering::Less => !b.is_at_most(a),
-                        Ordering::Greater => !a.is_at_most(b),
-                    }
-                }
-                test => {
-                    let (a, b) = if matches!(test, Test::Smaller | Test::Larger) {
-                        (self.read_exact_float(simd, a), self.read_exact_float(simd, b))
-                    } else {
-                        (self.read_float(simd, a), self.read_float(simd, b))
-                    };
-                    match test {
-                        Test::Less => a.is_less(b),
-                        Test::Greater => b.is_less(a),
-                        Test::AtMost => a.is_at_most(b),
-                        Test::AtLeast => b.is_at_most(a),
-                        Test::Smaller => a.is_less(b) | b.is_nan(),
-                        Test::Larger => b.is_less(a) | b.is_nan(),
-                        _ => a.equals(b),
-                    }
-                }
-            };
-            if condition.is_inverted { !holds.mask() } else { holds.mask() }
-        })
-    }
-
     /// The lanes whose count depends on the condition.
     pub(super) fn deciding_lanes(&self, change: Nesting, levels: u32) -> Mask {
         let counts = match change {

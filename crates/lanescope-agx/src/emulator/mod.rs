@@ -48,6 +48,7 @@ use lanescope_source::{Diagnostic, Label};
 
 use self::arguments::{Arguments, refusal};
 use self::bindings::Bindings;
+use self::ops::Ops;
 use self::plan::{Plan, StepLimits};
 use self::program::Program;
 use self::simd_group::LANES;
@@ -166,6 +167,7 @@ impl<'c> Emulator<'c> {
         let steps = max_steps.unwrap_or(DEFAULT_STEPS);
         let steps = StepLimits { simd_group: steps, threadgroup: steps };
         let plan = Plan {
+            ops: Ops::new(&program.steps, program.needs.registers.max(bindings.registers()), check),
             program,
             grid,
             check,
@@ -190,6 +192,7 @@ impl<'c> Emulator<'c> {
         let steps = StepLimits { simd_group: steps, threadgroup: steps.saturating_mul(SIMD_GROUPS_OF_STEPS) };
         let program = Program::new(code, Some(index), None)?;
         let plan = Plan {
+            ops: Ops::new(&program.steps, program.needs.registers, check),
             program,
             grid,
             check,

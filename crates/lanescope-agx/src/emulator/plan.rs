@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 use std::sync::atomic::AtomicU64;
 
 use fearless_simd::Level;
-use lanescope_runner::{Grid, Outcome, Queue, spread, thread_count};
+use lanescope_runner::{Grid, Jobs, Outcome, spread};
 
 use super::bindings::{Input, Output, Uniforms};
 use super::log::Log;
@@ -15,6 +15,7 @@ use super::region::Loan;
 
 pub(super) struct Plan<'c> {
     pub program: Program<'c>,
+    pub ops: Ops,
     pub grid: Grid,
     pub check: bool,
     pub threads: Option<NonZeroUsize>,
@@ -45,11 +46,10 @@ impl Plan<'_> {
             outputs.iter_mut().map(|output| (output.registers, Loan::new(&mut output.bytes))).collect();
         let regions: Vec<_> = loans.iter_mut().map(Loan::region).collect();
         let outputs: Vec<_> = output_loans.iter_mut().map(|(registers, loan)| (*registers, loan.region())).collect();
-        let slots = inputs.iter().map(|input| input.registers).chain(outputs.iter().map(|output| output.0));
-        let registers = slots.map(|slot| slot.halves().end.div_ceil(2)).fold(self.program.needs.registers, usize::max);
+
         let main = Job {
             program: &self.program,
-            ops: &Ops::new(&self.program.steps, registers, self.check),
+            ops: &self.ops,
             start: self.program.entry,
             grid: self.grid,
             buffers: &regions,
@@ -83,16 +83,24 @@ fn run_grid(
     finished: &AtomicU64,
     log: &mut Log,
 ) -> Uniforms {
-    let (groups, needs) = (job.grid.group_count(), &job.program.needs);
-    // Each thread has a copy of the uniforms, so code that writes them gets only one.
-    let threads = thread_count(threads, if job.check || needs.entry_writes_uniforms { 1 } else { groups });
-    let queue = if needs.may_spin { Queue::one_by_one(groups) } else { Queue::in_runs(groups, threads) };
-    let results = spread(threads, || {
+    let needs = &job.program.needs;
+    let jobs = Jobs {
+        count: job.grid.group_count(),
+        may_spin: needs.may_spin,
+        looks_up: !needs.may_repeat,
+        wanted_threads: threads,
+        // Each thread has a copy of the uniforms, so code that writes them gets only one.
+        useful_threads: if job.check || needs.entry_writes_uniforms { 1 } else { u64::MAX },
+    };
+    let (results, end) = spread(jobs, |queue, look_up| {
         let mut machine = Machine::new(job, uniforms.clone());
-        queue.drain(finished, |group| (machine.run_threadgroup(group), 1));
+        queue.drain(finished, |group| {
+            look_up();
+            (machine.run_threadgroup(group), 1)
+        });
         machine.finish()
     });
     let (logs, mut uniforms): (Vec<_>, Vec<_>) = results.into_iter().unzip();
-    log.join(logs, queue.end());
+    log.join(logs, end);
     uniforms.swap_remove(0)
 }

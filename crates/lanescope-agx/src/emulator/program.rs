@@ -44,6 +44,8 @@ pub(super) struct Needs {
     pub entry_writes_uniforms: bool,
     /// Whether threads may wait for each other in loops.
     pub may_spin: bool,
+    /// Whether there is a loop or a call, so that one threadgroup may take long.
+    pub may_repeat: bool,
 }
 
 impl<'c> Program<'c> {
@@ -168,7 +170,11 @@ impl<'c> Program<'c> {
         let mut steps = self.reachable(self.entry);
         needs.entry_writes_uniforms = steps.iter().any(|step| matches!(step.operation, Operation::StoreUniform(_)));
         let jumps_back = |step: &&Step| matches!(step.operation, Operation::JumpIfAny(to) | Operation::JumpIfNone(to) if self.steps.get(to as usize).is_some_and(|to| to.offset <= step.offset));
-        needs.may_spin = steps.iter().any(jumps_back) && steps.iter().any(|step| step.operation.polls());
+        let calls =
+            |step: &&Step| matches!(step.operation, Operation::Call(_) | Operation::CallRegister | Operation::Return);
+        let has_loop = steps.iter().any(jumps_back);
+        needs.may_repeat = has_loop || steps.iter().any(calls);
+        needs.may_spin = has_loop && steps.iter().any(|step| step.operation.polls());
         steps.extend(self.prolog.into_iter().flat_map(|prolog| self.reachable(prolog)));
 
         let (mut is_read, mut is_written) = ([false; File::Uniform.halves()], [false; File::Uniform.halves()]);

@@ -10,7 +10,9 @@ pub(crate) type StepId = u32;
 /// Where a jump leads that leaves the code.
 pub(crate) const NOWHERE: StepId = StepId::MAX;
 
+/// In each lane, the pops until it wakes.
 pub(crate) const COUNTER: Registers = Registers::new(File::General, Width::Half, 0, 1);
+/// Where a call leaves its return address.
 pub(crate) const LINK: Registers = Registers::new(File::General, Width::Word, 2, 1);
 pub(crate) const NO_REGISTERS: Registers = Registers::new(File::General, Width::Half, 0, 0);
 

@@ -1,15 +1,14 @@
 //! From steps to operations.
 
-use std::cmp::Ordering;
-
 use rustc_hash::FxHashMap;
 
+use super::compare::Comparison;
 use super::{Effect, Kind, Op, OpId, Ops, Reading, STAGES};
 use crate::emulator::float::SIGN;
 use crate::emulator::formats::Format;
 use crate::emulator::row::Part;
 use crate::emulator::step::{
-    Access, Bitfield, Condition, Function, NOWHERE, Nesting, Operation, Sign, Source, Space, Step, StepId, Sum, Test,
+    Access, Bitfield, Condition, Function, NOWHERE, Nesting, Operation, Source, Space, Step, StepId, Sum,
 };
 use crate::isa::{File, Modifiers, Registers};
 
@@ -197,29 +196,14 @@ impl Cutter {
 
     /// Also gives whether the condition holds where the comparison does not.
     fn comparison(&mut self, step: &Step, condition: Condition) -> (Op, bool) {
-        let (kind, swaps, inverts) = match condition.test {
-            Test::Always => return (self.op(Kind::Push), false),
-            Test::Integer(Ordering::Equal, _) => (Kind::Equal, false, false),
-            Test::Integer(order, Sign::Signed) => (Kind::LessSigned, order == Ordering::Greater, false),
-            Test::Integer(order, Sign::Unsigned) => (Kind::AtMost, order == Ordering::Less, true),
-            Test::Equal => (Kind::FloatEqual, false, false),
-            Test::Less => (Kind::FloatLess, false, false),
-            Test::Greater => (Kind::FloatLess, true, false),
-            Test::AtMost => (Kind::FloatAtMost, false, false),
-            Test::AtLeast => (Kind::FloatAtMost, true, false),
-            Test::Smaller => (Kind::LessOrSecondNan, false, false),
-            Test::Larger => (Kind::LessOrFirstNan, true, false),
-        };
-        let reading = match condition.test {
-            Test::Integer(_, Sign::Signed) => Reading::Signed,
-            Test::Integer(_, Sign::Unsigned) => Reading::Unsigned,
-            _ => Reading::Float,
+        let Some(Comparison { kind, reading, swaps, inverts }) = Comparison::of(condition) else {
+            return (self.op(Kind::Push), false);
         };
         let mut op = self.writing(kind, step);
         for index in 0..2 {
             op.sources[index ^ usize::from(swaps)] = self.row(index, step.sources[index], reading);
         }
-        (op, condition.is_inverted != inverts)
+        (op, inverts)
     }
 
     fn op(&self, kind: Kind) -> Op {

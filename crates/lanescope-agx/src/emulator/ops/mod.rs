@@ -11,6 +11,7 @@
 //!
 //! A longer step is one operation, and reads its own operands.
 
+mod compare;
 mod cut;
 mod run;
 mod words;

@@ -98,18 +98,14 @@ impl<'a> Machine<'a> {
                             self.write_float(step.destination, if op.number == 0 { values } else { saturated(values) });
                         }),
 
-                        Kind::Equal => break 'comparison with!(words a 0 b 1, a.equals(b)),
-                        Kind::AtMost => break 'comparison with!(words a 0 b 1, a.is_at_most(b)),
-                        Kind::LessSigned => break 'comparison with!(words a 0 b 1, a.is_less_signed(b)),
-                        Kind::FloatEqual => break 'comparison with!(floats a 0 b 1, a.equals(b)),
-                        Kind::FloatLess => break 'comparison with!(floats a 0 b 1, a.is_less(b)),
-                        Kind::FloatAtMost => break 'comparison with!(floats a 0 b 1, a.is_at_most(b)),
-                        Kind::LessOrFirstNan => {
-                            break 'comparison with!(exact_floats a 0 b 1, a.is_less(b) | a.is_nan());
-                        }
-                        Kind::LessOrSecondNan => {
-                            break 'comparison with!(exact_floats a 0 b 1, a.is_less(b) | b.is_nan());
-                        }
+                        Kind::Equal => break 'comparison self.compare(simd, op, Kind::Equal),
+                        Kind::AtMost => break 'comparison self.compare(simd, op, Kind::AtMost),
+                        Kind::LessSigned => break 'comparison self.compare(simd, op, Kind::LessSigned),
+                        Kind::FloatEqual => break 'comparison self.compare(simd, op, Kind::FloatEqual),
+                        Kind::FloatLess => break 'comparison self.compare(simd, op, Kind::FloatLess),
+                        Kind::FloatAtMost => break 'comparison self.compare(simd, op, Kind::FloatAtMost),
+                        Kind::LessOrFirstNan => break 'comparison self.compare(simd, op, Kind::LessOrFirstNan),
+                        Kind::LessOrSecondNan => break 'comparison self.compare(simd, op, Kind::LessOrSecondNan),
                         Kind::Push => self.nest(Nesting::If, Words::splat(simd, 0), op.by()),
                         Kind::Pop => self.nest(Nesting::Pop, Words::splat(simd, 0), op.by()),
 
@@ -182,9 +178,15 @@ impl<'a> Machine<'a> {
         self.group.registers[usize::from(row)].words(simd)
     }
 
+    /// The kind is a constant, so that only its own code is left.
     #[inline(always)]
-    fn exact_floats<S: Simd>(&self, simd: S, row: u16) -> Floats<S> {
-        self.words(simd, row).as_floats()
+    fn compare<S: Simd>(&mut self, simd: S, op: &Op, kind: Kind) -> Flags<S> {
+        let [a, b, ..] = op.sources;
+        if kind.flushes() {
+            kind.holds(self.floats(simd, a).bits(), self.floats(simd, b).bits())
+        } else {
+            kind.holds(self.words(simd, a), self.words(simd, b))
+        }
     }
 
     #[inline(always)]
@@ -193,7 +195,7 @@ impl<'a> Machine<'a> {
     }
 
     #[inline(always)]
-    fn read_for_row<S: Simd>(&self, simd: S, source: Source, reading: Reading) -> Words<S> {
+    pub(super) fn read_for_row<S: Simd>(&self, simd: S, source: Source, reading: Reading) -> Words<S> {
         match reading {
             Reading::Float => self.read_exact_float(simd, source).bits(),
             _ => self.read_as(simd, source, reading == Reading::Signed),
