@@ -22,6 +22,7 @@ mod legend;
 mod listing;
 mod raw;
 mod read;
+mod register_set;
 mod stats;
 mod text;
 

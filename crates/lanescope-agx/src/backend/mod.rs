@@ -19,13 +19,14 @@ use lanescope_ir::{Error, FunctionId, Program};
 
 use self::allocate::Allocation;
 use self::arguments::Arguments;
-use self::convention::{CALL_ZERO, COUNTER, LINK, RegisterSet, SHUFFLE_INDEX, STACK_WORDS};
+use self::convention::{CALL_ZERO, COUNTER, LINK, SHUFFLE_INDEX, STACK_WORDS};
 use self::emit::Duties;
 use self::mir::{Function, Kind, Source};
 use self::prepare::Prepared;
 use crate::code::{Shader, Stage};
 use crate::isa::File;
 use crate::kernel::Kernel;
+use crate::register_set::RegisterSet;
 use crate::stats;
 
 /// Compiles a program that was lowered for a [GPU](lanescope_ir::interface::Target::Gpu) and is not yet optimized.

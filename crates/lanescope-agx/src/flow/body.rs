@@ -3,9 +3,10 @@
 use super::Block;
 use super::effects::{Effect, Kind};
 use super::masks::{self, Control, Ways};
-use crate::backend::convention::{ARGUMENTS, RegisterSet};
+use crate::backend::convention::ARGUMENTS;
 use crate::code::{Function, Shader};
 use crate::emulator::translate;
+use crate::register_set::RegisterSet;
 
 pub(super) struct Body {
     /// Its offset in the shader.

@@ -1,8 +1,9 @@
 //! What a row does to the registers of a lane.
 
-use crate::backend::convention::{COUNTER, RegisterSet};
+use crate::backend::convention::COUNTER;
 use crate::emulator::step::{Operation, Space, Step};
 use crate::isa::{File, Instruction, Opcode as O, Operand, Registers, Width};
+use crate::register_set::RegisterSet;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Effect {

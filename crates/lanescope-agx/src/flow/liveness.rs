@@ -5,8 +5,8 @@ use std::ops::BitOr;
 use super::body::Body;
 use super::effects::{Effect, Kind};
 use super::signatures::Signatures;
-use crate::backend::convention::RegisterSet;
 use crate::isa::File;
+use crate::register_set::RegisterSet;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Needs {

@@ -8,8 +8,9 @@ use rustc_hash::FxHashMap;
 use super::body::Body;
 use super::effects::Kind;
 use super::liveness::{self, Needs};
-use crate::backend::convention::{ARGUMENTS, CALLEE_SAVED, COUNTER, LINK, RegisterSet, SHUFFLE_INDEX, STACK_WORDS};
+use crate::backend::convention::{ARGUMENTS, CALLEE_SAVED, COUNTER, LINK, SHUFFLE_INDEX, STACK_WORDS};
 use crate::code::Shader;
+use crate::register_set::RegisterSet;
 
 /// Sweeps over the functions, up and down the calls in turn. Recursion that needs more is left with too few registers.
 const MOST_SWEEPS: usize = 9;

@@ -9,8 +9,9 @@ use rustc_hash::FxHashMap;
 
 use super::coalesce::Web;
 use super::liveness::{Lives, Points};
-use crate::backend::convention::{self, CALL_TARGET, CALLEE_SAVED, RegisterSet};
+use crate::backend::convention::{self, CALL_TARGET, CALLEE_SAVED};
 use crate::backend::mir::{Function, Kind, Place, Source, Temp};
+use crate::register_set::RegisterSet;
 
 type Places = SecondaryMap<Temp, Option<Place>>;
 

@@ -6,9 +6,10 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 use super::Allocation;
-use crate::backend::convention::{CALLEE_SAVED, RegisterSet};
+use crate::backend::convention::CALLEE_SAVED;
 use crate::backend::mir::{Function, Inst, Kind, Place, Source, Temp};
 use crate::isa::Width;
+use crate::register_set::RegisterSet;
 
 /// A half of the temp that first had the value.
 type Name = (Temp, u16);

@@ -19,8 +19,9 @@ use cranelift_entity::{EntitySet, SecondaryMap};
 use self::liveness::Points;
 pub(super) use self::liveness::demands;
 use self::spill::Budget;
-use super::convention::{CALLEE_SAVED, CARRIED, FAR_OFFSET, PARKED, RegisterSet};
+use super::convention::{CALLEE_SAVED, CARRIED, FAR_OFFSET, PARKED};
 use super::mir::{Function, Place, Source, Temp};
+use crate::register_set::RegisterSet;
 
 /// Registers for what one instruction reads from the stack and writes to it.
 const RELOAD_HALVES: u32 = 16;

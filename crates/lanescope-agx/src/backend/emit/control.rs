@@ -6,10 +6,11 @@ use rustc_hash::FxHashMap;
 use super::moves::{From, Move};
 use super::scopes::{self, Scope};
 use super::{Emitter, Item, Label};
-use crate::backend::convention::{COUNTER, RegisterSet};
+use crate::backend::convention::COUNTER;
 use crate::backend::mir::{Condition, Edge, Inst, Kind, Place, Relation};
 use crate::emulator::MAX_MASK_DEPTH;
 use crate::isa::{Opcode, Operand};
+use crate::register_set::RegisterSet;
 
 const COUNTER_OPERAND: Operand = Operand::Registers(COUNTER);
 

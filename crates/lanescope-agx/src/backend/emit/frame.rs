@@ -9,12 +9,13 @@ use super::Emitter;
 use super::moves::{From, Move};
 use crate::backend::allocate::Allocation;
 use crate::backend::convention::{
-    CALL_ZERO, CALLEE_SAVED, COUNTER, KERNEL_SPARE_BYTES, LINK, PARKED, RegisterSet, SHUFFLE_INDEX, STACK_WORDS,
+    CALL_ZERO, CALLEE_SAVED, COUNTER, KERNEL_SPARE_BYTES, LINK, PARKED, SHUFFLE_INDEX, STACK_WORDS,
 };
 use crate::backend::instructions::stack_adjustment;
 use crate::backend::mir::{Arg, Kind, Place, Shape};
 use crate::backend::storage::{ALIGNMENT, within_frame};
 use crate::isa::{Opcode, Operand};
+use crate::register_set::RegisterSet;
 
 /// What a function owes to the rest of its program.
 #[derive(Clone, Copy)]

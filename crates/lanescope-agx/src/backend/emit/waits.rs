@@ -3,8 +3,8 @@
 //! Stores count as pending too, as in Mesa. Nothing is pending at a barrier, a call, a return or a loop's jump back.
 
 use super::{Item, Listing};
-use crate::backend::convention::RegisterSet;
 use crate::isa::{File, Opcode, Operand};
+use crate::register_set::RegisterSet;
 
 const MOST_PENDING: u32 = 8;
 
