@@ -1,4 +1,4 @@
-//! The engine's limits. `docs/engine.md` lists all but those of a recording.
+//! The engine's limits. `docs/limits.md` lists them.
 
 /// Instructions that one batch may run, unless the settings say otherwise.
 pub const DEFAULT_STEPS: u64 = 100_000_000;

@@ -1,18 +1,13 @@
 //! Joins a product to the sum that is its only use, which saves a pass over the batch. The results keep their bits.
 
-use cranelift_entity::SecondaryMap;
 use lanescope_ir::flow::homes;
 use lanescope_ir::passes::remove_dead_code;
 use lanescope_ir::scalar::ScalarOp;
 use lanescope_ir::uniformity::Uniformity;
-use lanescope_ir::{Function, Op, Value};
+use lanescope_ir::{Function, Op};
 
 pub(super) fn fuse(function: &mut Function, uniformity: &Uniformity) {
-    let homes = homes(function);
-    let mut uses: SecondaryMap<Value, u32> = SecondaryMap::new();
-    for value in function.uses() {
-        uses[value] += 1;
-    }
+    let (homes, uses) = (homes(function), function.use_counts());
     for sum in function.instructions().collect::<Vec<_>>() {
         let node = &function.nodes[sum];
         let (multiply, fused) = match node.op {

@@ -1,7 +1,8 @@
 //! Calls native code.
 //!
 //! That code touches only the varying and uniform registers of the instructions that it stands for, the seats, its
-//! workspace, and elements of the windows that it is given, whose indices it checks.
+//! workspace, and elements of the windows that it is given, whose indices it checks. A window of shared memory is that of
+//! the batch's first workgroup. The code moves it by the start of a lane's own, where the same variable lies.
 
 use std::mem::MaybeUninit;
 
@@ -55,7 +56,8 @@ impl Executable {
             unsafe { (&raw mut (*workspace).windows[number]).write(MaybeUninit::new(window)) };
         }
         // SAFETY: A region starts at `entry`, and the machine is at that region's instruction, so it has that frame. See
-        // also the module's comment. The code reads no other part of the workspace before it has written it.
+        // also the module's comment. The code reads no other part of the workspace before it has written it. Each vector
+        // that it is given has an active lane, without which a store would find no lane to take its turns.
         unsafe {
             (&raw mut (*workspace).active).write(m.active);
             (&raw mut (*workspace).seats).write(&raw const *m.seats);

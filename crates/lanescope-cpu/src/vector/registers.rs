@@ -82,7 +82,8 @@ impl Frame {
     /// Booleans and `()` never get here, so any bytes are a valid `T`.
     #[inline(always)]
     fn read<T: Copy>(self, reg: Reg, index: usize) -> T {
-        // SAFETY: See the module's comment. Callers keep the index within the widest register.
+        // SAFETY: See the module's comment. Callers keep the index within the widest register. The stack grows only when
+        // a call starts, which replaces the machine's frame before any step uses it again.
         unsafe { (*self.address(reg).cast::<Unaligned<T>>().add(index)).0 }
     }
 

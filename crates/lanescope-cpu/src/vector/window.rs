@@ -1,4 +1,6 @@
 //! Access to many elements of a region under one check of their indices.
+//!
+//! A window holds only elements that lie wholly inside its region, and is made only for numbers.
 
 use std::hint::black_box;
 use std::marker::PhantomData;
