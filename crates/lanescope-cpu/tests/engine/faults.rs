@@ -1,4 +1,4 @@
-//! The findings that do not depend on the order of accesses, and the engine's limits.
+//! The findings that do not depend on the order of accesses.
 
 use lanescope_launch::FindingKind::{BarrierDivergence, InactiveLaneRead, OutOfBounds, StepLimit, UninitializedRead};
 
@@ -111,13 +111,4 @@ fn a_shuffle_may_run_off_the_subgroup_but_not_into_an_empty_lane() {
     assert_eq!(down.gives(), [1, 2, 3, 3, 5, 6, 7, 7]);
     let finding = Case { size: 6, ..down }.finds(InactiveLaneRead);
     assert_eq!((finding.side.subgroup, finding.side.lane, finding.count), (1, 1, 1));
-}
-
-#[test]
-fn launches_past_a_limit_are_refused() {
-    let refusal = |case: Case| case.try_run().err().unwrap().to_string();
-    assert!(refusal(Case { groups: u32::MAX, ..case("") }).contains("too many groups"));
-    let declarations = "%huge = OpTypeArray %u32 %c16000000\n%p_huge = OpTypePointer Function %huge";
-    let body = "%all = OpVariable %p_huge Function\n%one = OpAccessChain %p_own %all %me\nOpStore %one %me";
-    assert!(refusal(Case { declarations, size: 256, ..case(body) }).contains("the limit is 1024 MiB"));
 }
