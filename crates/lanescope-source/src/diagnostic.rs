@@ -7,7 +7,7 @@ use std::fmt;
 use crate::Colour;
 
 /// A message about an input.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Diagnostic {
     pub severity: Severity,
@@ -117,6 +117,13 @@ impl Place {
 impl fmt::Display for Diagnostic {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(self.render(Colour::Off).trim_end())
+    }
+}
+
+/// `unwrap`, and a `main` or a test that returns an error, show this form.
+impl fmt::Debug for Diagnostic {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, formatter)
     }
 }
 

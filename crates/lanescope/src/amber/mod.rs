@@ -72,6 +72,7 @@ pub struct Test {
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Outcome {
+    /// How many were tested, and how many of those do not hold.
     pub expectations: usize,
     pub failed: usize,
     /// Of the first expectations that have failed.

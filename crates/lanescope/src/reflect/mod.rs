@@ -24,6 +24,7 @@ pub use table::table;
 use crate::run::Value;
 use crate::{Diagnostic, KernelChoice, Module, ir};
 
+/// What [`Module::reflect`] finds.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Reflection {
@@ -36,6 +37,7 @@ pub struct Reflection {
     pub constants: Vec<Constant>,
 }
 
+/// A kernel.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct EntryPoint {
@@ -46,6 +48,7 @@ pub struct EntryPoint {
     pub shared_bytes: u64,
 }
 
+/// A buffer, an image, a sampler or an argument that the host supplies.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Binding {
@@ -54,6 +57,7 @@ pub struct Binding {
     pub binding: u32,
     /// The block's, or else the variable's.
     pub name: String,
+    /// The name after the closing brace of a block.
     pub instance: Option<String>,
     /// Such as `storage buffer`, `uniform buffer`, `value`, `workgroup memory` or `image`.
     pub kind: &'static str,
@@ -71,6 +75,7 @@ pub struct Binding {
     pub members: Vec<Member>,
 }
 
+/// A member of a block or of a struct, with its place in the buffer.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Member {

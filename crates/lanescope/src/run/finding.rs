@@ -56,6 +56,7 @@ pub struct Site {
     pub(super) shown_at: (String, Option<u32>),
 }
 
+/// A call, at its place in the caller.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Call {

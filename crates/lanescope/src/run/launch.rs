@@ -19,6 +19,7 @@ use crate::{Diagnostic, KernelChoice};
 #[non_exhaustive]
 #[expect(clippy::struct_excessive_bools, reason = "each is a switch of its own")]
 pub struct Launch {
+    /// Which kernel to run, with its sizes and constants.
     pub kernel: KernelChoice,
     /// The number of workgroups in each dimension.
     pub groups: [u32; 3],
@@ -37,6 +38,7 @@ pub struct Launch {
     pub find_not_finite: bool,
     /// Whether to name the operations whose result is undefined for the operands that they get.
     pub find_undefined: bool,
+    /// The findings that are left out of the report.
     pub allowed: Vec<Allowance>,
     /// The lines whose stores the report shows.
     pub traced: Vec<SourceLine>,

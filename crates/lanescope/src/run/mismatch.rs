@@ -38,11 +38,13 @@ pub struct Mismatch {
     pub total: u64,
     pub first: Difference,
     pub worst: Difference,
+    /// One line on what usually mends it.
     pub cure: &'static str,
     /// All of the above for people.
     pub diagnostic: Diagnostic,
 }
 
+/// One element of a [`Mismatch`].
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Difference {

@@ -88,6 +88,7 @@ pub struct Report {
     pub durations: Vec<Duration>,
     /// This and the trace are ordered by workgroup, then by invocation, then by time.
     pub printed: Vec<Printed>,
+    /// The stores on the lines of [`Launch::traced`].
     pub trace: Vec<Traced>,
     /// The prints and stores that came after the limit on them.
     pub left_out: u64,

@@ -15,6 +15,7 @@ use crate::{Diagnostic, Module, Severity, ir};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_mins(1);
 
+/// A Vulkan device, as its driver describes it.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Device {

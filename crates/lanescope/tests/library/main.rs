@@ -51,8 +51,9 @@ fn a_file_that_does_not_open_gives_its_first_error() {
         ("a.cl", "kernel void k() {}", "OpenCL C source is not supported"),
     ] {
         fs::write(folder.path().join(name), text).unwrap();
-        let error = Module::open(folder.path().join(name)).unwrap_err().to_string();
-        assert!(error.contains(words), "{error}");
+        let error = Module::open(folder.path().join(name)).unwrap_err();
+        assert!(error.to_string().contains(words), "{error}");
+        assert_eq!(format!("{error:?}"), error.to_string());
     }
     assert!(
         Module::open("absent.comp").unwrap_err().to_string().starts_with("absent.comp: error: cannot read this file")
@@ -71,4 +72,14 @@ fn numbers_of_any_type_go_in_and_come_back() {
     let [x, y] = ["x", "y"].map(|slot| dispatch.buffer(slot).unwrap());
     assert_eq!((x.to_vec::<i16>(), y.to_vec::<u64>()), (vec![2, -8, 5], vec![(1 << 40) + 2]));
     assert_eq!(x.to_vec::<u32>(), [0xfff8_0002]);
+}
+
+#[test]
+fn mlir_whose_kernel_is_still_an_attribute_can_be_refused() {
+    let text = r#"spirv.module Logical GLSL450 requires #spirv.vce<v1.0, [Shader], []> {
+      spirv.func @f() "None" attributes {spirv.entry_point_abi = #spirv.entry_point_abi<>} { spirv.Return }
+    }"#;
+    let program = lanescope::mlir::Program::new("a.mlir", text);
+    assert!(program.compile().module.is_some());
+    assert!(program.needing_kernel().compile().diagnostics[0].to_string().contains("spirv-lower-abi-attrs"));
 }

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use lanescope_source::preprocess::Symbol;
+use rustc_hash::FxHashSet;
 
 use super::types::check_depth;
 use crate::check::Checker;
@@ -148,6 +149,10 @@ impl<'a> Checker<'a> {
             let is_packed = is_packed || self.attribute(field.attributes, "packed").is_some();
             let align = self.stated_alignment(field.attributes)?.max(if is_packed { 1 } else { natural.align });
             let takes_room = !self.classes[class].bases.get(index).is_some_and(|&base| self.is_empty(base));
+            // Two objects of one class never have the same address.
+            if takes_room && whole.size == 0 && self.starts_with_base_of(class, index) {
+                whole.size = 1;
+            }
             let layout = &mut self.program.types.classes[class];
             let offset = if layout.is_union || !takes_room { 0 } else { whole.size.next_multiple_of(align) };
             layout.fields[index].offset = offset;
@@ -157,6 +162,30 @@ impl<'a> Checker<'a> {
         whole.size = whole.size.max(1).next_multiple_of(whole.align);
         self.program.types.classes[class].layout = whole;
         self.check_size(self.classes[class].ty, span)
+    }
+
+    /// Whether the field at `index` starts with an object of the same class as one of the empty bases before it.
+    fn starts_with_base_of(&self, class: ClassId, index: usize) -> bool {
+        let (earlier, rest) = self.classes[class].fields.split_at(index);
+        let taken = self.classes_at_start(earlier);
+        !taken.is_empty() && !taken.is_disjoint(&self.classes_at_start(&rest[..1]))
+    }
+
+    fn classes_at_start(&self, fields: &[FieldInfo<'a>]) -> FxHashSet<ClassId> {
+        let types = &self.program.types;
+        let mut pending: Vec<_> = fields.iter().map(|field| field.declared.ty).collect();
+        let mut found = FxHashSet::default();
+        while let Some(ty) = pending.pop() {
+            match types[ty] {
+                Type::Array { element, .. } => pending.push(element),
+                Type::Class(class) if found.insert(class) => {
+                    let inner = types.classes[class].fields.iter();
+                    pending.extend(inner.take_while(|field| field.offset == 0).map(|field| field.ty));
+                }
+                _ => {}
+            }
+        }
+        found
     }
 
     pub(in crate::check) fn is_empty(&self, class: ClassId) -> bool {
