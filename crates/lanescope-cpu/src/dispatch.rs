@@ -69,5 +69,6 @@ pub(crate) fn work(
         };
         (team.run(index, is_cancelled), groups.end - groups.start)
     });
+    log.borrow_mut().has_assumed_order = checker.as_ref().is_some_and(|checker| checker.borrow().order.has_assumed);
     log.take()
 }

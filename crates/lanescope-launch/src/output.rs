@@ -13,6 +13,8 @@ pub struct Output {
     pub traced: Vec<Traced>,
     /// The prints and stores that came after the runner's limit on them.
     pub left_out: u64,
+    /// Whether the checker has met a limit, and taken some accesses as ordered.
+    pub has_assumed_order: bool,
 }
 
 /// One call of `printf`.

@@ -95,6 +95,8 @@ pub struct Order {
     released: [FxHashMap<(u32, i64), Knowledge>; 2],
     search: Search,
     credit: u64,
+    /// Whether it has taken two accesses as ordered for want of room or time, and so may have missed a race.
+    pub has_assumed: bool,
 }
 
 /// A search from one node, which the next question about the same node continues.
@@ -123,6 +125,7 @@ impl Order {
             released: Default::default(),
             search: Search::default(),
             credit: 0,
+            has_assumed: false,
         }
     }
 
@@ -186,7 +189,7 @@ impl Order {
     pub(crate) fn by_atomics(&mut self, earlier: Record, new: Record) -> bool {
         let root = self.invocations.get((new.who - self.first) as usize).map_or(0, |invocation| invocation.knows);
         if root == EVERYTHING {
-            return true;
+            return self.assume_ordered();
         }
         if root != self.search.root {
             self.search = Search { root, frontier: [root].into(), ..Search::default() };
@@ -199,7 +202,7 @@ impl Order {
             if node.time <= earlier.time() {
                 return false;
             }
-            let Some(credit) = self.credit.checked_sub(1) else { return true };
+            let Some(credit) = self.credit.checked_sub(1) else { return self.assume_ordered() };
             self.credit = credit;
             self.search.frontier.pop();
             self.search.frontier.extend(node.parents.into_iter().filter(|&parent| self.search.seen.insert(parent)));
@@ -209,6 +212,11 @@ impl Order {
                 }
             }
         }
+        true
+    }
+
+    fn assume_ordered(&mut self) -> bool {
+        self.has_assumed = true;
         true
     }
 

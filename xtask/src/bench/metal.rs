@@ -3,14 +3,11 @@
 use std::{env, fs};
 
 use super::{Bench, numbered};
-use crate::Result;
 use crate::process::Job;
 use crate::table::{self, count, figure, time};
+use crate::{Result, cargo};
 
 const RUNS: usize = 7;
-
-const SHADER: &str = include_str!("../../../examples/scale.comp");
-const SMALL: &str = include_str!("../../../examples/softmax.metal");
 
 const INSTANCE: &str = "struct Number# {
     float value;
@@ -30,7 +27,8 @@ pub(super) fn run(bench: &Bench) -> Result {
         "Wall time of compiling Metal, and its share of what glslang takes for `examples/scale.comp`:",
         &["Kernels in the file", "Its size", "Made of it", "Ours", "glslang", "Share"],
     );
-    let softmaxes = |more| (more + 2, format!("{SMALL}{}", numbered(INSTANCE, more)));
+    let small = example("softmax.metal")?;
+    let softmaxes = |more| (more + 2, format!("{small}{}", numbered(INSTANCE, more)));
     let products = (3 * FORMATS, library(FORMATS));
     for ((kernels, text), made, flags) in [
         (softmaxes(0), "All as SPIR-V", ""),
@@ -75,11 +73,15 @@ pub(super) fn run_on_ggml(bench: &Bench) -> Result {
 }
 
 fn yardstick(bench: &Bench) -> Result<Job> {
-    bench.write("small.comp", SHADER)?;
+    bench.write("small.comp", &example("scale.comp")?)?;
     Ok(Job::new("glslang", "--target-env vulkan1.1 small.comp -o small.spv"))
 }
 
 /// Three kernels for each of so many formats of weights.
 pub(super) fn library(formats: usize) -> String {
     format!("#include <metal_stdlib>\nusing namespace metal;\n{}", numbered(FORMAT, formats))
+}
+
+fn example(name: &str) -> Result<String> {
+    Ok(fs::read_to_string(cargo::root().join("examples").join(name))?)
 }

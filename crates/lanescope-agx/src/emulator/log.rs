@@ -93,6 +93,7 @@ pub(super) struct Log {
     by_key: FxHashMap<Key, usize>,
     /// A threadgroup, and the step that it could not execute.
     refusal: Option<(u64, StepId, Gap)>,
+    pub has_assumed_order: bool,
 }
 
 impl Log {
@@ -123,6 +124,7 @@ impl Log {
     /// Adds the threads' logs, in the order in which one thread would have met the faults of threadgroups before `end`.
     pub(super) fn join(&mut self, logs: Vec<Self>, end: u64) {
         self.refusal = logs.iter().filter_map(|log| log.refusal).find(|&(group, ..)| group < end);
+        self.has_assumed_order = logs.iter().any(|log| log.has_assumed_order);
         let mut entries: Vec<_> =
             logs.into_iter().flat_map(|log| log.entries).filter(|entry| entry.first.group < end).collect();
         entries.sort_by_key(|entry| entry.first.group);

@@ -127,7 +127,8 @@ impl<'a> Machine<'a> {
         machine
     }
 
-    pub(super) fn finish(self) -> (Log, Uniforms) {
+    pub(super) fn finish(mut self) -> (Log, Uniforms) {
+        self.log.has_assumed_order = self.checker.is_some_and(|checker| checker.order.has_assumed);
         (self.log, self.uniforms)
     }
 

@@ -123,6 +123,7 @@ impl Default for Request {
 pub struct Emulator<'c> {
     plan: Plan<'c>,
     slots: Slots,
+    has_assumed_order: bool,
 }
 
 enum Slots {
@@ -176,7 +177,7 @@ impl<'c> Emulator<'c> {
             threadgroup_bytes: THREADGROUP_MEMORY_BYTES,
             level: Level::new(),
         };
-        Ok(Self { plan, slots: Slots::Registers(Box::new(bindings)) })
+        Ok(Self { plan, slots: Slots::Registers(Box::new(bindings)), has_assumed_order: false })
     }
 
     fn for_kernel(code: Cow<'c, Code>, index: usize, request: Request) -> Result<Self, Diagnostic> {
@@ -201,7 +202,7 @@ impl<'c> Emulator<'c> {
             threadgroup_bytes: arguments.shared.bytes,
             level: Level::new(),
         };
-        Ok(Self { plan, slots: Slots::Source(Box::new(arguments)) })
+        Ok(Self { plan, slots: Slots::Source(Box::new(arguments)), has_assumed_order: false })
     }
 
     /// Keeps to the vector instructions that every processor of the target has. The results are the same.
@@ -233,6 +234,7 @@ impl<'c> Emulator<'c> {
                 let buffers = buffers.iter_mut().map(|buffer| &mut buffer.bytes);
                 let (log, uniforms) = plan.run(buffers, inputs, outputs, uniforms.clone(), finished_groups);
                 bindings.final_uniforms = uniforms.bytes();
+                self.has_assumed_order = log.has_assumed_order;
                 log.into_findings(plan, &|owner, _| bindings.subject(owner))
             }
             Slots::Source(arguments) => {
@@ -243,9 +245,15 @@ impl<'c> Emulator<'c> {
                 let buffers = arguments.lent_buffers().chain(&mut fresh);
                 let (log, _) = plan.run(buffers, &[], &mut [], uniforms, finished_groups);
                 arguments.bound.launch.link_members(&kernel.interface, |_| 0);
+                self.has_assumed_order = log.has_assumed_order;
                 log.into_findings(plan, &|owner, offset| arguments.subject(kernel, owner, offset))
             }
         }
+    }
+
+    /// Whether the checker met a limit in the last dispatch, and took some accesses as ordered.
+    pub fn has_assumed_order(&self) -> bool {
+        self.has_assumed_order
     }
 
     /// What a slot holds now, with its type and shape.

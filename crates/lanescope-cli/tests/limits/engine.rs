@@ -134,7 +134,7 @@ pub(crate) const LIMITS: &[Limit] = &[
     },
     Limit {
         what: "Releases and acquires that `--check` follows",
-        value: "2^22; an invocation that acquires a later one is no longer checked",
+        value: "2^22; an invocation that acquires a later one is no longer checked, and a warning says so",
         attempts: || {
             // Nothing orders the last two stores, but each follows an acquire beyond the limit.
             let source = shader(
@@ -143,7 +143,11 @@ pub(crate) const LIMITS: &[Limit] = &[
                     atomicAdd(x[0], 1, gl_ScopeDevice, gl_StorageSemanticsBuffer, gl_SemanticsAcquireRelease);
                 if (gl_LocalInvocationIndex < 2) x[1] = 1;",
             );
-            vec![Attempt::ending(0, "run a.comp --check --bind 0=zeros:8 --print 0", "4198400").file("a.comp", source)]
+            let attempt = |runner| {
+                let arguments = format!("run a.comp --check --bind 0=zeros:8 --on {runner}");
+                Attempt::ending(0, arguments, "races may have been missed").file("a.comp", source.clone())
+            };
+            ["cpu", "agx"].map(attempt).into()
         },
     },
     Limit {

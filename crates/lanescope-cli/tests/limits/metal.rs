@@ -15,7 +15,7 @@ pub(crate) const LIMITS: &[Limit] = &[
     },
     Limit {
         what: "Levels of the syntax tree, where each operator of a chain and each `else if` is one",
-        value: "4096",
+        value: "4,096",
         attempts: || vec![refused("", &format!("*a{};", " + 1".repeat(4097)), "chained more than 4096 deep")],
     },
     Limit {
@@ -33,7 +33,7 @@ pub(crate) const LIMITS: &[Limit] = &[
     },
     Limit {
         what: "Instantiations that lead to one another",
-        value: "1024, in 128 MiB of stack with the expressions between them",
+        value: "1,024, in 128 MiB of stack with the expressions between them",
         attempts: || {
             let template = |signs| format!("template <int N> struct S {{ enum {{ v = {signs} S<N + 1>::v }}; }};");
             vec![
@@ -44,7 +44,7 @@ pub(crate) const LIMITS: &[Limit] = &[
     },
     Limit {
         what: "Instances of templates for a kernel or a declaration",
-        value: "50 000",
+        value: "50,000",
         attempts: || {
             let rows = lines(13, "(sizeof(thread S<I, #> *), ...);");
             let template = format!("template <int, int> struct S; template <int... I> void f() {{ {rows} }}");
@@ -76,7 +76,7 @@ pub(crate) const LIMITS: &[Limit] = &[
     },
     Limit {
         what: "In a constant: calls in each other; operations in each other; elements of an array",
-        value: "512; 16 384; 2^20",
+        value: "512; 16,384; 2^20",
         attempts: || {
             let recursion = |signs| format!("constexpr int f() {{ return {signs} f(); }}");
             vec![
@@ -88,7 +88,7 @@ pub(crate) const LIMITS: &[Limit] = &[
     },
     Limit {
         what: "Operations in each other, with those of the folds, defaults and constants in them",
-        value: "32 768",
+        value: "32,768",
         attempts: || {
             let folds =
                 format!("template <int... I> int f(int x) {{ return {}x{}; }}", "(".repeat(9), " + ... + I)".repeat(9));
@@ -97,7 +97,7 @@ pub(crate) const LIMITS: &[Limit] = &[
     },
     Limit {
         what: "Items of a pack",
-        value: "4096",
+        value: "4,096",
         attempts: || {
             let doubling = "template <class... T> int f(T... t) { return f(t..., t...); }";
             vec![refused(doubling, "f(1);", "more than 4096 items")]
@@ -110,12 +110,12 @@ pub(crate) const LIMITS: &[Limit] = &[
     },
     Limit {
         what: "Elements of an array that are constructed, copied or designated one by one",
-        value: "65 536",
+        value: "65,536",
         attempts: || vec![refused("", "int b[] = {[65536] = 1};", "more than 65536 elements")],
     },
     Limit {
         what: "A type: its size; its alignment; its direct and indirect bases",
-        value: "2 GiB; 32 768; 1024",
+        value: "2 GiB; 32,768; 1,024",
         attempts: || {
             let diamonds = lines(9, "struct A# : S@ {}; struct B# : S@ {}; struct S# : A#, B# {};");
             vec![
@@ -127,7 +127,7 @@ pub(crate) const LIMITS: &[Limit] = &[
     },
     Limit {
         what: "Types in each other; in one that a kernel's code uses",
-        value: "1024; 120",
+        value: "1,024; 120",
         attempts: || {
             let classes = |count| format!("using T0 = int; {}", lines(count, "struct T# { T@ inner; };"));
             let arrays = format!("using T0 = int; {}", lines(1025, "using T# = T@[1];"));
@@ -156,7 +156,7 @@ pub(crate) const LIMITS: &[Limit] = &[
     },
     Limit {
         what: "Parameters of a kernel, with each field of a struct as one",
-        value: "1024",
+        value: "1,024",
         attempts: || {
             let pairs = format!("struct S0 {{ device int *p; }}; {}", lines(11, "struct S# { S@ a, b; };"));
             vec![refused(&(pairs + "kernel void other(S11 s) {}"), "", "more than 1024 arguments")]
@@ -164,7 +164,7 @@ pub(crate) const LIMITS: &[Limit] = &[
     },
     Limit {
         what: "In argument buffers: resources; pointers that are followed to find them; bytes in the name of one",
-        value: "4096; 4; 1024. Those beyond cannot be bound by name",
+        value: "4,096; 4; 1,024. Those beyond cannot be bound by name",
         attempts: || {
             let unbound = |structs: &str, within: &str, beyond: &str| {
                 let arguments = format!("run a.metal --local 1 --bind s.{within}=zeros:8 --bind s.{beyond}=zeros:8");
@@ -185,7 +185,7 @@ pub(crate) const LIMITS: &[Limit] = &[
     },
     Limit {
         what: "The index of a function constant",
-        value: "65 535",
+        value: "65,535",
         attempts: || vec![refused("constant int c [[function_constant(65536)]];", "", "0 to 65535")],
     },
     Limit {
@@ -195,7 +195,7 @@ pub(crate) const LIMITS: &[Limit] = &[
     },
     Limit {
         what: "Parameters of a function; fields of a struct; cases of a `switch`",
-        value: "255; 16 383; 16 383",
+        value: "255; 16,383; 16,383",
         attempts: || {
             let function = format!("void f({} int = 0) {{}}", "int = 0,".repeat(255));
             vec![
@@ -207,7 +207,7 @@ pub(crate) const LIMITS: &[Limit] = &[
     },
     Limit {
         what: "Constant and threadgroup variables; variables and temporaries of a function",
-        value: "65 535; 524 287",
+        value: "65,535; 524,287",
         attempts: || {
             let strings = format!("template <int... I> void f() {{ {} }}", "((I, \"\"), ...);".repeat(17));
             let temporaries = format!("struct E {{}}; int g(int, int{}) {{ return 0; }}", ", E = {}".repeat(100));
@@ -219,7 +219,7 @@ pub(crate) const LIMITS: &[Limit] = &[
     },
     Limit {
         what: "Ids in a module; its words and operations; words in an instruction, such as a name",
-        value: "2^22 - 2; 2^26; 65 535",
+        value: "2^22 - 2; 2^26; 65,535",
         attempts: || {
             let head = "#include <metal_stdlib>\n";
             let determinants = doubling("metal::determinant(float4x4(c@)) + c@");

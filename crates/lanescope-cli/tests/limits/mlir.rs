@@ -6,17 +6,17 @@ use crate::{Attempt, Limit};
 pub(crate) const LIMITS: &[Limit] = &[
     Limit {
         what: "Modules in a file",
-        value: "1024",
+        value: "1,024",
         attempts: || vec![unread(module("").repeat(1025), "more than 1024 modules")],
     },
     Limit {
         what: "Regions, types, dimensions, attributes and aliases in each other",
-        value: "1023",
+        value: "1,023",
         attempts: || vec![unread(nested_arrays(1024), "nests more than 1023 deep")],
     },
     Limit {
         what: "Words in an instruction; parts of a constant",
-        value: "65 535; 65 532",
+        value: "65,535; 65,532",
         attempts: || {
             let splat = "spirv.GlobalVariable @a initializer(dense<1> : vector<65533xi32>) \
                          : !spirv.ptr<vector<65533xi32>, Private>";

@@ -27,12 +27,12 @@ pub(crate) const LIMITS: &[Limit] = &[
     },
     Limit {
         what: "A token",
-        value: "4096 bytes",
+        value: "4,096 bytes",
         attempts: || vec![refused("", &format!("let {} = 1;", "n".repeat(4097)), "more than 4096 bytes")],
     },
     Limit {
         what: "Declarations outside functions",
-        value: "10 000",
+        value: "10,000",
         attempts: || vec![refused(&lines(10_001, "fn f#() {}"), "", "more than 10000 declarations")],
     },
     Limit {
@@ -45,7 +45,7 @@ pub(crate) const LIMITS: &[Limit] = &[
     },
     Limit {
         what: "Signs in a chain such as `a + b + c`, where `&&` is two; `else if` after each other",
-        value: "5000; 768",
+        value: "5,000; 768",
         attempts: || {
             vec![
                 refused("", &format!("_ = 1{};", " + 1".repeat(5001)), "more than 5000 operators"),
@@ -55,7 +55,7 @@ pub(crate) const LIMITS: &[Limit] = &[
     },
     Limit {
         what: "Parameters of a function; members of a struct or cases of a `switch`; elements in a constructor",
-        value: "255; 16 383; 2047",
+        value: "255; 16,383; 2,047",
         attempts: || {
             vec![
                 refused(&format!("fn f({}) {{}}", lines(256, "p#: i32,")), "", "more than 255 parameters"),
@@ -87,7 +87,7 @@ pub(crate) const LIMITS: &[Limit] = &[
     },
     Limit {
         what: "Elements of the values that are copied whole from or to buffers, before Vulkan 1.2",
-        value: "65 532",
+        value: "65,532",
         attempts: || {
             let arrays = "@group(0) @binding(0) var<storage> s: array<u32, 65533>; var<private> p: array<u32, 65533>;";
             let attempt = Attempt::refused(format!("{COMPILE} --target-env vulkan1.1"), "need SPIR-V 1.4");
@@ -96,7 +96,7 @@ pub(crate) const LIMITS: &[Limit] = &[
     },
     Limit {
         what: "A dimension of a workgroup",
-        value: "16 384",
+        value: "16,384",
         attempts: || vec![refused("@compute @workgroup_size(16385) fn other() {}", "", "1 to 16384")],
     },
 ];

@@ -118,6 +118,7 @@ struct Entry {
 #[derive(Default)]
 pub(crate) struct Log {
     pub records: Records,
+    pub has_assumed_order: bool,
     entries: Vec<Entry>,
     by_key: FxHashMap<Key, usize>,
     /// The lanes of a batch tend to commit one fault together.
@@ -192,9 +193,10 @@ fn key(kernel: &Kernel, (kind, owner, sites): Exact) -> Key {
 
 /// Joins the threads' logs of the workgroups before `end`.
 pub(crate) fn output(kernel: &Kernel, logs: Vec<Log>, end: u64) -> Output {
+    let has_assumed_order = logs.iter().any(|log| log.has_assumed_order);
     let (entries, records): (Vec<_>, Vec<_>) = logs.into_iter().map(|log| (log.entries, log.records)).unzip();
     let entries = entries.into_iter().flatten().filter(|entry| entry.first.group < end).collect();
-    let mut output = Output::from(findings(kernel, entries));
+    let mut output = Output { has_assumed_order, ..findings(kernel, entries).into() };
     records::write(kernel, &records, end, &mut output);
     output
 }

@@ -53,7 +53,7 @@ pub(super) fn run(project: &Project, workspace: &Workspace, launch: &Launch) -> 
         other => return Err(Diagnostic::error(format!("the explorer runs on cpu and agx, not on `{other}`"))),
     };
     let mut dispatch = program.dispatch(runner, prepare(&program, launch, workspace.permit)?)?;
-    let warnings: Vec<_> = dispatch.warnings().iter().map(|warning| Message::new(warning, workspace)).collect();
+    let of_data = dispatch.warnings();
     let has_bytes = |data: &str| !["local:", "sampler:"].iter().any(|form| data.trim_start().starts_with(form));
     let shown = || launch.data.iter().filter(|(slot, data)| !slot.is_empty() && has_bytes(data)).map(|(slot, _)| slot);
     let mut room = limits::PICTURE_BYTES;
@@ -64,6 +64,7 @@ pub(super) fn run(project: &Project, workspace: &Workspace, launch: &Launch) -> 
     });
     let before: Vec<_> = before.collect();
     let report = dispatch.run()?;
+    let warnings: Vec<_> = of_data.iter().chain(&report.warnings).map(|it| Message::new(it, workspace)).collect();
     let results = shown().zip(before).map(|(slot, (numbers, picture))| {
         let mut result = result(&dispatch, slot, launch, numbers.as_ref())?;
         result["picture"] = picture.and_then(|before| pictures(&dispatch, slot, &before)).into();

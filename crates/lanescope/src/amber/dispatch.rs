@@ -39,8 +39,9 @@ pub(super) fn run(
     let loans = bind(script, pipeline, kernel, buffers, &mut launch)?;
     let shifted = |error| kernel.lines.shifted(error);
     let mut dispatch = Dispatch::on(runner, &kernel.module, launch).map_err(shifted)?;
-    let warnings = dispatch.warnings();
+    let mut warnings = dispatch.warnings();
     let mut report = dispatch.run().map_err(shifted)?;
+    warnings.append(&mut report.warnings);
     report.findings.iter_mut().for_each(|finding| kernel.lines.shift(finding));
     take_back(&dispatch, &loans, buffers)?;
     Ok((report, warnings))

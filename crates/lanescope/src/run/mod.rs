@@ -58,7 +58,7 @@ pub use runner::Runner;
 pub use scalar::Scalar;
 
 use crate::ir::refusal;
-use crate::{AgxCode, Diagnostic, Module};
+use crate::{AgxCode, Diagnostic, Module, Severity};
 use layouts::Layouts;
 use runner::Prepared;
 use vulkan::OnVulkan;
@@ -92,6 +92,8 @@ pub struct Report {
     pub trace: Vec<Traced>,
     /// The prints and stores that came after the limit on them.
     pub left_out: u64,
+    /// About what the run could not check. Those about its data are in [`Dispatch::warnings`].
+    pub warnings: Vec<Diagnostic>,
 }
 
 /// Lets another thread watch a run.
@@ -249,7 +251,17 @@ impl<'m> Dispatch<'m> {
             printed: output.printed.into_iter().map(Printed::new).collect(),
             trace: output.traced.into_iter().map(|traced| Traced::new(traced, sources)).collect(),
             left_out: output.left_out,
+            warnings: Vec::from_iter(output.has_assumed_order.then(|| self.warning_of_missed_races())),
         })
+    }
+
+    fn warning_of_missed_races(&self) -> Diagnostic {
+        Diagnostic::new(
+            Severity::Warning,
+            "races may have been missed: there are too many releases and acquires to follow",
+        )
+        .in_file(&self.name)
+        .with_note("check a smaller launch")
     }
 
     fn reported(&self, findings: Vec<lanescope_launch::Finding>) -> Vec<Finding> {

@@ -180,7 +180,10 @@ impl<'m> Prepared<'m> {
         let start = Instant::now();
         let output = match self {
             Self::Cpu(cpu) => cpu.kernel.dispatch(&mut cpu.bound.launch, finished),
-            Self::Agx(agx) => agx.emulator.dispatch(finished)?.into(),
+            Self::Agx(agx) => {
+                let findings = agx.emulator.dispatch(finished)?;
+                Output { has_assumed_order: agx.emulator.has_assumed_order(), ..findings.into() }
+            }
             Self::Vulkan(vulkan) => return Ok((Output::default(), vulkan.dispatch()?)),
         };
         let duration = start.elapsed();

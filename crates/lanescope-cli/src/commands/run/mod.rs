@@ -93,13 +93,9 @@ fn run_all<'p>(
     save::check_slots(arguments, &first)?;
     let (expectations, mut sweep, mut warned) = (expectations(arguments, &first)?, Sweep::default(), Vec::new());
     let mut run_one = |dispatch: &mut Dispatch, reference: Option<&Dispatch>| -> Result<(), Diagnostic> {
-        for warning in dispatch.warnings() {
-            if !warned.contains(&warning) {
-                terminal::report(&warning);
-                warned.push(warning);
-            }
-        }
+        warn_once(&dispatch.warnings(), &mut warned);
         let report = progress::show_while(&dispatch.progress(), || dispatch.run())?;
+        warn_once(&report.warnings, &mut warned);
         let unmet = expectations.iter().filter_map(|it| dispatch.compare(it, arguments.tolerance).transpose());
         let mut mismatches = unmet.map(|unmet| unmet.map(Fault::Unexpected)).collect::<Result<Vec<_>, _>>()?;
         if let Some(first) = reference {
@@ -113,6 +109,16 @@ fn run_all<'p>(
         run_one(&mut prepare(variant, launch)?, Some(&first))?;
     }
     Ok((first, sweep))
+}
+
+/// The runs of a sweep have much the same warnings.
+fn warn_once(warnings: &[Diagnostic], warned: &mut Vec<Diagnostic>) {
+    for warning in warnings {
+        if !warned.contains(warning) {
+            terminal::report(warning);
+            warned.push(warning.clone());
+        }
+    }
 }
 
 fn read(arguments: &Arguments, kernel: &mut KernelChoice) -> Result<Input, Failure> {
