@@ -111,6 +111,8 @@ fn read_text(name: &str, bytes: &[u8]) -> Result<(Assembly, Option<Style>), Diag
     if let Some(dumped) = hex_dump::find(name, &text, MAGIC) {
         return Ok((Assembly { words: binary::words(name, &dumped?)?, lines: Vec::new() }, None));
     }
+    // A listing that has been a C string, or the text of a terminal, may have NULs.
+    let text: Vec<u8> = text.iter().copied().filter(|&byte| byte != 0).collect();
     let found = paste::find_listing(&text, &Style::ALL.map(Style::syntax));
     let found = found.ok_or_else(|| unrecognized(name, bytes, "a SPIR-V binary, hex dump or listing"))?;
     if let Some(line) = found.next_title {

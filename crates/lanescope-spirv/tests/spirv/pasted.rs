@@ -33,6 +33,7 @@ fn pastes(text: &str) -> Vec<Vec<u8>> {
         "NUMBER \u{2502} LINE",
         "\x1b[1;32mLINE\x1b[0m",
         "LINE\r",
+        "LINE\0",
     ];
     let mut texts: Vec<String> = forms.map(|form| each_line(text, form)).into();
     texts.extend([
