@@ -19,7 +19,15 @@ fn cargo(arguments: &str, folder: &Path) -> Command {
     let mut command = Command::new(env!("CARGO"));
     command.args(arguments.split(' ')).current_dir(folder);
     command.env("CARGO_TARGET_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).join("release"));
-    command.envs([("CARGO_PROFILE_DEV_OPT_LEVEL", "0"), ("CARGO_PROFILE_DEV_DEBUG", "0"), ("CARGO_INCREMENTAL", "0")]);
+    let profile = [
+        ("OPT_LEVEL", "0"),
+        ("DEBUG", "0"),
+        ("INCREMENTAL", "false"),
+        ("DEBUG_ASSERTIONS", "false"),
+        ("OVERFLOW_CHECKS", "false"),
+        ("PANIC", "abort"),
+    ];
+    command.envs(profile.map(|(setting, value)| (format!("CARGO_PROFILE_DEV_{setting}"), value)));
     command
 }
 

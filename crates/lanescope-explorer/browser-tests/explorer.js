@@ -17,7 +17,9 @@ export function launchBrowser() {
   const candidates = process.env.PATH.split(delimiter).map((folder) => join(folder, "chromium"));
   const executablePath = process.env.CHROMIUM ?? candidates.find(existsSync);
   assert.ok(executablePath, "these tests need `chromium` on the PATH, or its path in CHROMIUM");
-  return chromium.launch({ executablePath, args: ["--disable-background-networking", "--disable-component-update"] });
+  const offline = ["--disable-background-networking", "--disable-component-update"];
+  // The page needs no GPU, and an emulated one is slow.
+  return chromium.launch({ executablePath, args: [...offline, "--disable-gpu", "--disable-software-rasterizer"] });
 }
 
 export class Explorer {
