@@ -104,9 +104,24 @@ fn an_install_from_git_and_the_archive_work_outside_the_checkout() {
     }
 }
 
+/// Cargo's own verification builds most crates three times, and `.ci/release` runs it.
 #[test]
-fn every_crate_builds_from_its_package() {
-    printed(&mut cargo("package --workspace --locked --allow-dirty", root()));
+fn the_binary_builds_from_the_packages_alone() {
+    let folder = TempDir::new().unwrap();
+    printed(cargo("package --workspace --locked --allow-dirty --no-verify --target-dir", root()).arg(folder.path()));
+    let mut manifest = "[workspace]\nmembers = ['lanescope*']\nresolver = '3'\n[patch.crates-io]\n".to_owned();
+    for entry in fs::read_dir(folder.path().join("package")).unwrap() {
+        let package = entry.unwrap().path();
+        if package.extension().is_some_and(|extension| extension == "crate") {
+            printed(Command::new("tar").arg("-xzf").arg(&package).current_dir(&folder));
+            let unpacked = package.file_stem().unwrap().to_str().unwrap();
+            manifest += &format!("{}.path = '{unpacked}'\n", unpacked.rsplit_once('-').unwrap().0);
+        }
+    }
+    fs::write(folder.path().join("Cargo.toml"), manifest).unwrap();
+    fs::copy(root().join("Cargo.lock"), folder.path().join("Cargo.lock")).unwrap();
+    let version = printed(&mut cargo("run --package lanescope-cli -- --version", folder.path()));
+    assert!(version.starts_with("lanescope "), "{version}");
 }
 
 #[test]
