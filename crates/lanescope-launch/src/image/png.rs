@@ -21,6 +21,15 @@ pub(crate) fn read(file: &[u8]) -> Result<(Picture, Vec<u8>), Error> {
     decoder.set_ignore_text_chunk(true);
     decoder.set_ignore_iccp_chunk(true);
     let mut reader = decoder.read_info().map_err(damaged)?;
+    // The decoder would panic on a part of a colour.
+    if let (ColorType::Indexed, Some(palette)) = (reader.info().color_type, &reader.info().palette)
+        && !palette.len().is_multiple_of(3)
+    {
+        let length = palette.len();
+        return Err(Error::new(format!(
+            "the PNG file is damaged: its palette has {length} bytes, and a colour takes 3"
+        )));
+    }
     let ((colours, depth), (width, height)) = (reader.output_color_type(), reader.info().size());
     let format = Format::with(Channels::Unorm, depth as u32, 4).expect("narrower samples have been expanded to bytes");
     let picture = plane(format, [width, height, 1]);

@@ -81,6 +81,23 @@ fn a_png_file_takes_the_declared_format_and_its_grey_is_in_each_colour() {
 }
 
 #[test]
+fn a_palette_has_from_one_to_256_whole_colours() {
+    for length in 0..800_usize {
+        let mut file = Vec::new();
+        let mut encoder = ::png::Encoder::new(&mut file, 1, 1);
+        encoder.set_color(::png::ColorType::Indexed);
+        encoder.set_palette(vec![7; length]);
+        encoder.write_header().unwrap().write_image_data(&[0]).unwrap();
+        let data = Data::read(&file[..], 0);
+        if (3..=768).contains(&length) && length.is_multiple_of(3) {
+            assert_eq!(bytes(&data.unwrap()), [7, 7, 7, 255]);
+        } else {
+            assert!(data.unwrap_err().message.contains("damaged"), "{length}");
+        }
+    }
+}
+
+#[test]
 fn floats_are_saved_from_black_to_white_and_deep_formats_keep_their_bits() {
     let read = |name, texels: &[u8]| Data::read(&file(plane(format(name), [1, 1, 1]), texels)[..], 0).unwrap();
     assert_eq!(bytes(&read("rgba32f", &floats(&[-1.0, 0.2, f32::NAN, 7.0]))), [0, 51, 0, 255]);
