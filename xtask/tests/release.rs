@@ -2,6 +2,7 @@
 //!
 //! These builds are not optimized, since a release build of each would take longer than all other tests together.
 
+use std::fmt::Write as _;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
 use std::path::{Path, PathBuf};
@@ -115,7 +116,7 @@ fn the_binary_builds_from_the_packages_alone() {
         if package.extension().is_some_and(|extension| extension == "crate") {
             printed(Command::new("tar").arg("-xzf").arg(&package).current_dir(&folder));
             let unpacked = package.file_stem().unwrap().to_str().unwrap();
-            manifest += &format!("{}.path = '{unpacked}'\n", unpacked.rsplit_once('-').unwrap().0);
+            writeln!(manifest, "{}.path = '{unpacked}'", unpacked.rsplit_once('-').unwrap().0).unwrap();
         }
     }
     fs::write(folder.path().join("Cargo.toml"), manifest).unwrap();
